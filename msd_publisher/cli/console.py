@@ -1,0 +1,109 @@
+"""What every command shares: inert output, the argument parser, and one handler for failures."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+from msd_publisher import __version__
+from msd_publisher.errors import Error, NoProjectError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+    from collections.abc import Callable
+
+# Controls move the cursor or start escape sequences; the rest break or reorder the line.
+_ACTIVE = (*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_INERT = dict.fromkeys(_ACTIVE, "\ufffd") | dict.fromkeys((9, 10, 13), " ")
+
+
+def inert(text: str) -> str:
+    """Users' text as one line that a terminal shows and never obeys."""
+    return text.translate(_INERT)
+
+
+def shown(path: str) -> str:
+    """A path as the user would type it here."""
+    try:
+        here = os.path.join(os.getcwd(), "")
+    except OSError:
+        return path
+    return os.path.join(path, "").removeprefix(here).rstrip(os.sep) or "."
+
+
+def say(line: str) -> None:
+    print(inert(line))
+
+
+def say_json(value: object, *, indent: bool = True) -> None:
+    import orjson
+
+    options = orjson.OPT_APPEND_NEWLINE | (orjson.OPT_INDENT_2 if indent else 0)
+    try:
+        text = orjson.dumps(value, option=options).decode()
+    except TypeError:  # A path that is not UTF-8, or an integer beyond 64 bits.
+        import json
+
+        text = json.dumps(value, indent=2 if indent else None) + "\n"
+    # JSON lets these stand raw in a string, but a terminal may obey them.
+    say_bytes(text.translate({code: f"\\u{code:04x}" for code in _ACTIVE if code > 31}).encode())
+
+
+def say_bytes(data: bytes) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def warn(program: str, message: str, remedy: str = "") -> None:
+    """Say what and where on one line of stderr, and what to do on the next."""
+    print(f"{program}: {inert(message)}", file=sys.stderr)
+    if remedy:
+        print(f"  {inert(remedy)}", file=sys.stderr)
+
+
+def parser(program: str, description: str, epilog: str | None = None) -> ArgumentParser:
+    import argparse
+
+    made = argparse.ArgumentParser(
+        prog=program,
+        description=description,
+        epilog=epilog,
+        allow_abbrev=False,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    made.add_argument("--version", action="version", version=f"{program} {__version__}")
+    return made
+
+
+def report(program: str, error: Error) -> int:
+    """Show a failure and give its exit status. No project means nothing to do, which is no failure."""
+    if isinstance(error, NoProjectError):
+        warn(program, str(error))
+        return 0
+    warn(program, str(error), error.remedy)
+    return 1
+
+
+def run(program: str, command: Callable[[], int]) -> int:
+    """Run a command, telling a refusal from Ctrl-C from a bug, which keeps its traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        status = command()
+        sys.stdout.flush()
+    except Error as error:
+        return report(program, error)
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        # What is still buffered would fail once more, with a traceback, at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if isinstance(error, BrokenPipeError):
+            return 0
+        warn(program, str(error))
+        return 1
+    return status

@@ -1,0 +1,29 @@
+"""Failures that a user can mend. Anything else that escapes is a bug."""
+
+
+class Error(Exception):
+    """A failure with its cause (`str(error)`) and what to do about it (`error.remedy`)."""
+
+    def __init__(self, message: str, remedy: str = "") -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+
+class NoProjectError(Error):
+    """There is no plan at or above the folder."""
+
+
+class SettingsError(Error):
+    """A setting is unknown, has a wrong value, or its file does not parse."""
+
+
+class ForeignFileError(Error):
+    """`state.json` is not ours, so it was left alone."""
+
+
+class FileError(Error):
+    """A file could not be read, written or locked."""
+
+
+class TooLargeError(FileError):
+    """A file is above its size limit and was not read."""

@@ -1,0 +1,222 @@
+"""Bounded reads, atomic writes and locks.
+
+A read never blocks on a FIFO and never takes more than its limit. A write shows a reader the
+old bytes or the new ones, and leaves nothing behind when it fails. Nothing here creates a
+folder, and nothing is written through a symbolic link.
+"""
+
+from __future__ import annotations
+
+import codecs
+import errno
+import os
+import stat
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+from msd_publisher.errors import FileError, TooLargeError
+
+TYPE_CHECKING = False  # Importing `typing` would cost a status line a fifth of its time.
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+LIMIT = 16 * 1024 * 1024
+WINDOWS = sys.platform == "win32"
+
+_PLAIN = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+_REMEDIES = {
+    errno.EACCES: "Check the permissions of the file and its folder.",
+    errno.EPERM: "Check the permissions of the file and its folder.",
+    errno.EROFS: "Mount the folder writable.",
+    errno.ENOSPC: "Free some space on that disk.",
+    errno.EDQUOT: "Free some space in your quota.",
+    errno.EFBIG: "Raise the file size limit (ulimit -f).",
+    errno.ELOOP: "Replace the symbolic link with a regular file.",
+}
+# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+Stamp = tuple[int, int, int, int]
+
+
+def failure(verb: str, path: str, error: OSError) -> FileError:
+    remedy = _REMEDIES.get(error.errno or 0, "Check that path, then try again.")
+    return FileError(f"cannot {verb} {path}: {error.strerror or error}.", remedy)
+
+
+def stamp(path: str) -> Stamp | None:
+    """A value that changes when the file does, with its mtime first; None when it is not there."""
+    try:
+        info = os.stat(path)
+    except OSError:
+        return None
+    return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
+
+
+def open_regular(path: str, flags: int, *, follow: bool = False) -> int:
+    """A descriptor for a regular file. Raises OSError for anything else."""
+    descriptor = os.open(path, flags | _PLAIN | (0 if follow else _NO_FOLLOW), 0o666)
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        os.close(descriptor)
+        raise OSError(errno.EINVAL, "it is not a regular file")
+    return descriptor
+
+
+def read(path: str, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
+    """The bytes of a regular file, or None when there is no such file."""
+    try:
+        with open(open_regular(path, os.O_RDONLY, follow=follow), "rb") as file:
+            size = os.fstat(file.fileno()).st_size
+            if size <= limit:
+                data = file.read(size + 1)
+                if len(data) > size:  # It grew after the fstat.
+                    data += file.read(limit - size)
+                if len(data) <= limit:
+                    return data
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise failure("read", path, error) from error
+    raise TooLargeError(
+        f"{path} is larger than the limit of {limit / 2**20:g} MiB.", "Move some of its text to another file."
+    )
+
+
+def decode(data: bytes) -> str:
+    """Text as editors save it: UTF-8, UTF-16 or UTF-32, else Windows-1252. Line ends are kept."""
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    head = data[:512]
+    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
+        if zeros.count(0) * 2 > len(zeros):  # UTF-16 without a mark: mostly ASCII, so half is zero.
+            return data.decode(encoding, "replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        # Byte by byte, so that one pasted quote does not garble the UTF-8 around it.
+        strays = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
+        return data.decode("utf-8", "surrogateescape").translate(strays)
+
+
+def write_atomic(path: str, data: bytes, *, mode: int | None = None, durable: bool = False) -> None:
+    """Replace `path` through `<path>.<random>.tmp`. `durable` also waits for the disk."""
+    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+            if mode is not None:
+                os.chmod(temporary if WINDOWS else file.fileno(), mode)
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        _replace(temporary, path)
+    except BaseException as error:
+        remove(temporary)
+        if isinstance(error, OSError):
+            raise failure("write", path, error) from error
+        raise
+    if durable:
+        _sync_folder(os.path.dirname(path) or ".")
+
+
+def _replace(source: str, target: str) -> None:
+    # Windows refuses while any reader has the target open.
+    for pause in (0.01, 0.02, 0.05, 0.1, 0.3, 0.5) if WINDOWS else ():
+        with suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause)
+    return os.replace(source, target)
+
+
+def _sync_folder(folder: str) -> None:
+    with suppress(OSError):  # Windows and some mounts cannot; the file itself is already synced.
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def remove(path: str) -> None:
+    with suppress(OSError):
+        os.unlink(path)
+
+
+def names_in(folder: str) -> list[str]:
+    """The sorted names in a folder; none when it is missing or unreadable."""
+    try:
+        return sorted(os.listdir(folder))
+    except OSError:
+        return []
+
+
+def remove_temporaries(path: str) -> None:
+    """Remove what a killed `write_atomic(path)` left. Call it under the lock that writers hold."""
+    folder, name = os.path.split(path)
+    for entry in names_in(folder or "."):
+        middle = entry.removeprefix(name + ".").removesuffix(".tmp")
+        if entry == f"{name}.{middle}.tmp" and len(middle) == 8 and not middle.strip("0123456789abcdef"):
+            remove(os.path.join(folder, entry))
+
+
+def unused_name(path: str) -> str:
+    """`path`, or `path.2`, `path.3`…: the first that names nothing. For backups."""
+    name, count = path, 1
+    while os.path.lexists(name):
+        count += 1
+        name = f"{path}.{count}"
+    return name
+
+
+def is_open_as(descriptor: int, path: str) -> bool:
+    """Whether `path` still names the file behind `descriptor`."""
+    try:
+        return os.path.samestat(os.fstat(descriptor), os.lstat(path))
+    except OSError:
+        return False
+
+
+def try_lock(path: str) -> int | None:
+    """Lock `path`, creating the file. Closing the descriptor unlocks it. None when it is taken."""
+    # FileLock would create missing parents, and so conjure a deleted `.planning/`.
+    from filelock import lock_descriptor
+
+    try:
+        descriptor = open_regular(path, os.O_RDWR | os.O_CREAT)
+        held = False
+        try:
+            # A deleted lock file (`git clean -fdx`) would let in a second holder.
+            held = lock_descriptor(descriptor, blocking=False) and is_open_as(descriptor, path)
+        finally:
+            if not held:
+                os.close(descriptor)
+    except OSError as error:
+        raise failure("lock", path, error) from error
+    return descriptor if held else None
+
+
+@contextmanager
+def locked(path: str, timeout: float = 30) -> Iterator[None]:
+    deadline = time.monotonic() + timeout
+    pause = 0.001
+    while (descriptor := try_lock(path)) is None:
+        if time.monotonic() > deadline:
+            raise FileError(
+                f"another process has held {path} for {timeout:g} s.",
+                "Let it finish, or resume or stop it if it is suspended.",
+            )
+        time.sleep(pause)
+        pause = min(pause * 1.5, 0.02)
+    try:
+        yield
+    finally:
+        os.close(descriptor)
