@@ -47,6 +47,7 @@ class Position(NamedTuple):
     current_phase: Field | None = None  # an id, as STATE.md spells it
     current_plan: Field | None = None  # for people: "2 of 3"
     total_phases: Field | None = None
+    phase_out_of: Field | None = None  # the 5 of `Phase: 2 of 5`
     percent: Field | None = None
     blockers: tuple[Field, ...] = ()
     is_msd: bool = False  # It has `msd_state_version`.
@@ -68,5 +69,6 @@ class Plan(NamedTuple):
     milestone: Milestone | None
     milestones: tuple[Milestone, ...]  # every one that the roadmap names, in its order
     phases: tuple[Phase, ...]
+    current: int | None  # the index of STATE.md's current phase
     position: Position
     findings: tuple[Finding, ...]
