@@ -17,6 +17,10 @@ class SettingsError(Error):
     """A setting is unknown, has a wrong value, or its file does not parse."""
 
 
+class NoRootError(SettingsError):
+    """The project has no workstream or sub-project of that name."""
+
+
 class ForeignFileError(Error):
     """`state.json` is not ours, so it was left alone."""
 

@@ -107,9 +107,11 @@ def decode(data: bytes) -> str:
         return data.decode("utf-8", "surrogateescape").translate(strays)
 
 
-def write_atomic(path: str, data: bytes, *, mode: int | None = None, durable: bool = False) -> None:
-    """Replace `path` through `<path>.<random>.tmp`. `durable` also waits for the disk."""
-    temporary = f"{path}.{os.urandom(4).hex()}.tmp"
+def write_atomic(
+    path: str, data: bytes, *, mode: int | None = None, durable: bool = False, via: str | None = None
+) -> None:
+    """Replace `path` through `<via or path>.<random>.tmp`. `durable` also waits for the disk."""
+    temporary = f"{via or path}.{os.urandom(4).hex()}.tmp"
     try:
         with open(open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
             if mode is not None:
@@ -126,6 +128,12 @@ def write_atomic(path: str, data: bytes, *, mode: int | None = None, durable: bo
         raise
     if durable:
         _sync_folder(os.path.dirname(path) or ".")
+
+
+def append(path: str, data: bytes) -> None:
+    """Add to the end of a file in one write, creating the file. Raises OSError."""
+    with open(open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as file:
+        file.write(data)
 
 
 def _replace(source: str, target: str) -> None:

@@ -47,11 +47,12 @@ def say_json(value: object, *, indent: bool = True) -> None:
         import json
 
         text = json.dumps(value, indent=2 if indent else None) + "\n"
-    # JSON lets these stand raw in a string, but a terminal may obey them.
-    say_bytes(text.translate({code: f"\\u{code:04x}" for code in _ACTIVE if code > 31}).encode())
+    say_json_bytes(text.encode())
 
 
-def say_bytes(data: bytes) -> None:
+def say_json_bytes(data: bytes) -> None:
+    if sys.stdout.isatty():  # JSON lets these stand raw in a string, but a terminal may obey them.
+        data = data.decode().translate({code: f"\\u{code:04x}" for code in _ACTIVE if code > 31}).encode()
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
@@ -107,3 +108,13 @@ def run(program: str, command: Callable[[], int]) -> int:
         warn(program, str(error))
         return 1
     return status
+
+
+def add_root_options(parser: ArgumentParser, default: str | None = None) -> None:
+    parser.add_argument("--workstream", "--ws", metavar="NAME", default=default, help="choose a workstream")
+    parser.add_argument("--project", metavar="NAME", default=default, help="choose a sub-project of .planning/")
+
+
+def warn_of(program: str, errors: list[Error]) -> None:
+    for message, remedy in {str(error): error.remedy for error in errors}.items():
+        warn(program, message, remedy)

@@ -1,0 +1,124 @@
+"""The public functions and their types. `msd_publisher` loads them on first use."""
+
+import copy
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from msd_publisher import contract as wire
+from msd_publisher import project as projects
+from msd_publisher import reader, snapshot
+from msd_publisher.publisher import publish as publishing
+
+
+@dataclass(frozen=True, kw_only=True)
+class Phase:
+    number: str
+    name: str | None
+    status: Literal["complete", "in_progress", "pending"]
+    deferred: bool | None = None  # None under contract 1.0, which does not say
+    milestone: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Next:
+    command: str
+    label: str
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Diagnostic:
+    code: str
+    message: str
+    file: str | None
+    line: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Snapshot:
+    contract: str
+    flavor: str
+    milestone: str | None
+    phases: tuple[Phase, ...]
+    next: Next | None
+    updated_at: str
+    diagnostics: tuple[Diagnostic, ...]  # empty under contract 1.0
+    _content: dict[str, Any] = field(repr=False, compare=False)
+
+    def to_json(self) -> bytes:
+        """The snapshot as `state.json` holds it, with any keys that a later contract has added."""
+        return wire.encode(self._content)
+
+    def to_dict(self) -> dict[str, Any]:
+        return copy.deepcopy(self._content)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Publication:
+    path: Path
+    written: bool  # False when the file was already right
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    snapshot: Snapshot
+    source: Literal["file", "markdown"]
+    reason: str  # fresh, missing, outdated, damaged, foreign or unreadable
+    path: Path
+
+
+def build(
+    dir: str | os.PathLike[str] = ".",
+    *,
+    contract: str | None = None,
+    project: str | None = None,
+    workstream: str | None = None,
+) -> Snapshot:
+    """What would be published now for the project that holds `dir`. Writes nothing."""
+    found = projects.find(dir)
+    return _typed(snapshot.build(snapshot.Context(found, contract), found.chosen_root(project, workstream)).content)
+
+
+def publish(
+    dir: str | os.PathLike[str] = ".", *, contract: str | None = None, force: bool = False
+) -> tuple[Publication, ...]:
+    """Refresh the file of every planning root, `.planning/` first, as `msd-publish --once` does.
+
+    A failure is raised only after all that could be written has been.
+    """
+    request = publishing.Request(force=force, contract=contract)
+    report = publishing.publish(projects.find(dir), request, "publish()")
+    if failures := report.failures():
+        raise failures[0]
+    return tuple(
+        Publication(path=Path(outcome.path), written=outcome.result == "written", snapshot=_typed(outcome.on_disk()))
+        for outcome in report.outcomes
+    )
+
+
+def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None) -> Reading:
+    """The snapshot from the file if that is fresh, else from the markdown. Writes nothing."""
+    found = projects.find(dir)
+    root = found.chosen_root(project, workstream)
+    content, reason = reader.read(found, root)
+    source: Literal["file", "markdown"] = "file" if reason == reader.FRESH else "markdown"
+    return Reading(snapshot=_typed(content), source=source, reason=reason, path=Path(root, projects.SNAPSHOT))
+
+
+def _typed(content: dict[str, Any]) -> Snapshot:
+    def known(entry: dict[str, Any], kind: type[Phase | Next | Diagnostic]) -> dict[str, Any]:
+        return {key: entry.get(key) for key in kind.__dataclass_fields__}
+
+    return Snapshot(
+        contract=content["contract"],
+        flavor=content["flavor"],
+        milestone=content["milestone"],
+        phases=tuple(Phase(**known(phase, Phase)) for phase in content["phases"]),
+        next=content["next"] and Next(**known(content["next"], Next)),
+        updated_at=content["updated_at"],
+        diagnostics=tuple(Diagnostic(**known(found, Diagnostic)) for found in content.get("diagnostics", ())),
+        _content=content,
+    )

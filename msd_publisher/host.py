@@ -1,0 +1,80 @@
+"""The host, as far as we meet it: its locks, its configuration and, on request, its classifier."""
+
+import json
+import os
+import time
+
+from msd_publisher import files, git, processes, programs
+from msd_publisher.classifier import Action, Verdict
+from msd_publisher.errors import FileError
+from msd_publisher.programs import NoAnswerError
+from msd_publisher.project import HOST_CONFIG, Project, pointed_root
+
+TIMEOUT = 5.0
+_LOCK_PATIENCE = 2.0
+# Not `milestone.lock`: that is a claim that lasts for days.
+_LOCKS = (".lock", "STATE.md.lock")
+
+
+def _json_in(path: str) -> object:
+    try:
+        return json.loads(files.decode(files.read(path, 1 << 20) or b""))
+    except (FileError, ValueError, RecursionError):
+        return None
+
+
+def wait_until_written(project: Project, root: str) -> None:
+    """Wait, briefly, while a live host is between writing the roadmap and writing STATE.md."""
+    paths = {os.path.join(folder, name) for folder in (project.planning, root) for name in _LOCKS}
+    deadline = time.monotonic() + _LOCK_PATIENCE
+    while any(map(_names_live_process, paths)) and time.monotonic() < deadline:
+        time.sleep(0.005)
+
+
+def _names_live_process(lock: str) -> bool:
+    holder = _json_in(lock) if os.path.exists(lock) else None
+    pid = holder.get("pid") if isinstance(holder, dict) else holder
+    return isinstance(pid, int) and processes.is_running(pid)
+
+
+def config_files(project: Project, root: str) -> list[str]:
+    return [os.path.join(folder, HOST_CONFIG) for folder in dict.fromkeys((root, project.planning))]
+
+
+def uses_prefixed_ids(project: Project, root: str) -> bool:
+    """Whether `3-01` is one phase, and not phases 3 to 1."""
+    for config in map(_json_in, config_files(project, root)):
+        if isinstance(config, dict) and config.get("phase_id_convention"):
+            return bool(config["phase_id_convention"] == "milestone-prefixed")
+    return False
+
+
+def verdict(command: tuple[str, ...], questions: git.Questions, root: str) -> Verdict:
+    """The host's own recommendation for a planning root. Raises NoAnswerError."""
+    project = questions.project
+    parts = [] if root == project.planning else os.path.relpath(root, project.planning).split(os.sep)
+    workstream = parts[-1] if len(parts) > 1 else ""
+    if not workstream and pointed_root(project, root) != root:
+        raise NoAnswerError("the host answers only for the active workstream.")
+    filters = questions.filters()
+    if filters is None:
+        raise NoAnswerError("git did not say which filters to switch off for the host.")
+    environment = git.safe_environment(filters)
+    for brand in ("GSD", "MSD"):
+        environment[f"{brand}_PROJECT"] = parts[0] if len(parts) in (1, 3) else ""
+        environment[f"{brand}_WORKSTREAM"] = workstream
+    words = ["node", *command] if command[0].endswith((".cjs", ".js")) else list(command)
+    # From outside the project, so that no relative word of the command can name a file in it.
+    printed = programs.output(
+        [*words, "smart-entry", "--json", "--cwd", project.folder], os.path.abspath(os.sep), environment, TIMEOUT
+    )
+    try:
+        reply = json.loads(printed)
+        offered = sorted(reply["actions"], key=lambda action: action["id"] != reply["recommended"])
+        actions = tuple(Action(action["command"], action["label"]) for action in offered)
+        "".join([reply["situation"], reply["summary"], *(text for action in actions for text in action)]).encode()
+        if offered[0]["id"] != reply["recommended"] or not actions[0].command:
+            raise ValueError
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise NoAnswerError(f"{command[0]} printed no recommendation.", 'Check the "host" setting.') from None
+    return Verdict(reply["situation"], reply["summary"], actions, "the host's smart-entry says so")

@@ -1,0 +1,102 @@
+"""What we remember between runs, in the runtime folder. Any of it may be lost or damaged at any time."""
+
+import json
+import os
+import time
+import zlib
+from contextlib import suppress
+from typing import Any
+
+from msd_publisher import contract, files
+from msd_publisher.errors import Error, FileError
+from msd_publisher.project import Project, make_plain
+
+_LOG_LIMIT = 64 * 1024
+
+
+class Memory:
+    """Small facts by name. Anyone may read them; `save` needs the lock."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._saved = _load(project.runtime_file("memory.json"))
+        self.facts = dict(self._saved)
+
+    def key(self, kind: str, path: str) -> str:
+        return f"{kind} {os.path.relpath(path, self._project.planning)}"
+
+    def save(self) -> None:
+        if self.facts != self._saved and _store(self._project, "memory.json", json.dumps(self.facts).encode()):
+            self._saved = dict(self.facts)
+
+    def last_good(self, document: str) -> bytes | None:
+        try:
+            packed = files.read(self._project.runtime_file(self._copy_name(document)), follow=False)
+            return None if packed is None else zlib.decompressobj().decompress(packed, files.LIMIT)
+        except (FileError, zlib.error):
+            return None
+
+    def keep_good(self, document: str, data: bytes | None) -> None:
+        """The copy is compressed, so that a search of `.planning/` does not find each line twice."""
+        key, name = self.key("good", document), self._copy_name(document)
+        if data is None:
+            if self.facts.pop(key, None) is not None:
+                files.remove(self._project.runtime_file(name))
+        elif self.facts.get(key) != (digest := zlib.crc32(data)) and _store(
+            self._project, name, zlib.compress(data, 1)
+        ):
+            self.facts[key] = digest
+
+    def _copy_name(self, document: str) -> str:
+        return f"good.{zlib.crc32(os.fsencode(self.key('good', document))):08x}"
+
+
+def _load(path: str) -> dict[str, Any]:
+    try:
+        value = json.loads(files.read(path, follow=False) or b"{}")
+    except (FileError, ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}
+
+
+def _store(project: Project, name: str, data: bytes) -> bool:
+    try:
+        files.write_atomic(project.runtime_file(name), data, via=temporary(project))
+    except FileError:
+        return False
+    return True
+
+
+def temporary(project: Project) -> str:
+    """What the runtime folder's temporary files are named after."""
+    return project.runtime_file("new")
+
+
+def log(project: Project, line: str) -> None:
+    """Add a line to the log. A full log becomes `log.1`, so the two stay bounded."""
+    path = project.runtime_file("log")
+    text = "".join(char if char.isprintable() else "?" for char in line[:2000])
+    with suppress(OSError):
+        make_plain(path)
+        if os.path.exists(path) and os.path.getsize(path) > _LOG_LIMIT:
+            os.replace(path, path + ".1")
+        files.append(path, f"{contract.timestamp(time.time())} [{os.getpid()}] {text}\n".encode())
+
+
+def save_failure(project: Project, error: Error) -> bool:
+    """Keep a background failure for the next foreground command. False when it is already kept."""
+    known = last_failure(project)
+    if known and known["message"] == str(error):
+        return False
+    failure = {"at": contract.timestamp(time.time()), "message": str(error), "remedy": error.remedy}
+    _store(project, "failure.json", json.dumps(failure).encode())
+    return True
+
+
+def last_failure(project: Project) -> dict[str, str] | None:
+    saved = _load(project.runtime_file("failure.json"))
+    return {key: str(saved.get(key, "")) for key in ("at", "message", "remedy")} if saved else None
+
+
+def forget_failure(project: Project) -> None:
+    files.remove(project.runtime_file("failure.json"))

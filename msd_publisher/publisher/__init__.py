@@ -1,0 +1,1 @@
+"""When to write a snapshot, and serving markers."""

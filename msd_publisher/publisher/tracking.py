@@ -1,0 +1,65 @@
+"""Git's view of a snapshot, and when the background may touch one.
+
+A derived file that git tracks cannot be fresh and harmless at once: rewriting it breaks rebases,
+pulls and switches. So the background never dirties a clean plan.
+"""
+
+import os
+import shlex
+import time
+
+from msd_publisher import files, git, processes
+from msd_publisher.project import is_inside
+from msd_publisher.snapshot import Built, Context
+
+# A pager or an editor keeps git alive for as long as a person looks at it, so old ones do not count.
+_GIT_AGE = 10.0
+_RUNNER_AGE = 1800.0
+
+
+def is_tracked(context: Context, path: str) -> bool | None:
+    """Remembered until the index changes. None when git gives no answer and none is remembered."""
+    repository, facts = context.git.repository, context.memory.facts
+    if repository is None:
+        return False
+    index = list(files.stamp(os.path.join(repository.folder, "index")) or ())
+    if facts.get("index") != index and (answer := context.git.tracked_snapshots()) is not None:
+        facts.update(index=index, tracked=sorted(answer))
+    tracked = facts.get("tracked")
+    return repository.relative(path) in tracked if isinstance(tracked, list) else None
+
+
+def assume_untracked(context: Context) -> None:
+    """We created the file ourselves while git was silent. Git is asked again next time."""
+    context.memory.facts.update(index=None, tracked=[])
+
+
+def untrack_command(path: str) -> str:
+    folder, name = os.path.split(path)
+    return f"git -C {shlex.quote(folder)} rm --cached {name}"
+
+
+def runner_at_work(repository: git.Repository) -> bool:
+    """pre-commit and prek stash unstaged edits while they run, so the plan on disk is not the user's."""
+    return processes.at_work_in(repository.top, ("pre-commit", "prek"), _RUNNER_AGE)
+
+
+def git_at_work(repository: git.Repository) -> bool:
+    return processes.at_work_in(repository.top, ("git",), _GIT_AGE)
+
+
+def recently_used(repository: git.Repository) -> bool:
+    stamp = files.stamp(repository.folder)
+    return stamp is None or time.time() - stamp[0] / 1e9 < _GIT_AGE
+
+
+def plan_has_changes(context: Context, repository: git.Repository, built: Built) -> bool:
+    """Whether the snapshot, or a tracked document of its plan, has uncommitted changes."""
+    status = context.git.status()
+    if status is None:
+        return False
+    own = (path for path in (built.stored.path, *built.inputs) if is_inside(path, context.project.planning))
+    phases = repository.relative(os.path.join(os.path.dirname(built.stored.path), "phases")) + "/"
+    return not status.changed.isdisjoint(map(repository.relative, own)) or any(
+        path.startswith(phases) for path in status.changed
+    )
