@@ -118,3 +118,13 @@ def add_root_options(parser: ArgumentParser, default: str | None = None) -> None
 def warn_of(program: str, errors: list[Error]) -> None:
     for message, remedy in {str(error): error.remedy for error in errors}.items():
         warn(program, message, remedy)
+
+
+def scripts_folder() -> str:
+    """Where our commands are. The folder that we were started from outlasts an upgrade under pipx and uv."""
+    folder = os.path.dirname(os.path.abspath(sys.argv[0]))
+    if os.path.isfile(os.path.join(folder, "msd-mark")):
+        return folder
+    import sysconfig
+
+    return sysconfig.get_path("scripts")

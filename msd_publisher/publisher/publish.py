@@ -149,16 +149,12 @@ def _hold(context: Context, built: Built, tracked: bool | None, request: Request
         return "busy", None
     if not tracked:
         return None
-    held = Error(
-        f"git tracks {path}, so it is refreshed in the background only while the plan has uncommitted changes.",
-        f"To keep it always fresh: {tracking.untrack_command(path)}",
-    )
     # Looked at before and after the status, which takes long enough for a command to start.
     for ask in (True, False):
         if tracking.git_at_work(repository):
             return "busy", None
         if repository.in_operation() or (ask and not tracking.plan_has_changes(context, repository, built)):
-            return "held", held
+            return "held", tracking.hold_notice(path)
     return None
 
 

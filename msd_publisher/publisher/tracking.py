@@ -9,7 +9,8 @@ import shlex
 import time
 
 from msd_publisher import files, git, processes
-from msd_publisher.project import is_inside
+from msd_publisher.errors import Error
+from msd_publisher.project import SNAPSHOT, is_inside
 from msd_publisher.snapshot import Built, Context
 
 # A pager or an editor keeps git alive for as long as a person looks at it, so old ones do not count.
@@ -32,11 +33,6 @@ def is_tracked(context: Context, path: str) -> bool | None:
 def assume_untracked(context: Context) -> None:
     """We created the file ourselves while git was silent. Git is asked again next time."""
     context.memory.facts.update(index=None, tracked=[])
-
-
-def untrack_command(path: str) -> str:
-    folder, name = os.path.split(path)
-    return f"git -C {shlex.quote(folder)} rm --cached {name}"
 
 
 def runner_at_work(repository: git.Repository) -> bool:
@@ -63,3 +59,16 @@ def plan_has_changes(context: Context, repository: git.Repository, built: Built)
     return not status.changed.isdisjoint(map(repository.relative, own)) or any(
         path.startswith(phases) for path in status.changed
     )
+
+
+def hold_notice(path: str) -> Error:
+    folder, name = os.path.split(path)
+    return Error(
+        f"git tracks {path}, so it is refreshed in the background only while the plan has uncommitted changes.",
+        f"To keep it always fresh: git -C {shlex.quote(folder)} rm --cached {name}",
+    )
+
+
+def tracked_snapshots(context: Context) -> list[str]:
+    paths = (os.path.join(root, SNAPSHOT) for root in context.project.roots())
+    return [path for path in paths if is_tracked(context, path)]
