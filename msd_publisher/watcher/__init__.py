@@ -1,0 +1,1 @@
+"""Events and timers to "look again"."""
