@@ -88,7 +88,7 @@ def decode(text: str) -> tuple[Content | None, str | None]:
     try:
         value = json.loads(text)
     except (ValueError, RecursionError):
-        start = "".join(text[:200].replace("\0", "").split())
+        start = "".join(text[:200].strip("\0\ufffd").split())
         ours = _START.startswith(start) or re.search(r'"contract":\s*"1\.', text)
         return None, None if ours else "it is not JSON"
     if not isinstance(value, dict) or "contract" not in value:

@@ -2,11 +2,13 @@ import os
 import shutil
 import subprocess
 import sysconfig
+from contextlib import suppress
 
+import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import HOST_TOOLS
+from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, make_project, publishers
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -15,7 +17,7 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def isolated(tmp_path_factory, monkeypatch):
+def isolated(tmp_path, tmp_path_factory, monkeypatch):
     """Keep the user's settings and git configuration out, and put the installed commands on PATH."""
     for name in list(os.environ):
         if name.startswith(("MSD_", "GSD_", "GIT_", "PRE_COMMIT", "NO_COLOR", "FORCE_COLOR", "COLUMNS")):
@@ -28,6 +30,58 @@ def isolated(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
+    monkeypatch.chdir(tmp_path)
+    yield
+    for process in publishers(tmp_path):
+        with suppress(psutil.Error):
+            process.kill()
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make_project(tmp_path / "ferry 渡し'船")
+
+
+@pytest.fixture
+def repository(tmp_path):
+    return make_project(tmp_path / "ferry 渡し'船", repository=True)
+
+
+@pytest.fixture
+def tracked(repository):
+    """A repository that has its `state.json` committed."""
+    subprocess.run(["msd-publish", repository], check=True, capture_output=True)
+    git(repository, "add", "-f", ".planning/state.json")
+    commit(repository)
+    return repository
+
+
+@pytest.fixture
+def watch(tmp_path_factory):
+    started = []
+
+    def start(*words, **options):
+        started.append(Watcher(tmp_path_factory.mktemp("watcher"), *words, **options))
+        return started[-1]
+
+    yield start
+    for watcher in started:
+        watcher.process.kill()
+        watcher.process.wait()
+
+
+@pytest.fixture(scope="session")
+def source(tmp_path_factory):
+    """This package as a git repository of its own, with one commit."""
+    folder = tmp_path_factory.mktemp("source")
+    for name in ("msd_publisher", "hooks"):
+        shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
+        shutil.copy(CHECKOUT / name, folder)
+    plain = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    for words in (("init", "-q"), ("add", "-A"), ("commit", "-q", "-m", "source")):
+        git(folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", *words, env=plain)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -1,11 +1,23 @@
 """Small plans, real commands and waiting on conditions."""
 
 import json
+import os
+import shutil
+import signal
 import subprocess
 import time
+from contextlib import suppress
+from importlib import resources
 from pathlib import Path
 
+import psutil
+from jsonschema import Draft202012Validator
+
+import msd_publisher
+from msd_publisher import contract, processes
+
 CHECKOUT = Path(__file__).resolve().parent.parent
+DATA = CHECKOUT / "tests" / "data"
 HOST_TOOLS = CHECKOUT / "tests" / "host"
 
 
@@ -76,3 +88,107 @@ def published(project, root=""):
         return json.loads((project / ".planning" / root / "state.json").read_bytes())
     except FileNotFoundError:
         return None
+
+
+def statuses(project, root=""):
+    return [phase["status"] for phase in (published(project, root) or {"phases": []})["phases"]]
+
+
+def finish_phase(project, *more):
+    """Edit the plan so that both phases are complete."""
+    write(project / ".planning/ROADMAP.md", roadmap("Complete", "Complete", *more))
+
+
+def runtime(project):
+    return project / ".planning/.cache/msd"
+
+
+def publishers(folder):
+    """The detached publishers of projects in or below a folder."""
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            words = process.cmdline()
+            if "--serve" in words and Path(words[-1]).is_relative_to(folder):
+                found.append(process)
+    return found
+
+
+def settle(folder):
+    """Wait until the background has nothing left to do. A process has no command line while it execs."""
+
+    def idle():
+        alive = (processes.answering(str(path)) for path in folder.glob("**/.cache/msd/alive"))
+        return not any(alive) and not publishers(folder)
+
+    wait_for(idle)
+
+
+def is_fresh(project):
+    return contract.same(published(project), msd_publisher.build(project).to_dict())
+
+
+def script(path, body, interpreter="/bin/sh"):
+    write(path, f"#!{interpreter}\n{body}\n").chmod(0o755)
+    return path
+
+
+def with_git(folder, body):
+    """An environment whose `git` runs `body`, and then the real one."""
+    script(folder / "git", f'{body}\nexec {shutil.which("git")} "$@"')
+    return os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
+
+
+HANG = "trap '' TERM; sleep 600"
+
+
+def files_in(folder):
+    """Every file's bytes, mode and mtime, and every link's target."""
+    return {
+        str(path.relative_to(folder)): os.readlink(path)
+        if path.is_symlink()
+        else (path.read_bytes(), path.stat().st_mode, path.stat().st_mtime_ns)
+        for path in folder.rglob("*")
+        if path.is_symlink() or path.is_file()
+    }
+
+
+def schema(name):
+    return Draft202012Validator(
+        json.loads((resources.files("msd_publisher") / f"schemas/{name}.schema.json").read_text())
+    )
+
+
+def resavings(text):
+    """The same text as other editors and systems save it."""
+    return {
+        "crlf": text.replace("\n", "\r\n").encode(),
+        "cr": text.replace("\n", "\r").encode(),
+        "bom": text.encode("utf-8-sig"),
+        "utf-16": text.replace("\n", "\r\n").encode("utf-16"),
+        "utf-16-be": ("\ufeff" + text).encode("utf-16-be"),
+        "windows-1252": text.encode("cp1252"),
+        "no final newline": text.rstrip("\n").encode(),
+        "trailing spaces": text.replace("\n", "  \n").encode(),
+        "blank first line": ("\n" + text).encode(),
+    }
+
+
+class Watcher:
+    """A real msd-watch, whose output goes to files."""
+
+    def __init__(self, folder, *words, **options):
+        self._out, self._err = folder / "out", folder / "err"
+        with self._out.open("w") as out, self._err.open("w") as err:
+            command = options.pop("command", ["msd-watch"])
+            self.process = subprocess.Popen([*command, *map(str, words)], stdout=out, stderr=err, **options)
+
+    def out(self):
+        return self._out.read_text(encoding="utf-8")
+
+    def err(self):
+        return self._err.read_text(encoding="utf-8")
+
+    def stop(self, number=signal.SIGTERM):
+        self.process.send_signal(number)
+        return self.process.wait(60)

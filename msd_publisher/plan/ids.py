@@ -9,7 +9,7 @@ _PLAIN_ID = re.compile(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
 _PREFIXED_ID = re.compile(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
 # `1-4`, `8 + 8.5`, `M001-M010`, `5.x`; but `2 - 3D views` and `2 - 10 faster loads` are names.
 _MORE_IDS = re.compile(
-    rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)| [-–—] {_ID}(?:$|[:.] | \()|\.x\b|\+"
+    rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)| [-–—] [\d.]*\d(?:$|[:.] | \()|\.x\b|\+"
 )
 _PHASE_WORD = re.compile(r"(?:phase|fase|фаза|阶段|階段|フェーズ) ?#?", re.I)
 _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")

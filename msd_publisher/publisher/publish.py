@@ -80,7 +80,7 @@ def publish(project: Project, request: Request, cause: str) -> Report:
         warnings += outcome.built.warnings
         if root in roots and request.background:  # Still being edited: let others have the lock, then return.
             outcomes[root] = outcome._replace(result="busy")
-        if outcome.result == "written" or (cause and outcome.result in ("held", "unchanged")):
+        if outcome.result == "written" or (cause and request.background and outcome.result in ("held", "unchanged")):
             name = os.path.relpath(outcome.path, project.planning)
             memory.log(project, f"{cause or 'watch'} -> {name} {outcome.result}")
     return Report(list(outcomes.values()), warnings + snapshot.shared_warnings(context), excluded)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from msd_publisher import files, git, marker, processes, settings
+from msd_publisher import contract, files, git, marker, processes, settings
 from msd_publisher.errors import Error
 from msd_publisher.project import SNAPSHOT, Project, make_plain
 from msd_publisher.publisher import tracking
@@ -17,7 +17,8 @@ from msd_publisher.stored import plan_files
 from msd_publisher.watcher.events import Listener, Watch, Watches
 
 _BUSY, _AWAITING, _LONGEST_RETRY = 0.1, 0.2, 30.0
-_TREE_CHECK = 5.0  # the shortest pause between two looks at whether the work tree is dirty
+TREE_CHECK = 5.0  # the shortest pause between two looks at whether the work tree is dirty
+TREE_SHARE = 1 / 400  # of the time, for those looks in all projects together
 
 
 class Update(NamedTuple):
@@ -94,7 +95,7 @@ class Tenant:
             self._inbox.collect(now)
         except Error as error:
             self._say([error])
-            return _TREE_CHECK
+            return TREE_CHECK
         if prompted or self._inbox.cause() or self._is_due() or self._has_changed():
             self._publish()
             if self._subscribe():
@@ -122,14 +123,15 @@ class Tenant:
         report, failure = in_background(self.project, cause, Request(background=True, hurried=not self._busy))
         self._busy = bool(report and any(outcome.result == "busy" for outcome in report.outcomes))
         self._retry = min(self._retry * 2 or 1.0, _LONGEST_RETRY) if failure else 0.0
-        pauses = [_BUSY] if self._busy else [self._retry] if failure else []
+        pauses = [self._retry] if failure else []
         notices = [failure] if failure else []
         if report:
             notices += self._absorb(report, announce=roots != self._roots)
             if any(outcome.built.volatile for outcome in report.outcomes) or report.warnings:
                 # A slow git or many projects stretch the pause, so that all these looks stay cheap.
                 cost = time.monotonic() - started
-                pauses.append(max(_TREE_CHECK, self._shared.projects * min(400 * cost, _LONGEST_RETRY)))
+                pauses.append(max(TREE_CHECK, self._shared.projects * min(cost / TREE_SHARE, _LONGEST_RETRY)))
+        pauses += [_BUSY] * self._busy
         self._roots = roots
         self._due = time.monotonic() + min(pauses) if pauses else None
         if not self._busy:
@@ -149,6 +151,9 @@ class Tenant:
                 self._seen[outcome.path] = files.stamp(outcome.path)
             old = self._told.get(outcome.path)
             new = outcome.on_disk() if outcome.result in ("written", "unchanged") else old
+            if old and new and outcome.result == "unchanged" and not contract.same(old, new) and self._git_is_at_work():
+                # Git itself has swapped a tracked file, and will swap it again: that is no news yet.
+                new, self._busy = old, True
             if new:
                 told[outcome.path] = new
                 if new is not old:
@@ -159,6 +164,10 @@ class Tenant:
         matters = any(outcome.built.volatile or outcome.result in ("held", "busy") for outcome in report.outcomes)
         self._repository = git.find(self.project.folder) if matters else None
         return [*map(tracking.hold_notice, tracked), *report.warnings, *report.failures()]
+
+    def _git_is_at_work(self) -> bool:
+        repository = git.find(self.project.folder)
+        return bool(repository and (tracking.git_at_work(repository) or tracking.runner_at_work(repository)))
 
     def _say(self, notices: list[Error]) -> None:
         """Say each once, and again only if it comes back. That git tracks a file is said once for good."""

@@ -1,0 +1,47 @@
+import os
+import pty
+import signal
+import subprocess
+
+import pytest
+
+from tests.support import run, write
+
+
+def test_the_command_has_our_pid_streams_and_exit_status(project):
+    with subprocess.Popen(
+        ["msd-run", "sh", "-c", 'echo $$ "$1" $(cat); echo err >&2; exit 7', "sh", "--help"],
+        cwd=project,
+        stdin=-1,
+        stdout=-1,
+        stderr=-1,
+    ) as child:
+        assert child.communicate(b"in") == (f"{child.pid} --help in\n".encode(), b"err\n")
+    assert child.returncode == 7
+
+
+def test_the_command_has_the_terminal():
+    ours, theirs = pty.openpty()
+    assert subprocess.run(["msd-run", "sh", "-c", "[ -t 0 ] && [ -t 1 ]"], stdin=theirs, stdout=theirs).returncode == 0
+    os.close(ours)
+    os.close(theirs)
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGPIPE, signal.SIGXFSZ])
+def test_signals_reach_the_command_as_they_would_without_us(number):
+    assert run("msd-run", "sh", "-c", f"ulimit -c 0; kill -{number.value} $$", check=False).returncode == -number
+
+
+def test_the_environment_gains_only_the_preload_and_only_once():
+    before = {"PATH": os.environ["PATH"], "NODE_OPTIONS": "--no-warnings"}
+    after = dict(line.split("=", 1) for line in run("msd-run", "--", "msd-run", "env", env=before).stdout.splitlines())
+    assert after.keys() - before.keys() == {"MSD_RUN_MARKER"}
+    assert after["NODE_OPTIONS"].startswith("--no-warnings --require ")
+    assert after["NODE_OPTIONS"].count("--require") == 1
+
+
+def test_what_cannot_run_exits_as_in_a_shell(tmp_path):
+    plain = write(tmp_path / "plain", "exit 5")
+    assert [run("msd-run", *words, check=False).returncode for words in ([], ["absent"], [plain])] == [2, 127, 126]
+    plain.chmod(0o755)
+    assert run("msd-run", plain, check=False).returncode == 5

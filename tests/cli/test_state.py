@@ -1,0 +1,101 @@
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from rich.cells import cell_len
+
+from tests.support import files_in, finish_phase, run, state, write
+
+ROADMAP = """## ✅ v1.0 Slip
+- [x] Phase 1: Keel
+- [x] Phase 2: Ribs
+## 🚧 v2.0 Launch
+- [ ] **Phase 3: 帆を張って大きな海へ出る準備をする [red]x :boat: \x1b]0;title\x07\x9b #[fg=red] 5%** (1/3 plans)
+- [ ] ~~Phase 4: Flags~~
+"""
+
+
+@pytest.fixture
+def busy(project, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    write(project / ".planning/ROADMAP.md", ROADMAP)
+    write(project / ".planning/STATE.md", state(phase=3).replace("v1.0", "v2.0") + "## Blockers\n- no [b]rope\n")
+    for slug, folder in (("ours", project), ("ended", project), ("theirs", tmp_path)):
+        run("msd-loop", "init", slug, "--goal", "g", cwd=folder)
+    run("msd-loop", "abort", "ended", "--reason", "r")
+    return project
+
+
+def in_terminal(*command, **environment):
+    ours, theirs = pty.openpty()
+    subprocess.run(command, stdout=theirs, env=os.environ | {"TERM": "xterm"} | environment, check=True)
+    os.close(theirs)
+    with open(ours, "rb", 0) as screen:
+        return screen.read(65536).decode()
+
+
+def test_the_overview(busy):
+    before = files_in(busy)
+    text = run("msd-state", "-C", busy).stdout
+    for part in ("v2.0 — Launch", "2 of 4 phases", "✓ v1.0 Slip · 2 phases", "[red]x :boat:", "1/3 plans",
+                 "Flags (deferred)", "phase 3 · executing", "no [b]rope", "ours · seed", "/gsd:debug", "missing"):  # fmt: skip
+        assert part in text
+    assert not any(part in text for part in ("Keel", "theirs", "ended", "\x1b", "\x07", "\x9b"))
+    assert "Keel" in run("msd-state", "--all", "-C", busy).stdout
+    facts = json.loads(run("msd-state", "--json", "-C", busy).stdout)
+    assert ([loop["slug"] for loop in facts["loops"]], facts["phases"][2]["plans_total"]) == (["ours"], 3)
+    assert files_in(busy) == before
+
+
+@pytest.mark.parametrize("view", [[], ["next"]])
+def test_colour_only_in_a_terminal_and_never_wider_than_it(busy, view):
+    command = ["msd-state", *view, "-C", busy]
+    assert "\x1b[" in in_terminal(*command)
+    assert "\x1b]" not in in_terminal(*command)
+    narrow = in_terminal(*command, NO_COLOR="1", COLUMNS="30")
+    assert "\x1b" not in narrow
+    assert max(map(cell_len, narrow.splitlines())) <= 30
+
+
+def test_a_terminal_without_unicode_gets_ascii_marks(busy):
+    assert "x v1.0 Slip" in run("msd-state", "-C", busy, env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_the_line(project):
+    assert run("msd-state", "line", cwd=project).stdout == "v1.0 · 1/2 · phase 2 · /gsd:progress --next\n"
+    run("msd-publish", project)
+    formatted = ["msd-state", "line", "--format", "{name} {percent}% {source}", "--agent"]
+    payload = json.dumps({"workspace": {"current_dir": str(project)}})
+    assert run(*formatted, input=payload).stdout == "Step 2 50% file\n"
+    finish_phase(project)
+    assert run(*formatted, input=payload).stdout == " 100% markdown\n"
+    assert json.loads(run("msd-state", "line", "--json", cwd=project).stdout)["done"] == 2
+    assert run("msd-state", "line", "--format", "{nmae}", check=False).returncode == 2
+
+
+def test_the_line_is_cut_by_columns_and_keeps_users_text_inert(busy):
+    def line(*words):
+        return run("msd-state", "line", "--format", "#[bold]{name}", *words, cwd=busy).stdout.rstrip("\n")
+
+    assert line("--width", "13") == "#[bold]帆を…"
+    assert line("--width", "0", "--escape", "tmux").endswith(" ##[fg=red] 5%")
+    assert line("--width", "0", "--escape", "tmux").startswith("#[bold]")
+    assert line("--width", "0", "--escape", "zsh").endswith("5%%")
+    assert line("--width", "0").isprintable()
+
+
+def test_outside_a_project_the_line_is_empty():
+    for words in ([], ["--json"]):
+        done = run("msd-state", "line", *words)
+        assert done.stdout + done.stderr == ""
+
+
+def test_the_line_on_a_fresh_file_loads_no_heavy_module(project):
+    run("msd-publish", project)
+    probe = "import sys; from msd_publisher.cli.state import main; main(); print(*sys.modules)"
+    loaded = set(run(sys.executable, "-c", probe, "line", cwd=project).stdout.split())
+    assert "msd_publisher.reader" in loaded
+    assert loaded.isdisjoint({"orjson", "yaml", "rich", "filelock", "argparse", "subprocess", "msd_publisher.plan"})

@@ -1,0 +1,168 @@
+"""The real pre-commit and the real prek, which install this package from a git URL."""
+
+import os
+import re
+import shutil
+import sys
+
+import pytest
+import yaml
+
+from tests.install.git_story import tell_the_story
+from tests.support import (
+    CHECKOUT,
+    commit,
+    finish_phase,
+    git,
+    is_fresh,
+    roadmap,
+    run,
+    script,
+    settle,
+    wait_for,
+    write,
+)
+
+
+@pytest.fixture(params=["pre-commit", "prek"])
+def runner(request, tmp_path_factory, monkeypatch):
+    for variable in ("PRE_COMMIT_HOME", "PREK_HOME"):
+        monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / request.param))
+    return request.param
+
+
+def configure(project, runner, source, hook="msd-mark", *local):
+    """Use the README's config, with this package's repository."""
+    config = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (CHECKOUT / "README.md").read_text("utf-8"), re.S)[1])
+    config["repos"][0] |= {"repo": source.as_uri(), "rev": git(source, "rev-parse", "HEAD").strip()}
+    config["repos"][0]["hooks"][0]["id"] = hook
+    for entry in local:
+        slow = {"id": "local", "name": "local", "entry": entry, "language": "system", "always_run": True}
+        config["repos"].append({"repo": "local", "hooks": [slow | {"stages": ["pre-commit"], "pass_filenames": False}]})
+    write(project / ".pre-commit-config.yaml", yaml.safe_dump(config))
+    commit(project)
+    run(runner, "install", cwd=project)
+
+
+def test_the_snapshot_is_fresh_after_every_stage_with_no_other_install(
+    repository, tmp_path, runner, source, monkeypatch
+):
+    configure(repository, runner, source)
+    for name in ("pre-commit", "prek", "uv"):
+        (tmp_path / "bin").mkdir(exist_ok=True)
+        (tmp_path / "bin" / name).symlink_to(shutil.which(name))
+    others = [folder for folder in os.get_exec_path() if not os.path.exists(f"{folder}/msd-mark")]
+    monkeypatch.setenv(
+        "PATH", os.pathsep.join([str(tmp_path / "bin"), *others, os.path.dirname(os.path.realpath(sys.executable))])
+    )
+    tell_the_story(repository, tmp_path)
+
+
+def test_a_tracked_file_fails_no_commit_and_loses_no_work(tracked, tmp_path, runner, source):
+    configure(tracked, runner, source)
+    tell_the_story(tracked, tmp_path, tracked=True)
+
+
+@pytest.mark.parametrize("track", [False, True])
+def test_the_runners_stashed_plan_is_never_published(request, tmp_path, runner, source, watch, track):
+    project = request.getfixturevalue("tracked" if track else "repository")
+    # This hook keeps the stash in place until a second marker has been claimed, after the first one's second.
+    lingering = script(
+        tmp_path / "linger",
+        f"""import sys; sys.path.insert(0, {str(CHECKOUT)!r})
+from tests.support import *
+for _ in range(20):
+    run("msd-mark", env={{"PATH": os.environ["PATH"]}})
+    wait_for(lambda: not (runtime(Path.cwd()) / "dirty").exists())""",
+        sys.executable,
+    )
+    configure(project, runner, source, "msd-mark", str(lingering))
+    watcher = watch("--json", project)
+    wait_for(watcher.out)
+    for count in range(3, 6):
+        unstaged = roadmap(*["Complete"] * count)
+        write(project / ".planning/ROADMAP.md", unstaged)
+        wait_for(lambda: is_fresh(project))
+        write(project / "code", str(count))
+        git(project, "add", "code")
+        git(project, "commit", "-qm", "code")
+        assert (project / ".planning/ROADMAP.md").read_text(encoding="utf-8") == unstaged
+        wait_for(lambda: is_fresh(project))
+    assert watcher.stop() == 0
+    assert "phase_removed" not in watcher.out()
+
+
+def test_the_formatter_hook_fails_once_and_never_for_a_timestamp(tracked, runner, source):
+    write(tracked / ".git/info/exclude", "")
+    configure(tracked, runner, source, "msd-publish")
+    finish_phase(tracked)
+    done = run("git", "commit", "-qam", "done", cwd=tracked, check=False)
+    assert (done.returncode, "Stage it" in done.stdout + done.stderr) == (1, True)
+    git(tracked, "commit", "-qam", "done")
+    (tracked / ".planning/STATE.md").touch()
+    commit(tracked)
+    assert is_fresh(tracked)
+    assert git(tracked, "status", "--porcelain") + (tracked / ".git/info/exclude").read_text() == ""
+
+
+THEIRS = "repo: meta\n{0}  hooks:\n{0}    - id: identity  # stays\n"
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        None,
+        "repos: []\n",
+        "# ours\nrepos:\n  - " + THEIRS.format("  ") + "\n# about the next key\nfail_fast: true",
+        ("repos:\n- " + THEIRS.format("") + "default_install_hook_types: [pre-commit]\n").replace("\n", "\r\n"),
+        "\ufefffail_fast: true\n",
+    ],
+)
+def test_install_adds_an_entry_that_works_and_uninstall_gives_the_bytes_back(repository, runner, config):
+    path = repository / ".pre-commit-config.yaml"
+    if config is not None:
+        path.write_bytes(config.encode())
+    said = run("msd-hooks", "install", "--pre-commit", cwd=repository).stdout
+    wired = path.read_bytes()
+    run("msd-hooks", "install", "--pre-commit", cwd=repository)
+    assert path.read_bytes() == wired
+    assert all(line in wired.decode() for line in (config or "").replace("repos: []", "").splitlines())
+    run(runner, *re.search(r"run pre-commit (.*)", said)[1].split(), cwd=repository)
+    assert "Covered:\n  commit, checkout" in run("msd-hooks", "status", cwd=repository).stdout
+    finish_phase(repository)
+    commit(repository)
+    settle(repository)
+    assert is_fresh(repository)
+    run("msd-hooks", "uninstall", cwd=repository)
+    assert (path.read_bytes().decode() if path.exists() else None) == config
+
+
+def test_uninstall_keeps_later_edits_to_the_config(repository):
+    path = write(repository / ".pre-commit-config.yaml", "repos: []\n")
+    run("msd-hooks", "install", "--pre-commit", cwd=repository)
+    write(path, path.read_text() + "fail_fast: true\n")
+    run("msd-hooks", "uninstall", cwd=repository)
+    assert path.read_text() == "repos: []\nfail_fast: true\n"
+
+
+@pytest.mark.parametrize("config", ["repos: [", "- a list", "repos: [{repo: meta}]", "{fail_fast: true}"])
+def test_a_config_that_we_cannot_edit_is_left_alone(repository, config):
+    path = write(repository / ".pre-commit-config.yaml", config)
+    done = run("msd-hooks", "install", "--pre-commit", cwd=repository, check=False)
+    assert (done.returncode, "was left alone" in done.stderr, path.read_text()) == (1, True, config)
+
+
+def test_plain_hooks_still_run_and_uninstall_after_pre_commit_took_their_place(repository):
+    run("msd-hooks", "install", cwd=repository)
+    write(repository / ".pre-commit-config.yaml", "repos: []\n")
+    run(
+        "pre-commit",
+        "install",
+        "-t",
+        "post-commit",
+        cwd=repository,
+        env=os.environ | {"PRE_COMMIT_HOME": str(repository / ".git/pc")},
+    )
+    assert "Covered:\n  git commit" in run("msd-hooks", "status", cwd=repository).stdout
+    run("msd-hooks", "uninstall", cwd=repository)
+    assert [path.name for path in repository.glob(".git/hooks/post-c*")] == ["post-commit"]

@@ -1,0 +1,12 @@
+from msd_publisher.plan import read_plan
+from msd_publisher.plan.lines import scan
+
+HEAD = "| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|\n"
+
+
+def read(roadmap, state=None, **options):
+    return read_plan(None if roadmap is None else scan(roadmap), None if state is None else scan(state), **options)
+
+
+def phases(roadmap, state=None):
+    return [(phase.number, phase.name, phase.status) for phase in read(roadmap, state).phases]

@@ -1,0 +1,192 @@
+import os
+import shutil
+import sysconfig
+
+import pytest
+
+import msd_publisher
+from msd_publisher import git as git_module
+from msd_publisher import processes
+from tests.support import (
+    commit,
+    files_in,
+    finish_phase,
+    git,
+    is_fresh,
+    make_project,
+    published,
+    run,
+    script,
+    settle,
+    state,
+    statuses,
+    wait_for,
+    with_git,
+    write,
+)
+
+
+@pytest.fixture
+def waiting(repository, tmp_path):
+    """A clean repository with an unpushed commit, where only git decides `next`."""
+    git(tmp_path, "init", "-q", "--bare", "remote")
+    git(repository, "remote", "add", "origin", tmp_path / "remote")
+    git(repository, "push", "-qu", "origin", "main")
+    write(repository / ".planning/STATE.md", state("ready"))
+    commit(repository)
+    return repository
+
+
+def command(project, **options):
+    run("msd-publish", project, **options)
+    return published(project)["next"]["command"]
+
+
+def test_gits_signals_decide_the_last_two_situations(waiting):
+    assert command(waiting) == "/gsd:ship"
+    write(waiting / "new file", "")
+    assert command(waiting) == "/gsd:progress"
+    commit(waiting)
+    assert command(waiting) == "/gsd:ship"
+    git(waiting, "push", "-q")
+    assert command(waiting) == "/gsd:progress"
+
+
+def test_our_own_files_never_make_the_tree_dirty(waiting):
+    for _ in range(2):
+        assert command(waiting, env=os.environ | {"MSD_GIT_EXCLUDE": "false"}) == "/gsd:ship"
+    assert git(waiting, "status", "--porcelain") == "?? .planning/state.json\n"
+
+
+def test_git_is_asked_at_most_three_times_and_only_when_it_matters(waiting, tmp_path):
+    calls = tmp_path / "calls"
+    counting = with_git(tmp_path / "bin", f'echo "$2" >>{calls}')
+    write(waiting / ".planning/workstreams/deck/ROADMAP.md", "- [x] Phase 1: A")
+    run("msd-publish", waiting, env=counting)
+    assert sorted(calls.read_text().split()) == ["config", "ls-files", "status"]
+    calls.unlink()
+    shutil.rmtree(waiting / ".planning/workstreams")
+    write(waiting / ".planning/STATE.md", state("executing"))
+    run("msd-publish", waiting, env=counting)
+    assert not calls.exists()
+
+
+def test_a_hooks_variables_do_not_reach_git(waiting, tmp_path):
+    hooked = {"GIT_INDEX_FILE": str(tmp_path / "index"), "GIT_DIR": str(tmp_path / "remote")}
+    assert command(waiting, env=os.environ | hooked) == "/gsd:ship"
+
+
+def test_we_drop_every_variable_that_git_calls_local(repository, monkeypatch):
+    names = git(repository, "rev-parse", "--local-env-vars").split()
+    for name in names:
+        monkeypatch.setenv(name, "x")
+    assert set(names) & set(git_module.plain_environment()) == set()
+
+
+@pytest.mark.parametrize("driver", ["plain", "it's.odd", "a=b"])
+def test_nothing_that_the_repository_configures_is_run_and_the_index_stays(waiting, tmp_path, driver):
+    write(waiting / ".gitattributes", f"*.md filter={driver}\n")
+    commit(waiting)
+    trap = script(tmp_path / "trap", f"touch {tmp_path}/ran; cat")
+    for key in ("core.fsmonitor", f"filter.{driver}.clean"):
+        git(waiting, "config", key, trap)
+    git(waiting, "config", f"filter.{driver}.required", "true")
+    shutil.copy(trap, waiting / ".git/hooks/post-index-change")
+    script(waiting / ".git/git", f"touch {tmp_path}/ran")
+    os.utime(waiting / ".planning/ROADMAP.md", (1, 1))
+    index = files_in(waiting / ".git")["index"]
+    assert command(waiting, cwd=waiting, env=os.environ | {"PATH": ".git:" + os.environ["PATH"]}) == "/gsd:ship"
+    assert not (tmp_path / "ran").exists()
+    assert files_in(waiting / ".git")["index"] == index
+    git(waiting, "-c", "core.fsmonitor=", "--no-optional-locks", "status")
+    assert (tmp_path / "ran").exists()
+
+
+def test_a_hanging_git_is_killed_with_its_children_and_the_phases_still_arrive(waiting, tmp_path):
+    hanging = with_git(tmp_path / "bin", f"trap '' TERM; sleep 600 & echo $! >{tmp_path}/pid; wait")
+    run("msd-mark", cwd=waiting, env=hanging)
+    assert published(waiting) is None  # The marker is back while git still hangs.
+    settle(waiting)
+    assert statuses(waiting) == ["complete", "in_progress"]
+    child = int((tmp_path / "pid").read_text())
+    wait_for(lambda: not processes.is_running(child))
+    finish_phase(waiting)
+    run("msd-mark", cwd=waiting, env=hanging)
+    settle(waiting)
+    assert statuses(waiting) == ["complete", "complete"]
+    assert "git gave no answer in 2 s" in run("msd-publish", waiting, env=hanging).stderr
+
+
+def test_a_missing_git_is_named(repository):
+    done = run("msd-publish", repository, env=os.environ | {"PATH": sysconfig.get_path("scripts")})
+    assert "git was not found" in done.stderr
+    assert statuses(repository) == ["complete", "in_progress"]
+
+
+def test_a_file_that_may_be_tracked_is_left_alone_while_git_is_silent(tracked, tmp_path):
+    shutil.rmtree(tracked / ".planning/.cache")
+    finish_phase(tracked)
+    run("msd-mark", cwd=tracked, env=with_git(tmp_path / "bin", "exit 9"))
+    settle(tracked)
+    assert statuses(tracked) == ["complete", "in_progress"]
+    assert "not known whether git tracks" in run("msd-publish", tracked).stderr
+
+
+def test_the_file_is_excluded_and_a_foreground_run_says_so_once(tmp_path):
+    git(tmp_path, "init", "-q")
+    project = make_project(tmp_path / "apps/[a]*b #1")
+    commit(tmp_path)
+    exclude = write(tmp_path / ".git/info/exclude", "theirs")
+    run("msd-mark", cwd=project)
+    settle(project)
+    assert ["info/exclude" in run("msd-publish", project).stderr for _ in range(2)] == [True, False]
+    write(project / ".planning/state.json.0123abcd.tmp", "")
+    assert git(tmp_path, "status", "--porcelain") == ""
+    assert (exclude.read_text().split("\n")[0], exclude.read_text().count("\n")) == ("theirs", 3)
+
+
+def test_a_linked_worktree_has_its_own_file(repository, tmp_path):
+    git(repository, "worktree", "add", "-q", tmp_path / "linked")
+    finish_phase(tmp_path / "linked")
+    commit(tmp_path / "linked")
+    msd_publisher.publish(tmp_path / "linked")
+    assert (statuses(tmp_path / "linked"), published(repository)) == (["complete", "complete"], None)
+    assert git(tmp_path / "linked", "status", "--porcelain") == ""
+
+
+def mark(project):
+    run("msd-mark", cwd=project)
+    settle(project)
+
+
+def test_the_background_never_dirties_a_clean_plan(tracked):
+    finish_phase(tracked)
+    commit(tracked)
+    write(tracked / ".planning/notes.md", "untracked")
+    mark(tracked)
+    assert git(tracked, "status", "--porcelain") == "?? .planning/notes.md\n"
+    assert "rm --cached state.json" in run("msd-state", cwd=tracked).stdout
+    run("msd-publish", tracked)
+    assert is_fresh(tracked)
+
+
+def test_a_tracked_file_follows_uncommitted_changes_and_their_undoing(tracked):
+    finish_phase(tracked)
+    mark(tracked)
+    assert statuses(tracked) == ["complete", "complete"]
+    git(tracked, "checkout", ".planning/ROADMAP.md")
+    mark(tracked)
+    assert statuses(tracked) == ["complete", "in_progress"]
+
+
+def test_a_tracked_file_is_held_during_an_operation(tracked):
+    git(tracked, "bisect", "start")
+    finish_phase(tracked)
+    mark(tracked)
+    assert statuses(tracked) == ["complete", "in_progress"]
+
+
+def test_a_tracked_file_is_never_rewritten_for_its_timestamp(tracked):
+    (tracked / ".planning/STATE.md").touch()
+    run("msd-publish", tracked)
+    assert git(tracked, "status", "--porcelain") == ""
