@@ -118,7 +118,7 @@ def settle(folder):
     """Wait until the background has nothing left to do. A process has no command line while it execs."""
 
     def idle():
-        alive = (processes.answering(str(path)) for path in folder.glob("**/.cache/msd/alive"))
+        alive = (processes.answering(str(path)) for path in folder.glob(".planning/.cache/msd/alive"))
         return not any(alive) and not publishers(folder)
 
     wait_for(idle)

@@ -151,7 +151,8 @@ class Tenant:
                 self._seen[outcome.path] = files.stamp(outcome.path)
             old = self._told.get(outcome.path)
             new = outcome.on_disk() if outcome.result in ("written", "unchanged") else old
-            if old and new and outcome.result == "unchanged" and not contract.same(old, new) and self._git_is_at_work():
+            swapped = old and new and outcome.result == "unchanged" and not contract.same(old, new)
+            if swapped and (self._git_is_at_work() or outcome.built.inputs_changed()):
                 # Git itself has swapped a tracked file, and will swap it again: that is no news yet.
                 new, self._busy = old, True
             if new:

@@ -40,8 +40,8 @@ def in_terminal(*command, **environment):
 def test_the_overview(busy):
     before = files_in(busy)
     text = run("msd-state", "-C", busy).stdout
-    for part in ("v2.0 — Launch", "2 of 4 phases", "✓ v1.0 Slip · 2 phases", "[red]x :boat:", "1/3 plans",
-                 "Flags (deferred)", "phase 3 · executing", "no [b]rope", "ours · seed", "/gsd:debug", "missing"):  # fmt: skip
+    phases = ("v2.0 — Launch", "2 of 4 phases", "✓ v1.0 Slip · 2 phases", "[red]x :boat:", "1/3 plans", "(deferred)")
+    for part in (*phases, "phase 3 · executing", "no [b]rope", "ours · seed", "/gsd:debug", "stale: it is missing"):
         assert part in text
     assert not any(part in text for part in ("Keel", "theirs", "ended", "\x1b", "\x07", "\x9b"))
     assert "Keel" in run("msd-state", "--all", "-C", busy).stdout

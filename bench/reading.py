@@ -1,0 +1,57 @@
+"""The reader in a warm process: against the host, and against itself at ten times the size."""
+
+import json
+import os
+from itertools import pairwise
+
+from bench.measure import plan, race
+from msd_publisher.files import LIMIT
+from tests.support import HOST_TOOLS, run, write
+
+_OURS = """import json, sys, time, tracemalloc, msd_publisher
+def once():
+    start = time.perf_counter(); msd_publisher.build().to_json(); return (time.perf_counter() - start) * 1000
+times = sorted([once() for _ in range(int(sys.argv[1]) + 1)][1:])
+if sys.argv[2:]:
+    tracemalloc.start(); once()
+print(json.dumps([times[len(times) // 2], tracemalloc.get_traced_memory()[1] / 2**20]))"""
+
+
+def _ours(rounds, *traced):
+    return json.loads(run("python", "-c", _OURS, rounds, *traced, timeout=3600).stdout)
+
+
+def warm(bench):
+    for count in (10, 100, 1000, 10_000):
+        bench.project(f"warm{count}", count)
+        rounds = 21 if count < 1000 else 3
+        # The oracle builds the host's snapshot for each folder that it is given, in one process.
+        oracle = race(3, {more: [HOST_TOOLS / "oracle", *["."] * (1 + more)] for more in (0, rounds)})
+        theirs = (oracle[rounds] - oracle[0]) / rounds
+        bench.ratio(
+            f"warm build of {count:,} phases", _ours(rounds)[0], "the host", theirs, faster=10 if count == 100 else 1
+        )
+
+
+def linear(bench):
+    path = bench.project("linear", repository=False) / ".planning/ROADMAP.md"
+    shapes = {
+        "many phases": lambda size: plan(size // 222),
+        "one long row": lambda size: plan(1) + "| 2. " + "a | b " * (size // 6),
+        "one long bullet": lambda size: "- [ ] **Phase 1: " + "([*_ <!-- " * (size // 10),
+    }
+    for name, shape in shapes.items():
+        results = []
+        for size in (LIMIT // 101, LIMIT * 10 // 101, LIMIT * 100 // 101):
+            assert write(path, shape(size)).stat().st_size <= LIMIT
+            results.append(_ours(3 if size > LIMIT / 2 else 7, "traced"))
+        for index, (what, unit) in enumerate((("time", "ms"), ("memory", "MiB"))):
+            growth = max(large[index] / small[index] for small, large in pairwise(results))
+            figures = " → ".join(f"{result[index]:.1f}" for result in results)
+            bench.figure(
+                f"{what}, {name}, 0.16 → 16 MiB", f"{figures} {unit}, {growth:.1f}× for 10×", growth <= 12, "≤ 12×"
+            )
+    write(path, plan(10))
+    small = _ours(5)[0]
+    os.truncate(path, 100 * LIMIT)
+    bench.ratio("refusing 1.6 GiB", _ours(5)[0], "reading 10 phases", small, at_most=1)
