@@ -20,7 +20,8 @@ def plan(count):
     parts = ["# Roadmap\n\n## 🚧 v1.0 Crossing\n\n## Phases\n"]
     parts += [f"- [{'x' if n <= done else ' '}] **Phase {n}: Step {n}** - What it is for" for n in numbers]
     parts += [
-        f"\n### Phase {n}: Step {n}\n**Goal**: Something works\n**Plans**: 2 plans\n\nPlans:\n- [ ] {n}-01: A\n- [ ] {n}-02: B"
+        f"\n### Phase {n}: Step {n}\n**Goal**: Something works\n"
+        f"**Plans**: 2 plans\n\nPlans:\n- [ ] {n}-01: A\n- [ ] {n}-02: B"
         for n in numbers
     ]
     parts += ["\n## Progress\n\n| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msd_publisher.plan.ids import leading_id, phase_key, phase_order
 from msd_publisher.plan.model import ROADMAP, Field, Plan, Source
+from msd_publisher.plan.patterns import pattern
 
 IDLE_AFTER = 72 * 3600
 
@@ -114,19 +115,19 @@ ROUTES: dict[str, tuple[str, ...]] = {
 }
 
 _OVER = r"milestone complete|\b(?:shipped|archived)\b|awaiting next milestone|between milestones"
-_MILESTONE_OVER = re.compile(_OVER)
-_COMPLETE = re.compile(rf"\bcompleted?\b|{_OVER}")
-_FAILED = re.compile(r"\b(?:verify|verification|uat) fail")
-_UNDER_WAY = re.compile(r"in progress|executing")
+_MILESTONE_OVER = pattern(_OVER)
+_COMPLETE = pattern(rf"\bcompleted?\b|{_OVER}")
+_FAILED = pattern(r"\b(?:verify|verification|uat) fail")
+_UNDER_WAY = pattern(r"in progress|executing")
 _BY_STATUS = (
-    ("planning", re.compile(r"\b(?:planning|planned|ready to plan)\b")),
-    ("executing", re.compile(r"execut(?:e|ing)|active|in progress|building")),
-    ("verify-pending", re.compile(r"\bverif|review")),
+    ("planning", pattern(r"\b(?:planning|planned|ready to plan)\b")),
+    ("executing", pattern(r"execut(?:e|ing)|active|in progress|building")),
+    ("verify-pending", pattern(r"\bverif|review")),
 )
-_AT_REST = re.compile(r"\b(?:done|paused)\b")
-_REPORT_NAME = re.compile(r"summary|verif|uat", re.I)
-_REPORT_STATUS = re.compile(r"""status:[ \t]*["']?(\w+)""", re.I)
-_TIME = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
+_AT_REST = pattern(r"\b(?:done|paused)\b")
+_REPORT_NAME = pattern(r"summary|verif|uat", re.I)
+_REPORT_STATUS = pattern(r"""status:[ \t]*["']?(\w+)""", re.I)
+_TIME = pattern(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
 
 
 def classify(
@@ -159,8 +160,8 @@ def classify(
         return decided("needs-first-phase", "no phase has started", where.total_phases)
     if finished:
         return decided("complete", f"{says} and no phase is open", where.status)
-    for situation, pattern in _BY_STATUS:
-        if pattern.search(status):
+    for situation, words in _BY_STATUS:
+        if words.search(status):
             return decided(situation, says, where.status)
     if _COMPLETE.search(status) or _AT_REST.search(status):
         return decided("unknown", f"{says}, which calls for no step", where.status)

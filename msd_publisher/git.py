@@ -15,11 +15,11 @@ from msd_publisher.project import SNAPSHOT, Project
 
 TIMEOUT = 2.0
 # `git rev-parse --local-env-vars`, which a hook inherits, and what changes the meaning of our paths.
-_HOOK_VARIABLES = re.compile(
-    r"GIT_(?:ALTERNATE_OBJECT_DIRECTORIES|COMMON_DIR|CONFIG|CONFIG_COUNT|CONFIG_PARAMETERS|DIR|GRAFT_FILE"
-    r"|IMPLICIT_WORK_TREE|INDEX_FILE|INTERNAL_SUPER_PREFIX|NO_REPLACE_OBJECTS|OBJECT_DIRECTORY|PREFIX"
-    r"|REPLACE_REF_BASE|SHALLOW_FILE|WORK_TREE|\w+_PATHSPECS)"
-)
+_HOOK_VARIABLES = (
+    "ALTERNATE_OBJECT_DIRECTORIES", "COMMON_DIR", "CONFIG", "CONFIG_COUNT", "CONFIG_PARAMETERS", "DIR", "GRAFT_FILE",
+    "IMPLICIT_WORK_TREE", "INDEX_FILE", "INTERNAL_SUPER_PREFIX", "NO_REPLACE_OBJECTS", "OBJECT_DIRECTORY", "PREFIX",
+    "REPLACE_REF_BASE", "SHALLOW_FILE", "WORK_TREE", "LITERAL_PATHSPECS", "GLOB_PATHSPECS", "ICASE_PATHSPECS",
+)  # fmt: skip
 _HARMLESS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "log.showSignature": "false"}
 _OPERATIONS = (
     "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "sequencer"
@@ -67,7 +67,8 @@ def _pointed_to(path: str, label: str) -> str | None:
 
 
 def plain_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if not _HOOK_VARIABLES.fullmatch(name)}
+    dropped = {f"GIT_{name}" for name in _HOOK_VARIABLES}
+    return {name: value for name, value in os.environ.items() if name not in dropped}
 
 
 def safe_environment(filters: frozenset[str] = frozenset()) -> dict[str, str]:

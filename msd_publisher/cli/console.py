@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -13,10 +15,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser
     from collections.abc import Callable
+    from typing import Any
 
 # Controls move the cursor or start escape sequences; the rest break or reorder the line.
 _ACTIVE = (*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _INERT = dict.fromkeys(_ACTIVE, "\ufffd") | dict.fromkeys((9, 10, 13), " ")
+
+
+def short_lived() -> None:
+    """For a command that ends in a moment: collecting garbage, also at exit, is a tenth of its time."""
+    gc.disable()
+    atexit.register(gc.freeze)
 
 
 def inert(text: str) -> str:
@@ -67,14 +76,15 @@ def warn(program: str, message: str, remedy: str = "") -> None:
 
 def parser(program: str, description: str, epilog: str | None = None) -> ArgumentParser:
     import argparse
+    from functools import partial
 
-    made = argparse.ArgumentParser(
-        prog=program,
-        description=description,
-        epilog=epilog,
-        allow_abbrev=False,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    class Parser(argparse.ArgumentParser):  # Its subcommands' parsers are of this class too.
+        def __init__(self, **options: Any) -> None:
+            # Asking for the terminal's width would import shutil, and three compressors with it.
+            formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
+            super().__init__(allow_abbrev=False, formatter_class=formatter, **options)
+
+    made = Parser(prog=program, description=description, epilog=epilog)
     made.add_argument("--version", action="version", version=f"{program} {__version__}")
     return made
 

@@ -31,7 +31,7 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="{install,uninstall,status}")
 
     def add(command: Callable[[Site, Namespace], int], summary: str) -> ArgumentParser:
-        made = commands.add_parser(command.__name__.lstrip("_"), help=summary, description=summary, allow_abbrev=False)
+        made = commands.add_parser(command.__name__.lstrip("_"), help=summary, description=summary)
         made.add_argument("dir", nargs="?", metavar="DIR", help="a folder in the project (default: this one)")
         made.set_defaults(command=command)
         return made

@@ -24,13 +24,14 @@ Change = Callable[[State], State]
 
 
 def main() -> int:
+    console.short_lived()
     options = _parser().parse_args(namespace=Namespace(json=False, dir=None, loop="LOOP"))
     return console.run(PROGRAM, lambda: _run(options))
 
 
 def _parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Keep a planning loop's state file, <slug>.state.json.", _EPILOG)
-    shared = ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared = type(parser)(add_help=False, argument_default=argparse.SUPPRESS)
     for each in (parser, shared):
         each.add_argument("--json", action="store_true", help="print JSON")
         each.add_argument(
@@ -39,9 +40,7 @@ def _parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def add(name: str, summary: str, *words: str, to: Any = commands) -> ArgumentParser:
-        made: ArgumentParser = to.add_parser(
-            name, help=summary, description=summary, parents=[shared], allow_abbrev=False
-        )
+        made: ArgumentParser = to.add_parser(name, help=summary, description=summary, parents=[shared])
         for word in words:
             made.add_argument(
                 word.rstrip("+?"), metavar=word.rstrip("+?").upper(), nargs=word[-1] if word[-1] in "+?" else None

@@ -23,6 +23,7 @@ def main() -> int:
         return marker.main(words[1:])
     if words[:1] == ["--serve"] and len(words) == 2:
         return _serve(words[1])
+    console.short_lived()
     options = _parse(words)
     return console.run(PROGRAM, lambda: max(_one(place, options) for place in options.dirs or ["."]))
 
@@ -53,13 +54,15 @@ def _parse(words: list[str]) -> Namespace:
 
 
 def _one(place: str, options: Namespace) -> int:
-    from msd_publisher.cli import explain, publishing
+    from msd_publisher.cli import publishing
 
     try:
         found = project.find(place)
         chosen = options.print or options.explain or options.project or options.workstream
         root = found.chosen_root(options.project, options.workstream) if chosen else None
         if options.explain and root:
+            from msd_publisher.cli import explain
+
             return explain.explain(found, root, options.contract, as_json=options.json)
         if options.print and root:
             return publishing.print_snapshot(PROGRAM, found, root, options.contract)

@@ -24,6 +24,7 @@ fields of --format: {" ".join("{" + name + "}" for name in state_line.FIELDS)}""
 
 
 def main() -> int:
+    console.short_lived()
     if sys.argv[1:] == ["line"]:
         return console.run(PROGRAM, state_line.show)
     parser = _parser()

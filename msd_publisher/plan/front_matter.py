@@ -1,16 +1,15 @@
 """Front matter to flat text values. One bad line costs only itself, and aliases are never expanded."""
 
-import re
-
 from msd_publisher.plan.lines import WIDTH, Numbered
+from msd_publisher.plan.patterns import pattern
 
 Values = dict[str, tuple[int, str]]  # `status` or `progress.percent` to its line and value
 
 # Nearly every line is this simple, and importing PyYAML costs more than the rest of a publish.
-_SIMPLE = re.compile(
+_SIMPLE = pattern(
     r"""( *)([\w-]+):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w(?:[^:#]|:(?=\S)|(?<! )#)*)))?$""",
 )
-_LOOSE = re.compile(r"( *)([\w-]+) ?: *(.*)")
+_LOOSE = pattern(r"( *)([\w-]+) ?: *(.*)")
 _LONGEST_ENTRY = 8 * WIDTH
 
 

@@ -2,20 +2,22 @@
 
 import re
 
+from msd_publisher.plan.patterns import pattern
+
 _NUMBER = r"\d{1,9}[A-Za-z]?(?:\.\d{1,9}[A-Za-z]?){0,6}"
 _ID = rf"(?![Vv]\d)(?:[A-Z]{{1,8}}(?:-[A-Z]{{1,8}}){{0,3}}-?)?{_NUMBER}"
 _LETTERS = r"(?:[A-Z]|[IVX]{2,4})(?=$|[:.)]| [-–—(])"
-_PLAIN_ID = re.compile(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
-_PREFIXED_ID = re.compile(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
+_PLAIN_ID = pattern(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
+_PREFIXED_ID = pattern(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
 # `1-4`, `8 + 8.5`, `M001-M010`, `5.x`; but `2 - 3D views` and `2 - 10 faster loads` are names.
-_MORE_IDS = re.compile(
+_MORE_IDS = pattern(
     rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)| [-–—] [\d.]*\d(?:$|[:.] | \()|\.x\b|\+"
 )
-_PHASE_WORD = re.compile(r"(?:phase|fase|фаза|阶段|階段|フェーズ) ?#?", re.I)
-_LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
-_PARTS = re.compile(r"\d+|[A-Z]+")
+_PHASE_WORD = pattern(r"(?:phase|fase|фаза|阶段|階段|フェーズ) ?#?", re.I)
+_LEADING_ZEROS = pattern(r"(?<!\d)0+(?=\d)")
+_PARTS = pattern(r"\d+|[A-Z]+")
 
-VERSION = re.compile(r"(?<![\w./-])[vV]\d{1,9}(?:\.(?:\d{1,9}[a-z]?|x)){0,4}(?:-(?!v\d)[a-z]+\.?\d*)?(?![\w])")
+VERSION = pattern(r"(?<![\w./-])[vV]\d{1,9}(?:\.(?:\d{1,9}[a-z]?|x)){0,4}(?:-(?!v\d)[a-z]+\.?\d*)?(?![\w])")
 
 
 def split_id(text: str, prefixed: bool) -> tuple[str, str] | None:

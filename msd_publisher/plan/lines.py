@@ -9,6 +9,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from msd_publisher.plan.patterns import pattern
+
 # No pattern sees more of a line or cell than this, which keeps the scan linear in the worst case.
 WIDTH = 1000
 _MOST_CELLS = 40
@@ -34,13 +36,13 @@ class Document(NamedTuple):
 
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(.?)\](?!\() *)?")
-_FIELD = re.compile(r"[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
-_RULE = re.compile(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
-_TAG = re.compile(r"<(/?)(details|summary)\b[^<>]*>", re.I)
-_CODE_OR_COMMENT = re.compile(r"`[^`]{0,200}`|<!--")
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
-_KEY = re.compile(r"[\w-]+ ?:")
+_BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(.?)\](?!\() *)?")
+_FIELD = pattern(r"[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
+_RULE = pattern(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
+_TAG = pattern(r"<(/?)(details|summary)\b[^<>]*>", re.I)
+_CODE_OR_COMMENT = pattern(r"`[^`]{0,200}`|<!--")
+_CELL_EDGE = pattern(r"(?<!\\)\|")
+_KEY = pattern(r"[\w-]+ ?:")
 
 
 def scan(text: str) -> Document:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from msd_publisher.plan.ids import after_phase_word, split_id
 from msd_publisher.plan.lines import Line
+from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.position import split_field
 from msd_publisher.plan.words import Reading, from_first_word, name_in, plain, read_mark, read_plans, read_status
 
@@ -29,11 +30,11 @@ class Mention(NamedTuple):
 
 
 _BOXES: dict[str, Reading] = {"x": "complete", "X": "complete", "✓": "complete", "~": "in_progress", "/": "in_progress"}
-_MAY_BE_PHASE = re.compile(r"[\W_]*(?:<\w+>)?(?:phase|fase|фаза|阶段|階段|フェーズ)", re.I)
-_SEPARATED = re.compile(r"$| ?[:：–—(]|\.(?: |$)| --? ")
-_DESCRIPTION = re.compile(r" (?:--?|[–—]) ")
-_PLAN_COUNT = re.compile(r"(\d{1,6})/(\d{1,6}) plans?\b|\((\d{1,6}) plans?\b")
-_ABOUT_A_PHASE = re.compile(
+_MAY_BE_PHASE = pattern(r"[\W_]*(?:<\w+>)?(?:phase|fase|фаза|阶段|階段|フェーズ)", re.I)
+_SEPARATED = pattern(r"$| ?[:：–—(]|\.(?: |$)| --? ")
+_DESCRIPTION = pattern(r" (?:--?|[–—]) ")
+_PLAN_COUNT = pattern(r"(\d{1,6})/(\d{1,6}) plans?\b|\((\d{1,6}) plans?\b")
+_ABOUT_A_PHASE = pattern(
     r"(?:'s|’s| (?:details?|notes?|plans?|progress|summary|status|requirements|dependencies|results?"
     r"|success criteria|deliverables|tasks|completion|verification)\b)",
     re.I,

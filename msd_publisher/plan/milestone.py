@@ -7,25 +7,26 @@ from typing import NamedTuple
 from msd_publisher.plan.ids import VERSION, after_phase_word, phase_order, version_key
 from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.model import ROADMAP, Field, Milestone, Source
+from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.position import Fields, split_field
 from msd_publisher.plan.words import from_first_word, is_placeholder, name_in, plain
 
-_ACTIVE = re.compile(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
-_CLOSED = re.compile(
+_ACTIVE = pattern(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
+_CLOSED = pattern(
     r"[✅🗄✓✔]|\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
     r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
 )
-_PLANNED = re.compile(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
-_LABEL = re.compile(r"(?:(\w+) )?milestone\b[ :–—-]*(?:(\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I)
-_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (\d[\d.]{0,12})(?: ?[-–—] ?(\d[\d.]{0,12}))?", re.I)
-_NAME_END = re.compile(
+_PLANNED = pattern(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
+_LABEL = pattern(r"(?:(\w+) )?milestone\b[ :–—-]*(?:(\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I)
+_RANGE = pattern(r"\b(?:ph|f)ase[sn]?:? (\d[\d.]{0,12})(?: ?[-–—] ?(\d[\d.]{0,12}))?", re.I)
+_NAME_END = pattern(
     r"(?:\(|[-–—:,] )(?:(?:ph|f)ase[sn]?:? \w*\d|\d+ (?:ph|f)ases?\b|in planning|shipped\b)|\[(?:archive|roadmap)", re.I
 )
-_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
-_HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ANOTHER_VERSION = pattern(r" ?(?:[-–—→]|to|through) ?v\d")
+_HISTORY = pattern(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
+_DATE = pattern(r"\d{4}-\d\d-\d\d")
 # What follows the version in a heading about a milestone, where a name could stand.
-_SECTION_WORDS = re.compile(
+_SECTION_WORDS = pattern(
     r"(?:(?:milestone|roadmap|phases?|details?|overview|progress|requirements?|coverage|summary|goals?|scope"
     r"|backlog|status|archive|traceability|dependencies|execution|order|notes|ideas|candidates)\W*)+$",
     re.I,

@@ -7,18 +7,19 @@ from msd_publisher.plan import front_matter
 from msd_publisher.plan.ids import after_phase_word, leading_id
 from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.model import STATE, Field, Finding, Position, Source
+from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.words import from_first_word, is_placeholder, plain
 
 Fields = dict[str, Field]
 
-_PAST = re.compile(r"\b(?:archived?|history|historical)\b", re.I)
-_NO_BLOCKER = re.compile(
+_PAST = pattern(r"\b(?:archived?|history|historical)\b", re.I)
+_NO_BLOCKER = pattern(
     r"(?:none|nothing|n/a)(?:$|[^\w ]| [-–—(]| (?:yet|known|currently|at|so|for|right|identified|active|open)\b)"
     r"|nothing (?:is )?block|no (?:\w+ ){0,2}block",
     re.I,
 )
-_OUT_OF = re.compile(r" ?(?:\([^()]*\) )?(?:of |/ ?)(\d{1,9})\b")
-_NUMBER = re.compile(r"\d{1,9}(?!\d)")
+_OUT_OF = pattern(r" ?(?:\([^()]*\) )?(?:of |/ ?)(\d{1,9})\b")
+_NUMBER = pattern(r"\d{1,9}(?!\d)")
 
 
 def split_field(text: str) -> tuple[str, str]:

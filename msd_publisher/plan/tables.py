@@ -1,12 +1,12 @@
 """Tables of phases: telling them from other tables, and reading each row as it was meant."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from msd_publisher.plan.ids import VERSION, after_phase_word, split_id
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.mentions import Mention
+from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.words import from_first_word, is_placeholder, name_in, plain, read_plans, read_status
 
 COLUMN_WORDS = {
@@ -20,7 +20,7 @@ COLUMN_WORDS = {
     "requirement": ("requirement", "req", "req id", "req-id", "requirement id"),
 }
 _COLUMNS = {word: column for column, words in COLUMN_WORDS.items() for word in words}
-_COUNT = re.compile(r"[\d?]+ ?/ ?[\w?]+$")
+_COUNT = pattern(r"[\d?]+ ?/ ?[\w?]+$")
 
 
 class Table(NamedTuple):

@@ -3,6 +3,8 @@
 import re
 from typing import Literal
 
+from msd_publisher.plan.patterns import pattern
+
 Reading = Literal["complete", "in_progress", "pending", "planned", "deferred"]
 
 # The longest phrase at the start decides, so `planning complete` is not `complete`.
@@ -32,11 +34,11 @@ STATUS_SYMBOLS: dict[Reading, str] = {
 
 _BY_PHRASE = {phrase: reading for reading, words in STATUS_WORDS.items() for phrase in words.split(", ")}
 _BY_SYMBOL = {symbol: reading for reading, symbols in STATUS_SYMBOLS.items() for symbol in symbols}
-_SYMBOL = re.compile(f"[{''.join(_BY_SYMBOL)}]")
-_WORD = re.compile(r"[^\W_]+")
-_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_HTML = re.compile(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
-_EMPHASIS = re.compile(
+_SYMBOL = pattern(f"[{''.join(_BY_SYMBOL)}]")
+_WORD = pattern(r"[^\W_]+")
+_LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_HTML = pattern(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
+_EMPHASIS = pattern(
     r"(`[^`]*`)|\*\*\*?|~~|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)|(?<!\w)_([^\s_][^_]*)_(?!\w)"
     r"|(?<!\w)__([^_ ]+ [^_]*)__(?!\w)"
 )
@@ -45,18 +47,18 @@ _MARKS = (
     r"|not started|pending|planned|active|current|closed|archived"
 )
 # A status after a dash or in brackets; `— Complete rewrite` and `(active learning)` are names.
-_MARK = re.compile(
+_MARK = pattern(
     rf"(?:[(\[]|(?<= )(?:[-–—]|--) |[–—])((?:{_MARKS})(?= *(?:$|[^\w ]|\d|(?:on|to|by|in|until) ))[^()\[\]]*)"
     rf"| ((?-i:{_MARKS.upper()}))(?= *(?:$|[(\d]))",
     re.I,
 )
-_TAIL = re.compile(
+_TAIL = pattern(
     rf"[(\[](?:\d+|TBD)(?:/[\d?]+)? (?:\w+ )?plans?\b|\(\d+/\d+\)|(?:[-–—] |\()\d{{4}}-\d\d-\d\d"
     rf"|[-–—] \d+(?:/\d+)? plans?\b|←|<-|{_SYMBOL.pattern}"
 )
-_PLANS = re.compile(r"(?<![\d./-])(\d{1,6}) ?/ ?(\d{1,6})(?![\d/])|^\(?(\d{1,6})(?: plans?\b|$)")
+_PLANS = pattern(r"(?<![\d./-])(\d{1,6}) ?/ ?(\d{1,6})(?![\d/])|^\(?(\d{1,6})(?: plans?\b|$)")
 # What stands before a name. After a space, the dot of `.NET` and the dashes of `--force` belong to it.
-_SEPARATOR = re.compile(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{''.join(_BY_SYMBOL)}]|(?<= )[.-]+(?= |$))*")
+_SEPARATOR = pattern(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{''.join(_BY_SYMBOL)}]|(?<= )[.-]+(?= |$))*")
 _PLACEHOLDERS = frozenset(("", "-", "—", "–", "~", "?", "none", "null", "n/a", "tbd", "false", "no", "[]"))
 
 
@@ -115,8 +117,8 @@ def read_plans(text: str) -> tuple[int | None, int | None]:
 def name_in(text: str) -> str | None:
     """The name in the plain text after an id or a version, without its marks and its tail."""
     text = _SEPARATOR.sub("", text, 1)
-    for pattern in (_TAIL, _MARK):
-        if found := pattern.search(text):
+    for ending in (_TAIL, _MARK):
+        if found := ending.search(text):
             text = text[: found.start()]
     text = text.rstrip(" :,|-–—·(")
     if text.count("(") > text.count(")"):  # The tail began inside brackets.
