@@ -8,29 +8,31 @@ from bench.measure import plan, race
 from msd_publisher.files import LIMIT
 from tests.support import HOST_TOOLS, run, write
 
+# With "edited", each round finds a roadmap that the process has not seen.
 _OURS = """import json, sys, time, tracemalloc, msd_publisher
 def once():
+    if "edited" in sys.argv:
+        print(file=open(".planning/ROADMAP.md", "a"), flush=True)
     start = time.perf_counter(); msd_publisher.build().to_json(); return (time.perf_counter() - start) * 1000
 times = sorted([once() for _ in range(int(sys.argv[1]) + 1)][1:])
-if sys.argv[2:]:
+if "traced" in sys.argv:
     tracemalloc.start(); once()
 print(json.dumps([times[len(times) // 2], tracemalloc.get_traced_memory()[1] / 2**20]))"""
 
 
-def _ours(rounds, *traced):
-    return json.loads(run("python", "-c", _OURS, rounds, *traced, timeout=3600).stdout)
+def _ours(rounds, *how):
+    return json.loads(run("python", "-c", _OURS, rounds, *how, timeout=3600).stdout)
 
 
 def warm(bench):
     for count in (10, 100, 1000, 10_000):
         bench.project(f"warm{count}", count)
-        rounds = 21 if count < 1000 else 3
+        rounds = 41 if count < 1000 else 9
         # The oracle builds the host's snapshot for each folder that it is given, in one process.
         oracle = race(3, {more: [HOST_TOOLS / "oracle", *["."] * (1 + more)] for more in (0, rounds)})
-        theirs = (oracle[rounds] - oracle[0]) / rounds
-        bench.ratio(
-            f"warm build of {count:,} phases", _ours(rounds)[0], "the host", theirs, faster=10 if count == 100 else 1
-        )
+        theirs, faster = (oracle[rounds] - oracle[0]) / rounds, 10 if count == 100 else 1
+        for how in ("unchanged", "edited"):
+            bench.ratio(f"warm, {count:,} phases, {how}", _ours(rounds, how)[0], "the host", theirs, faster=faster)
 
 
 def linear(bench):
@@ -44,7 +46,7 @@ def linear(bench):
         results = []
         for size in (LIMIT // 101, LIMIT * 10 // 101, LIMIT * 100 // 101):
             assert write(path, shape(size)).stat().st_size <= LIMIT
-            results.append(_ours(3 if size > LIMIT / 2 else 7, "traced"))
+            results.append(_ours(3 if size > LIMIT / 2 else 7, "edited", "traced"))
         for index, (what, unit) in enumerate((("time", "ms"), ("memory", "MiB"))):
             growth = max(large[index] / small[index] for small, large in pairwise(results))
             figures = " → ".join(f"{result[index]:.1f}" for result in results)
@@ -52,6 +54,6 @@ def linear(bench):
                 f"{what}, {name}, 0.16 → 16 MiB", f"{figures} {unit}, {growth:.1f}× for 10×", growth <= 12, "≤ 12×"
             )
     write(path, plan(10))
-    small = _ours(5)[0]
+    small = _ours(5, "edited")[0]
     os.truncate(path, 100 * LIMIT)
     bench.ratio("refusing 1.6 GiB", _ours(5)[0], "reading 10 phases", small, at_most=1)

@@ -43,8 +43,8 @@ def fleet(bench):
     process = psutil.Process(watcher.process.pid)
     time.sleep(2)
     before, used = files_in(bench.folder / "fleet"), sum(process.cpu_times()[:4])
-    time.sleep(70)  # two rounds of the safety poll
-    share = (sum(process.cpu_times()[:4]) - used) / 70
+    time.sleep(150)  # more than one round of the safety poll
+    share = (sum(process.cpu_times()[:4]) - used) / 150
     memory, written = process.memory_info().rss / 2**20, files_in(bench.folder / "fleet") != before
     watcher.stop()
     bench.figure("200 projects, memory", f"{memory:.1f} MiB", memory < 60, "< 60 MiB")

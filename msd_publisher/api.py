@@ -109,16 +109,28 @@ def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, works
 
 
 def _typed(content: dict[str, Any]) -> Snapshot:
-    def known(entry: dict[str, Any], kind: type[Phase | Next | Diagnostic]) -> dict[str, Any]:
-        return {key: entry.get(key) for key in kind.__dataclass_fields__}
-
+    step = content["next"]
+    phases = (
+        Phase(
+            number=p["number"],
+            name=p["name"],
+            status=p["status"],
+            deferred=p.get("deferred"),
+            milestone=p.get("milestone"),
+        )
+        for p in content["phases"]
+    )
+    diagnostics = (
+        Diagnostic(code=found["code"], message=found["message"], file=found["file"], line=found.get("line"))
+        for found in content.get("diagnostics", ())
+    )
     return Snapshot(
         contract=content["contract"],
         flavor=content["flavor"],
         milestone=content["milestone"],
-        phases=tuple(Phase(**known(phase, Phase)) for phase in content["phases"]),
-        next=content["next"] and Next(**known(content["next"], Next)),
+        phases=tuple(phases),
+        next=step and Next(command=step["command"], label=step["label"], reason=step["reason"]),
         updated_at=content["updated_at"],
-        diagnostics=tuple(Diagnostic(**known(found, Diagnostic)) for found in content.get("diagnostics", ())),
+        diagnostics=tuple(diagnostics),
         _content=content,
     )

@@ -32,20 +32,17 @@ def content(
     now: float,
 ) -> Content:
     """`phases` come from `phase_entry` or from an earlier snapshot, of either version."""
-    added = {"deferred": False, "milestone": None} if version == "1.1" else {}
     snapshot: Content = {
         "contract": VERSIONS[version],
         "flavor": "core",
         "milestone": milestone,
-        "phases": [
-            {"number": phase["number"], "name": phase["name"], "status": phase["status"]}
-            | {key: phase.get(key, default) for key, default in added.items()}
-            for phase in phases
-        ],
+        "phases": [{"number": phase["number"], "name": phase["name"], "status": phase["status"]} for phase in phases],
         "next": step and {key: step[key] for key in ("command", "label", "reason")},
         "updated_at": timestamp(now),
     }
     if version == "1.1":
+        for entry, phase in zip(snapshot["phases"], phases, strict=True):
+            entry.update(deferred=bool(phase.get("deferred")), milestone=phase.get("milestone"))
         snapshot["diagnostics"] = [
             {"code": found.code, "message": found.message, "file": found.file, "line": found.line} for found in findings
         ]

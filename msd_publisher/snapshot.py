@@ -8,13 +8,15 @@ can still be read.
 import os
 import re
 import time
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from msd_publisher import classifier, contract, files, git, host, settings
 from msd_publisher.classifier import Tree, Verdict
 from msd_publisher.errors import Error, FileError, TooLargeError
 from msd_publisher.memory import Memory
-from msd_publisher.plan import findings, read_plan
+from msd_publisher.plan import Roadmap, findings, read_plan, read_roadmap
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Plan
 from msd_publisher.programs import NoAnswerError
@@ -22,6 +24,7 @@ from msd_publisher.project import SNAPSHOT, Project
 from msd_publisher.stored import Stored, plan_files
 
 _OWN_FILE = re.compile(r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)")
+_Read = TypeVar("_Read", Roadmap, Document)
 _KEPT = "The last good values stand, if there are any."
 
 
@@ -57,8 +60,8 @@ class Built(NamedTuple):
         return any(files.stamp(path) != stamp for path, stamp in self.inputs.items())
 
 
-class _Reading(NamedTuple):
-    document: Document | None
+class _Reading(NamedTuple, Generic[_Read]):
+    document: _Read | None
     data: bytes | None = None
     finding: Finding | None = None
     failure: FileError | None = None
@@ -69,9 +72,11 @@ def build(context: Context, root: str) -> Built:
     now = time.time()
     inputs = {path: files.stamp(path) for path in plan_files(context.project, root)} | context.stamps
     stored = Stored(root)
-    readings = {name: _read(os.path.join(root, name), context.memory) for name in (ROADMAP, STATE)}
     prefixed = host.uses_prefixed_ids(context.project, root)
-    plan = read_plan(readings[ROADMAP].document, readings[STATE].document, prefixed_ids=prefixed)
+    roadmap = _read(os.path.join(root, ROADMAP), context.memory, partial(_roadmap_in, prefixed_ids=prefixed))
+    state = _read(os.path.join(root, STATE), context.memory, _document_in)
+    plan = read_plan(roadmap.document, state.document, prefixed_ids=prefixed)
+    readings: dict[str, _Reading[Any]] = {ROADMAP: roadmap, STATE: state}
     found = [reading.finding for reading in readings.values() if reading.finding]
     found += [finding for finding in plan.findings if not readings[finding.file].finding]
 
@@ -104,11 +109,21 @@ def build(context: Context, root: str) -> Built:
     return Built(content, plan, verdict, found, stored, inputs, good, kept, failures, warnings, volatile)
 
 
-def _read(path: str, memory: Memory) -> _Reading:
+def _document_in(data: bytes) -> Document:
+    return scan(files.decode(data))
+
+
+# Most looks of a watcher, or of a publisher that serves an agent, find the same roadmap as the last.
+@lru_cache(2)
+def _roadmap_in(data: bytes, prefixed_ids: bool) -> Roadmap:
+    return read_roadmap(_document_in(data), prefixed_ids=prefixed_ids)
+
+
+def _read(path: str, memory: Memory, parse: Callable[[bytes], _Read]) -> _Reading[_Read]:
     name, failure = os.path.basename(path), None
     try:
         data = files.read(path)
-        document = None if data is None else scan(files.decode(data))
+        document = None if data is None else parse(data)
         if document is None or document.conflict is None:
             return _Reading(document, data)
         finding = findings.conflict(name, document.conflict)
@@ -116,9 +131,9 @@ def _read(path: str, memory: Memory) -> _Reading:
         code = "too-large" if isinstance(error, TooLargeError) else "unreadable"
         # Contract 1.1 publishes the message, and a snapshot holds no path of the machine.
         finding = Finding(code, name, None, str(error).replace(path, name).rstrip("."), _KEPT, error.remedy)
-        document, failure = scan(""), error
+        document, failure = parse(b""), error
     copy = memory.last_good(path)
-    return _Reading(document if copy is None else scan(files.decode(copy)), None, finding, failure, copy is None)
+    return _Reading(document if copy is None else parse(copy), None, finding, failure, copy is None)
 
 
 def _prefix(context: Context, stored: Stored, plan: Plan) -> str:

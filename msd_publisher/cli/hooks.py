@@ -7,7 +7,7 @@ from functools import partial
 
 from msd_publisher import git, memory, programs, project, snapshot
 from msd_publisher.cli import console, publishing
-from msd_publisher.errors import Error
+from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.install import agents, coverage, git_hooks, pre_commit
 from msd_publisher.install.edits import Edit, Site
 from msd_publisher.publisher import tracking
@@ -19,7 +19,12 @@ def main() -> int:
     options = _parser().parse_args()
 
     def command() -> int:
-        found = project.find(options.dir or options.place)
+        try:
+            found = project.find(options.dir or options.place)
+        except NoProjectError:
+            if options.command is not _uninstall:  # The hooks may outlive the plan.
+                raise
+            found = project.Project(project.real_folder(options.dir or options.place))
         return int(options.command(Site(found, git.find(found.folder), console.scripts_folder()), options))
 
     return console.run(PROGRAM, command)

@@ -1,7 +1,10 @@
 """Publishing, printing and checking in the foreground, in words."""
 
+from collections.abc import Sequence
+
 from msd_publisher import contract, memory, snapshot
 from msd_publisher.cli import console
+from msd_publisher.errors import Error
 from msd_publisher.project import Project
 from msd_publisher.publisher import publish as publisher
 
@@ -17,8 +20,9 @@ def summary(content: "contract.Content") -> str:
     return " · ".join(filter(None, parts))
 
 
-def show_saved_failure(program: str, project: Project) -> None:
-    if failure := memory.last_failure(project):
+def show_saved_failure(program: str, project: Project, told_anyway: Sequence[Error] = ()) -> None:
+    failure = memory.last_failure(project)
+    if failure and failure["message"] not in map(str, told_anyway):
         message = f"the background publish at {failure['at']} failed: {failure['message']}"
         console.warn(program, message, failure["remedy"])
 
@@ -26,9 +30,9 @@ def show_saved_failure(program: str, project: Project) -> None:
 def publish(
     program: str, project: Project, version: str | None = None, *, force: bool = False, formatter: bool = False
 ) -> int:
-    show_saved_failure(program, project)
     request = publisher.Request(force=force, contract=version, exclude=not formatter)
     report = publisher.publish(project, request, "pre-commit hook" if formatter else program)
+    show_saved_failure(program, project, report.failures())
     memory.forget_failure(project)
     for outcome in report.outcomes:
         path = console.shown(outcome.path)

@@ -62,9 +62,9 @@ def about_phases(groups: list[Group], phases: list[Phase]) -> Iterator[Finding]:
                 )
 
 
-def about_current(group: Group, phase: Phase, position: Position) -> Iterator[Finding]:
-    row, status = group.get("row"), position.status
-    if not (row and row.reading and status and position.current_phase):
+def about_current(phase: Phase, position: Position) -> Iterator[Finding]:
+    """For STATE.md's current phase, when it has its status from a row."""
+    if (status := position.status) is None:
         return
     said = read_status(status.value)
     if (said, phase.status) in (("in_progress", "complete"), ("in_progress", "pending")) or (
@@ -73,7 +73,7 @@ def about_current(group: Group, phase: Phase, position: Position) -> Iterator[Fi
         yield Finding(
             "table-contradicts-state",
             ROADMAP,
-            row.line,
+            phase.source.line,
             f"the table has the current phase, {phase.number}, as {_spoken(phase)}, but "
             f'{STATE}:{status.source.line} says "{status.value[:80]}"',
             "The table is right about the phase.",

@@ -52,7 +52,7 @@ def phase_order(number: str) -> tuple[tuple[str, int], ...]:
 
 
 def is_backlog(number: str) -> bool:
-    return phase_key(number).partition(".")[0] in ("0", "999")
+    return number[0] in "09" and phase_key(number).partition(".")[0] in ("0", "999")
 
 
 def version_key(version: str) -> str:

@@ -101,7 +101,7 @@ def _visible(raw: list[str], index: int) -> Iterator[Numbered]:
         number, bare = index, line.lstrip()
         if not bare:
             continue
-        if bare.startswith(("```", "~~~")) and bare[0] not in never_closed:
+        if bare[0] in "`~" and bare.startswith(("```", "~~~")) and bare[0] not in never_closed:
             info = bare.lstrip(bare[0])
             if "`" not in info:
                 end = _fence_end(raw, index, bare[: len(bare) - len(info)])
@@ -151,9 +151,9 @@ def _typed(visible: Iterator[Numbered]) -> list[Line]:
             continue
         first = text[0]
         above, before = before, (number, text)
-        if in_summary or (first == "<" and _TAG.search(text, 0, WIDTH)) or text.endswith("</summary>"):
+        if in_summary or (first == "<" and _TAG.search(text, 0, WIDTH)) or text[-10:] == "</summary>":
             in_summary = _add_tags(lines, number, text[:WIDTH], in_summary)
-        elif first in "|-:" and "|" in text and "-" in text and _RULE.match(text[:WIDTH]):
+        elif first in "|-:" and text[-1] in "|-:" and "|" in text and _RULE.match(text[:WIDTH]):
             if "|" in above[1]:
                 _replace_line(lines, Line("header", above[0], cells=_cells(above[1])))
         elif first == "|" or ("|" in text and first not in "#-" and _follows_row(lines, number)):
@@ -166,9 +166,8 @@ def _typed(visible: Iterator[Numbered]) -> list[Line]:
         elif first == "=" and above[0] == number - 1 and not text.strip("="):
             _replace_line(lines, Line("heading", above[0], above[1][:WIDTH], 1))
         elif bullet := _BULLET.match(text):
-            indent = len(line) - len(line.lstrip())
-            lines.append(Line("bullet", number, text[bullet.end() : bullet.end() + WIDTH], indent, bullet[1]))
-        elif _FIELD.match(text) or text.startswith("**"):
+            lines.append(Line("bullet", number, text[bullet.end() :][:WIDTH], line.find(first), bullet[1]))
+        elif text[:2] == "**" or _FIELD.match(text):
             lines.append(Line("field", number, text[:WIDTH]))
     return lines
 

@@ -1,7 +1,7 @@
 """Every place where a roadmap speaks of a phase: its bullets and headings here, its rows in `tables`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msd_publisher.plan.ids import after_phase_word, split_id
@@ -27,6 +27,7 @@ class Mention(NamedTuple):
     table: int = 0  # the line of its table's header
     rules: bool = False  # Its table is the progress table, which outranks an overview.
     unknown_word: str | None = None
+    section: Sequence[Line] = ()  # the lines under a heading, until `with_section` has read them
 
 
 _BOXES: dict[str, Reading] = {"x": "complete", "X": "complete", "✓": "complete", "~": "in_progress", "/": "in_progress"}
@@ -80,7 +81,7 @@ def from_bullet(line: Line, prefixed: bool) -> Mention | None:
 
 
 def from_headings(lines: list[Line], prefixed: bool) -> Iterator[Mention]:
-    """Each phase's heading, with what the lines under it say about its status."""
+    """Each phase's heading, with the lines under it."""
     opened: tuple[Mention, int] | None = None
     section: list[Line] = []
     for line in lines:
@@ -90,12 +91,12 @@ def from_headings(lines: list[Line], prefixed: bool) -> Iterator[Mention]:
             continue
         mention = _from_title(line, prefixed)
         if opened and (mention or line.kind != "heading" or line.level <= opened[1]):
-            yield _with_section(opened[0], section)
+            yield opened[0]._replace(section=section)
             opened, section = None, []
         if mention:
             opened = mention, line.level or 3
     if opened:
-        yield _with_section(opened[0], section)
+        yield opened[0]._replace(section=section)
 
 
 def _from_title(line: Line, prefixed: bool) -> Mention | None:
@@ -111,7 +112,9 @@ def _from_title(line: Line, prefixed: bool) -> Mention | None:
     return Mention("heading", found[0], name_in(found[1]), line.number, reading, line.number)
 
 
-def _with_section(heading: Mention, section: list[Line]) -> Mention:
+def with_section(heading: Mention) -> Mention:
+    """A heading with the status and the plan count that the lines under it give."""
+    section = heading.section
     said: list[tuple[Reading | None, int]] = [(heading.reading, heading.line)]
     counted: list[tuple[Reading | None, int]] = []
     plans = heading.plans
@@ -130,4 +133,4 @@ def _with_section(heading: Mention, section: list[Line]) -> Mention:
     if boxes and all(line.box in ("x", "X") for line in boxes):
         counted.append(("complete", boxes[0].number))
     reading, at = next((pair for pair in said + counted if pair[0]), (None, None))
-    return heading._replace(reading=reading, reading_line=at, plans=plans)
+    return heading._replace(reading=reading, reading_line=at, plans=plans, section=())

@@ -24,6 +24,7 @@ _NAME_END = pattern(
 )
 _ANOTHER_VERSION = pattern(r" ?(?:[-–—→]|to|through) ?v\d")
 _HISTORY = pattern(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
+_MAY_NAME_ONE = pattern(r"v\d|V\d|ilestone|ILESTONE")
 _DATE = pattern(r"\d{4}-\d\d-\d\d")
 # What follows the version in a heading about a milestone, where a name could stand.
 _SECTION_WORDS = pattern(
@@ -56,16 +57,17 @@ class Outline(NamedTuple):
 def outline(roadmap: Document) -> Outline:
     found = Outline([], [0], [None])
     scopes: list[tuple[int, str | None]] = []  # open headings by level, and <details> as level 0
-    folded, history = 0, False
+    folded, heading = 0, ""
     for line in roadmap.lines:
-        if line.kind in ("row", "header"):
+        named = _MAY_NAME_ONE.search(line.text)
+        if not named and line.kind in ("bullet", "field", "row", "header"):
             continue
-        if line.kind == "heading":
-            history = bool(_HISTORY.search(line.text))
-        mention = _mention(line, folded > 0)
+        heading = line.text if line.kind == "heading" else heading
+        mention = _mention(line, folded > 0) if named else None
         if mention and line.kind == "bullet" and not mention.active and not mention.planned:
             # Listed among the finished ones, or with a link to its archive.
-            mention = mention._replace(closed=mention.closed or history or "](milestones/" in line.text)
+            archived = bool(_HISTORY.search(heading)) or "](milestones/" in line.text
+            mention = mention._replace(closed=mention.closed or archived)
         if mention:
             found.mentions.append(mention)
         if line.kind in ("bullet", "field"):
@@ -91,10 +93,6 @@ def outline(roadmap: Document) -> Outline:
 
 
 def _mention(line: Line, folded: bool) -> Mention | None:
-    if line.box is not None and line.text.startswith("**Phase"):
-        return None
-    if "ilestone" not in line.text and "ILESTONE" not in line.text and not VERSION.search(line.text):
-        return None
     whole = plain(line.text)
     text = from_first_word(whole)
     label = _LABEL.match(text)

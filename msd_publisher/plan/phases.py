@@ -11,7 +11,7 @@ from typing import get_args
 from msd_publisher.plan import milestone
 from msd_publisher.plan.ids import is_backlog, phase_key, phase_order, version_key
 from msd_publisher.plan.lines import Document
-from msd_publisher.plan.mentions import Form, Mention, from_bullet, from_headings
+from msd_publisher.plan.mentions import Form, Mention, from_bullet, from_headings, with_section
 from msd_publisher.plan.model import ROADMAP, Field, Phase, Source, Status
 from msd_publisher.plan.tables import from_tables
 
@@ -45,6 +45,10 @@ def group_mentions(roadmap: Document, outline: milestone.Outline, prefixed: bool
             elif (leads and (mention.name or form != "index")) or form in ("item", "heading"):
                 same_id.append({form: mention})
                 (listed if leads else unlisted).append(same_id[-1])
+    for group in (*listed, *unlisted):
+        first = lead(group)
+        if "heading" in group and not (first.form == "row" and first.reading and first.plans[1] is not None):
+            group["heading"] = with_section(group["heading"])
     listed.sort(key=lambda group: lead(group).line)
     return _interleave(listed, unlisted)
 

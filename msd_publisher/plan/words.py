@@ -1,6 +1,7 @@
 """The words and symbols that people use for a status, and names without them."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from msd_publisher.plan.patterns import pattern
@@ -56,6 +57,8 @@ _TAIL = pattern(
     rf"[(\[](?:\d+|TBD)(?:/[\d?]+)? (?:\w+ )?plans?\b|\(\d+/\d+\)|(?:[-–—] |\()\d{{4}}-\d\d-\d\d"
     rf"|[-–—] \d+(?:/\d+)? plans?\b|←|<-|{_SYMBOL.pattern}"
 )
+# Most names hold none of the characters or capitals that a mark or a tail needs.
+_MAY_HAVE_TAIL = pattern(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
 _PLANS = pattern(r"(?<![\d./-])(\d{1,6}) ?/ ?(\d{1,6})(?![\d/])|^\(?(\d{1,6})(?: plans?\b|$)")
 # What stands before a name. After a space, the dot of `.NET` and the dashes of `--force` belong to it.
 _SEPARATOR = pattern(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{''.join(_BY_SYMBOL)}]|(?<= )[.-]+(?= |$))*")
@@ -68,13 +71,19 @@ def plain(text: str) -> str:
         text = _LINK.sub(r"\1", text)
     if "<" in text:
         text = _HTML.sub("", text)
+    if "`" not in text and "***" not in text:
+        text = text.replace("**", "")
     if "*" in text or "_" in text or "~" in text:
         text = _EMPHASIS.sub(lambda found: found[found.lastindex] if found.lastindex else "", text)
-    return " ".join(text.replace("&amp;", "&").replace("&nbsp;", " ").split())
+    if "&" in text:
+        text = text.replace("&amp;", "&").replace("&nbsp;", " ")
+    return " ".join(text.split()) if "  " in text else text.strip()
 
 
 def from_first_word(text: str) -> str:
     """Text without the symbols before it."""
+    if text[:1].isalnum():
+        return text
     found = _WORD.search(text)
     return text[found.start() :] if found else ""
 
@@ -102,10 +111,11 @@ def _symbol(text: str) -> Reading | None:
 
 def read_mark(text: str) -> Reading | None:
     """The status that marks a title, before or after its name."""
-    found = _MARK.search(text)
+    found = _MARK.search(text) if _MAY_HAVE_TAIL.search(text) else None
     return read_status(found[1] or found[2]) if found else _symbol(text)
 
 
+@lru_cache(256)
 def read_plans(text: str) -> tuple[int | None, int | None]:
     """Plans done and in all, from `1/3` or `3 plans`."""
     found = _PLANS.search(text)
@@ -117,7 +127,7 @@ def read_plans(text: str) -> tuple[int | None, int | None]:
 def name_in(text: str) -> str | None:
     """The name in the plain text after an id or a version, without its marks and its tail."""
     text = _SEPARATOR.sub("", text, 1)
-    for ending in (_TAIL, _MARK):
+    for ending in (_TAIL, _MARK) if _MAY_HAVE_TAIL.search(text) else ():
         if found := ending.search(text):
             text = text[: found.start()]
     text = text.rstrip(" :,|-–—·(")

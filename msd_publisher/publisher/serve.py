@@ -10,7 +10,7 @@ from msd_publisher.project import Project
 from msd_publisher.publisher.inbox import Inbox
 from msd_publisher.publisher.publish import Request, in_background
 
-_SOON, _LATER, _BUSY = 0.005, 0.03, 0.05
+_SOON, _LATER, _BUSY = 0.005, 0.03, 0.1
 
 
 class Server:

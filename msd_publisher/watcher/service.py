@@ -19,7 +19,7 @@ from msd_publisher.watcher.tenant import Shared, Tenant, Update, shortage
 # A file that was closed or renamed is whole. One that is still being written gets longer.
 QUIET: dict[Signal, float] = {"settled": 0.002, "doubt": 0.002, "moving": 0.01}
 CEILING = 0.1  # Steady writes cannot put a publish off for longer.
-SAFETY = 5.0  # between looks that no event asked for, for up to 30 projects
+SAFETY = 5.0  # between looks that no event asked for, for up to 12 projects
 # Looks that no event asked for run a few at a time. One that hangs stops counting after a moment.
 _ROUTINE_LOOKS, _HUNG = 3, 0.25
 
@@ -46,7 +46,7 @@ class Service:
         self._tell, self._interval = tell, interval
         self._stopping = False
         watches = None if poll else Watches(lambda cause: self._calls.put(partial(self._poll_all, cause)))
-        shared = Shared(watches, self._tell_later, interval, SAFETY * max(1, len(projects) / 30), len(projects))
+        shared = Shared(watches, self._tell_later, interval, SAFETY * max(1, len(projects) / 12), len(projects))
         self._slots = [_Slot(project, shared, self._on_event) for project in projects]
 
     def rivals(self) -> list[Error]:

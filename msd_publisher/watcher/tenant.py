@@ -1,6 +1,7 @@
 """One watched project. `look` is all that is ever done for it, and by one thread at a time."""
 
 import os
+import random
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -85,7 +86,9 @@ class Tenant:
             if not self.project.has_plan():
                 self.release()
                 self._inbox.hand_back()
-                return self._shared.poll
+                # A watch on the project's folder sees `.planning/` come, but not each file that makes it a plan.
+                watched = os.path.isdir(self.project.folder) and not os.path.lexists(self.project.planning)
+                return self._shared.safety if watched and not self.polled else self._shared.poll
             if rival := self.rival():
                 self._say([rival])
                 return self._shared.safety
@@ -194,7 +197,8 @@ class Tenant:
         return due or (self._idle_at is not None and time.time() > self._idle_at)
 
     def _pause(self) -> float:
-        pauses = [self._shared.poll if self.polled else self._shared.safety]
+        # At random, so that many projects do not all come due together.
+        pauses = [self._shared.poll if self.polled else self._shared.safety * random.uniform(0.5, 1.5)]
         if self._due is not None:
             pauses.append(self._due - time.monotonic())
         if self._idle_at is not None:

@@ -1,11 +1,11 @@
-from msd_publisher.plan import read_plan
+from msd_publisher.plan import read_plan, read_roadmap
 from msd_publisher.plan.lines import scan
 
 HEAD = "| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|\n"
 
 
-def read(roadmap, state=None, **options):
-    return read_plan(None if roadmap is None else scan(roadmap), None if state is None else scan(state), **options)
+def read(roadmap, state=None):
+    return read_plan(None if roadmap is None else read_roadmap(scan(roadmap)), None if state is None else scan(state))
 
 
 def phases(roadmap, state=None):
