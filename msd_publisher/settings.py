@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -64,7 +65,10 @@ def _read(path: str) -> dict[str, object]:
         return values
 
     try:
-        text = files.decode(files.read(path, 1 << 20) or b"").replace("\xa0", " ").strip("\x1a\0")
+        text = files.decode(files.read(path, 1 << 16) or b"").replace("\xa0", " ").strip("\x1a\0")
+        # People type comments and last commas into a settings file. Each becomes blanks, so lines keep their numbers.
+        for extra in (r"//[^\r\n]*|/\*.*?\*/", r",(?=\s*[}\]])") if text else ():
+            text = re.sub(rf'("(?:[^"\\]|\\.)*+")|{extra}', _blanked, text, flags=re.S)
         values = json.loads(text, object_pairs_hook=once_each) if text.strip() else {}
     except FileError as error:
         if not os.path.lexists(path):  # A folder above it is closed to us, so nobody put settings there for us.
@@ -75,6 +79,10 @@ def _read(path: str) -> dict[str, object]:
     if not isinstance(values, dict):
         raise SettingsError(f"{path} does not hold a JSON object.", 'Write it like {"contract": "1.1"}.')
     return values
+
+
+def _blanked(found: re.Match[str]) -> str:
+    return found[1] or re.sub(r"[^\n]", " ", found[0])
 
 
 def _contract(value: object) -> str | None:

@@ -41,6 +41,12 @@ def test_a_wrong_setting_is_named_with_its_file(project, text, names):
     assert published(project) is None
 
 
+def test_comments_and_a_last_comma_are_allowed(project):
+    write(project / ".planning/publisher.json", '{\n  // "contract": "9",\n  "contract": "1.1", /* ours */\n}')
+    run("msd-publish", project)
+    assert published(project)["contract"] == "1.1.0"
+
+
 def test_a_repository_cannot_choose_what_we_run(project, tmp_path):
     program = script(project / "gsd-tools", f"touch {tmp_path}/ran")
     write(project / ".planning/publisher.json", json.dumps({"classifier": "host", "host": str(program)}))

@@ -25,6 +25,15 @@ def parse(text: str) -> Any:
     raise LoopError(f"it is nested more than {_DEEPEST} levels deep")
 
 
+def whole_numbers(value: Any) -> Any:
+    """With 2.0 as 2, for a file that went through a tool with only one kind of number."""
+    if isinstance(value, dict):
+        return {key: whole_numbers(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [whole_numbers(inner) for inner in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def is_too_deep(value: object) -> bool:
     level = [value]
     for _ in range(_DEEPEST):

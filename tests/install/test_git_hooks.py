@@ -161,6 +161,13 @@ def test_hooks_whose_package_is_gone_are_silent(repository, tmp_path):
     assert "Covered:\n  git" in hooks(repository, "install").stdout
 
 
+def test_uninstall_works_after_the_plan_is_gone(repository):
+    hooks(repository, "install")
+    shutil.rmtree(repository / ".planning")
+    hooks(repository, "uninstall")
+    assert not any((repository / ".git/hooks" / name).exists() for name in HOOKS)
+
+
 def test_untracking_needs_a_flag_or_a_yes(tracked):
     def is_tracked():
         return "state.json" in git(tracked, "ls-files")

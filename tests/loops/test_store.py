@@ -99,6 +99,8 @@ def test_a_resaved_file_reads_the_same(folder):
     for how, data in resavings(text).items():
         (folder / "a.state.json").write_bytes(data)
         assert loops.Store().load("a").state == json.loads(text), how
+    write(folder / "a.state.json", text.replace(": 2,", ": 2.0,"))
+    assert json.dumps(loops.Store().load("a").state) == json.dumps(json.loads(text))
 
 
 def test_a_change_keeps_the_mode_the_link_and_what_we_do_not_understand(folder, tmp_path, loop):

@@ -1,0 +1,69 @@
+"""The manual's examples. Each page's `console` blocks run in order, in a fresh copy of the example project."""
+
+import json
+import os
+import re
+import shutil
+import sys
+
+import pytest
+
+from tests.support import CHECKOUT, commit, git, run, settle, write
+
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+@pytest.fixture
+def example(tmp_path, monkeypatch):
+    ours = shutil.ignore_patterns("state.json", ".cache")
+    project = shutil.copytree(CHECKOUT / "examples/tide-table", tmp_path / "tide-table", ignore=ours)
+    git(project, "init", "-q")
+    commit(project)
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return project
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_a_page_shows_the_real_output(page, example):
+    """In the output, … stands for any text."""
+    for step in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
+        command, _, shown = step.partition("\n")
+        printed = run(
+            "sh", "-c", f"exec 2>&1; {command}", check=False, env=os.environ | {"PYTHONUNBUFFERED": "1"}
+        ).stdout
+        settle(example)
+        assert re.fullmatch(".*".join(map(re.escape, shown.split("…"))), printed, re.S), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize("version", ["1.0", "1.1"])
+@pytest.mark.parametrize(
+    ("language", "command"), [("python", [sys.executable]), ("js", ["node"]), ("jq", ["jq", "-rf"])]
+)
+def test_the_readers_for_contract_1_read_both_versions_and_refuse_another(example, language, command, version):
+    if not shutil.which(command[0]):
+        pytest.skip(f"needs {command[0]}")
+    program = write(example / f"reader.{language}", blocks(CHECKOUT / "docs/contract.md", language)[0])
+    run("msd-publish", "--contract", version)
+    file = example / ".planning/state.json"
+    assert run(*command, program, file).stdout == "3/5 /gsd:progress --next\n"
+    write(file, json.dumps(json.loads(file.read_bytes()) | {"contract": "2.0.0"}))
+    assert run(*command, program, file, check=False).returncode != 0
+
+
+def test_the_library_examples_run(example):
+    assert (
+        run(sys.executable, "-c", blocks(CHECKOUT / "docs/contract.md", "python")[1]).stdout
+        == "markdown missing v1.1 — Estuary\n"
+    )
+    assert run(sys.executable, "-c", blocks(CHECKOUT / "docs/loops.md", "python")[0]).stdout == "explore\n"
+
+
+def test_every_link_leads_to_a_file():
+    for page in PAGES:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", re.sub(r"`[^`\n]*`", "", page.read_text(encoding="utf-8"))):
+            assert (page.parent / target).exists(), (page.name, target)
