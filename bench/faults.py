@@ -255,14 +255,8 @@ class Campaign:
 
     def check(self):
         self.quiet_down()
-        ours, theirs = (
-            {
-                name: found[:2]
-                for name, found in support.files_in(project / ".planning").items()
-                if not name.startswith((".cache/", "state.json", "milestone.lock"))
-            }
-            for project in (self.ours, self.twin)
-        )
+        derived = (".cache", "state.json", "milestone.lock")
+        ours, theirs = (support.contents(project / ".planning", derived) for project in (self.ours, self.twin))
         if ours != theirs:
             raise Fault(
                 f"a user's file differs from the twin's: {[n for n in ours | theirs if ours.get(n) != theirs.get(n)]}"

@@ -142,15 +142,20 @@ def with_git(folder, body):
 HANG = "trap '' TERM; sleep 600"
 
 
-def files_in(folder):
+def files_in(folder, skipped=()):
     """Every file's bytes, mode and mtime, and every link's target."""
     return {
         str(path.relative_to(folder)): os.readlink(path)
         if path.is_symlink()
         else (path.read_bytes(), path.stat().st_mode, path.stat().st_mtime_ns)
         for path in folder.rglob("*")
-        if path.is_symlink() or path.is_file()
+        if not str(path.relative_to(folder)).startswith(skipped) and (path.is_symlink() or path.is_file())
     }
+
+
+def contents(folder, skipped=()):
+    """The same without the mtimes."""
+    return {name: found if isinstance(found, str) else found[:2] for name, found in files_in(folder, skipped).items()}
 
 
 def schema(name):

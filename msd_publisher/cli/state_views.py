@@ -121,10 +121,11 @@ def _grid(*rows: tuple[Text, ...]) -> Table:
 def _next_view(facts: Facts) -> Iterator[RenderableType]:
     yield _text(facts["reason"])
     yield ""
-    rows = [(_text("▸", "green"), _text(facts["command"], "bold"), _text(facts["label"]))]
-    yield _grid(
-        *rows, *((_text(""), _text(other["command"]), _text(other["label"], "dim")) for other in facts["alternatives"])
-    )
+    # Not a grid: in a narrow terminal that would break a command in the middle.
+    width = max(len(action["command"]) for action in (facts, *facts["alternatives"])) + 2
+    yield _text("▸  ", "green") + _text(facts["command"].ljust(width), "bold") + _text(facts["label"])
+    for other in facts["alternatives"]:
+        yield _text("   " + other["command"].ljust(width)) + _text(other["label"], "dim")
 
 
 def _overview(facts: Facts, *, fold: bool) -> Iterator[RenderableType]:

@@ -49,6 +49,7 @@ def _titled(text: str, prefixed: bool) -> tuple[str, str] | None:
 
 
 def from_bullet(line: Line, prefixed: bool) -> Mention | None:
+    """A bullet, or a line of its own like `**Phase 2: Name**`, which is only a note."""
     if not _MAY_BE_PHASE.match(line.text):
         return None
     whole = plain(line.text)
@@ -76,7 +77,7 @@ def from_bullet(line: Line, prefixed: bool) -> Mention | None:
             reading = mark or ("complete" if plans[0] and plans[0] == plans[1] else None)
         elif mark in ("deferred", "in_progress"):
             reading = mark
-    marked = line.box is not None or inside or not whole[0].isalpha()
+    marked = line.kind == "bullet" and (line.box is not None or inside or not whole[0].isalpha())
     return Mention("item" if marked else "note", number, name, line.number, reading, line.number, plans, box=line.box)
 
 

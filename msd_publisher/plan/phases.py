@@ -22,7 +22,7 @@ _REPEATS = 32
 
 
 def group_mentions(roadmap: Document, outline: milestone.Outline, prefixed: bool) -> list[Group]:
-    bullets = (from_bullet(line, prefixed) for line in roadmap.lines if line.kind == "bullet")
+    bullets = (from_bullet(line, prefixed) for line in roadmap.lines if line.kind in ("bullet", "field"))
     by_form: dict[Form, list[Mention]] = {form: [] for form in get_args(Form)}
     for source in (from_tables(roadmap.lines, prefixed), bullets, from_headings(roadmap.lines, prefixed)):
         for mention in source:

@@ -11,6 +11,7 @@ from msd_publisher.install.git_hooks import HOOKS
 from tests.install.git_story import tell_the_story
 from tests.support import (
     commit,
+    contents,
     files_in,
     finish_phase,
     git,
@@ -27,10 +28,6 @@ from tests.support import (
 
 def hooks(project, *words, **options):
     return run("msd-hooks", *words, cwd=project, **options)
-
-
-def contents(folder):
-    return {name: found if isinstance(found, str) else found[:2] for name, found in files_in(folder).items()}
 
 
 def test_the_snapshot_is_fresh_after_every_git_command(repository, tmp_path):

@@ -49,6 +49,7 @@ def test_planned_without_a_count_is_pending(count):
         "- [x] Phase 2: Sails - Go fast\n### Phase 2: Sails",
         "- [x] **Phase 2: Sails** ← here",
         "- Phase 2: Sails (2/2 plans)",
+        "**Phase 2: Sails** ✅\n\n*Phase 3 planned: 2026-01-02*",
         "## 🏁 Phase 2: Sails ✅",
         "#### Fase 2 — Sails (COMPLETED 2026-01-02)",
         "## Phase 2 ✅ — Sails",
