@@ -11,7 +11,7 @@ from msd_publisher.programs import NoAnswerError
 from msd_publisher.project import HOST_CONFIG, Project, pointed_root
 
 TIMEOUT = 5.0
-_LOCK_PATIENCE = 2.0
+_LOCK_PATIENCE, _LOCK_AGE = 2.0, 60.0
 # Not `milestone.lock`: that is a claim that lasts for days.
 _LOCKS = (".lock", "STATE.md.lock")
 
@@ -32,7 +32,9 @@ def wait_until_written(project: Project, root: str) -> None:
 
 
 def _names_live_process(lock: str) -> bool:
-    holder = _json_in(lock) if os.path.exists(lock) else None
+    stamp = files.stamp(lock)
+    # An old lock was left by a crash, and its pid may be someone else's by now.
+    holder = _json_in(lock) if stamp and time.time() - stamp[0] / 1e9 < _LOCK_AGE else None
     pid = holder.get("pid") if isinstance(holder, dict) else holder
     return isinstance(pid, int) and processes.is_running(pid)
 

@@ -95,27 +95,19 @@ def withdraw(descriptor: int, path: str) -> None:
         announce(descriptor, 0)
 
 
-def at_work_in(folder: str, names: tuple[str, ...], younger_than: float) -> bool:
-    """Whether someone else's recent process, under one of these names, has its folder inside `folder`."""
+def commands_in(folder: str, names: tuple[str, ...], younger_than: float) -> list[list[str]]:
+    """The command lines of others' recent processes that work inside `folder`, and whose names start like these."""
     import time
 
     import psutil
 
-    inside = os.path.join(folder, "")
+    found = []
     for pid in psutil.pids():
         facts = _facts(pid)
-        if not facts or facts[1] == "Z" or facts[2] == os.getpid():
-            continue
-        # pre-commit's hook runs `python -mpre_commit`.
-        as_module = "pre-commit" in names and facts[0].lower().startswith("python")
-        if facts[0] in names or as_module:
+        if facts and facts[0].lower().startswith(names) and facts[1] != "Z" and facts[2] != os.getpid():
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                words = [os.path.basename(word).removeprefix("-m") for word in process.cmdline()[1:4]]
-                if (
-                    (not as_module or "pre_commit" in words or "pre-commit" in words)
-                    and os.path.join(process.cwd(), "").startswith(inside)
-                    and time.time() - process.create_time() < younger_than
-                ):
-                    return True
-    return False
+                inside = os.path.join(process.cwd(), "").startswith(os.path.join(folder, ""))
+                if inside and time.time() - process.create_time() < younger_than:
+                    found.append(process.cmdline() or [facts[0]])
+    return found

@@ -96,6 +96,8 @@ def build(context: Context, root: str) -> Built:
             kept = ["phases", *(kept or ["milestone"])]
             kept += ["next"] if verdict.situation in ("complete", "needs-first-phase") and "next" not in kept else []
         values |= {key: stored.content[key] for key in kept}
+    elif roadmap.lost and state.lost:
+        values["next"] = None
     content = contract.content(
         context.settings.contract, values["milestone"], values["phases"], values["next"], found, time.time()
     )

@@ -186,6 +186,23 @@ def test_a_tracked_file_is_held_during_an_operation(tracked):
     assert statuses(tracked) == ["complete", "in_progress"]
 
 
+def test_a_checkout_that_starts_to_track_the_file_leaves_a_clean_tree(tracked, tmp_path, watch):
+    finish_phase(tracked)
+    write(tracked / "last", "")
+    write(tracked / ".gitattributes", "last filter=slow\n")
+    commit(tracked)
+    git(tracked, "switch", "-qc", "untracked", "HEAD~2")
+    watcher = watch(tracked)
+    wait_for(watcher.out)
+    # The filter stops git after it has written the plan and before it writes the index, until a marker is claimed.
+    pause = "msd-mark; while [ -e .planning/.cache/msd/dirty ]; do :; done; msd-mark;"
+    pause += " while [ -e .planning/.cache/msd/dirty ]; do :; done; cat"
+    git(tracked, "-c", f"filter.slow.smudge=unset GIT_EXEC_PATH; {pause}", "switch", "-q", "main")
+    assert watcher.stop() == 0
+    settle(tracked)
+    assert git(tracked, "status", "--porcelain") == ""
+
+
 def test_a_tracked_file_is_never_rewritten_for_its_timestamp(tracked):
     (tracked / ".planning/STATE.md").touch()
     run("msd-publish", tracked)

@@ -40,14 +40,26 @@ def show(loop: Loop, *, as_json: bool) -> int:
     console.say(f"{_headline(loop.state)} · iteration {loop.state.get('iteration', 1)}")
     version = " (version 1; the first change upgrades it)" * (loop.version == 1)
     for label, text in (("file", console.shown(loop.path) + version), *_details(loop.state)):
-        console.say(f"  {label:<11}{text}")
+        console.say(f"  {label:<13}{text}")
     console.say(f"next: {next_item(loop.state)}")
     return 0
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_spelled(inner)}" for key, inner in value.items())
+    return value[:300] if isinstance(value, str) else " ".join(codec.encode(value).decode().split())
 
 
 def _details(state: State) -> Iterator[tuple[str, object]]:
     yield "goal", state.get("goal", "(none)")
     yield from (("truth", truth) for truth in state.get("must_haves", {}).get("truths", ()))
+    yield from (("artifact", _spelled(item)) for item in state.get("must_haves", {}).get("artifacts", ()))
+    yield from (("key link", _spelled(item)) for item in state.get("must_haves", {}).get("key_links", ()))
+    labels = {"tier_reason": "tier", "impact_closure": "closure", "bug_signature": "bug", "red_evidence": "red"}
+    for key in ("tier_reason", "impact_closure", "budget", "bug_signature", "red_evidence", "fix_attempts"):
+        if value := state.get(key):
+            yield labels.get(key, key), _spelled(value)
     yield from (("question", question) for question in state.get("open_questions", ()))
     for label, claims in (("evidence", state.get("evidence", ())), ("hypothesis", state.get("hypotheses", ()))):
         yield from ((label, f"{c['id']} {c.get('status', 'open')}: {c.get('claim', '')}") for c in claims)

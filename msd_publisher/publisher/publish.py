@@ -62,7 +62,7 @@ def publish(project: Project, request: Request, cause: str) -> Report:
         files.remove_temporaries(memory.temporary(project))
         outcomes: dict[str, Outcome] = {}
         warnings: list[Error] = []
-        roots = project.roots()
+        roots, excluded = project.roots(), False
         for round_ in range(_ROUNDS):
             context = Context(project, request.contract)
             for root in roots:
@@ -71,7 +71,7 @@ def publish(project: Project, request: Request, cause: str) -> Report:
                     outcomes[root] = outcome
                 else:
                     outcomes[root] = outcome._replace(result="written", backup=outcomes[root].backup)
-            excluded = not request.background and bool(context.memory.facts.pop("excluded", False))
+            excluded |= not request.background and bool(context.memory.facts.pop("excluded", False))
             context.memory.save()
             roots = [root for root in roots if outcomes[root].built.inputs_changed()]
             if not roots or not project.has_plan():
@@ -148,7 +148,7 @@ def _hold(context: Context, built: Built, tracked: bool | None, request: Request
     if (not request.hurried or tracking.recently_used(repository)) and tracking.runner_at_work(repository):
         return "busy", None
     if not tracked:
-        return None
+        return ("busy", None) if tracking.index_is_changing(context, repository) else None
     # Looked at before and after the status, which takes long enough for a command to start.
     for ask in (True, False):
         if tracking.git_at_work(repository):

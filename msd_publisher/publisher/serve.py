@@ -10,7 +10,7 @@ from msd_publisher.project import Project
 from msd_publisher.publisher.inbox import Inbox
 from msd_publisher.publisher.publish import Request, in_background
 
-_SOON, _LATER, _BUSY = 0.005, 0.03, 0.1
+_SOON, _LATER = 0.005, 0.1
 
 
 class Server:
@@ -64,7 +64,7 @@ class Server:
         self.announce()
         self.claim()
         if not self.publish():
-            return _BUSY
+            return _LATER
         if self.inbox.has_marker():
             return 0
         if self.inbox.is_waiting():

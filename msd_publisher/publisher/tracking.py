@@ -23,11 +23,22 @@ def is_tracked(context: Context, path: str) -> bool | None:
     repository, facts = context.git.repository, context.memory.facts
     if repository is None:
         return False
-    index = list(files.stamp(os.path.join(repository.folder, "index")) or ())
+    index = _index(repository)
     if facts.get("index") != index and (answer := context.git.tracked_snapshots()) is not None:
         facts.update(index=index, tracked=sorted(answer))
     tracked = facts.get("tracked")
     return repository.relative(path) in tracked if isinstance(tracked, list) else None
+
+
+def index_is_changing(context: Context, repository: git.Repository) -> bool:
+    """A checkout writes its files before its index, so an untracked snapshot may just be turning into a tracked one."""
+    if os.path.exists(os.path.join(repository.folder, "index.lock")) and git_at_work(repository):
+        return True
+    return not context.git.problem and context.memory.facts.get("index") != _index(repository)
+
+
+def _index(repository: git.Repository) -> list[int]:
+    return list(files.stamp(os.path.join(repository.folder, "index")) or ())
 
 
 def assume_untracked(context: Context) -> None:
@@ -37,11 +48,21 @@ def assume_untracked(context: Context) -> None:
 
 def runner_at_work(repository: git.Repository) -> bool:
     """pre-commit and prek stash unstaged edits while they run, so the plan on disk is not the user's."""
-    return processes.at_work_in(repository.top, ("pre-commit", "prek"), _RUNNER_AGE)
+    return any(map(_is_runner, processes.commands_in(repository.top, ("pre-commit", "prek", "python"), _RUNNER_AGE)))
+
+
+def _is_runner(words: list[str]) -> bool:
+    """`prek`, `python -mpre_commit` or `python …/bin/pre-commit`; not a plain hook named pre-commit."""
+    program = os.path.basename(words[0]).lower()
+    names = (os.path.basename(word).removeprefix("-m") for word in words[1:4] if "hooks" not in word.split(os.sep)[-2:])
+    return program.startswith(("prek", "pre-commit")) or (
+        program.startswith("python") and not {"pre_commit", "pre-commit"}.isdisjoint(names)
+    )
 
 
 def git_at_work(repository: git.Repository) -> bool:
-    return processes.at_work_in(repository.top, ("git",), _GIT_AGE)
+    commands = processes.commands_in(repository.top, ("git",), _GIT_AGE)
+    return any(os.path.basename(words[0]).removesuffix(".exe") == "git" for words in commands)
 
 
 def recently_used(repository: git.Repository) -> bool:

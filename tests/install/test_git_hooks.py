@@ -89,6 +89,13 @@ def test_a_strangers_hook_keeps_its_name_arguments_stdin_and_status(repository, 
     assert not list(repository.glob(".git/*msd*"))
 
 
+def test_a_slow_hook_named_pre_commit_does_not_hold_the_publish(repository):
+    waits = "for _ in $(seq 600); do [ -e .planning/state.json ] && exit; sleep 0.05; done; exit 1"
+    script(repository / ".git/hooks/pre-commit", f"msd-mark pre-commit; {waits}")
+    git(repository, "commit", "-q", "--allow-empty", "-m", "slow")
+    assert is_fresh(repository)
+
+
 def test_a_disabled_hook_stays_disabled(repository):
     hook = write(repository / ".git/hooks/post-commit", "#!/bin/sh\ntouch ran\n")
     original = contents(hook.parent)

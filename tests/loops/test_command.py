@@ -24,6 +24,8 @@ def test_every_plain_field_can_be_set(loop, bug):
     ):
         loop(*words)
     state = loop("set", "bug", "red_evidence.output", "-", input="assert 2 == 1\n  here\n")
+    shown = run("msd-loop", "show", "bug").stdout
+    assert all(text in shown for text in ("money", "edge_cases: true", "via: c", "H.x confirmed", "assert 2 == 1"))
     assert (state["tier"], state["tier_reason"], state["fix_attempts"]) == ("high-risk", "money", 2)
     assert list(state["impact_closure"].values()) == [False, False, "inaccessible", False, True]
     assert [(each["id"], each["status"]) for each in state["hypotheses"]] == [("H1", "open"), ("H.x", "confirmed")]

@@ -210,6 +210,12 @@ def test_a_bad_state_does_not_cost_the_phases(project):
     assert (statuses(project), published(project)["next"]["reason"]) == (["complete", "complete"], before.next.reason)
 
 
+def test_with_nothing_to_go_by_there_is_no_next(project):
+    for name in ("ROADMAP.md", "STATE.md"):
+        spoil(project / ".planning" / name, "unreadable")
+    assert msd_publisher.build(project).next is None
+
+
 def test_a_write_that_fails_halfway_leaves_the_old_file(project):
     msd_publisher.publish(project)
     finish_phase(project)
