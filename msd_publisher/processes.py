@@ -8,6 +8,8 @@ killed publisher can fool a marker. A suspended process does not answer.
 from __future__ import annotations
 
 import os
+import sys
+import time
 from contextlib import suppress
 
 from msd_publisher import files
@@ -97,10 +99,10 @@ def withdraw(descriptor: int, path: str) -> None:
 
 def commands_in(folder: str, names: tuple[str, ...], younger_than: float) -> list[list[str]]:
     """The command lines of others' recent processes that work inside `folder`, and whose names start like these."""
-    import time
-
     import psutil
 
+    # On Linux, start times count from the boot, so a wall clock that was set since does not matter.
+    now = psutil.boot_time() + time.clock_gettime(time.CLOCK_BOOTTIME) if sys.platform == "linux" else time.time()
     found = []
     for pid in psutil.pids():
         facts = _facts(pid)
@@ -108,6 +110,6 @@ def commands_in(folder: str, names: tuple[str, ...], younger_than: float) -> lis
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
                 inside = os.path.join(process.cwd(), "").startswith(os.path.join(folder, ""))
-                if inside and time.time() - process.create_time() < younger_than:
+                if inside and now - process.create_time() < younger_than:
                     found.append(process.cmdline() or [facts[0]])
     return found

@@ -17,6 +17,7 @@ _CLOSED = pattern(
     r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
 )
 _PLANNED = pattern(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
+_LATER = pattern(r"(?:future|planned|deferred|upcoming|later|beyond|next milestone|out of scope)\b", re.I)
 _LABEL = pattern(r"(?:(\w+) )?milestone\b[ :–—-]*(?:(\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I)
 _RANGE = pattern(r"\b(?:ph|f)ase[sn]?:? (\d[\d.]{0,12})(?: ?[-–—] ?(\d[\d.]{0,12}))?", re.I)
 _NAME_END = pattern(
@@ -42,7 +43,7 @@ class Mention(NamedTuple):
     active: bool
     closed: bool
     planned: bool
-    folded: bool  # inside <details>
+    minor: bool  # It is inside <details>, or an aside.
 
 
 class Outline(NamedTuple):
@@ -100,7 +101,7 @@ def _mention(line: Line, folded: bool) -> Mention | None:
         return None
     version = VERSION.match(text, label.end() if label else 0)
     says_so = line.kind == "heading" and after_phase_word(text) is None
-    if not version and says_so and (line.level == 1 or "milestone" in text.lower()):
+    if not version and says_so and (line.level == 1 or "milestone" in text.lower().replace("milestones", "")):
         version = VERSION.search(text)
     if version and _ANOTHER_VERSION.match(text, version.end()):
         return None
@@ -120,8 +121,11 @@ def _mention(line: Line, folded: bool) -> Mention | None:
     active = bool(_ACTIVE.search(whole)) or (adjective in ("current", "active") and not _CLOSED.search(whole))
     closed = not active and (bool(_CLOSED.search(whole)) or line.box in ("x", "X"))
     closed = closed or (whole[0] == "✅") or adjective in ("previous", "completed", "shipped", "archived")
-    planned = bool(_PLANNED.search(whole)) or adjective in ("next", "future", "planned")
-    return Mention(spelled, _name(rest), line, active and not closed, closed, planned, folded)
+    name = _name(rest)
+    # `## v2 Requirements` and `## v2 Future work` speak of a milestone, but do not open it.
+    aside = line.level != 1 and name is None and bool(name_in(_NAME_END.split(rest)[0]))
+    planned = bool(_PLANNED.search(whole) or _LATER.match(text) or _LATER.match(name or ""))
+    return Mention(spelled, name, line, active and not closed, closed, planned, folded or aside)
 
 
 def _name(text: str) -> str | None:
@@ -215,12 +219,12 @@ def _choose(mentions: list[Mention]) -> Mention | None:
     closed = {version_key(mention.version) for mention in mentions if mention.closed}
     planned = {version_key(mention.version) for mention in mentions if mention.planned}
     still_open = [mention for mention in mentions if version_key(mention.version) not in closed]
-    due = [mention for mention in still_open if version_key(mention.version) not in planned and not mention.folded]
+    due = [mention for mention in still_open if version_key(mention.version) not in planned and not mention.minor]
     for candidates in (
         [mention for mention in still_open if mention.active and mention.line.kind == "bullet"],
         [mention for mention in still_open if mention.active],
         [mention for mention in due if mention.line.kind == "field"],
-        [mention for mention in due if mention.line.kind == "heading" and mention.name],
+        [mention for mention in due if mention.line.kind == "heading" and (mention.name or mention.line.level > 1)],
         [mention for mention in due if mention.line.level == 1 or mention.line.box == " "],
     ):
         if candidates:

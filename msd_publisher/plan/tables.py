@@ -10,10 +10,22 @@ from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.words import from_first_word, is_placeholder, name_in, plain, read_plans, read_status
 
 COLUMN_WORDS = {
-    "phase": ("phase", "fase", "phase #", "phase id", "phase no", "фаза", "阶段", "フェーズ"),
+    "phase": ("phase", "phases", "phase/name", "fase", "phase #", "phase id", "phase no", "фаза", "阶段", "フェーズ"),
     "number": ("#", "no", "nr", "id", "number"),
     "name": ("name", "phase name", "title", "nome", "nombre", "nom", "название", "名称", "이름"),
-    "status": ("status", "state", "estado", "statut", "статус", "状态", "状態", "상태"),
+    "status": (
+        "status",
+        "current status",
+        "phase status",
+        "status/notes",
+        "state",
+        "estado",
+        "statut",
+        "статус",
+        "状态",
+        "状態",
+        "상태",
+    ),
     "plans": ("plans complete", "plans", "plans completed", "plans done", "progress", "planos"),
     "milestone": ("milestone", "version", "release"),
     "group": ("wave", "order", "track", "priority", ""),
@@ -49,7 +61,8 @@ def _table(header: Line, heading: str) -> Table | None:
             columns["phase"] = columns.pop("number")
     elif "phase" not in columns and "phase" in header.cells[columns.get("name", 0)].lower() and "name" in columns:
         columns["phase"] = columns.pop("name")
-    if "phase" not in columns or "requirement" in columns:
+    lists_milestones = columns.get("phase") and header.cells[columns["phase"]].lower().strip("*").endswith("phases")
+    if "phase" not in columns or "requirement" in columns or lists_milestones:
         return None
     # Where another subject comes first, the table lists those, and only names each one's phase.
     if any(kind in (None, "plans") for kind in kinds[: columns["phase"]]):

@@ -27,6 +27,8 @@ def front(**fields):
         ("We left v1.0 behind.\n## Post-v1 ideas\n### Phase 1: Port to v2.0\n- v3 would be nice", None, None),
         ("## v1.0 A\n- 🚧 **v2.0 B** - Phases 3-4", None, ("v2.0", "B")),
         ("## ✅ v1.0 A\n## 📋 v3.0 C\n## v2.0 B", None, ("v2.0", "B")),
+        ("## ✅ v1.0 A\n## Milestone v2.0", None, ("v2.0", None)),
+        ("## ✅ v1.0 A\n## v2 Requirements\n## v3 Future work\n## Later milestones (v4)", None, ("v1.0", "A")),
         ("## v1.0 A — COMPLETE\n## 📋 v2.0 B", None, ("v1.0", "A")),
         ("- ✅ **v1.0 A**\n## 🚧 v1.0 A\n## v2.0 B", None, ("v2.0", "B")),
         ("- ✅ **v2.0 B** (shipped 2026-01-01)\n- ✅ **v1.9 A** (shipped 2026-02-01)", None, ("v1.9", "A")),

@@ -32,6 +32,7 @@ def test_planned_without_a_count_is_pending(count):
         HEAD + "| 2 Sails | 1/1 | Complete | - |",
         HEAD + "| Phase 2: [Sails](phases/02.md) | 1/1 | Complete | - |",
         HEAD + "| 2 | 1/1 | Complete | - |\n### Phase 02: Sails",
+        "| Phases | Current Status |\n|-|-|\n| 2. Sails | Done |",
         "| STATUS | phase |\n|-|-|\n| Done | 2. Sails |",
         "Phase | Status\n--- | ---\n2. Sails | Done",
         "| Phase | Status |\n| 2. Sails | Done |",
