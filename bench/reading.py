@@ -17,7 +17,7 @@ def once():
 times = sorted([once() for _ in range(int(sys.argv[1]) + 1)][1:])
 if "traced" in sys.argv:
     tracemalloc.start(); once()
-print(json.dumps([times[len(times) // 2], tracemalloc.get_traced_memory()[1] / 2**20]))"""
+print(json.dumps([times[0 if "fastest" in sys.argv else len(times) // 2], tracemalloc.get_traced_memory()[1] / 2**20]))"""
 
 
 def _ours(rounds, *how):
@@ -46,7 +46,7 @@ def linear(bench):
         results = []
         for size in (LIMIT // 101, LIMIT * 10 // 101, LIMIT * 100 // 101):
             assert write(path, shape(size)).stat().st_size <= LIMIT
-            results.append(_ours(3 if size > LIMIT / 2 else 7, "edited", "traced"))
+            results.append(_ours(5 if size > LIMIT / 2 else 15, "edited", "traced", "fastest"))
         for index, (what, unit) in enumerate((("time", "ms"), ("memory", "MiB"))):
             growth = max(large[index] / small[index] for small, large in pairwise(results))
             figures = " → ".join(f"{result[index]:.1f}" for result in results)

@@ -72,7 +72,8 @@ def soak(bench):
         time.sleep(1)
         return process.memory_info().rss / 2**20, process.num_threads(), process.num_fds()
 
-    warm, soaked = after(10_000), after(50_000)
+    # The allocator takes about one such round to reach its working size.
+    warm, soaked = after(50_000), after(50_000)
     watcher.stop()
     text = "{:.1f} → {:.1f} MiB, {} → {} threads, {} → {} descriptors".format(
         *(n for pair in zip(warm, soaked, strict=True) for n in pair)

@@ -5,6 +5,7 @@ the last good copy stands in; without one, the values of the snapshot on disk; w
 can still be read.
 """
 
+import gc
 import os
 import re
 import time
@@ -118,7 +119,15 @@ def _document_in(data: bytes) -> Document:
 # Most looks of a watcher, or of a publisher that serves an agent, find the same roadmap as the last.
 @lru_cache(2)
 def _roadmap_in(data: bytes, prefixed_ids: bool) -> Roadmap:
-    return read_roadmap(_document_in(data), prefixed_ids=prefixed_ids)
+    # Reading makes no cycles, and the collector's passes over a large roadmap's lines grow faster than it does.
+    pause = len(data) > 100_000 and gc.isenabled()
+    if pause:
+        gc.disable()
+    try:
+        return read_roadmap(_document_in(data), prefixed_ids=prefixed_ids)
+    finally:
+        if pause:
+            gc.enable()
 
 
 def _read(path: str, memory: Memory, parse: Callable[[bytes], _Read]) -> _Reading[_Read]:
