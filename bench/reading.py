@@ -17,7 +17,20 @@ def once():
 times = sorted([once() for _ in range(int(sys.argv[1]) + 1)][1:])
 if "traced" in sys.argv:
     tracemalloc.start(); once()
-print(json.dumps([times[0 if "fastest" in sys.argv else len(times) // 2], tracemalloc.get_traced_memory()[1] / 2**20]))"""
+chosen = times[0 if "fastest" in sys.argv else len(times) // 2]
+print(json.dumps([chosen, tracemalloc.get_traced_memory()[1] / 2**20]))"""
+
+# The least that a reader in Python does: one pattern, in one call, finds what the template says of each phase.
+_FLOOR = r"""import re, statistics, sys, time, orjson
+found = re.compile(r"\n(?:- \[(.)\] \*\*Phase |### Phase |\| )(\d+)[:.] ([^|*\n]*)(?:\|[^|]*\|([^|]*))?").findall
+def once():
+    start = time.perf_counter()
+    text = open(".planning/ROADMAP.md", encoding="utf-8").read()
+    phases = {n: {"number": n, "name": name.strip(), "status": word or box} for box, n, name, word in found(text)}
+    orjson.dumps(list(phases.values()), option=orjson.OPT_INDENT_2)
+    assert len(phases) == int(sys.argv[2])
+    return (time.perf_counter() - start) * 1000
+print(statistics.median([once() for _ in range(int(sys.argv[1]))]))"""
 
 
 def _ours(rounds, *how):
@@ -33,6 +46,8 @@ def warm(bench):
         theirs, faster = (oracle[rounds] - oracle[0]) / rounds, 10 if count == 100 else 1
         for how in ("unchanged", "edited"):
             bench.ratio(f"warm, {count:,} phases, {how}", _ours(rounds, how)[0], "the host", theirs, faster=faster)
+        floor = float(run("python", "-c", _FLOOR, rounds, count).stdout)
+        bench.figure(f"warm, {count:,} phases, the floor", f"{floor:.2f} ms")
 
 
 def linear(bench):
