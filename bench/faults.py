@@ -25,6 +25,7 @@ import threading
 import time
 from collections import Counter
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -33,6 +34,8 @@ from msd_publisher import contract, processes
 from tests import support
 from tests.support import publishers, roadmap, settle, state, wait_for, write
 
+DECK = Counter(edit=30, edit_as_it_publishes=6, markers=15, once=4, host=3, git=12, stash=5, clean=4, watcher=5, kill=5,
+               hanging_git=1, full_disk=3, clock=4)  # fmt: skip
 # Each is loaded into every Python that the campaign starts, in place of a step of the protocol.
 SABOTAGE = {
     "no-last-look": """
@@ -44,7 +47,10 @@ serve.Server.run = run""",
     "write-in-place": """
 import time
 from msd_publisher import files
-def write(path, data, **_):
+atomic = files.write_atomic
+def write(path, data, **options):
+    if not path.endswith("/state.json"):
+        return atomic(path, data, **options)
     with open(path, "wb") as file:
         time.sleep(0.02); file.write(data)
 files.write_atomic = write""",
@@ -290,16 +296,18 @@ class Campaign:
         )
         return [process for process in inside if processes.is_running(process.pid)] + publishers(self.ours)
 
+    def dealt(self):
+        """Steps from one shuffled deck after another, so that a short run has every kind too."""
+        while True:
+            yield from self.random.sample(list(DECK), DECK.total(), counts=list(DECK.values()))
+
     def run(self, steps):
-        weights = {"edit": 30, "edit_as_it_publishes": 6, "markers": 15, "once": 4, "host": 3, "git": 12, "stash": 5,
-                   "clean": 4, "watcher": 5, "kill": 5, "hanging_git": 1, "full_disk": 3, "clock": 4}  # fmt: skip
         stop = threading.Event()
         reader = threading.Thread(target=self.read, args=(stop,))
         reader.start()
         number = name = None
         try:
-            for number in range(steps):
-                (name,) = self.random.choices(list(weights), list(weights.values()))
+            for number, name in enumerate(islice(self.dealt(), steps)):
                 getattr(self, f"step_{name}")()
                 self.done[name] += 1
                 if number % 25 == 24:

@@ -2,13 +2,12 @@
 
 import pytest
 
-from bench.faults import Campaign, Fault
+from bench.faults import DECK, Campaign, Fault
 
 
 @pytest.mark.parametrize("tracked", [False, True])
 def test_a_short_campaign_finds_no_fault(host, tmp_path, tracked):
-    done = Campaign(tmp_path, 1, host, tracked=tracked).run(150)
-    assert len(done) == 13
+    assert Campaign(tmp_path, 1, host, tracked=tracked).run(DECK.total()) == DECK
 
 
 @pytest.mark.parametrize(("sabotage", "fault"), [("no-last-look", "stays stale"), ("write-in-place", "torn")])
