@@ -242,7 +242,10 @@ class Campaign:
         write(self.folder / "saving", str(self.random.choice([0, -4e7, -3600, 3600, 4e7]))).replace(self.skew)
 
     def is_fresh(self):
-        return support.is_fresh(self.ours)
+        try:
+            return support.is_fresh(self.ours)
+        except json.JSONDecodeError as error:
+            raise Fault(f"a reader saw a torn file: {error.doc[-80:]!r}") from None
 
     def is_held(self):
         changes = support.git(self.ours, "--no-optional-locks", "status", "--porcelain", "-uno", env=self.plain)
