@@ -57,11 +57,16 @@ def linear(bench):
         "one long row": lambda size: plan(1) + "| 2. " + "a | b " * (size // 6),
         "one long bullet": lambda size: "- [ ] **Phase 1: " + "([*_ <!-- " * (size // 10),
     }
+
+    def measured(text):
+        assert write(path, text).stat().st_size <= LIMIT
+        return _ours(2 if len(text) > LIMIT / 2 else 7, "edited", "traced", "fastest")
+
     for name, shape in shapes.items():
-        results = []
-        for size in (LIMIT // 101, LIMIT * 10 // 101, LIMIT * 100 // 101):
-            assert write(path, shape(size)).stat().st_size <= LIMIT
-            results.append(_ours(5 if size > LIMIT / 2 else 15, "edited", "traced", "fastest"))
+        texts = [shape(LIMIT * part // 101) for part in (1, 10, 100)]
+        # The sizes take turns, and each counts with its best round: the machine's speed drifts.
+        rounds = [[measured(text) for text in texts] for _ in range(3)]
+        results = [min(of_one_size) for of_one_size in zip(*rounds, strict=True)]
         for index, (what, unit) in enumerate((("time", "ms"), ("memory", "MiB"))):
             growth = max(large[index] / small[index] for small, large in pairwise(results))
             figures = " → ".join(f"{result[index]:.1f}" for result in results)
