@@ -22,6 +22,9 @@ CEILING = 0.1  # Steady writes cannot put a publish off for longer.
 SAFETY = 5.0  # between looks that no event asked for, for up to 12 projects
 # Looks that no event asked for run a few at a time. One that hangs stops counting after a moment.
 _ROUTINE_LOOKS, _HUNG = 3, 0.25
+# A signal's handler runs only when the loop wakes. One that comes just before a wait, or on another thread, or on
+# Windows, does not end that wait.
+_LONGEST_WAIT = 1.0
 
 
 class _Slot:
@@ -80,7 +83,7 @@ class Service:
         """Start each look that is due, and give the seconds until the next."""
         now = time.monotonic()
         free = _ROUTINE_LOOKS - sum(slot.started is not None and now - slot.started < _HUNG for slot in self._slots)
-        soonest = now + 60
+        soonest = now + _LONGEST_WAIT
         for slot in self._slots:
             if slot.started is not None:
                 continue
@@ -122,7 +125,7 @@ class Service:
             for slot in [slot for slot in left if slot.started is None]:
                 left.remove(slot)
                 self._start(slot, slot.tenant.finish)
-            self._receive(1.0)
+            self._receive(_LONGEST_WAIT)
 
     def _tell_later(self, news: Update | Error) -> None:
         self._calls.put(partial(self._tell, news))

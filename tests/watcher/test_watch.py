@@ -250,6 +250,16 @@ def test_a_signal_flushes_pending_work(project, watching, number):
     assert (watcher.stop(number), statuses(project), watcher.err()) == (0, NEW, "")
 
 
+def test_a_signal_that_does_not_wake_the_main_thread_still_stops_it(project, watching):
+    elsewhere = """import signal, threading
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])"""
+    watcher = watching(project, code=f"{EVENTS_ONLY}\n{NO_EVENTS}\n{elsewhere}")
+    finish_phase(project)
+    watcher.process.terminate()
+    assert (watcher.process.wait(30), statuses(project)) == (0, NEW)
+
+
 def test_a_process_that_is_still_awaited_is_handed_to_a_publisher(project, watching):
     watcher = watching(project)
     busy = subprocess.Popen(["msd-run", "cat"], stdin=subprocess.PIPE, cwd=project)
