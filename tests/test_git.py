@@ -76,8 +76,9 @@ def test_a_hooks_variables_do_not_reach_git(waiting, tmp_path):
     assert command(waiting, env=os.environ | hooked) == "/gsd:ship"
 
 
-def test_we_drop_every_variable_that_git_calls_local(repository, monkeypatch):
+def test_we_drop_every_variable_that_git_calls_local_or_that_changes_paths(repository, monkeypatch):
     names = git(repository, "rev-parse", "--local-env-vars").split()
+    names += [f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")]
     for name in names:
         monkeypatch.setenv(name, "x")
     assert set(names) & set(git_module.plain_environment()) == set()
