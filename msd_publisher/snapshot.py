@@ -7,7 +7,6 @@ can still be read.
 
 import gc
 import os
-import re
 import time
 from collections.abc import Callable
 from functools import lru_cache, partial
@@ -20,11 +19,12 @@ from msd_publisher.memory import Memory
 from msd_publisher.plan import Roadmap, findings, read_plan, read_roadmap
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Plan
+from msd_publisher.plan.patterns import pattern
 from msd_publisher.programs import NoAnswerError
 from msd_publisher.project import SNAPSHOT, Project
 from msd_publisher.stored import Stored, plan_files
 
-_OWN_FILE = re.compile(r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)")
+_OWN_FILE = pattern(r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)")
 _Read = TypeVar("_Read", Roadmap, Document)
 _KEPT = "The last good values stand, if there are any."
 

@@ -53,9 +53,10 @@ def _spelled(value: object) -> str:
 
 def _details(state: State) -> Iterator[tuple[str, object]]:
     yield "goal", state.get("goal", "(none)")
-    yield from (("truth", truth) for truth in state.get("must_haves", {}).get("truths", ()))
-    yield from (("artifact", _spelled(item)) for item in state.get("must_haves", {}).get("artifacts", ()))
-    yield from (("key link", _spelled(item)) for item in state.get("must_haves", {}).get("key_links", ()))
+    must_haves = state.get("must_haves", {})
+    yield from (("truth", truth) for truth in must_haves.get("truths", ()))
+    yield from (("artifact", _spelled(item)) for item in must_haves.get("artifacts", ()))
+    yield from (("key link", _spelled(item)) for item in must_haves.get("key_links", ()))
     labels = {"tier_reason": "tier", "impact_closure": "closure", "bug_signature": "bug", "red_evidence": "red"}
     for key in ("tier_reason", "impact_closure", "budget", "bug_signature", "red_evidence", "fix_attempts"):
         if value := state.get(key):

@@ -183,7 +183,11 @@ def _parse(text: str, slug: str) -> tuple[State, int]:
             f"schema_version {version} is newer than the 2 that we know", "Upgrade msd-publisher.", "schema_version"
         )
     state: State = value  # type: ignore[assignment]
-    if checks.errors(state) and (found := checks.errors(state := codec.whole_numbers(state))):
+    found = checks.errors(state)
+    if found:  # Only then, since converting copies the whole loop.
+        state = codec.whole_numbers(state)
+        found = checks.errors(state)
+    if found:
         more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
         raise LoopError(f"{found[0].field} {found[0].message}{more}", field=found[0].field, problems=tuple(found))
     return state, 2

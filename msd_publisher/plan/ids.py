@@ -13,7 +13,8 @@ _PREFIXED_ID = pattern(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9
 _MORE_IDS = pattern(
     rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)| [-–—] [\d.]*\d(?:$|[:.] | \()|\.x\b|\+"
 )
-_PHASE_WORD = pattern(r"(?:phase|fase|фаза|阶段|階段|フェーズ) ?#?", re.I)
+PHASE_WORDS = "(?:phase|fase|фаза|阶段|階段|フェーズ)"
+_PHASE_WORD = pattern(rf"{PHASE_WORDS} ?#?", re.I)
 _LEADING_ZEROS = pattern(r"(?<!\d)0+(?=\d)")
 _PARTS = pattern(r"\d+|[A-Z]+")
 

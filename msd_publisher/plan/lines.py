@@ -166,7 +166,8 @@ def _typed(visible: Iterator[Numbered]) -> list[Line]:
         elif first == "=" and above[0] == number - 1 and not text.strip("="):
             _replace_line(lines, Line("heading", above[0], above[1][:WIDTH], 1))
         elif bullet := _BULLET.match(text):
-            lines.append(Line("bullet", number, text[bullet.end() :][:WIDTH], line.find(first), bullet[1]))
+            start = bullet.end()
+            lines.append(Line("bullet", number, text[start : start + WIDTH], line.find(first), bullet[1]))
         elif text[:2] == "**" or _FIELD.match(text):
             lines.append(Line("field", number, text[:WIDTH]))
     return lines

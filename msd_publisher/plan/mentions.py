@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from msd_publisher.plan.ids import after_phase_word, split_id
+from msd_publisher.plan.ids import PHASE_WORDS, after_phase_word, split_id
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.position import split_field
@@ -31,7 +31,7 @@ class Mention(NamedTuple):
 
 
 _BOXES: dict[str, Reading] = {"x": "complete", "X": "complete", "✓": "complete", "~": "in_progress", "/": "in_progress"}
-_MAY_BE_PHASE = pattern(r"[\W_]*(?:<\w+>)?(?:phase|fase|фаза|阶段|階段|フェーズ)", re.I)
+_MAY_BE_PHASE = pattern(rf"[\W_]*(?:<\w+>)?{PHASE_WORDS}", re.I)
 _SEPARATED = pattern(r"$| ?[:：–—(]|\.(?: |$)| --? ")
 _DESCRIPTION = pattern(r" (?:--?|[–—]) ")
 _PLAN_COUNT = pattern(r"(\d{1,6})/(\d{1,6}) plans?\b|\((\d{1,6}) plans?\b")
