@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench import commands, hooks, reading, watcher
 from bench.measure import Bench
-from tests.support import CHECKOUT, HOST_TOOLS, run
+from tests.support import CHECKOUT, HOST_TOOLS, host_command, run
 
 SECTIONS = {
     "marker": commands.marker,
@@ -40,7 +40,7 @@ def main(chosen):
         os.environ.update(XDG_CONFIG_HOME=str(folder), GIT_CONFIG_GLOBAL=str(folder / "gitconfig"))
         (folder / "gitconfig").write_text("[user]\nname = Bench\nemail = bench@example.invalid\n[gc]\nauto = 0\n")
         os.chdir(folder)
-        bench = Bench(folder, ["node", run(HOST_TOOLS / "install").stdout.strip() + "/gsd-core/bin/gsd-tools.cjs"])
+        bench = Bench(folder, host_command(run(HOST_TOOLS / "install").stdout))
         for section in chosen or SECTIONS:
             SECTIONS[section](bench)
 

@@ -3,7 +3,7 @@
 import json
 
 from bench.measure import peak_memory, race, timed
-from tests.support import DATA, HANG, Watcher, commit, run, settle, wait_for, with_git, write
+from tests.support import DATA, HANG, Watcher, commit, run, runtime, settle, wait_for, with_git, write
 
 SH = ["sh", "-c", ":"]
 
@@ -35,8 +35,9 @@ def marker(bench):
     idle()
     watcher = Watcher(bench.folder, small)
     wait_for(watcher.out)
-    dirty = small / ".planning/.cache/msd"
-    times = race(300, {"sh": SH, "mark": ["msd-mark"]}, lambda: wait_for(lambda: not list(dirty.glob("[cd]*"))))
+    times = race(
+        300, {"sh": SH, "mark": ["msd-mark"]}, lambda: wait_for(lambda: not list(runtime(small).glob("[cd]*")))
+    )
     watcher.stop()
     bench.ratio("marker, with a watcher", times["mark"], "sh -c :", times["sh"], at_most=1.5)
 

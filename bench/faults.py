@@ -335,7 +335,7 @@ def main():
     parser.add_argument("--tracked", action="store_true", help="with state.json tracked by git")
     parser.add_argument("--sabotage", choices=SABOTAGE, help="break the protocol, to see the campaign fail")
     options = parser.parse_args()
-    host = ["node", support.run(support.HOST_TOOLS / "install").stdout.strip() + "/gsd-core/bin/gsd-tools.cjs"]
+    host = support.host_command(support.run(support.HOST_TOOLS / "install").stdout)
     folder = Path(tempfile.mkdtemp(prefix="msd-faults-")).resolve()
     try:
         done = Campaign(folder, options.seed, host, options.sabotage, options.tracked).run(options.steps)

@@ -1,11 +1,12 @@
 """The watcher: how fast, how large, how idle, and whether it grows."""
 
 import time
+from itertools import cycle
 
 import psutil
 
 from bench.measure import plan, race
-from tests.support import Watcher, files_in, wait_for, write
+from tests.support import Watcher, files_in, runtime, wait_for, write
 
 
 def _edit(project, count):
@@ -22,8 +23,8 @@ def _edit(project, count):
 
 
 def _editor(project):
-    counts = iter(range(10**9))
-    return lambda: _edit(project, 21 + next(counts) % 2)
+    counts = cycle((21, 22))
+    return lambda: _edit(project, next(counts))
 
 
 def latency(bench):
@@ -64,7 +65,7 @@ def soak(bench):
         for number in range(saves // 20):
             for _ in range(17):
                 (project / ".planning/config.json").write_text("{}")
-            write(project / ".planning/.cache/msd/dirty", "0 soak\n")
+            write(runtime(project) / "dirty", "0 soak\n")
             report = write(project / f".planning/phases/{number}-x/UAT.md", "")
             edit()
             report.unlink()

@@ -8,7 +8,7 @@ import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, make_project, publishers
+from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, host_command, make_project, publishers
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -97,4 +97,4 @@ def host(tmp_path_factory):
         done = subprocess.run([HOST_TOOLS / "install"], capture_output=True, text=True)
     if done.returncode:
         give_up(f"npm could not install the real host: {done.stderr}")
-    return [shutil.which("node"), f"{done.stdout.strip()}/gsd-core/bin/gsd-tools.cjs"]
+    return host_command(done.stdout)

@@ -32,6 +32,11 @@ def run(*command, check=True, timeout=120, **options):
     return done
 
 
+def host_command(package):
+    """The real host's command, from the folder that `tests/host/install` prints."""
+    return [shutil.which("node"), f"{package.strip()}/gsd-core/bin/gsd-tools.cjs"]
+
+
 def git(folder, *words, **options):
     return run("git", *words, cwd=folder, **options).stdout
 
