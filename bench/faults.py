@@ -30,7 +30,8 @@ from pathlib import Path
 
 import psutil
 
-from msd_publisher import contract, processes
+from msd_publisher.snapshot import contract
+from msd_publisher.system import processes
 from tests import support
 from tests.support import publishers, roadmap, settle, state, wait_for, write
 
@@ -46,7 +47,7 @@ def run(self):
 serve.Server.run = run""",
     "write-in-place": """
 import time
-from msd_publisher import files
+from msd_publisher.system import files
 atomic = files.write_atomic
 def write(path, data, **options):
     if not path.endswith("/state.json"):

@@ -5,7 +5,7 @@ import os
 from itertools import pairwise
 
 from bench.measure import plan, race
-from msd_publisher.files import LIMIT
+from msd_publisher.system.files import LIMIT
 from tests.support import HOST_TOOLS, run, write
 
 # With "edited", each round finds a roadmap that the process has not seen.

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from msd_publisher import contract as wire
-from msd_publisher import project as projects
-from msd_publisher import reader, snapshot
 from msd_publisher.publisher import publish as publishing
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import contract as wire
+from msd_publisher.snapshot import reader
+from msd_publisher.workspace import project as projects
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,7 +14,8 @@ import psutil
 from jsonschema import Draft202012Validator
 
 import msd_publisher
-from msd_publisher import contract, processes
+from msd_publisher.snapshot import contract
+from msd_publisher.system import processes
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 DATA = CHECKOUT / "tests" / "data"

@@ -10,8 +10,8 @@ import sys
 import pytest
 
 import msd_publisher
-from msd_publisher import classifier
-from msd_publisher import host as host_module
+from msd_publisher.advice import classifier
+from msd_publisher.workspace import host as host_module
 from tests.support import (
     CHECKOUT,
     HANG,

@@ -3,11 +3,12 @@
 import os
 from typing import Any
 
-from msd_publisher import memory, snapshot
 from msd_publisher.cli import console
 from msd_publisher.cli.publishing import staleness
 from msd_publisher.plan.model import Source
-from msd_publisher.project import Project
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.workspace import memory
+from msd_publisher.workspace.project import Project
 
 _KEPT = "kept from the last snapshot"
 

@@ -5,12 +5,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
 
-from msd_publisher import git, memory, programs, project, snapshot
 from msd_publisher.cli import console, publishing
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.install import agents, coverage, git_hooks, pre_commit
 from msd_publisher.install.edits import Edit, Site
 from msd_publisher.publisher import tracking
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.system import programs
+from msd_publisher.workspace import git, memory, project
 
 PROGRAM = "msd-hooks"
 

@@ -8,10 +8,12 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from msd_publisher import files, loops
+from msd_publisher import loops
 from msd_publisher.cli import console, loop_views
 from msd_publisher.errors import Error
 from msd_publisher.loops import LoopError, State, Store, codec
+from msd_publisher.system import files
+from msd_publisher.system.text import decode
 
 PROGRAM = "msd-loop"
 _EPILOG = """\
@@ -142,13 +144,13 @@ def _changes(options: Namespace) -> list[Change]:
 
 def _text(word: str) -> str:
     if word != "-":
-        return files.decode(word.encode(errors="surrogateescape")) if not word.isprintable() else word
+        return decode(word.encode(errors="surrogateescape"), "an argument") if not word.isprintable() else word
     if sys.stdin is None or sys.stdin.isatty():
         raise LoopError("this needs text on stdin, but nothing is piped in.", "Pipe it in, or redirect a file with <.")
     data = sys.stdin.buffer.read(files.LIMIT + 1)
     if len(data) > files.LIMIT:
         raise LoopError("stdin holds more than 16 MiB.", "Keep long output in a file, and store its name.")
-    return files.decode(data).replace("\r\n", "\n").rstrip("\n")
+    return decode(data, "stdin").replace("\r\n", "\n").rstrip("\n")
 
 
 def _items(words: list[str]) -> list[object]:
@@ -180,7 +182,7 @@ def _review(name: str) -> str:
     data = files.read(name)
     if data is None:
         raise LoopError(f"there is no file {name}.", "Try: msd-loop review LOOP < REVIEW")
-    return files.decode(data)
+    return decode(data, "the review")
 
 
 def _filled_in(remedy: str, options: Namespace) -> str:

@@ -6,9 +6,10 @@ import os
 import sys
 from contextlib import suppress
 
-from msd_publisher import marker, project
 from msd_publisher.cli import console
 from msd_publisher.errors import Error
+from msd_publisher.marker import leaving as marker
+from msd_publisher.workspace import project
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
-from msd_publisher import contract, memory, snapshot
 from msd_publisher.cli import console
 from msd_publisher.errors import Error
-from msd_publisher.project import Project
 from msd_publisher.publisher import publish as publisher
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import contract
+from msd_publisher.workspace import memory
+from msd_publisher.workspace.project import Project
 
 
 def summary(content: "contract.Content") -> str:

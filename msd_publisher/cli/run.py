@@ -7,8 +7,10 @@ import signal
 import sys
 from contextlib import suppress
 
-from msd_publisher import __version__, files, marker, project
+from msd_publisher import __version__
 from msd_publisher.cli import console
+from msd_publisher.marker import leaving as marker
+from msd_publisher.system import files, paths
 
 PROGRAM = "msd-run"
 HELP = """\
@@ -59,7 +61,7 @@ def _first_environment() -> dict[str, str]:
 
 
 def _with_preload(environment: dict[str, str], leave: list[str]) -> dict[str, str]:
-    preload = project.shipped("host-preload.cjs")
+    preload = paths.shipped("host-preload.cjs")
     if not os.access(preload, os.R_OK):  # With a missing file, no node would start.
         return environment
     option = '--require "' + preload.replace("\\", "\\\\").replace('"', '\\"') + '"'

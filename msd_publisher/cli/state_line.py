@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import re
 
-from msd_publisher import contract, reader
-from msd_publisher import project as projects
 from msd_publisher.cli import console
 from msd_publisher.errors import FileError, NoProjectError
+from msd_publisher.snapshot import contract, reader
+from msd_publisher.workspace import project as projects
 
 FIELDS = ("milestone", "version", "phase", "name", "done", "total", "percent", "next", "label", "reason", "source")
 WIDTH = 80
@@ -32,7 +32,7 @@ def show(
     as_json: bool = False,
 ) -> int:
     if agent:
-        from msd_publisher import payload
+        from msd_publisher.marker import payload
 
         place = os.path.join(payload.read()[1][0], place)
     try:

@@ -11,12 +11,15 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from msd_publisher import classifier, contract, memory, project, snapshot
+from msd_publisher.advice import classifier
 from msd_publisher.cli import console, loop_views, publishing
 from msd_publisher.errors import NoProjectError
 from msd_publisher.loops import Store
 from msd_publisher.plan.ids import version_key
 from msd_publisher.publisher import tracking
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import contract
+from msd_publisher.workspace import memory, project
 
 Facts = dict[str, Any]
 

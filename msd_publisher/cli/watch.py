@@ -6,13 +6,14 @@ import sys
 import time
 from contextlib import suppress
 
-from msd_publisher import contract, project
 from msd_publisher.cli import console
 from msd_publisher.cli.publishing import summary
 from msd_publisher.errors import Error, NoProjectError
+from msd_publisher.system import clock
 from msd_publisher.watcher import changes
 from msd_publisher.watcher.service import Service
 from msd_publisher.watcher.tenant import Update
+from msd_publisher.workspace import project
 
 PROGRAM = "msd-watch"
 
@@ -100,5 +101,5 @@ def _print_line(update: Update, name_project: bool) -> None:
 def _print_json(update: Update, _: bool) -> None:
     start = [{"event": "watching", "snapshot": update.new}]
     for change in start if update.old is None else changes.between(update.old, update.new):
-        where = {"at": contract.timestamp(time.time()), "project": update.project, "path": update.path}
+        where = {"at": clock.timestamp(time.time()), "project": update.project, "path": update.path}
         console.say_json({"event": change["event"], **where, **change}, indent=False)

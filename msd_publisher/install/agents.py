@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from msd_publisher.install import jsonc
 from msd_publisher.install.edits import Config, Edit, Site
-from msd_publisher.install.jsonc import Node
+from msd_publisher.system import jsonc
+from msd_publisher.system.jsonc import Node
 
 Entries = dict[str, dict[str, object]]  # by event
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from msd_publisher import marker, processes
 from msd_publisher.errors import Error
 from msd_publisher.install import agents, git_hooks, pre_commit
 from msd_publisher.install.edits import Site
+from msd_publisher.marker import leaving as marker
+from msd_publisher.system import processes
 
 
 class Item(NamedTuple):

@@ -11,9 +11,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from msd_publisher import files, git
 from msd_publisher.errors import Error, FileError
-from msd_publisher.project import Project, is_inside
+from msd_publisher.system import files, json_files
+from msd_publisher.system.paths import is_inside
+from msd_publisher.system.text import decode
+from msd_publisher.workspace import git
+from msd_publisher.workspace.project import Project
 
 
 class Site(NamedTuple):
@@ -54,7 +57,7 @@ class Edit(NamedTuple):
         return "remove" if self.new is None else "create" if self.old is None else "update"
 
     def diff(self) -> list[str]:
-        old, new = (files.decode(data or b"").splitlines() for data in (self.old, self.new))
+        old, new = (decode(data or b"", self.path).splitlines() for data in (self.old, self.new))
         return list(difflib.unified_diff(old, new, lineterm="", n=1))[2:]
 
     def apply(self) -> None:
@@ -138,14 +141,7 @@ class Config:
         return None if bare is None else self._encode(bare)
 
     def _load(self) -> dict[str, object]:
-        try:
-            return dict(json.loads(files.read(self._receipt, 2 * files.LIMIT, follow=False) or b"{}"))
-        except (FileError, ValueError, TypeError):
-            return {}
+        return json_files.as_object(json_files.load(self._receipt, 2 * files.LIMIT))
 
     def _encode(self, text: str) -> bytes:
         return (self._mark + text).encode(self._encoding, "surrogateescape")
-
-
-def line_end(text: str) -> str:
-    return "\r\n" if "\r\n" in text else "\r" if "\r" in text else "\n"

@@ -11,9 +11,10 @@ import shlex
 from contextlib import suppress
 from functools import partial
 
-from msd_publisher import files, git, programs
 from msd_publisher.errors import FileError
 from msd_publisher.install.edits import Edit, Site
+from msd_publisher.system import files, programs
+from msd_publisher.workspace import git
 
 # post-index-change catches stash, reset and a conflicted merge; pre-push, a push.
 # Not reference-transaction, which makes a rebase ten times slower.

@@ -9,9 +9,11 @@ from typing import Any
 
 import yaml
 
-from msd_publisher import files, git
 from msd_publisher.errors import FileError
-from msd_publisher.install.edits import Config, Edit, Site, line_end
+from msd_publisher.install.edits import Config, Edit, Site
+from msd_publisher.system import files
+from msd_publisher.system.text import line_end
+from msd_publisher.workspace import git
 
 STAGES = ("pre-commit", "post-commit", "post-checkout", "post-merge", "post-rewrite")
 _TYPES_LINE = f"default_install_hook_types: [{', '.join(STAGES)}]  # msd-hooks"

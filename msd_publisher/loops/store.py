@@ -11,10 +11,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from msd_publisher import files
 from msd_publisher.errors import Error, FileError
 from msd_publisher.loops import checks, codec, rules, version1
 from msd_publisher.loops.model import SUFFIX, LoopError, Problem, Skill, State, Tier
+from msd_publisher.system import files, locks
+from msd_publisher.system.text import decode
 
 Place = str | os.PathLike[str]
 _MEND = "The file was left as it is. Correct it by hand, or restore it from a backup."
@@ -151,7 +152,7 @@ def _above(folder: str, *names: str) -> str | None:
 
 @contextmanager
 def _locked(path: str) -> Iterator[None]:
-    with files.locked(path + ".lock"):
+    with locks.locked(path + ".lock"):
         try:
             files.remove_temporaries(path)
             yield
@@ -162,7 +163,7 @@ def _locked(path: str) -> Iterator[None]:
 def _read(path: str) -> tuple[Loop, bytes]:
     data = files.read(path)
     try:
-        state, version = _parse(files.decode(data or b"").rstrip("\x1a"), os.path.basename(path).removesuffix(SUFFIX))
+        state, version = _parse(decode(data or b"", path).rstrip("\x1a"), os.path.basename(path).removesuffix(SUFFIX))
     except LoopError as error:
         raise LoopError(f"{path}: {error}.", error.remedy or _MEND, error.field, error.problems) from None
     return Loop(path, state, version, tuple(checks.warnings(state))), data or b""

@@ -9,12 +9,15 @@ import time
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from msd_publisher import contract, files, git, host, memory, snapshot
 from msd_publisher.errors import Error, FileError, ForeignFileError
-from msd_publisher.project import SNAPSHOT, Project, make_plain
 from msd_publisher.publisher import tracking
-from msd_publisher.snapshot import Built, Context
-from msd_publisher.stored import modified_at
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.build import Built, Context
+from msd_publisher.snapshot.stored import modified_at
+from msd_publisher.system import clock, files, locks
+from msd_publisher.workspace import git, host, memory
+from msd_publisher.workspace.project import SNAPSHOT, Project, make_plain
 
 # `held` stays so until something changes; `busy` is worth another try in a moment.
 Result = Literal["written", "unchanged", "held", "busy", "failed"]
@@ -58,7 +61,7 @@ def publish(project: Project, request: Request, cause: str) -> Report:
     project.prepare()
     lock = project.runtime_file("lock")
     make_plain(lock)
-    with files.locked(lock):
+    with locks.locked(lock):
         files.remove_temporaries(memory.temporary(project))
         outcomes: dict[str, Outcome] = {}
         warnings: list[Error] = []
@@ -128,7 +131,7 @@ def _check_owner(built: Built, request: Request) -> None:
 
 def _is_behind(built: Built) -> bool:
     """Readers compare `updated_at` with the documents' mtimes. An mtime in the future would never be passed."""
-    now = contract.timestamp(time.time())
+    now = clock.timestamp(time.time())
     return any(
         stamp and built.stored.predates(stamp) and modified_at(stamp) <= now and os.path.isfile(path)
         for path, stamp in built.inputs.items()

@@ -4,11 +4,12 @@ import os
 import time
 from contextlib import suppress
 
-from msd_publisher import files, marker, processes
 from msd_publisher.errors import Error
-from msd_publisher.project import Project
-from msd_publisher.publisher.inbox import Inbox
+from msd_publisher.marker import leaving as marker
+from msd_publisher.marker.inbox import Inbox
 from msd_publisher.publisher.publish import Request, in_background
+from msd_publisher.system import files, processes
+from msd_publisher.workspace.project import Project
 
 _SOON, _LATER = 0.005, 0.1
 

@@ -8,10 +8,12 @@ import os
 import shlex
 import time
 
-from msd_publisher import files, git, processes
 from msd_publisher.errors import Error
-from msd_publisher.project import SNAPSHOT, is_inside
-from msd_publisher.snapshot import Built, Context
+from msd_publisher.snapshot.build import Built, Context
+from msd_publisher.system import files, processes
+from msd_publisher.system.paths import is_inside
+from msd_publisher.workspace import git
+from msd_publisher.workspace.project import SNAPSHOT
 
 # A pager or an editor keeps git alive for as long as a person looks at it, so old ones do not count.
 _GIT_AGE = 10.0

@@ -11,7 +11,9 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from msd_publisher import classifier, marker, project
+from msd_publisher.advice import classifier
+from msd_publisher.marker import leaving as marker
+from msd_publisher.workspace import project
 
 # `settled`: a file is complete. `moving`: it may still be open. `doubt`: the watches may be dead.
 Signal = Literal["settled", "moving", "doubt"]

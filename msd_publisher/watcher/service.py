@@ -12,9 +12,9 @@ from contextlib import suppress
 from functools import partial
 
 from msd_publisher.errors import Error
-from msd_publisher.project import Project
 from msd_publisher.watcher.events import Signal, Watches
 from msd_publisher.watcher.tenant import Shared, Tenant, Update, shortage
+from msd_publisher.workspace.project import Project
 
 # A file that was closed or renamed is whole. One that is still being written gets longer.
 QUIET: dict[Signal, float] = {"settled": 0.002, "doubt": 0.002, "moving": 0.01}

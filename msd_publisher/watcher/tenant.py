@@ -7,15 +7,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from msd_publisher import contract, files, git, marker, processes, settings
 from msd_publisher.errors import Error
-from msd_publisher.project import SNAPSHOT, Project, make_plain
+from msd_publisher.marker import leaving as marker
+from msd_publisher.marker.inbox import Inbox
 from msd_publisher.publisher import tracking
-from msd_publisher.publisher.inbox import Inbox
 from msd_publisher.publisher.publish import Report, Request, in_background
-from msd_publisher.snapshot import Context
-from msd_publisher.stored import plan_files
+from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.build import Context
+from msd_publisher.snapshot.stored import plan_files
+from msd_publisher.system import files, locks, processes
 from msd_publisher.watcher.events import Listener, Watch, Watches
+from msd_publisher.workspace import git, settings
+from msd_publisher.workspace.project import SNAPSHOT, Project, make_plain
 
 _BUSY, _AWAITING, _LONGEST_RETRY = 0.1, 0.2, 30.0
 TREE_CHECK = 5.0  # the shortest pause between two looks at whether the work tree is dirty
@@ -65,7 +68,7 @@ class Tenant:
         self.release()
         self.project.prepare()
         make_plain(path)
-        self._lock = files.try_lock(path)
+        self._lock = locks.try_lock(path)
         if self._lock is None:
             holder = processes.named_in(path)[0] or "unknown"
             return Error(f"another watcher (pid {holder}) has {self.project.folder}, so this one leaves it alone.")

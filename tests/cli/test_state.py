@@ -97,5 +97,5 @@ def test_the_line_on_a_fresh_file_loads_no_heavy_module(project):
     run("msd-publish", project)
     probe = "import sys; from msd_publisher.cli.state import main; main(); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", probe, "line", cwd=project).stdout.split())
-    assert "msd_publisher.reader" in loaded
+    assert "msd_publisher.snapshot.reader" in loaded
     assert loaded.isdisjoint({"orjson", "yaml", "rich", "filelock", "argparse", "subprocess", "msd_publisher.plan"})

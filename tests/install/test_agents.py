@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from msd_publisher.install import jsonc
+from msd_publisher.system import jsonc
 from tests.support import finish_phase, git, is_fresh, make_project, published, run, runtime, settle, write
 
 GROUPED = ["PostToolUse", "Stop", "SessionStart"]

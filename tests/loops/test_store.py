@@ -5,7 +5,8 @@ import sys
 
 import pytest
 
-from msd_publisher import files, loops
+from msd_publisher import loops
+from msd_publisher.system import files
 from tests.support import DATA, files_in, git, resavings, run, schema, write
 
 SAMPLES = json.loads((DATA / "loops/expected.json").read_text())

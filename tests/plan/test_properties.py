@@ -3,7 +3,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import msd_publisher
-from msd_publisher import files
 from tests.plan.reading import HEAD, phases
 from tests.support import make_project, resavings, schema
 
@@ -73,7 +72,3 @@ def test_a_resaved_file_gives_the_clean_files_result(project, name):
         (project / ".planning" / name).write_bytes(data)
         found = msd_publisher.build(project)
         assert (found.milestone, found.phases, found.next) == (clean.milestone, clean.phases, clean.next), how
-
-
-def test_one_stray_byte_does_not_garble_the_text_around_it():
-    assert files.decode("帆 ".encode() + b"\x93x\x94") == "帆 “x”"

@@ -6,8 +6,9 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher import files, memory
-from msd_publisher.project import Project
+from msd_publisher.system import files
+from msd_publisher.workspace import memory
+from msd_publisher.workspace.project import Project
 from tests.support import (
     files_in,
     finish_phase,

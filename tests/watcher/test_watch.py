@@ -12,7 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from msd_publisher import classifier, processes, settings
+from msd_publisher.advice import classifier
+from msd_publisher.system import processes
+from msd_publisher.workspace import settings
 from tests.support import (
     commit,
     files_in,

@@ -3,10 +3,10 @@
 import os
 from contextlib import suppress
 
-from msd_publisher import files, processes
 from msd_publisher.errors import FileError
-from msd_publisher.marker import DIRTY
-from msd_publisher.project import Project
+from msd_publisher.marker.leaving import DIRTY
+from msd_publisher.system import files, processes
+from msd_publisher.workspace.project import Project
 
 WAIT = 1.0
 _CLAIM = "claimed."

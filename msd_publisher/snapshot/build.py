@@ -12,17 +12,22 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from msd_publisher import classifier, contract, files, git, host, settings
-from msd_publisher.classifier import Tree, Verdict
+from msd_publisher.advice import classifier
+from msd_publisher.advice.classifier import Tree, Verdict
 from msd_publisher.errors import Error, FileError, TooLargeError
-from msd_publisher.memory import Memory
 from msd_publisher.plan import Roadmap, findings, read_plan, read_roadmap
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Plan
 from msd_publisher.plan.patterns import pattern
-from msd_publisher.programs import NoAnswerError
-from msd_publisher.project import SNAPSHOT, Project
-from msd_publisher.stored import Stored, plan_files
+from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.stored import Stored, plan_files
+from msd_publisher.system import files
+from msd_publisher.system.programs import NoAnswerError
+from msd_publisher.system.text import decode
+from msd_publisher.workspace import git, host, settings
+from msd_publisher.workspace.memory import Memory
+from msd_publisher.workspace.project import SNAPSHOT, Project
+from msd_publisher.workspace.spellings import PREFIXES
 
 _OWN_FILE = pattern(r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)")
 _Read = TypeVar("_Read", Roadmap, Document)
@@ -112,8 +117,8 @@ def build(context: Context, root: str) -> Built:
     return Built(content, plan, verdict, found, stored, inputs, good, kept, failures, warnings, volatile)
 
 
-def _document_in(data: bytes) -> Document:
-    return scan(files.decode(data))
+def _document_in(data: bytes, name: str = STATE) -> Document:
+    return scan(decode(data, name))
 
 
 # Most looks of a watcher, or of a publisher that serves an agent, find the same roadmap as the last.
@@ -124,7 +129,7 @@ def _roadmap_in(data: bytes, prefixed_ids: bool) -> Roadmap:
     if pause:
         gc.disable()
     try:
-        return read_roadmap(_document_in(data), prefixed_ids=prefixed_ids)
+        return read_roadmap(_document_in(data, ROADMAP), prefixed_ids=prefixed_ids)
     finally:
         if pause:
             gc.enable()
@@ -153,7 +158,7 @@ def _prefix(context: Context, stored: Stored, plan: Plan) -> str:
     return (
         context.settings.command_prefix
         or contract.prefix_in(stored.content)
-        or (remembered if remembered in contract.PREFIXES else None)
+        or (remembered if remembered in PREFIXES else None)
         or (stored.path != os.path.join(planning, SNAPSHOT) and contract.prefix_in(Stored(planning).content))
         or ("/msd:" if plan.position.is_msd else "/gsd:")
     )
@@ -171,7 +176,7 @@ def _failed_report(root: str, plan: Plan, prefixed: bool, inputs: dict[str, file
         path = os.path.join(folder, report)
         inputs[path] = files.stamp(path)
         try:
-            if classifier.report_failed(files.decode(files.read(path) or b"")):
+            if classifier.report_failed(decode(files.read(path) or b"", path)):
                 return f"phases/{name}/{report}"
         except FileError:
             continue  # A report that cannot be read reports nothing.
@@ -207,7 +212,7 @@ def _verdict(
 def _respelled(verdict: Verdict, prefix: str | None) -> Verdict:
     actions = (
         action._replace(command=prefix + action.command[len(prefix) :])
-        if prefix and action.command.startswith(contract.PREFIXES)
+        if prefix and action.command.startswith(PREFIXES)
         else action
         for action in verdict.actions
     )

@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple
 
-from msd_publisher.install.edits import line_end
+from msd_publisher.system.text import line_end
 
 _BLANK = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/)*", re.S)
 _SCALAR = re.compile(r'"(?:[^"\\\r\n]|\\.)*"|-?\d[\d.eE+-]*|true|false|null')

@@ -3,8 +3,8 @@
 import os
 from contextlib import suppress
 
-from msd_publisher import files
 from msd_publisher.errors import Error
+from msd_publisher.system import files
 
 
 class NoAnswerError(Error):
@@ -55,6 +55,6 @@ def output(
                 f"{name} gave no answer in {timeout:g} s.", f"Run {name} in {folder} to see what holds it up."
             ) from None
     if child.returncode not in fine:
-        said = files.decode(complaint).strip().partition("\n")[0][:200] or f"exit status {child.returncode}"
+        said = os.fsdecode(complaint).strip().partition("\n")[0][:200] or f"exit status {child.returncode}"
         raise NoAnswerError(f"{name} failed: {said.rstrip('.')}.", f"Run {name} in {folder} to see more.")
     return printed

@@ -7,9 +7,9 @@ import zlib
 from contextlib import suppress
 from typing import Any
 
-from msd_publisher import contract, files
 from msd_publisher.errors import Error, FileError
-from msd_publisher.project import Project, make_plain
+from msd_publisher.system import clock, files, json_files
+from msd_publisher.workspace.project import Project, make_plain
 
 _LOG_LIMIT = 64 * 1024
 
@@ -52,11 +52,7 @@ class Memory:
 
 
 def _load(path: str) -> dict[str, Any]:
-    try:
-        value = json.loads(files.read(path, follow=False) or b"{}")
-    except (FileError, ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
+    return json_files.as_object(json_files.load(path))
 
 
 def _store(project: Project, name: str, data: bytes) -> bool:
@@ -80,7 +76,7 @@ def log(project: Project, line: str) -> None:
         make_plain(path)
         if os.path.exists(path) and os.path.getsize(path) > _LOG_LIMIT:
             os.replace(path, path + ".1")
-        files.append(path, f"{contract.timestamp(time.time())} [{os.getpid()}] {text}\n".encode())
+        files.append(path, f"{clock.timestamp(time.time())} [{os.getpid()}] {text}\n".encode())
 
 
 def save_failure(project: Project, error: Error) -> bool:
@@ -88,7 +84,7 @@ def save_failure(project: Project, error: Error) -> bool:
     known = last_failure(project)
     if known and known["message"] == str(error):
         return False
-    failure = {"at": contract.timestamp(time.time()), "message": str(error), "remedy": error.remedy}
+    failure = {"at": clock.timestamp(time.time()), "message": str(error), "remedy": error.remedy}
     _store(project, "failure.json", json.dumps(failure).encode())
     return True
 

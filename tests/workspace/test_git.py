@@ -5,8 +5,8 @@ import sysconfig
 import pytest
 
 import msd_publisher
-from msd_publisher import git as git_module
-from msd_publisher import processes
+from msd_publisher.system import processes
+from msd_publisher.workspace import git as git_module
 from tests.support import (
     commit,
     files_in,

@@ -13,9 +13,10 @@ from pathlib import Path
 import pytest
 
 import msd_publisher
-from msd_publisher import files, marker, processes
-from msd_publisher.project import Project
+from msd_publisher.marker import leaving as marker
 from msd_publisher.publisher import inbox, serve
+from msd_publisher.system import files, locks, processes
+from msd_publisher.workspace.project import Project
 from tests.support import (
     finish_phase,
     publishers,
@@ -181,7 +182,7 @@ def test_plan_deleted_under_a_waiting_publisher_is_not_brought_back(project, mar
 def test_deleted_lock_file_lets_in_no_second_holder(tmp_path, monkeypatch):
     path = tmp_path / "lock"
     before(monkeypatch, files, "is_open_as", path.unlink)
-    assert files.try_lock(str(path)) is None
+    assert locks.try_lock(str(path)) is None
 
 
 def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, server):

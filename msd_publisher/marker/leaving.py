@@ -19,8 +19,10 @@ import os
 import sys
 from contextlib import suppress
 
-from msd_publisher import __version__, files, processes, project
+from msd_publisher import __version__
 from msd_publisher.errors import Error
+from msd_publisher.system import files, processes
+from msd_publisher.workspace import project
 
 DIRTY, ALIVE, WATCHER = "dirty", "alive", "watcher"
 
@@ -115,7 +117,7 @@ def main(arguments: list[str]) -> int:
     if first in ("-h", "--help", "--version"):
         print(f"msd-mark {__version__}" if first == "--version" else HELP)
     elif first == "--agent":
-        from msd_publisher import payload
+        from msd_publisher.marker import payload
 
         event, folders = payload.read()
         for folder in folders:  # -C names a plan that is in a subfolder of where the agent works.
@@ -124,7 +126,3 @@ def main(arguments: list[str]) -> int:
     else:
         leave(place, " ".join(arguments) or "mark", _hook_process())
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))

@@ -5,13 +5,12 @@ Only the folders and the event's name are taken: the rest holds command output, 
 
 from __future__ import annotations
 
-import json
 import os
 import re
 import threading
 from contextlib import suppress
 
-from msd_publisher import files
+from msd_publisher.system import files, json_files
 
 _QUIET = 0.25  # seconds without a byte, after which an open stdin is given up
 _PATIENCE = 8  # such periods in all
@@ -54,8 +53,5 @@ def _receive() -> bytes:
 
 
 def _parse(data: bytes) -> dict[str, object] | None:
-    try:
-        value = json.loads(files.decode(data), strict=False)
-    except (ValueError, RecursionError):
-        return None
+    value = json_files.parse(data)
     return value if isinstance(value, dict) else None

@@ -4,11 +4,13 @@ import json
 import os
 import time
 
-from msd_publisher import files, git, processes, programs
-from msd_publisher.classifier import Action, Verdict
+from msd_publisher.advice.classifier import Action, Verdict
 from msd_publisher.errors import FileError
-from msd_publisher.programs import NoAnswerError
-from msd_publisher.project import HOST_CONFIG, Project, pointed_root
+from msd_publisher.system import files, json_files, processes, programs
+from msd_publisher.system.programs import NoAnswerError
+from msd_publisher.system.text import decode
+from msd_publisher.workspace import git
+from msd_publisher.workspace.project import HOST_CONFIG, Project, pointed_root
 
 TIMEOUT = 5.0
 _LOCK_PATIENCE, _LOCK_AGE = 2.0, 60.0
@@ -18,8 +20,8 @@ _LOCKS = (".lock", "STATE.md.lock")
 
 def _json_in(path: str) -> object:
     try:
-        return json.loads(files.decode(files.read(path, 1 << 20) or b""))
-    except (FileError, ValueError, RecursionError):
+        return json_files.parse(decode(files.read(path, 1 << 20) or b"", path))
+    except FileError:
         return None
 
 

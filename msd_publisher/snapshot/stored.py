@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from msd_publisher import contract, files
 from msd_publisher.errors import FileError, TooLargeError
-from msd_publisher.project import DOCUMENTS, HOST_CONFIG, SETTINGS, SNAPSHOT, Project
+from msd_publisher.snapshot import contract
+from msd_publisher.system import clock, files
+from msd_publisher.workspace.project import DOCUMENTS, HOST_CONFIG, SETTINGS, SNAPSHOT, Project
 
 _LIMIT = 16 * files.LIMIT  # A roadmap at its limit gives a snapshot several times as large.
 
@@ -25,7 +26,7 @@ class Stored:
             if os.path.islink(self.path):
                 self.foreign = "it is a symbolic link"
             elif (data := files.read(self.path, _LIMIT, follow=False)) is not None:
-                self.content, self.foreign = contract.decode(files.decode(data))
+                self.content, self.foreign = contract.decode(data)
         except TooLargeError:
             self.foreign = "it is far larger than any snapshot"
         except FileError as error:
@@ -44,7 +45,7 @@ class Stored:
 
 
 def modified_at(stamp: files.Stamp) -> str:
-    return contract.timestamp(min(max(stamp[0], 0) / 1e9, 2e11))
+    return clock.timestamp(min(max(stamp[0], 0) / 1e9, 2e11))
 
 
 def plan_files(project: Project, root: str) -> list[str]:

@@ -2,8 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from msd_publisher import classifier
-from msd_publisher.classifier import Tree
+from msd_publisher.advice import classifier
+from msd_publisher.advice.classifier import Tree
 from tests.plan.reading import read
 from tests.support import roadmap, state
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 
-from msd_publisher import files
 from msd_publisher.errors import FileError, NoProjectError, NoRootError
+from msd_publisher.system import files
+from msd_publisher.system.paths import is_inside
 
 PLANNING = ".planning"
 SNAPSHOT = "state.json"
@@ -78,7 +79,11 @@ def pointed_root(project: Project, base: str) -> str:
     """The workstream of `base` that `active-workstream` names, else `base`."""
     for folder in dict.fromkeys((base, project.planning)):
         with suppress(FileError, NoRootError):  # As in the host, a dangling pointer is no pointer.
-            if name := files.decode(files.read(os.path.join(folder, "active-workstream"), 4096) or b"").strip():
+            pointer = os.path.join(folder, "active-workstream")
+            if data := files.read(pointer, 4096):
+                from msd_publisher.system.text import decode
+
+                name = decode(data, pointer).strip()
                 return _named(os.path.join(base, "workstreams"), name, "workstream")
     return base
 
@@ -106,21 +111,10 @@ def real_folder(place: Place) -> str:
     return folder
 
 
-def is_inside(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
-
-
 def make_plain(path: str) -> None:
     """Clear the way for a runtime file: a link or a FIFO under its name goes."""
     if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
         files.remove(path)
-
-
-def shipped(name: str) -> str:
-    """A file of `hooks/`, which is inside the package in a wheel and beside it in a checkout."""
-    package = os.path.dirname(os.path.abspath(__file__))
-    inside = os.path.join(package, "hooks", name)
-    return inside if os.path.exists(inside) else os.path.join(os.path.dirname(package), "hooks", name)
 
 
 def _holds_plan(folder: str) -> bool:

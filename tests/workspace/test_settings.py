@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from msd_publisher import settings
+from msd_publisher.workspace import settings
 from tests.support import published, run, script, write
 
 

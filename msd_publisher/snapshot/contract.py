@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 import re
-import time
+
+from msd_publisher.system.clock import timestamp
+from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,8 +19,6 @@ if TYPE_CHECKING:
 
     Content = dict[str, Any]  # a snapshot as JSON values, in the contract's order
 
-VERSIONS = {"1.0": "1.0.0", "1.1": "1.1.0"}
-PREFIXES = ("/gsd:", "/gsd-", "$gsd-", "/msd:", "/msd-", "$msd-")
 STATUSES = ("complete", "in_progress", "pending")
 _START = '{"contract":"1.'
 
@@ -33,7 +33,7 @@ def content(
 ) -> Content:
     """`phases` come from `phase_entry` or from an earlier snapshot, of either version."""
     snapshot: Content = {
-        "contract": VERSIONS[version],
+        "contract": CONTRACTS[version],
         "flavor": "core",
         "milestone": milestone,
         "phases": [{"number": phase["number"], "name": phase["name"], "status": phase["status"]} for phase in phases],
@@ -59,11 +59,6 @@ def phase_entry(phase: Phase) -> Content:
     }
 
 
-def timestamp(now: float) -> str:
-    seconds, milliseconds = divmod(int(now * 1000), 1000)
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds)) + f".{milliseconds:03d}Z"
-
-
 def encode(snapshot: Content) -> bytes:
     import orjson
 
@@ -80,12 +75,13 @@ def prefix_in(snapshot: Content | None) -> str | None:
     return start if start in PREFIXES else None
 
 
-def decode(text: str) -> tuple[Content | None, str | None]:
+def decode(data: bytes) -> tuple[Content | None, str | None]:
     """A valid snapshot; else why the file is someone else's; else neither, for a damaged one of ours."""
     try:
-        value = json.loads(text)
+        value = json.loads(data)
     except (ValueError, RecursionError):
-        start = "".join(text[:200].strip("\0\ufffd").split())
+        text = data.decode("ascii", "ignore").replace("\0", "")
+        start = "".join(text[:200].split())
         ours = _START.startswith(start) or re.search(r'"contract":\s*"1\.', text)
         return None, None if ours else "it is not JSON"
     if not isinstance(value, dict) or "contract" not in value:

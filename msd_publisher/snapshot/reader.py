@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import os
 
-from msd_publisher import contract, files
-from msd_publisher.project import DOCUMENTS, Project
-from msd_publisher.stored import Stored, plan_files
+from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.stored import Stored, plan_files
+from msd_publisher.system import files
+from msd_publisher.workspace.project import DOCUMENTS, Project
 
 FRESH, OUTDATED = "fresh", "outdated"
 _TICK = 20_000_000  # nanoseconds by which a file system's clock may lag
@@ -26,7 +27,7 @@ def read(project: Project, root: str) -> tuple[contract.Content, str]:
         elif not _is_in_doubt(stored, stored.stamp, stamps, root):
             return stored.content, FRESH
 
-    from msd_publisher import snapshot
+    from msd_publisher.snapshot import build as snapshot
 
     built = snapshot.build(snapshot.Context(project), root)
     if reason is None and stored.content and _agree(stored.content, built.content):

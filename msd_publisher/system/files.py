@@ -1,4 +1,4 @@
-"""Bounded reads, atomic writes and locks.
+"""Bounded reads and atomic writes.
 
 A read never blocks on a FIFO and never takes more than its limit. A write shows a reader the
 old bytes or the new ones, and leaves nothing behind when it fails. Nothing here creates a
@@ -7,19 +7,14 @@ folder, and nothing is written through a symbolic link.
 
 from __future__ import annotations
 
-import codecs
 import errno
 import os
 import stat
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 from msd_publisher.errors import FileError, TooLargeError
-
-TYPE_CHECKING = False  # Importing `typing` would cost a status line a fifth of its time.
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 LIMIT = 16 * 1024 * 1024
 WINDOWS = sys.platform == "win32"
@@ -35,13 +30,6 @@ _REMEDIES = {
     errno.EFBIG: "Raise the file size limit (ulimit -f).",
     errno.ELOOP: "Replace the symbolic link with a regular file.",
 }
-# UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 Stamp = tuple[int, int, int, int]
 
@@ -87,24 +75,6 @@ def read(path: str, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
     raise TooLargeError(
         f"{path} is larger than the limit of {limit / 2**20:g} MiB.", "Move some of its text to another file."
     )
-
-
-def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 or UTF-32, else Windows-1252. Line ends are kept."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    head = data[:512]
-    for zeros, encoding in ((head[1::2], "utf-16-le"), (head[::2], "utf-16-be")):
-        if zeros.count(0) * 2 > len(zeros):  # UTF-16 without a mark: mostly ASCII, so half is zero.
-            return data.decode(encoding, "replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Byte by byte, so that one pasted quote does not garble the UTF-8 around it.
-        strays = {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
-        return data.decode("utf-8", "surrogateescape").translate(strays)
 
 
 def write_atomic(
@@ -191,40 +161,3 @@ def is_open_as(descriptor: int, path: str) -> bool:
         return os.path.samestat(os.fstat(descriptor), os.lstat(path))
     except OSError:
         return False
-
-
-def try_lock(path: str) -> int | None:
-    """Lock `path`, creating the file. Closing the descriptor unlocks it. None when it is taken."""
-    # FileLock would create missing parents, and so conjure a deleted `.planning/`.
-    from filelock import lock_descriptor
-
-    try:
-        descriptor = open_regular(path, os.O_RDWR | os.O_CREAT)
-        held = False
-        try:
-            # A deleted lock file (`git clean -fdx`) would let in a second holder.
-            held = lock_descriptor(descriptor, blocking=False) and is_open_as(descriptor, path)
-        finally:
-            if not held:
-                os.close(descriptor)
-    except OSError as error:
-        raise failure("lock", path, error) from error
-    return descriptor if held else None
-
-
-@contextmanager
-def locked(path: str, timeout: float = 30) -> Iterator[None]:
-    deadline = time.monotonic() + timeout
-    pause = 0.001
-    while (descriptor := try_lock(path)) is None:
-        if time.monotonic() > deadline:
-            raise FileError(
-                f"another process has held {path} for {timeout:g} s.",
-                "Let it finish, or resume or stop it if it is suspended.",
-            )
-        time.sleep(pause)
-        pause = min(pause * 1.5, 0.02)
-    try:
-        yield
-    finally:
-        os.close(descriptor)

@@ -12,8 +12,9 @@ import sys
 import time
 from contextlib import suppress
 
-from msd_publisher import files
 from msd_publisher.errors import FileError
+from msd_publisher.system import files
+from msd_publisher.system.paths import is_inside
 
 PROC = "/proc"
 
@@ -109,7 +110,7 @@ def commands_in(folder: str, names: tuple[str, ...], younger_than: float) -> lis
         if facts and facts[0].lower().startswith(names) and facts[1] != "Z" and facts[2] != os.getpid():
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
-                inside = os.path.join(process.cwd(), "").startswith(os.path.join(folder, ""))
+                inside = is_inside(process.cwd(), folder)
                 if inside and now - process.create_time() < younger_than:
                     found.append(process.cmdline() or [facts[0]])
     return found

@@ -8,10 +8,10 @@ import os
 import re
 from typing import NamedTuple
 
-from msd_publisher import files, programs
 from msd_publisher.errors import FileError
-from msd_publisher.programs import NoAnswerError
-from msd_publisher.project import SNAPSHOT, Project
+from msd_publisher.system import files, programs
+from msd_publisher.system.programs import NoAnswerError
+from msd_publisher.workspace.project import SNAPSHOT, Project
 
 TIMEOUT = 2.0
 # `git rev-parse --local-env-vars`, which a hook inherits, and what changes the meaning of our paths.

@@ -7,9 +7,11 @@ import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from msd_publisher import contract, files
 from msd_publisher.errors import FileError, SettingsError
-from msd_publisher.project import SETTINGS, Project
+from msd_publisher.system import files
+from msd_publisher.system.text import decode
+from msd_publisher.workspace.project import SETTINGS, Project
+from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
 # These choose a program to run, and nothing in a repository may do that.
 _USER_ONLY = ("classifier", "host")
@@ -65,7 +67,8 @@ def _read(path: str) -> dict[str, object]:
         return values
 
     try:
-        text = files.decode(files.read(path, 1 << 16) or b"").replace("\xa0", " ").strip("\x1a\0")
+        text = decode(data, path) if (data := files.read(path, 1 << 16)) else ""
+        text = text.replace("\xa0", " ").strip("\x1a\0")
         # People type comments and last commas into a settings file. Each becomes blanks, so lines keep their numbers.
         for extra in (r"//[^\r\n]*|/\*.*?\*/", r",(?=\s*[}\]])") if text else ():
             text = re.sub(rf'("(?:[^"\\]|\\.)*+")|{extra}', _blanked, text, flags=re.S)
@@ -86,7 +89,7 @@ def _blanked(found: re.Match[str]) -> str:
 
 
 def _contract(value: object) -> str | None:
-    return next((short for short, full in contract.VERSIONS.items() if str(value) in (short, full)), None)
+    return next((short for short, full in CONTRACTS.items() if str(value) in (short, full)), None)
 
 
 def _switch(value: object) -> bool | None:
@@ -114,7 +117,7 @@ def _one_of(*choices: str) -> tuple[Callable[[object], object], str]:
 
 _KEYS: dict[str, tuple[Callable[[object], object], str]] = {
     "contract": (_contract, '"1.0" or "1.1"'),
-    "command_prefix": _one_of(*contract.PREFIXES),
+    "command_prefix": _one_of(*PREFIXES),
     "git_exclude": (_switch, "true or false"),
     "classifier": _one_of("builtin", "host"),
     "host": (_command, "a command on PATH or an absolute path, with any arguments"),

@@ -1,0 +1,1 @@
+"""Facts to the step, `next` and attention. Pure, and the only routing table."""

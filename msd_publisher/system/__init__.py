@@ -1,0 +1,1 @@
+"""Files, processes, programs and the clock. Nothing here knows of plans."""
