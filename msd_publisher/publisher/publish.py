@@ -134,7 +134,7 @@ def _is_behind(built: Built) -> bool:
     now = clock.timestamp(time.time())
     return any(
         stamp and built.stored.predates(stamp) and modified_at(stamp) <= now and os.path.isfile(path)
-        for path, stamp in built.inputs.items()
+        for path, stamp in built.ledger.file_stamps().items()
     )
 
 

@@ -77,7 +77,9 @@ def plan_has_changes(context: Context, repository: git.Repository, built: Built)
     status = context.git.status()
     if status is None:
         return False
-    own = (path for path in (built.stored.path, *built.inputs) if is_inside(path, context.project.planning))
+    own = (
+        path for path in (built.stored.path, *built.ledger.file_stamps()) if is_inside(path, context.project.planning)
+    )
     phases = repository.relative(os.path.join(os.path.dirname(built.stored.path), "phases")) + "/"
     return not status.changed.isdisjoint(map(repository.relative, own)) or any(
         path.startswith(phases) for path in status.changed

@@ -18,6 +18,8 @@ from msd_publisher.errors import FileError, TooLargeError
 
 LIMIT = 16 * 1024 * 1024
 WINDOWS = sys.platform == "win32"
+# On Windows the second time is that of creation, so an edit that restores the mtime leaves no trace.
+STAMPS_SHOW_EVERY_CHANGE = not WINDOWS
 
 _PLAIN = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
@@ -46,6 +48,19 @@ def stamp(path: str) -> Stamp | None:
     except OSError:
         return None
     return info.st_mtime_ns, info.st_ctime_ns, info.st_size, info.st_ino
+
+
+def modified_at(stamp: Stamp) -> int:
+    return stamp[0]
+
+
+def changed_at(stamp: Stamp) -> int:
+    """When the file was last written, moved or touched. On Windows, when it was last written or was created."""
+    return stamp[1] if STAMPS_SHOW_EVERY_CHANGE else max(stamp[:2])
+
+
+def size_of(stamp: Stamp) -> int:
+    return stamp[2]
 
 
 def open_regular(path: str, flags: int, *, follow: bool = False) -> int:

@@ -152,7 +152,11 @@ class Tenant:
                 tracked = tracking.tracked_snapshots(Context(self.project))
         told = {}
         for outcome in report.outcomes:
-            self._seen |= outcome.built.inputs
+            self._seen |= {
+                path: entry.stamp
+                for (kind, path), entry in outcome.built.ledger.entries.items()
+                if kind in ("file", "folder")
+            }
             if outcome.result == "written":
                 self._seen[outcome.path] = files.stamp(outcome.path)
             old = self._told.get(outcome.path)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from msd_publisher.errors import FileError
 from msd_publisher.system import files, programs
 from msd_publisher.system.programs import NoAnswerError
+from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
 TIMEOUT = 2.0
@@ -25,6 +26,7 @@ _HARMLESS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "log.showSignat
 _OPERATIONS = (
     "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "sequencer"
 )  # fmt: skip
+_OUR_FILE = r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)"
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 
 
@@ -46,6 +48,10 @@ class Status(NamedTuple):
     changed: frozenset[str]  # tracked paths
     untracked: frozenset[str]
     ahead: bool
+
+    def has_users_changes(self) -> bool:
+        """Our own files never make the tree count as dirty."""
+        return any(not re.search(_OUR_FILE, path) for path in self.changed | self.untracked)
 
 
 def find(folder: str) -> Repository | None:
@@ -130,6 +136,10 @@ class Questions:
             untracked=frozenset(path for kind, path in paths if kind == "?"),
             ahead=any(re.match(r"# branch\.ab \+[1-9?]", entry) for entry in entries[:8]),
         )
+
+    def follow_refs(self, ledger: Ledger) -> bool:
+        """Whether the ledger will show every change that could bring unpushed work on a clean tree, or end it."""
+        return self.repository is None
 
     def _ask(
         self, *words: str, filters: frozenset[str] = frozenset(), fine: tuple[int, ...] = (0,)

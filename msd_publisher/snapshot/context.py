@@ -1,0 +1,43 @@
+"""What one look at a project shares between its planning roots."""
+
+from msd_publisher.errors import Error
+from msd_publisher.workspace import git, settings
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.memory import Memory
+from msd_publisher.workspace.project import Project
+
+_SETTING_VARIABLES = ("MSD_CONTRACT", "MSD_COMMAND_PREFIX", "MSD_GIT_EXCLUDE", "MSD_CLASSIFIER", "MSD_HOST")
+_HOME_VARIABLES = ("XDG_CONFIG_HOME", "APPDATA", "HOME")
+
+
+class Context:
+    def __init__(self, project: Project, contract: str | None = None, questions: git.Questions | None = None) -> None:
+        self.project = project
+        self.ledger = _ledger_of_settings(project)  # Each root's ledger starts with this one.
+        self.settings = settings.load(project, contract=contract)
+        self.memory = Memory(project)
+        self.git = questions or git.Questions(project)
+
+
+def _ledger_of_settings(project: Project) -> Ledger:
+    ledger = Ledger()
+    for name in (*_SETTING_VARIABLES, *_HOME_VARIABLES):
+        ledger.variable(name)
+    ledger.follow(settings.project_file(project))
+    ledger.follow(settings.user_file())
+    return ledger
+
+
+def shared_warnings(context: Context) -> list[Error]:
+    """What went wrong for the whole project, once its roots are built."""
+    warnings = [_ignored_setting(context.project, key) for key in context.settings.ignored]
+    if problem := context.git.problem:
+        warnings.append(Error(f"{problem} Git's signals count as unknown in {context.project.folder}.", problem.remedy))
+    return warnings
+
+
+def _ignored_setting(project: Project, key: str) -> Error:
+    return Error(
+        f'"{key}" in {settings.project_file(project)} is ignored: a repository may not choose what we run.',
+        f"Set it in {settings.user_file()}, or as MSD_{key.upper()}.",
+    )

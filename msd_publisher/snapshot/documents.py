@@ -1,0 +1,85 @@
+"""Reading ROADMAP.md and STATE.md. For one that is unreadable or in conflict, its last good copy stands in."""
+
+import gc
+import os
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeVar
+
+from msd_publisher.errors import FileError, TooLargeError
+from msd_publisher.plan import Roadmap, findings, read_roadmap
+from msd_publisher.plan.lines import Document, scan
+from msd_publisher.plan.model import ROADMAP, STATE, Finding
+from msd_publisher.system.text import decode
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.memory import Memory
+
+LAST_GOOD_STANDS = "The last good values stand, if there are any."
+_LARGE = 100_000  # bytes
+Facts = TypeVar("Facts", Roadmap, Document)
+
+
+class Loaded(NamedTuple, Generic[Facts]):
+    """One document of a planning root."""
+
+    path: str
+    facts: Facts | None  # None when there is no such file
+    data: bytes | None = None  # its bytes, if it read well
+    finding: Finding | None = None  # why it did not
+    failure: FileError | None = None
+    lost: bool = False  # It is bad, and there is no good copy.
+
+
+def load_roadmap(root: str, ledger: Ledger, memory: Memory, *, prefixed_ids: bool) -> Loaded[Roadmap]:
+    path = os.path.join(root, ROADMAP)
+    return _load(path, ledger, memory, lambda data: _roadmap_in(data, path, prefixed_ids))
+
+
+def load_state(root: str, ledger: Ledger, memory: Memory) -> Loaded[Document]:
+    path = os.path.join(root, STATE)
+    return _load(path, ledger, memory, lambda data: scan(decode(data, path)))
+
+
+def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Facts]) -> Loaded[Facts]:
+    failure = None
+    try:
+        data = ledger.read(path)
+        if data is None:
+            return Loaded(path=path, facts=None)
+        facts = parse(data)
+        if facts.conflict is None:
+            return Loaded(path=path, facts=facts, data=data)
+        finding = findings.conflict(os.path.basename(path), facts.conflict)
+    except FileError as error:
+        facts, finding, failure = parse(b""), _about_failure(path, error), error
+    last_good = memory.last_good(path)
+    if last_good is not None:
+        facts = parse(last_good)
+    return Loaded(path=path, facts=facts, finding=finding, failure=failure, lost=last_good is None)
+
+
+def _about_failure(path: str, error: FileError) -> Finding:
+    name = os.path.basename(path)
+    return Finding(
+        code="too-large" if isinstance(error, TooLargeError) else "unreadable",
+        file=name,
+        line=None,
+        # Contract 1.1 publishes the message, and a snapshot holds no path of the machine.
+        message=str(error).replace(path, name).rstrip("."),
+        assumed=LAST_GOOD_STANDS,
+        fix=error.remedy,
+    )
+
+
+# Most looks of a watcher find the same roadmap as the last.
+@lru_cache(2)
+def _roadmap_in(data: bytes, path: str, prefixed_ids: bool) -> Roadmap:
+    # Reading makes no cycles, and the collector's passes over a large roadmap's lines grow faster than it does.
+    pause = len(data) > _LARGE and gc.isenabled()
+    if pause:
+        gc.disable()
+    try:
+        return read_roadmap(scan(decode(data, path)), prefixed_ids=prefixed_ids)
+    finally:
+        if pause:
+            gc.enable()

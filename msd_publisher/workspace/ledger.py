@@ -1,0 +1,170 @@
+"""What one look at a plan took from the world, so that anyone can tell later whether it still holds.
+
+Gathering reads through a ledger and in no other way. The publisher, the watcher and the freshness
+check then follow exactly what was read.
+
+A stamp (times, size and inode) shows nearly every change. It misses a second write of the same size
+within one tick of the file system's clock. So what was written only just now also gets a checksum.
+
+Quiet markers and status lines import this, so it loads nothing slow.
+"""
+
+from __future__ import annotations
+
+import os
+import time
+from binascii import crc32
+
+from msd_publisher.errors import FileError
+from msd_publisher.system import files
+
+FILE, FOLDER, PRESENCE, VARIABLE = "file", "folder", "presence", "variable"
+# Our own files are never an input, or each publish would call for another.
+_OUR_NAMES = ("state.json", ".cache")
+_COARSEST_TICK = 2 * 10**9  # nanoseconds, on FAT
+
+
+class Entry:
+    """How one thing looked."""
+
+    __slots__ = ("content", "settled", "stamp")
+
+    def __init__(self, *, stamp: files.Stamp | None = None, content: str = "", settled: bool = False) -> None:
+        self.stamp = stamp
+        self.content = content  # a checksum, or the value itself
+        self.settled = settled  # Any further change will show in the stamp.
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.entries: dict[tuple[str, str], Entry] = {}  # by kind, and path or name
+
+    def read(self, path: str, limit: int = files.LIMIT) -> bytes | None:
+        """The bytes of a regular file, or None when there is none. Raises FileError."""
+        stamp = files.stamp(path)  # Before the read, so that a change in between shows.
+        entry = Entry(stamp=stamp, settled=is_settled(stamp))
+        self.entries.setdefault((FILE, path), entry)
+        data = files.read(path, limit)
+        if not entry.settled:
+            entry.content = _checksum(data)
+        return data
+
+    def follow(self, path: str) -> None:
+        """Note a file that other code is about to read."""
+        stamp = files.stamp(path)
+        entry = Entry(stamp=stamp, settled=is_settled(stamp))
+        if not entry.settled:
+            entry.content = _file_checksum(path)
+        self.entries.setdefault((FILE, path), entry)
+
+    def names(self, folder: str) -> list[str]:
+        """The sorted names in a folder, without our own; none when it is missing or unreadable."""
+        stamp = files.stamp(folder)
+        settled = is_settled(stamp)
+        names = _names_in(folder)
+        self.entries.setdefault((FOLDER, folder), Entry(stamp=stamp, content=_names_checksum(names), settled=settled))
+        return names
+
+    def exists(self, path: str) -> bool:
+        presence = _presence(path)
+        self.entries.setdefault((PRESENCE, path), Entry(content=presence))
+        return bool(presence)
+
+    def variable(self, name: str) -> str:
+        """A variable of the environment; empty when it is not set."""
+        value = os.environ.get(name, "")
+        self.entries.setdefault((VARIABLE, name), Entry(content=value))
+        return value
+
+    def absorb(self, other: Ledger) -> None:
+        """Depend on all that another ledger depends on, too."""
+        for key, entry in other.entries.items():
+            self.entries.setdefault(key, entry)
+
+    def paths(self) -> list[str]:
+        """Each file and folder that was looked at, whether or not it was there."""
+        return [name for kind, name in self.entries if kind != VARIABLE]
+
+    def file_stamps(self) -> dict[str, files.Stamp | None]:
+        return {name: entry.stamp for (kind, name), entry in self.entries.items() if kind == FILE}
+
+    def has_changed(self) -> bool:
+        return not all(_still_holds(kind, name, entry) for (kind, name), entry in self.entries.items())
+
+    def has_lost_something(self) -> bool:
+        """Whether a file or folder that was there is gone."""
+        return any(entry.stamp and not os.path.lexists(name) for (_, name), entry in self.entries.items())
+
+    def to_fields(self) -> list[str]:
+        """Five texts for each entry, none with a NUL."""
+        fields: list[str] = []
+        for (kind, name), entry in self.entries.items():
+            stamp = " ".join(map(str, entry.stamp or ()))
+            fields += (kind, name, stamp, entry.content, "settled" * entry.settled)
+        return fields
+
+    @classmethod
+    def from_fields(cls, fields: list[str]) -> Ledger:
+        """Raises ValueError for what `to_fields` did not give."""
+        ledger = cls()
+        for start in range(0, len(fields), 5):
+            kind, name, stamp, content, settled = fields[start : start + 5]
+            ledger.entries[kind, name] = Entry(stamp=_parse_stamp(stamp), content=content, settled=bool(settled))
+        return ledger
+
+
+def is_settled(stamp: files.Stamp | None) -> bool:
+    """Whether the clock has moved on since the last change, so that the next one gets another stamp."""
+    if stamp is None:
+        return True
+    if not files.STAMPS_SHOW_EVERY_CHANGE:
+        return False
+    return time.time_ns() - files.changed_at(stamp) > _COARSEST_TICK
+
+
+def _still_holds(kind: str, name: str, entry: Entry) -> bool:
+    if kind == VARIABLE:
+        return os.environ.get(name, "") == entry.content
+    if kind == PRESENCE:
+        return _presence(name) == entry.content
+    stamp = files.stamp(name)
+    if stamp == entry.stamp and entry.settled:
+        return True
+    settled = is_settled(stamp)
+    if kind == FOLDER:
+        holds = bool(stamp) == bool(entry.stamp) and _names_checksum(_names_in(name)) == entry.content
+    else:
+        holds = stamp == entry.stamp and _file_checksum(name) == entry.content
+    if holds:  # A long-lived caller need not read it again and again.
+        entry.stamp, entry.settled = stamp, settled
+    return holds
+
+
+def _names_in(folder: str) -> list[str]:
+    return [name for name in files.names_in(folder) if not name.startswith(_OUR_NAMES)]
+
+
+def _presence(path: str) -> str:
+    return "there" * os.path.lexists(path)
+
+
+def _checksum(data: bytes | None) -> str:
+    return "" if data is None else str(crc32(data))
+
+
+def _names_checksum(names: list[str]) -> str:
+    return _checksum(os.fsencode("/".join(names)))
+
+
+def _file_checksum(path: str) -> str:
+    try:
+        return _checksum(files.read(path))
+    except FileError:
+        return ""
+
+
+def _parse_stamp(text: str) -> files.Stamp | None:
+    if not text:
+        return None
+    modified, changed, size, inode = map(int, text.split())
+    return modified, changed, size, inode
