@@ -3,11 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from msd_publisher.install.edits import Config, Edit, Site
 from msd_publisher.system import jsonc
-from msd_publisher.system.jsonc import Node
+from msd_publisher.system.json_files import as_object
 
 Entries = dict[str, dict[str, object]]  # by event
 
@@ -93,36 +93,31 @@ class Wiring:
         self.config = Config(site, os.path.join(folder, *agent.file.split("/")))
         self._text = self.config.text if self.config.text.strip() else "{}\n"
         try:
-            root = jsonc.parse(self._text)
+            root = jsonc.load(self._text)
         except ValueError as error:
-            raise self.config.refusal(str(error)) from None
-        hooks = root.child("hooks")
-        events = [hooks.child(event) for event in agent.entries("")] if hooks else []
-        if root.kind != "{" or (hooks and hooks.kind != "{") or any(event and event.kind != "[" for event in events):
+            raise self.config.refusal(f"it is not valid JSON: {error}") from None
+        hooks = root.get("hooks", {}) if isinstance(root, dict) else None
+        if not isinstance(hooks, dict) or not all(isinstance(hooks.get(e, []), list) for e in agent.entries("")):
             raise self.config.refusal('it is not an object whose "hooks" holds a list for each event')
 
     def is_installed(self) -> bool:
-        return {path[2].key for path in self._ours(self._text)} >= set(self._agent.entries(""))
+        return {route[1] for route, _ in self._ours(self._text)} >= set(self._agent.entries(""))
 
     def install(self) -> list[Edit]:
-        if self.is_installed() and all(_command_in(path[-1]) == self._command for path in self._ours(self._text)):
+        if self.is_installed() and all(command == self._command for _, command in self._ours(self._text)):
             return []
         bare = self._bare()
         text = bare if bare and bare.strip() else "{}\n"
-        if self._agent.versioned and not jsonc.parse(text).child("version"):
-            text = jsonc.append(text, jsonc.parse(text), "version", 1)
+        if self._agent.versioned and "version" not in jsonc.load(text):
+            text = jsonc.append(text, [], 1, key="version")
         for event, entry in self._agent.entries(self._command).items():
-            root = jsonc.parse(text)
-            hooks = root.child("hooks")
-            listed = hooks and hooks.child(event)
-            if listed:
-                text = jsonc.append(text, listed, None, entry)
+            hooks = jsonc.load(text).get("hooks")
+            if hooks is None:
+                text = jsonc.append(text, [], {event: [entry]}, key="hooks")
+            elif event in hooks:
+                text = jsonc.append(text, ["hooks", event], entry)
             else:
-                text = (
-                    jsonc.append(text, hooks, event, [entry])
-                    if hooks
-                    else jsonc.append(text, root, "hooks", {event: [entry]})
-                )
+                text = jsonc.append(text, ["hooks"], [entry], key=event)
         return self.config.install(bare, text)
 
     def uninstall(self) -> list[Edit]:
@@ -133,30 +128,32 @@ class Wiring:
         text = self._text
         if not any(self._ours(text)):
             return self.config.text
-        while path := next(self._ours(text), None):
+        while found := next(self._ours(text), None):
+            route = found[0]
             # A group of hooks goes with its last hook, though it has a matcher too.
-            while len(path) > 2 and (len(path[-2].children) == 1 or (len(path), path[-1].key) == (5, "hooks")):
-                path.pop()
-            text = jsonc.cut(text, path[-2], path[-1])
+            while len(route) > 1 and (len(_at(text, route[:-1])) == 1 or route[3:] == ["hooks"]):
+                route.pop()
+            text = jsonc.cut(text, route)
         return None if "".join(text.split()) in ("{}", '{"version":1}') else text
 
-    def _ours(self, text: str) -> Iterator[list[Node]]:
-        """The way from the root to each of our hooks."""
-        root = jsonc.parse(text)
-        hooks = root.child("hooks")
-        for event in hooks.children if hooks else ():
-            for entry in event.children:
-                group = entry.child("hooks")
-                for tail in [[group, hook] for hook in group.children] if group else [[]]:
-                    path = [root, hooks or root, event, entry, *tail]
-                    found, own = _OURS.fullmatch(_command_in(path[-1])), _OURS.fullmatch(self._command)
+    def _ours(self, text: str) -> Iterator[tuple[list[str | int], str]]:
+        """The route to each of our hooks, and its command."""
+        for event, entries in jsonc.load(text).get("hooks", {}).items():
+            for index, entry in enumerate(entries if isinstance(entries, list) else ()):
+                group = as_object(entry).get("hooks")
+                inner = [(["hooks", n], hook) for n, hook in enumerate(group)] if isinstance(group, list) else []
+                for tail, hook in inner or [([], entry)]:
+                    command = str(as_object(hook).get("command") or as_object(hook).get("bash"))
+                    found, own = _OURS.fullmatch(command), _OURS.fullmatch(self._command)
                     if found and own and found[1] == own[1]:
-                        yield path
+                        yield ["hooks", event, index, *tail], command  # type: ignore[list-item]
 
 
-def _command_in(hook: Node) -> str:
-    command = hook.child("command") or hook.child("bash")
-    return str(command.value) if command else ""
+def _at(text: str, route: jsonc.Route) -> Any:
+    value = jsonc.load(text)
+    for name in route:
+        value = value[name]
+    return value
 
 
 def install(site: Site, agent: Agent) -> list[Edit]:

@@ -1,110 +1,185 @@
-"""Adding to and cutting from JSON with comments, as text, so that all else keeps its place and format."""
+"""JSON as people type it, with comments and last commas: reading it, and editing it in place.
+
+An edit changes one member, and all else keeps its place and format. Every function takes time
+in proportion to the text's length, and raises ValueError, naming the line, for what is not JSON.
+"""
 
 import json
 import re
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from msd_publisher.system.text import line_end
 
-_BLANK = re.compile(r"(?:\s|//[^\r\n]*|/\*.*?\*/)*", re.S)
-_SCALAR = re.compile(r'"(?:[^"\\\r\n]|\\.)*"|-?\d[\d.eE+-]*|true|false|null')
-_DEEPEST = 100
+Route = Sequence[str | int]  # the keys and indexes that lead from the top to a value
+
+# An open string or comment runs to the end of the text, or each one would be scanned again and again.
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_COMMENT = r"//[^\r\n]*|/\*.*?\*/"
+_OPEN_COMMENT = r"/\*.*"
+_ODD_BLANK = r"[^\S \t\r\n]|[\x00\x1a]"  # such as a no-break space, or DOS's end-of-file mark
+_LAST_COMMA = r",(?=\s*+[}\]])"
+
+_NOISE = re.compile(rf"{_STRING}|(?P<extra>{_COMMENT}|{_ODD_BLANK})|{_OPEN_COMMENT}", re.DOTALL)
+_LAST_COMMAS = re.compile(rf"{_STRING}|(?P<extra>{_LAST_COMMA})", re.DOTALL)
+_NEXT_TOKEN = re.compile(r"[^\s:,]")
+_DECODER = json.JSONDecoder()
 
 
-class Node(NamedTuple):
+class _Span(NamedTuple):
+    """Where a member of an object, or an item of a list, stands in the text."""
+
+    name: str | int
     start: int  # of its key, if it has one
+    value_start: int
     end: int
-    key: str | None
-    kind: str  # `{`, `[`, or empty for a scalar
-    value: object
-    inside: int  # just after its opening bracket
-    children: list["Node"]
-
-    def child(self, key: str) -> "Node | None":
-        return next((child for child in reversed(self.children) if child.key == key), None)
 
 
-def parse(text: str) -> Node:
-    """Raises ValueError, naming the line."""
-    root = _node(text, _skip(text, 0), None, 0)
-    if _skip(text, root.end) != len(text):
-        raise _unexpected(text, _skip(text, root.end))
-    return root
+def load(text: str, make_object: Callable[[list[tuple[str, Any]]], object] = dict) -> Any:
+    """The value. A text with nothing but blanks and comments is an empty object."""
+    try:
+        return json.loads(_as_json(text).rstrip() or "{}", object_pairs_hook=make_object)
+    except json.JSONDecodeError as error:
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        raise ValueError(f"{problem} on line {error.lineno}") from None
+    except RecursionError:
+        raise ValueError("It is nested too deeply") from None
 
 
-def _skip(text: str, at: int) -> int:
-    blank = _BLANK.match(text, at)
-    return blank.end() if blank else at
+def append(text: str, route: Route, value: object, key: str | None = None) -> str:
+    """Add a last item to the list at `route`, or with `key` a last member to the object there."""
+    plain = _as_json(text)
+    if not plain.strip():
+        return append(_with_empty_object(text), route, value, key)
+    parent = _find(plain, route)
+    siblings = _children(plain, parent)
+    entry = json.dumps(value, indent=_indent_step(text))
+    if key is not None:
+        entry = f"{json.dumps(key)}: {entry}"
+    if not siblings:
+        return _add_line(text, parent, entry, margin=_margin(text, parent.start) + _indent_step(text))
+
+    last = siblings[-1]
+    if not _has_line_end(text[parent.value_start : siblings[0].start]):
+        return _insert(text, last.end, ", " + re.sub(r"\n[ \t]*", " ", entry))
+    margin = _margin(text, last.start)
+    if _comma_after(text, last) is not None:
+        return _add_line(text, parent, entry + ",", margin)
+    return _insert(_add_line(text, parent, entry, margin), last.end, ",")
 
 
-def _unexpected(text: str, at: int) -> ValueError:
-    what = repr(text[at]) if at < len(text) else "end of the file"
-    return ValueError(f"it is not valid JSON (unexpected {what} on line {text.count(chr(10), 0, at) + 1})")
+def replace(text: str, route: Route, value: object) -> str:
+    """Put another value, on one line, in place of the one at `route`."""
+    old = _find(_as_json(text), route)
+    return text[: old.value_start] + json.dumps(value) + text[old.end :]
 
 
-def _node(text: str, at: int, key: str | None, depth: int) -> Node:
-    kind = text[at : at + 1]
-    if kind not in ("{", "[") or depth > _DEEPEST:
-        found = _SCALAR.match(text, at)
-        try:
-            return Node(at, found.end() if found else at, key, "", json.loads(found[0] if found else ""), at, [])
-        except ValueError:
-            raise _unexpected(text, at) from None
-    closer, children, here = "}" if kind == "{" else "]", [], _skip(text, at + 1)
-    while text[here : here + 1] != closer:
-        child = _node(text, here, None, depth + 1)
-        if kind == "{":
-            colon = _skip(text, child.end)
-            if not isinstance(child.value, str) or text[colon : colon + 1] != ":":
-                raise _unexpected(text, colon)
-            child = _node(text, _skip(text, colon + 1), child.value, depth + 1)._replace(start=here)
+def cut(text: str, route: Route) -> str:
+    """Remove the member or item at `route`, with one comma. Comments around it stay."""
+    plain = _as_json(text)
+    doomed = _find(plain, route)
+    if (comma := _comma_after(text, doomed)) is not None:
+        return _remove(text[:comma] + text[comma + 1 :], doomed)
+    comma = len(plain[: doomed.start].rstrip()) - 1
+    text = _remove(text, doomed)
+    if plain[comma] == ",":
+        return text[:comma] + text[comma + 1 :]
+    return text
+
+
+def _as_json(text: str) -> str:
+    """Strict JSON of the same length, so that each position and line number holds for both."""
+    text = text.replace("\r\n", " \n").replace("\r", "\n")
+    return _LAST_COMMAS.sub(_blank_extra, _NOISE.sub(_blank_extra, text))
+
+
+def _blank_extra(found: re.Match[str]) -> str:
+    if found["extra"] is None:
+        return found[0]
+    return re.sub(r"[^\n]", " ", found[0])
+
+
+def _find(plain: str, route: Route) -> _Span:
+    span = _span_at(plain, name="", start=_next_token(plain, 0))
+    for name in route:
+        span = {child.name: child for child in _children(plain, span)}[name]
+    return span
+
+
+def _children(plain: str, parent: _Span) -> list[_Span]:
+    children: list[_Span] = []
+    start = _next_token(plain, parent.value_start + 1)
+    while start < parent.end - 1:
+        if plain[parent.value_start] == "{":
+            key, key_end = _DECODER.raw_decode(plain, start)
+            child = _span_at(plain, name=key, start=_next_token(plain, key_end))._replace(start=start)
+        else:
+            child = _span_at(plain, name=len(children), start=start)
         children.append(child)
-        here = _skip(text, child.end)
-        if text[here : here + 1] == ",":
-            here = _skip(text, here + 1)
-        elif text[here : here + 1] != closer:
-            raise _unexpected(text, here)
-    return Node(at, here + 1, key, kind, None, at + 1, children)
+        start = _next_token(plain, child.end)
+    return children
 
 
-def _margin(text: str, at: int) -> str:
-    line = text[max(text.rfind("\n", 0, at), text.rfind("\r", 0, at)) + 1 : at]
-    return line[: len(line) - len(line.lstrip(" \t"))]
+def _span_at(plain: str, name: str | int, start: int) -> _Span:
+    _, end = _DECODER.raw_decode(plain, start)
+    return _Span(name=name, start=start, value_start=start, end=end)
 
 
-def append(text: str, parent: Node, key: str | None, value: object) -> str:
-    """Add a last member to an object, or a last item to a list, indented like the rest of the file."""
-    newline = line_end(text)
-    indented = re.search(r'[\r\n]([ \t]+)"', text)
-    step = indented[1] if indented else "  "
-    last = parent.children[-1] if parent.children else None
-    entry = ("" if key is None else json.dumps(key) + ": ") + json.dumps(value, indent=step)
-    if last and not re.search(r"[\r\n]", text[parent.inside : parent.children[0].start]):
-        return text[: last.end] + ", " + re.sub(r"\n[ \t]*", " ", entry) + text[last.end :]
-    outer = _margin(text, parent.start)
-    entry = ("\n" + entry).replace("\n", newline + (_margin(text, last.start) if last else outer + step))
+def _next_token(plain: str, position: int) -> int:
+    found = _NEXT_TOKEN.search(plain, position)
+    return found.start() if found else len(plain)
+
+
+def _comma_after(text: str, span: _Span) -> int | None:
+    rest = _NOISE.sub(_blank_extra, text[span.end :]).lstrip()
+    if rest.startswith(","):
+        return len(text) - len(rest)
+    return None
+
+
+def _with_empty_object(text: str) -> str:
+    if not text.strip():
+        return "{}\n"
+    return text.rstrip() + line_end(text) + "{}" + line_end(text)
+
+
+def _add_line(text: str, parent: _Span, entry: str, margin: str) -> str:
+    """Put an entry before the closing bracket and after any comment, which so stays beside what it speaks of."""
     closer = parent.end - 1
-    # After any comments, so that each stays beside what it speaks of.
-    at = len(text[:closer].rstrip())
-    tail = text[at:] if re.search(r"[\r\n]", text[at:closer]) else newline + outer + text[closer:]
-    if last is None:
-        return text[:at] + entry + tail
-    if text[_skip(text, last.end)] == ",":
-        return text[:at] + entry + "," + tail
-    return text[: last.end] + "," + text[last.end : at] + entry + tail
+    position = len(text[:closer].rstrip())
+    lines = ("\n" + entry).replace("\n", line_end(text) + margin)
+    if _has_line_end(text[position:closer]):
+        return _insert(text, position, lines)
+    return text[:position] + lines + line_end(text) + _margin(text, parent.start) + text[closer:]
 
 
-def cut(text: str, parent: Node, child: Node) -> str:
-    """Remove a member or an item, with one comma. Comments around it stay."""
-    start, following = len(text[: child.start].rstrip()), _skip(text, child.end)
-    index = parent.children.index(child)
-    rest = text[child.end :]
-    if text[following] == ",":
-        rest = text[child.end : following] + text[following + 1 :]
-    elif index:
-        comma = _skip(text, parent.children[index - 1].end)
-        text, start = text[:comma] + text[comma + 1 :], start - 1
-        child = child._replace(start=child.start - 1)
-    # A comment on the line before must not swallow what follows.
-    keeps_line = "//" in text[:start].rpartition("\n")[2] and not re.match(r"[ \t]*[\r\n]", rest)
-    return text[: child.start if keeps_line else start] + rest
+def _remove(text: str, span: _Span) -> str:
+    """The text without a span and the blanks before it."""
+    before = text[: span.start].rstrip()
+    after = text[span.end :]
+    comment_would_swallow_the_rest = "//" in _last_line(before) and not re.match(r"[ \t]*[\r\n]", after)
+    if comment_would_swallow_the_rest:
+        return text[: span.start] + after
+    return before + after
+
+
+def _insert(text: str, position: int, addition: str) -> str:
+    return text[:position] + addition + text[position:]
+
+
+def _has_line_end(text: str) -> bool:
+    return "\n" in text or "\r" in text
+
+
+def _last_line(text: str) -> str:
+    return text.rpartition("\n")[2].rpartition("\r")[2]
+
+
+def _margin(text: str, position: int) -> str:
+    line = _last_line(text[:position])
+    return line.removesuffix(line.lstrip(" \t"))
+
+
+def _indent_step(text: str) -> str:
+    indented = re.search(r'[\r\n]([ \t]++)"', text)
+    return indented[1] if indented else "  "

@@ -1,20 +1,25 @@
-"""Settings: a flag, over a variable, over the project's file, over the user's."""
+"""Settings: a flag, over a variable, over the project's file, over the user's.
 
-import json
+Most projects have no settings file, so what reads one is imported only when there is one.
+"""
+
 import os
-import re
 import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msd_publisher.errors import FileError, SettingsError
 from msd_publisher.system import files
-from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import SETTINGS, Project
 from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
+_SIZE_LIMIT = 64 * 1024
 # These choose a program to run, and nothing in a repository may do that.
 _USER_ONLY = ("classifier", "host")
+_SWITCH_WORDS = {
+    True: ("true", "yes", "on", "1"),
+    False: ("false", "no", "off", "0"),
+}
 
 
 class Settings(NamedTuple):
@@ -26,12 +31,13 @@ class Settings(NamedTuple):
     ignored: tuple[str, ...] = ()  # user-only keys that the project's file tried to set
 
 
+class _Rule(NamedTuple):
+    convert: Callable[[object], object]  # gives None for a value that the setting cannot have
+    expected: str
+
+
 def user_file() -> str:
-    folder = os.environ.get("XDG_CONFIG_HOME", "")
-    if not os.path.isabs(folder):
-        folder = os.path.expanduser("~/Library/Application Support" if sys.platform == "darwin" else "~/.config")
-        folder = os.environ.get("APPDATA", folder) if files.WINDOWS else folder
-    return os.path.join(folder, "msd-publisher", "settings.json")
+    return os.path.join(_config_folder(), "msd-publisher", "settings.json")
 
 
 def project_file(project: Project) -> str:
@@ -40,85 +46,127 @@ def project_file(project: Project) -> str:
 
 def load(project: Project, **flags: str | None) -> Settings:
     shared = _read(project_file(project))
-    ignored = tuple(key for key in _USER_ONLY if shared.pop(key, None) is not None)
-    given = [
-        *((key, value, user_file()) for key, value in _read(user_file()).items()),
-        *((key, value, project_file(project)) for key, value in shared.items()),
-        *((key, os.environ.get(f"MSD_{key.upper()}") or None, f"MSD_{key.upper()}") for key in _KEYS),
-        *((key, value, "the arguments") for key, value in flags.items()),
-    ]
-    values: dict[str, Any] = {"ignored": ignored}
-    for key, value, where in given:
-        if key not in _KEYS:
-            raise SettingsError(f'unknown setting "{key}" in {where}.', f"The settings are: {', '.join(_KEYS)}.")
-        if value is not None:
-            convert, expected = _KEYS[key]
-            values[key] = convert(value.strip() if isinstance(value, str) else value)
-            if values[key] is None:
-                raise SettingsError(f"{key} cannot be {json.dumps(value)[:80]} in {where}.", f"Use {expected}.")
-    return Settings(**values)
+    allowed = {key: value for key, value in shared.items() if key not in _USER_ONLY}
+    ignored = tuple(key for key in _USER_ONLY if shared.get(key) is not None)
+
+    values = _checked(_read(user_file()), source=user_file())
+    values |= _checked(allowed, source=project_file(project))
+    for key, variable in VARIABLES.items():
+        values |= _checked({key: os.environ.get(variable) or None}, source=variable)
+    values |= _checked(flags, source="the arguments")
+    return Settings(**values, ignored=ignored)
 
 
-def _read(path: str) -> dict[str, object]:
-    def once_each(pairs: list[tuple[str, object]]) -> dict[str, object]:
-        values = dict(pairs)
-        if any(values[key] != value for key, value in pairs):
-            raise SettingsError(f"{path} gives one setting two values.", "Keep one of them.")
-        return values
+def _config_folder() -> str:
+    chosen = os.environ.get("XDG_CONFIG_HOME", "")
+    if os.path.isabs(chosen):
+        return chosen
+    if files.WINDOWS and "APPDATA" in os.environ:
+        return os.environ["APPDATA"]
+    if sys.platform == "darwin":
+        return os.path.expanduser("~/Library/Application Support")
+    return os.path.expanduser("~/.config")
+
+
+def _read(path: str) -> dict[str, Any]:
+    if not os.path.lexists(path):
+        return {}
+
+    from msd_publisher.system import jsonc
+    from msd_publisher.system.text import decode
+
+    def object_without_conflict(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        members = dict(pairs)
+        for key, value in pairs:
+            if members[key] != value:
+                raise SettingsError(f'{path} gives "{key}" two values.', "Keep one of them.")
+        return members
 
     try:
-        text = decode(data, path) if (data := files.read(path, 1 << 16)) else ""
-        text = text.replace("\xa0", " ").strip("\x1a\0")
-        # People type comments and last commas into a settings file. Each becomes blanks, so lines keep their numbers.
-        for extra in (r"//[^\r\n]*|/\*.*?\*/", r",(?=\s*[}\]])") if text else ():
-            text = re.sub(rf'("(?:[^"\\]|\\.)*+")|{extra}', _blanked, text, flags=re.S)
-        values = json.loads(text, object_pairs_hook=once_each) if text.strip() else {}
+        text = decode(files.read(path, _SIZE_LIMIT) or b"", path)
+        # Text that was pasted from a web page has no-break spaces, between a command's words too.
+        values = jsonc.load(text.replace("\xa0", " "), object_without_conflict)
     except FileError as error:
-        if not os.path.lexists(path):  # A folder above it is closed to us, so nobody put settings there for us.
-            return {}
         raise SettingsError(str(error), error.remedy) from error
-    except (ValueError, RecursionError) as error:
+    except ValueError as error:
         raise SettingsError(f"{path} is not valid JSON: {error}.", "Correct the file, or delete it.") from error
     if not isinstance(values, dict):
         raise SettingsError(f"{path} does not hold a JSON object.", 'Write it like {"contract": "1.1"}.')
     return values
 
 
-def _blanked(found: re.Match[str]) -> str:
-    return found[1] or re.sub(r"[^\n]", " ", found[0])
+def _checked(given: dict[str, Any], source: str) -> dict[str, Any]:
+    """The settings that one source gives, converted. A null gives none."""
+    for key in given:
+        if key not in _RULES:
+            raise SettingsError(f'unknown setting "{key}" in {source}.', f"The settings are: {', '.join(_RULES)}.")
+    return {key: _converted(key, value, source) for key, value in given.items() if value is not None}
+
+
+def _converted(key: str, value: object, source: str) -> object:
+    if isinstance(value, str):
+        value = value.strip()
+    converted = _RULES[key].convert(value)
+    if converted is None:
+        import json
+
+        raise SettingsError(f"{key} cannot be {json.dumps(value)[:80]} in {source}.", f"Use {_RULES[key].expected}.")
+    return converted
 
 
 def _contract(value: object) -> str | None:
-    return next((short for short, full in CONTRACTS.items() if str(value) in (short, full)), None)
+    for short, full in CONTRACTS.items():
+        if str(value) in (short, full):
+            return short
+    return None
 
 
 def _switch(value: object) -> bool | None:
-    words = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-    return words.get(str(value).lower())
+    for position, words in _SWITCH_WORDS.items():
+        if str(value).lower() in words:
+            return position
+    return None
 
 
 def _command(value: object) -> tuple[str, ...] | None:
+    words = tuple(os.path.expanduser(word) for word in _words(value))
+    if not words or _depends_on_the_current_folder(words[0]):
+        return None
+    return words
+
+
+def _words(command: object) -> list[str]:
+    """The words of a command that is given as a list or a line; none when it is neither."""
     import shlex
 
+    if isinstance(command, list) and all(isinstance(word, str) for word in command):
+        return command
+    if not isinstance(command, str):
+        return []
+    if os.path.isfile(command):
+        return [command]
     try:
-        if isinstance(value, str):
-            value = [value] if os.path.isfile(value) else shlex.split(value, posix=not files.WINDOWS)
+        return shlex.split(command, posix=not files.WINDOWS)
     except ValueError:
-        return None
-    if not isinstance(value, list) or not value or not all(isinstance(word, str) for word in value):
-        return None
-    words = tuple(map(os.path.expanduser, value))
-    return words if os.path.isabs(words[0]) or not os.path.dirname(words[0]) else None
+        return []
 
 
-def _one_of(*choices: str) -> tuple[Callable[[object], object], str]:
-    return (lambda value: value if value in choices else None), "one of " + ", ".join(choices)
+def _depends_on_the_current_folder(program: str) -> bool:
+    return bool(os.path.dirname(program)) and not os.path.isabs(program)
 
 
-_KEYS: dict[str, tuple[Callable[[object], object], str]] = {
-    "contract": (_contract, '"1.0" or "1.1"'),
+def _one_of(*choices: str) -> _Rule:
+    def convert(value: object) -> object:
+        return value if value in choices else None
+
+    return _Rule(convert, expected="one of " + ", ".join(choices))
+
+
+_RULES = {
+    "contract": _Rule(_contract, expected='"1.0" or "1.1"'),
     "command_prefix": _one_of(*PREFIXES),
-    "git_exclude": (_switch, "true or false"),
+    "git_exclude": _Rule(_switch, expected="true or false"),
     "classifier": _one_of("builtin", "host"),
-    "host": (_command, "a command on PATH or an absolute path, with any arguments"),
+    "host": _Rule(_command, expected="a command on PATH or an absolute path, with any arguments"),
 }
+VARIABLES = {key: f"MSD_{key.upper()}" for key in _RULES}

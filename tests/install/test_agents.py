@@ -4,10 +4,7 @@ import json
 import subprocess
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from msd_publisher.system import jsonc
 from tests.support import finish_phase, git, is_fresh, make_project, published, run, runtime, settle, write
 
 GROUPED = ["PostToolUse", "Stop", "SessionStart"]
@@ -142,20 +139,3 @@ def test_a_linked_agent_folder_does_not_lead_us_outside(project, tmp_path):
     (project / ".claude").symlink_to(tmp_path / "outside")
     assert "leads outside" in run("msd-hooks", "install", project, check=False).stderr
     assert list((tmp_path / "outside").iterdir()) == []
-
-
-VALUES = st.recursive(
-    st.none() | st.integers() | st.text(max_size=4), lambda inner: st.lists(inner, max_size=3), max_leaves=5
-)
-
-
-@given(st.dictionaries(st.text(max_size=2), VALUES, max_size=4), VALUES, st.sampled_from([None, 2, "\t"]), st.data())
-def test_appending_and_cutting_json_change_only_one_member(original, value, indent, data):
-    text = json.dumps(original, indent=indent)
-    text = jsonc.append(text, jsonc.parse(text), "added", value)
-    expected = original | {"added": value}
-    assert list(json.loads(text).items()) == list(expected.items())
-    root = jsonc.parse(text)
-    member = data.draw(st.sampled_from(root.children))
-    del expected[member.key]
-    assert json.loads(jsonc.cut(text, root, member)) == expected

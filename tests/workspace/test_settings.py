@@ -1,11 +1,13 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 from msd_publisher.workspace import settings
-from tests.support import published, run, script, write
+from msd_publisher.workspace.project import find
+from tests.support import published, resavings, run, script, write
 
 
 def test_a_flag_beats_a_variable_beats_the_project_beats_the_user(project, monkeypatch):
@@ -68,3 +70,29 @@ def test_the_users_file_is_in_the_platforms_config_folder(monkeypatch, platform,
     monkeypatch.setattr(settings.sys, "platform", platform)
     monkeypatch.setattr(settings.files, "WINDOWS", windows)
     assert settings.user_file() == f"{expected}/msd-publisher/settings.json"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *resavings('// café\n{\n  "contract": "1.1",\n}\n').values(),
+        '{"contract":\xa0"1.1\xa0"}'.encode(),
+        b'{"contract": "1.1"}\r\n\x1a',
+        b'{"contract": "1.1.0", "contract": "1.1.0", "command_prefix": null}',
+    ],
+)
+def test_a_file_as_people_save_it_gives_the_clean_files_settings(project, data):
+    (project / ".planning/publisher.json").write_bytes(data)
+    assert settings.load(find(str(project))) == settings.Settings(contract="1.1")
+
+
+@pytest.mark.parametrize("text", ["", " \n", "// later"])
+def test_a_file_with_nothing_in_it_gives_the_defaults(project, text):
+    write(project / ".planning/publisher.json", text)
+    assert settings.load(find(str(project))) == settings.Settings()
+
+
+def test_without_a_settings_file_its_reader_is_not_imported(project):
+    code = "import sys; from msd_publisher.workspace import project, settings; settings.load(project.find('.'))"
+    imported = run(sys.executable, "-c", f"{code}; print(*sys.modules)", cwd=project).stdout.split()
+    assert {"msd_publisher.system.jsonc", "charset_normalizer"}.isdisjoint(imported)
