@@ -4,11 +4,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from msd_publisher.cli import console, publishing
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.install import agents, coverage, git_hooks, pre_commit
-from msd_publisher.install.edits import Edit, Site
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import ProjectSite as Site
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.system import programs
@@ -27,7 +29,7 @@ def main() -> int:
             if options.command is not _uninstall:  # The hooks may outlive the plan.
                 raise
             found = project.Project(project.real_folder(options.dir or options.place))
-        return int(options.command(Site(found, git.find(found.folder), console.scripts_folder()), options))
+        return int(options.command(Site(found, git.find(found.folder), Path(console.scripts_folder())), options))
 
     return console.run(PROGRAM, command)
 
@@ -65,7 +67,7 @@ def _carry_out(work_out: Callable[[], list[Edit]], dry_run: bool) -> int | None:
         for edit in edits:
             if not dry_run:
                 edit.apply()
-            console.say(f"{'would ' + edit.verb() if dry_run else edit.verb() + 'd'} {console.shown(edit.path)}")
+            console.say(f"{'would ' + edit.verb() if dry_run else edit.verb() + 'd'} {console.shown(str(edit.path))}")
             for line in edit.diff() if dry_run else ():
                 console.say(f"    {line}")
     except Error as error:
@@ -122,7 +124,7 @@ def _offer_to_untrack(site: Site, options: Namespace) -> None:
             console.say(f"would untrack {shown}")
         elif site.repository:
             command = ["git", "update-index", "--force-remove", "--", site.repository.relative(path)]
-            programs.output(command, site.top, git.safe_environment(), 30)
+            programs.output(command, str(site.top), git.safe_environment(), 30)
             console.say(f"untracked {shown}; commit that removal.")
 
 

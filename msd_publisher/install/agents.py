@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from msd_publisher.install.edits import Config, Edit, Site
+from msd_publisher.install.config import Config
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import ProjectSite as Site
 from msd_publisher.system import jsonc
 from msd_publisher.system.json_files import as_object
 
@@ -77,7 +80,7 @@ def home(site: Site, agent: Agent) -> str | None:
     """The folder that the agent works in: the project's, or one above it in the repository."""
     folder = site.project.folder
     while not any(os.path.exists(os.path.join(folder, sign)) for sign in agent.signs):
-        if folder == site.top:
+        if folder == str(site.top):
             return None
         folder = os.path.dirname(folder)
     return folder
@@ -89,8 +92,8 @@ class Wiring:
     def __init__(self, site: Site, agent: Agent) -> None:
         folder = home(site, agent) or site.project.folder
         self._agent = agent
-        self._command = site.mark_command(folder, "--agent")
-        self.config = Config(site, os.path.join(folder, *agent.file.split("/")))
+        self._command = site.mark_command(Path(folder), "--agent")
+        self.config = Config(site, Path(folder, agent.file))
         self._text = self.config.text if self.config.text.strip() else "{}\n"
         try:
             root = jsonc.load(self._text)

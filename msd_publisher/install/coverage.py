@@ -1,18 +1,11 @@
 """What keeps a project's snapshot fresh now, and what does not."""
 
-from typing import NamedTuple
-
 from msd_publisher.errors import Error
 from msd_publisher.install import agents, git_hooks, pre_commit
-from msd_publisher.install.edits import Site
+from msd_publisher.install.items import Item
+from msd_publisher.install.sites import ProjectSite as Site
 from msd_publisher.marker import leaving as marker
 from msd_publisher.system import processes
-
-
-class Item(NamedTuple):
-    name: str
-    covered: bool
-    text: str
 
 
 def survey(site: Site) -> list[Item]:

@@ -10,9 +10,11 @@ import re
 import shlex
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.install.edits import Edit, Site
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import ProjectSite as Site
 from msd_publisher.system import files, programs
 from msd_publisher.workspace import git
 
@@ -67,7 +69,7 @@ def lines_to_add(site: Site, who: str, folder: str) -> list[str]:
 
 
 def added_by_hand(site: Site, folder: str) -> bool:
-    configs = [os.path.join(site.top, name) for name in files.names_in(site.top) if _LEFTHOOK.fullmatch(name)]
+    configs = [os.path.join(site.top, name) for name in files.names_in(str(site.top)) if _LEFTHOOK.fullmatch(name)]
     for path in (*configs, os.path.join(folder, HOOKS[0])):
         with suppress(FileError):
             if b"msd-mark" in (files.read(path) or b""):
@@ -78,7 +80,7 @@ def added_by_hand(site: Site, folder: str) -> bool:
 def _line(site: Site, name: str, *, sourced: bool) -> bytes:
     """Our line for this project. In a hook of our own, it saves starting a second shell."""
     place = site.seen_from(site.top)
-    if "\n" in place + site.scripts:
+    if "\n" in place + str(site.scripts):
         raise FileError(f"a hook cannot name {site.project.folder!r}.", "Use a path without a line break.")
     script, place = shlex.quote(os.path.join(site.scripts, "msd-mark")), shlex.quote(place)
     if files.WINDOWS:  # Git's own sh has pids of its own, so the Python marker does the work.
@@ -142,15 +144,15 @@ def _install(site: Site, repository: git.Repository, name: str) -> Edit:
         line, at = _line(site, name, sourced=ours), len(_HEADER) if ours else start.end()
         rest = _without_ours(site, data)
         new = data if line in data else rest[:at] + line + rest[at:]
-        return Edit(path, data, new, after=partial(os.chmod, path, 0o755) if ours else None)
+        return Edit(Path(path), data, new, after=partial(os.chmod, path, 0o755) if ours else None)
     own = _HEADER + _line(site, name, sourced=True)
     if not os.path.lexists(path):
-        return Edit(path, None, own, 0o755)
+        return Edit(Path(path), None, own, 0o755)
     if os.path.lexists(path + _KEPT):
         raise FileError(
             f"both {path} and {path + _KEPT} exist, so neither was touched.", "Remove the one that you do not need."
         )
-    return Edit(path, None, own + _chain(name), 0o755, before=partial(_keep, repository, name))
+    return Edit(Path(path), None, own + _chain(name), 0o755, before=partial(_keep, repository, name))
 
 
 def _keep(repository: git.Repository, name: str) -> None:
@@ -170,9 +172,9 @@ def uninstall(site: Site, repository: git.Repository) -> list[Edit]:
         for path, data in _holders(site, repository, name):
             rest = _without_ours(site, data)
             if rest == _HEADER + _chain(name):
-                edits.append(Edit(path, data, None, after=partial(_give_back, repository, name, path)))
+                edits.append(Edit(Path(path), data, None, after=partial(_give_back, repository, name, path)))
             else:
-                edits.append(Edit(path, data, None if rest == _HEADER else rest))
+                edits.append(Edit(Path(path), data, None if rest == _HEADER else rest))
     return edits
 
 

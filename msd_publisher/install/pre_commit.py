@@ -10,7 +10,9 @@ from typing import Any
 import yaml
 
 from msd_publisher.errors import FileError
-from msd_publisher.install.edits import Config, Edit, Site
+from msd_publisher.install.config import Config
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import ProjectSite as Site
 from msd_publisher.system import files
 from msd_publisher.system.text import line_end
 from msd_publisher.workspace import git
@@ -23,7 +25,7 @@ _NO_REPOS = re.compile(r"^repos:[ \t]*(?:#[^\r\n]*)?(?=[\r\n]|\Z)", re.M)
 class Wiring:
     def __init__(self, site: Site) -> None:
         self._site = site
-        self.config = Config(site, os.path.join(site.top, ".pre-commit-config.yaml"))
+        self.config = Config(site, site.top / ".pre-commit-config.yaml")
         self._tag = json.dumps(site.seen_from(site.top))
         self._newline = line_end(self.config.text)
 

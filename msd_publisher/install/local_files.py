@@ -1,0 +1,69 @@
+"""Whether a project's file is shared through git, and keeping one of ours out of `git status`."""
+
+import os
+import re
+from pathlib import Path
+
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import ProjectSite
+from msd_publisher.system import files, programs
+from msd_publisher.workspace import git
+
+_PATIENCE = 30.0  # Someone waits for the answer, so a slow disk may take its time.
+
+
+def is_tracked(site: ProjectSite, path: Path) -> bool:
+    """Raises NoAnswerError."""
+    if site.repository is None:
+        return False
+    return bool(ask_git(site.top, "ls-files", "--", f":(literal){_relative(site, path)}"))
+
+
+def is_ignored(site: ProjectSite, path: Path) -> bool:
+    """Whether `git add -A` passes the file by. It need not exist. Raises NoAnswerError."""
+    if site.repository is None:
+        return False
+    return bool(ask_git(site.top, "check-ignore", "--", f"./{_relative(site, path)}"))
+
+
+def hide(site: ProjectSite, path: Path) -> list[Edit]:
+    """List a file in git's `info/exclude`, unless git tracks or ignores it already."""
+    if site.repository is None or is_tracked(site, path) or is_ignored(site, path):
+        return []
+    exclude = Path(site.repository.common, "info", "exclude")
+    old = files.read(str(exclude))
+    known = old or b""
+    entry = _entry(site, path)
+    if entry in known:
+        return []
+    if known and not known.endswith(b"\n"):
+        known += b"\n"
+    return [Edit(exclude, old=old, new=known + entry)]
+
+
+def reveal(site: ProjectSite, path: Path) -> list[Edit]:
+    """Take back what `hide` did."""
+    if site.repository is None:
+        return []
+    exclude = Path(site.repository.common, "info", "exclude")
+    old = files.read(str(exclude)) or b""
+    entry = _entry(site, path)
+    if entry not in old:
+        return []
+    return [Edit(exclude, old=old, new=old.replace(entry, b""))]
+
+
+def ask_git(folder: Path, *words: str) -> str:
+    """What git prints, with no hook or monitor run. Exit status 1 is git's "no". Raises NoAnswerError."""
+    printed = programs.output(["git", *words], str(folder), git.safe_environment(), _PATIENCE, fine=(0, 1))
+    return os.fsdecode(printed)
+
+
+def _relative(site: ProjectSite, path: Path) -> str:
+    return Path(os.path.relpath(os.path.realpath(path), site.top)).as_posix()
+
+
+def _entry(site: ProjectSite, path: Path) -> bytes:
+    pattern = re.sub(r"[\\*?\[]", r"\\\g<0>", _relative(site, path))
+    pattern = re.sub(r"[\r\n]", "?", pattern)
+    return os.fsencode(f"# msd-hooks takes the next line out again on uninstall.\n/{pattern}\n")

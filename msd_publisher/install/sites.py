@@ -1,0 +1,72 @@
+"""Where we install: in one project, or for every project of the user."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+from msd_publisher.system import files
+from msd_publisher.system.paths import is_inside
+from msd_publisher.workspace import git
+from msd_publisher.workspace.project import Project
+
+
+class ProjectSite(NamedTuple):
+    project: Project
+    repository: git.Repository | None
+    scripts: Path  # the folder of our commands
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.project.folder)
+
+    @property
+    def top(self) -> Path:
+        """The top of the work tree. Without git, the project's folder."""
+        if self.repository is None:
+            return self.folder
+        return Path(self.repository.top)
+
+    @property
+    def receipts(self) -> Path:
+        if self.repository is None:
+            return Path(self.project.runtime)
+        return Path(self.repository.folder)
+
+    def seen_from(self, folder: Path) -> str:
+        """The project's folder, for a command that runs in `folder`."""
+        return Path(os.path.relpath(self.folder, folder)).as_posix()
+
+    def mark_command(self, folder: Path, argument: str) -> str:
+        """A command that is silent, and succeeds, where we are not installed."""
+        place = self.seen_from(folder)
+        words = shlex.join((["-C", place] if place != "." else []) + [argument])
+        if files.WINDOWS:
+            return f'"{self.scripts / "msd-publish"}" --marker {words}'
+        home = os.path.expanduser("~")
+        scripts = shlex.quote(str(self.scripts))
+        if home != os.sep and is_inside(self.scripts, home):
+            scripts = '"$HOME"/' + shlex.quote(os.path.relpath(self.scripts, home))
+        return f'PATH={scripts}:"$PATH" msd-mark {words} >/dev/null 2>&1 || true'
+
+
+class UserSite(NamedTuple):
+    home: Path
+    scripts: Path  # the folder of our commands
+
+    @property
+    def receipts(self) -> Path:
+        """Not with the settings, which people share: a receipt holds a copy of a file that may hold secrets."""
+        if files.WINDOWS:
+            return self.base_folder("LOCALAPPDATA", "AppData/Local") / "msd-publisher"
+        return self.base_folder("XDG_STATE_HOME", ".local/state") / "msd-publisher"
+
+    def base_folder(self, variable: str, default: str) -> Path:
+        """The folder that a variable names. Where it is unset or relative, `default` in the home."""
+        named = Path(os.environ.get(variable, ""))
+        if named.is_absolute():
+            return named
+        return self.home / default
+
+
+Site = ProjectSite | UserSite
