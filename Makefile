@@ -1,0 +1,52 @@
+# One command for each everyday task. The tools are installed on first use, at the versions in the lock file.
+
+VENV ?= .venv-dev
+BIN := $(VENV)/bin
+LOCK := requirements-dev.txt
+TOOLS := $(VENV)/installed
+SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) tests/host/install
+
+.PHONY: help format check test bench coverage dist lock hooks
+
+help: ## list these commands
+	@sed -n 's/^\([a-z-]*\):.*## /make \1: /p' Makefile
+
+format: $(TOOLS) ## sort imports and format the code
+	$(BIN)/ruff check --select I --fix .
+	$(BIN)/ruff format .
+
+check: $(TOOLS) ## lint, types, shell scripts and the order of imports
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict msd_publisher
+	$(BIN)/shellcheck $(SHELL_SCRIPTS)
+	$(BIN)/lint-imports --no-cache
+
+test: $(TOOLS) ## run the tests, or some of them: ARGS=tests/plan
+	$(BIN)/pytest -n 3 $(ARGS)
+
+bench: $(TOOLS) ## run the benchmark, or some sections: ARGS=marker
+	$(BIN)/python -m bench $(ARGS)
+
+coverage: $(TOOLS) ## run the tests and report branch coverage, subprocesses included
+	$(BIN)/coverage erase
+	$(BIN)/coverage run -m pytest -n 3 $(ARGS)
+	$(BIN)/coverage combine --quiet
+	$(BIN)/coverage html --quiet
+	$(BIN)/coverage report
+
+dist: ## build the wheel and the sdist into dist/, and check them
+	.ci/dist
+
+lock: $(TOOLS) ## renew the lock file
+	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --all-extras --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command 'make lock' --output-file $(LOCK)
+
+hooks: $(TOOLS) ## format and check before each commit
+	$(BIN)/pre-commit install
+
+# An editable install copies the marker, so a change to it needs a new install.
+$(TOOLS): pyproject.toml $(LOCK) hooks/msd-mark
+	python3 -m venv $(VENV)
+	$(BIN)/pip install --quiet --constraint $(LOCK) --editable '.[test,lint]'
+	touch $@
