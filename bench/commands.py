@@ -1,95 +1,111 @@
-"""Cold commands."""
+"""The commands that people type, each from a cold start."""
 
 import json
 
-from bench.measure import peak_memory, race, timed
-from tests.support import DATA, HANG, Watcher, commit, run, runtime, settle, wait_for, with_git, write
-
-SH = ["sh", "-c", ":"]
+from bench.measure import PYTHON, probe, race, timed
+from bench.support import RunError, publish_at_rest, run, write
 
 
-def marker(bench):
-    large = bench.project("large")
-    for number in range(50_000):
-        write(large / f"src/{number // 100}/{number}", "")
-    commit(large)
-    small = bench.project("small")
-    hanging = with_git(bench.folder / "hanging", HANG)
+def publishing_anew(project):
+    """A runner: `msd-publish --once` after an edit, which leaves no shortcut and no file."""
 
-    def idle():
-        """So that each marker must start a publisher, and none competes with an earlier one."""
-        settle(small)
-        settle(large)
+    def publish():
+        with (project / ".planning/ROADMAP.md").open("a", encoding="utf-8") as roadmap:
+            roadmap.write("\n")
+        (project / ".planning/state.json").unlink(missing_ok=True)
+        return timed(["msd-publish", "--once", project])
 
-    times = race(40, {"sh": SH, "small": ["msd-mark"], "large": ["msd-mark", "-C", large]}, idle)
-    bench.ratio("marker, starting a publisher", times["small"], "sh -c :", times["sh"], at_most=4)
-    bench.ratio("marker, in 50,000 files", times["large"], "an empty repository", times["small"], at_most=1.15)
-
-    def with_hanging_git():
-        (small / ".git/index").touch()  # Now the publisher must ask git.
-        (small / ".planning/state.json").unlink(missing_ok=True)
-        return timed(["msd-mark"], hanging)
-
-    times = race(12, {"sh": SH, "mark": with_hanging_git}, idle)
-    bench.ratio("marker, with git hanging", times["mark"], "sh -c :", times["sh"], at_most=4)
-    idle()
-    watcher = Watcher(bench.folder, small)
-    wait_for(watcher.out)
-    times = race(
-        300, {"sh": SH, "mark": ["msd-mark"]}, lambda: wait_for(lambda: not list(runtime(small).glob("[cd]*")))
-    )
-    watcher.stop()
-    bench.ratio("marker, with a watcher", times["mark"], "sh -c :", times["sh"], at_most=1.5)
+    return publish
 
 
 def publish(bench):
-    file = bench.project("publish") / ".planning/state.json"
-    host = [*bench.host, "smart-entry", "--json"]
+    """Publishing and reading.
 
-    def once():
-        file.unlink(missing_ok=True)
-        return timed(["msd-publish", "--once"])
+    A cold publish follows an edit of the roadmap, and finds no `state.json`. "Its imports" is a Python that only
+    imports orjson, filelock, yaml, charset_normalizer, argparse and subprocess. A fresh file is one whose plan has not
+    changed for some seconds.
+    """
+    edited = bench.project("edited")
+    publish_at_rest(bench.project("fresh"))
+    runners = {
+        "host": bench.host_answer,
+        "imports": ["python", "-c", "import orjson, filelock, yaml, charset_normalizer, argparse, subprocess"],
+        "cold": publishing_anew(edited),
+        "once": ["msd-publish", "--once"],
+        "check": ["msd-publish", "--check"],
+        "print": ["msd-publish", "--print"],
+        "state": ["msd-state"],
+    }
+    times = race(bench.size(20), runners)
+    bench.ratio("a cold `msd-publish --once`", times["cold"], "GSD", times["host"], faster=2)
+    bench.ratio("the same", times["cold"], "its imports", times["imports"], at_most=1.15)
+    bench.ratio("`--once` on a fresh file", times["once"], "GSD", times["host"], faster=5)
+    bench.ratio("`--check` on a fresh file", times["check"], "GSD", times["host"], faster=5)
+    bench.ratio("`--print`", times["print"], "GSD", times["host"], faster=3)
+    bench.ratio("`msd-state`", times["state"], "GSD", times["host"], faster=3)
 
-    imports = ["python", "-c", "import orjson, filelock, yaml, argparse, subprocess"]
-    times = race(
-        30,
-        {"once": once, "host": host, "imports": imports}
-        | {flag: ["msd-publish", flag] for flag in ("--print", "--check")},
-    )
-    bench.ratio("--once", times["once"], "the host", times["host"], faster=2)
-    bench.ratio("--once", times["once"], "importing its libraries", times["imports"], at_most=1.15)
-    for flag in ("--print", "--check"):
-        bench.ratio(flag, times[flag], "the host", times["host"], faster=3)
-    file.unlink()
-    bench.ratio(
-        "peak memory of --once", peak_memory(["msd-publish"]), "the host", peak_memory(host), at_most=0.5, unit="MiB"
-    )
+    (edited / ".planning/state.json").unlink()
+    ours = probe("peak_memory", "msd-publish", edited)
+    theirs = probe("peak_memory", *bench.host_answer)
+    bench.ratio("peak memory of a cold publish", ours, "GSD", theirs, at_most=0.5, unit="MiB")
 
 
 def line(bench):
-    bench.project("line")
-    run("msd-publish")
-    formatted = ["msd-state", "line", "--format", "{version} {next}"]
-    times = race(
-        60,
-        {"python": ["python", "-c", ""], "msd-state line": ["msd-state", "line"], "msd-state line --format": formatted},
-    )
-    for name in list(times)[1:]:
-        bench.ratio(name, times[name], "an empty Python", times["python"], at_most=2.5)
+    """The status line.
+
+    `msd-state line` on a fresh file.
+    """
+    publish_at_rest(bench.project("project"))
+
+    def measure(what, *words):
+        times = race(bench.size(40), {"python": PYTHON, "line": ["msd-state", "line", *words]})
+        bench.ratio(what, times["line"], "an empty Python", times["python"], at_most=2)
+
+    measure("`msd-state line`")
+    for fields in ("{version} {next}", "{step} {stage} {attention}"):
+        measure(f"with `--format '{fields}'`", "--format", fields)
+
+
+def projects(bench):
+    """Many projects.
+
+    `msd-state projects` searches one folder of repositories that have never been published. GSD answers for ten of
+    them, one after another.
+    """
+    count = bench.size(200, 10)
+    made = [bench.project(f"work/{number}") for number in range(count)]
+    listing = ["msd-state", "projects", bench.folder / "work"]
+    listed = json.loads(run(*listing, "--json").stdout)
+    if len(listed) != count:
+        raise RunError(f"msd-state listed {len(listed)} of {count} projects")
+
+    def ask_host():
+        return sum(timed([*bench.host_answer, "--cwd", project]) for project in made[:10])
+
+    times = race(bench.size(3), {"ours": listing, "host": ask_host})
+    bench.ratio(f"listing {count} projects", times["ours"], "GSD for 10", times["host"], faster=1)
 
 
 def loops(bench):
-    sample = json.loads((DATA / "loops/v2-plan.state.json").read_text())
+    """Loops.
+
+    Each loop has six pieces of evidence. "Its imports" is a Python that only imports orjson and filelock.
+    """
     folder = bench.folder / "loops"
-    for number in range(1000):
-        write(folder / f"loop-{number}.state.json", json.dumps(sample | {"slug": f"loop-{number}"}, indent=2))
-    times = race(
-        30,
-        {
-            "imports": ["python", "-c", "import orjson, filelock"],
-            "change": ["msd-loop", "--dir", folder, "set", "loop-1", "budget.rounds_used", "+1"],
-            "list": ["msd-loop", "--dir", folder, "list"],
-        },
-    )
-    bench.ratio("msd-loop, one change", times["change"], "importing orjson and filelock", times["imports"], at_most=1.5)
-    bench.ratio("msd-loop, listing 1,000", times["list"], "importing orjson and filelock", times["imports"], at_most=5)
+    loop = ["msd-loop", "--dir", folder]
+    count = bench.size(1000, 10)
+    run(*loop, "init", "loop-0", "--goal", "Tide tables download as CSV")
+    for number in range(bench.size(6)):
+        evidence = {"claim": f"Gauge {number} gives heights in cm", "source": "gauge.py:31", "status": "supported"}
+        run(*loop, "add", "loop-0", "evidence", json.dumps(evidence))
+    first = json.loads((folder / "loop-0.state.json").read_bytes())
+    for number in range(1, count):
+        write(folder / f"loop-{number}.state.json", json.dumps(first | {"slug": f"loop-{number}"}, indent=2))
+    runners = {
+        "imports": ["python", "-c", "import orjson, filelock"],
+        "change": [*loop, "set", "loop-1", "budget.rounds_used", "+1"],
+        "list": [*loop, "list"],
+    }
+    times = race(bench.size(15), runners)
+    bench.ratio("`msd-loop`, one change", times["change"], "its imports", times["imports"], at_most=1.5)
+    bench.ratio(f"`msd-loop list`, {count:,} loops", times["list"], "its imports", times["imports"], at_most=5)

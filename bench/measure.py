@@ -1,83 +1,71 @@
-"""Timing commands against each other, and printing the ratios."""
+"""Timing commands against each other. Times are in milliseconds."""
 
 import os
 import shutil
 import statistics
+import subprocess
 import time
+from pathlib import Path
 
-from tests.support import commit, git, run, state, write
+from bench.support import RunError, run
 
-# A child starts with its parent's peak, so a small Python starts it.
-_PEAK = """import os, sys
-quiet = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_WRONLY, 0) for number in (1, 2)]
-print(os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ, file_actions=quiet), 0)[2].ru_maxrss / 1024)"""
+SH = ["sh", "-c", ":"]
+PYTHON = ["python", "-c", ""]
+_PROBES = Path(__file__).parent / "probes"
 
 
-def plan(count):
-    """A roadmap in the template's shape: each phase has a bullet, a section and a row."""
-    numbers = [number for number in range(1, count + 2) if number != 999][:count]
-    done = count // 2
-    parts = ["# Roadmap\n\n## 🚧 v1.0 Crossing\n\n## Phases\n"]
-    parts += [f"- [{'x' if n <= done else ' '}] **Phase {n}: Step {n}** - What it is for" for n in numbers]
-    parts += [
-        f"\n### Phase {n}: Step {n}\n**Goal**: Something works\n"
-        f"**Plans**: 2 plans\n\nPlans:\n- [ ] {n}-01: A\n- [ ] {n}-02: B"
-        for n in numbers
-    ]
-    parts += ["\n## Progress\n\n| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|"]
-    parts += [f"| {n}. Step {n} | 1/2 | {'Complete' if n <= done else 'In Progress'} | - |" for n in numbers]
-    return "\n".join(parts) + "\n"
+def _milliseconds_since(start):
+    return (time.perf_counter() - start) * 1000
+
+
+def _located(command):
+    program, *arguments = map(str, command)
+    return [shutil.which(program) or program, *arguments]
 
 
 def timed(command, environment=None):
-    """Milliseconds from starting a command to its end."""
-    words = [shutil.which(str(command[0])), *map(str, command[1:])]
-    quiet = [(os.POSIX_SPAWN_OPEN, number, os.devnull, os.O_RDWR, 0) for number in range(3)]
+    """From a command's start to its end."""
+    words = _located(command)
+    silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
     environment = dict(environment or os.environ)
     start = time.perf_counter()
-    status = os.waitpid(os.posix_spawn(words[0], words, environment, file_actions=quiet), 0)[1]
-    elapsed = time.perf_counter() - start
+    _, status = os.waitpid(os.posix_spawn(words[0], words, environment, file_actions=silenced), 0)
+    elapsed = _milliseconds_since(start)
     if status:
-        raise RuntimeError(f"{command} failed")
-    return elapsed * 1000
+        raise RunError(f"{' '.join(words)} failed")
+    return elapsed
+
+
+def awaited(command, payload):
+    """What an agent waits for a hook: it sends a payload, reads the output to its end, and takes the exit status."""
+    words = _located(command)
+    start = time.perf_counter()
+    done = subprocess.run(words, input=payload, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    elapsed = _milliseconds_since(start)
+    if done.returncode or done.stdout:
+        raise RunError(f"{' '.join(words)} exited {done.returncode} and printed {done.stdout!r}")
+    return elapsed
+
+
+def probe(name, *words):
+    """The number that a script of `probes/` prints, under the Python that has the measured package."""
+    return float(run("python", _PROBES / f"{name}.py", *words).stdout)
+
+
+def samples(rounds, runners, between=lambda: None):
+    """Each runner's figures. A runner is a command to time, or a function that gives a figure.
+
+    They take turns, so that a noisy moment hits all alike.
+    """
+    taken = {name: [] for name in runners}
+    for _ in range(rounds):
+        for name, runner in runners.items():
+            between()
+            taken[name].append(runner() if callable(runner) else timed(runner))
+    return taken
 
 
 def race(rounds, runners, between=lambda: None):
-    """Each runner's median. They take turns, so that a noisy moment hits all alike."""
-    samples = {name: [] for name in runners}
-    for _ in range(rounds + 1):
-        for name, runner in runners.items():
-            between()
-            samples[name].append(runner() if callable(runner) else timed(runner))
-    return {name: statistics.median(values[1:]) for name, values in samples.items()}
-
-
-def peak_memory(command):
-    return float(run("python", "-S", "-c", _PEAK, *command).stdout)
-
-
-class Bench:
-    def __init__(self, folder, host):
-        self.folder, self.host = folder, host
-
-    def project(self, name, phases=20, *, repository=True):
-        """Make a project, and go there."""
-        project = self.folder / name
-        write(project / ".planning/ROADMAP.md", plan(phases))
-        write(project / ".planning/STATE.md", state(phase=phases // 2 + 1, total=phases))
-        if repository:
-            git(project, "init", "-q")
-            commit(project)
-        os.chdir(project)
-        return project
-
-    def ratio(self, what, ours, rival, theirs, *, at_most=None, faster=None, unit="ms"):
-        ratio = theirs / ours if faster else ours / theirs
-        text = f"{ours:.2f} {unit}, {ratio:.2f}× {'faster than ' if faster else ''}{rival} ({theirs:.2f} {unit})"
-        if faster:
-            self.figure(what, text, ratio >= faster, f"≥ {faster}×")
-        else:
-            self.figure(what, text, ratio <= (at_most or ratio), at_most and f"≤ {at_most}×")
-
-    def figure(self, what, text, met=True, target=""):
-        print(f"{what:<44}{text}" + (f"  [{'ok' if met else 'MISSED'}: {target}]" if target else ""), flush=True)
+    """Each runner's median, after one round to warm up."""
+    taken = samples(1 + rounds, runners, between)
+    return {name: statistics.median(figures[1:]) for name, figures in taken.items()}

@@ -5,8 +5,9 @@ from itertools import cycle
 
 import psutil
 
-from bench.measure import plan, race
-from tests.support import Watcher, files_in, runtime, wait_for, write
+from bench.measure import race
+from bench.plans import plan
+from bench.support import Watcher, files_in, runtime, wait_for, write
 
 
 def _edit(project, count):
@@ -28,6 +29,7 @@ def _editor(project):
 
 
 def latency(bench):
+    """From an edit to a fresh file."""
     project = bench.project("latency")
     watcher = Watcher(bench.folder, project)
     wait_for(watcher.out)
@@ -37,6 +39,7 @@ def latency(bench):
 
 
 def fleet(bench):
+    """One watcher for many projects."""
     projects = [bench.project(f"fleet/{number}") for number in range(200)]
     watcher = Watcher(bench.folder, *projects)
     wait_for(lambda: watcher.out().count("watching") == 200, 300)
@@ -55,6 +58,7 @@ def fleet(bench):
 
 
 def soak(bench):
+    """A watcher that runs for long."""
     project = bench.project("soak")
     watcher = Watcher(bench.folder, project)
     wait_for(watcher.out)

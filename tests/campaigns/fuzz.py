@@ -1,4 +1,4 @@
-"""Fuzz the reader: python -m bench.fuzz [--seconds N] [--seed N] [FOLDER...]
+"""Fuzz the reader: python -m tests.campaigns.fuzz [--seconds N] [--seed N] [FOLDER...]
 
 It mutates the plans under tests/data/cases and under each FOLDER. Every snapshot must fit the
 contract, and no document may take more than 50 µs for each byte, which only a slow pattern can.

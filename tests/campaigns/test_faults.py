@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.faults import DECK, Campaign, Fault
+from tests.campaigns.faults import DECK, Campaign, Fault
 
 
 @pytest.mark.parametrize("tracked", [False, True])

@@ -1,4 +1,4 @@
-"""A seeded campaign of faults, with real processes: python -m bench.faults [--steps N] [--seed N]
+"""A seeded campaign of faults, with real processes: python -m tests.campaigns.faults [--steps N] [--seed N]
 
 It mixes edits, host commands, git operations, markers, a watcher that comes and goes, kill -9, a
 hanging git, a full disk, git clean and clock jumps. The seed fixes the steps; their timing is the

@@ -1,0 +1,60 @@
+"""What a section works with: a folder of its own, the host, and the table that it fills."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.plans import write_plan
+from bench.support import commit, git
+
+TABLE_HEAD = "| case | measured | rival | ratio | target |\n|---|---|---|---|---|"
+
+
+def amount(value, unit="ms"):
+    decimals = 0 if value >= 100 else 1
+    return f"{value:,.{decimals}f} {unit}"
+
+
+def _print_row(*cells, met, target):
+    if target and not met:
+        target = f"**missed:** {target}"
+    print("|", " | ".join([*cells, target]), "|", flush=True)
+
+
+@dataclass(frozen=True)
+class Bench:
+    folder: Path
+    host: list[str]
+    quick: bool
+
+    @property
+    def host_answer(self):
+        return [*self.host, "smart-entry", "--json"]
+
+    def size(self, full, quick=1):
+        """A number of rounds, files or seconds, which is small in a run that only tries the sections."""
+        return quick if self.quick else full
+
+    def project(self, name, phases=20, *, repository=True):
+        """Make a project, and go there."""
+        project = self.folder / name
+        write_plan(project / ".planning", phases)
+        if repository:
+            git(project, "init", "-q")
+            commit(project)
+        os.chdir(project)
+        return project
+
+    def ratio(self, what, ours, rival, theirs, *, at_most=None, faster=None, unit="ms"):
+        """A row that sets our figure against a rival's."""
+        cells = what, amount(ours, unit), f"{rival}, {amount(theirs, unit)}"
+        if faster:
+            _print_row(*cells, f"{theirs / ours:.2f}× faster", met=theirs / ours >= faster, target=f"≥ {faster}×")
+        elif at_most:
+            _print_row(*cells, f"{ours / theirs:.2f}×", met=ours / theirs <= at_most, target=f"≤ {at_most}×")
+        else:
+            _print_row(*cells, f"{ours / theirs:.2f}×", met=True, target="")
+
+    def figure(self, what, text, met=True, target=""):
+        """A row that has no rival."""
+        _print_row(what, text, "", "", met=met, target=target)
