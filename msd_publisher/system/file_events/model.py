@@ -1,0 +1,30 @@
+"""What every source of file events offers."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple, Protocol
+
+
+class Kind(Enum):
+    WRITING = auto()  # A file is open and may be half written. `CHANGED` follows when it is closed.
+    CHANGED = auto()  # A file was saved, renamed or deleted.
+    SUBFOLDER = auto()  # A subfolder came or went.
+    DOUBT = auto()  # Events were lost, or the folder itself went. Its watch may be dead.
+
+
+class Event(NamedTuple):
+    kind: Kind
+    folder: str
+    name: str = ""
+
+
+Listener = Callable[[Event], None]  # called on a thread of the source
+
+
+class Source(Protocol):
+    def add(self, folder: str) -> None:
+        """Tell of what happens directly in a folder. Raises OSError, or RuntimeError for want of a thread."""
+
+    def remove(self, folder: str) -> None: ...
+
+    def close(self) -> None: ...

@@ -1,0 +1,193 @@
+"""The following engine, on real files and events."""
+
+import errno
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+
+from msd_publisher.system.file_events import open_source
+from msd_publisher.system.file_events.trees import Trees, vantage_point
+from msd_publisher.watcher import follow, loop, schedule
+from msd_publisher.watcher.follow import Answer, Following, note_folder
+from msd_publisher.watcher.loop import Options
+from msd_publisher.workspace.project import Project
+from tests.support import files_in, git, make_project, wait_for, write
+
+
+class View:
+    """Its answer is the roadmap's text, and the text of each file in `loops/`."""
+
+    def __init__(self):
+        self.asked = []
+        self.warnings = []
+        self.shown = []
+
+    def answer(self, project, ledger):
+        self.asked.append(project.folder)
+        note_folder(ledger, os.path.join(project.folder, "deep", "loops"))
+        paths = [os.path.join(project.planning, "ROADMAP.md"), *ledger.file_stamps()]
+        return Answer(b"".join(ledger.read(path) or b"" for path in paths).decode())
+
+    def until(self, condition):
+        def holds():
+            if self.following.wait(0.01):
+                self.shown.append(self.following.answers())
+            return self.shown and condition(self.shown[-1])
+
+        wait_for(holds)
+
+    def until_text(self, project, text):
+        self.until(lambda answers: answers.get(str(project)) == text)
+
+    def until_projects(self, *projects):
+        self.until(lambda answers: set(answers) == set(map(str, projects)))
+
+
+@pytest.fixture
+def view(monkeypatch):
+    """With the safety looks an hour apart, only an event can have caused what a test sees."""
+    monkeypatch.setattr(loop, "SAFETY_INTERVAL", 3600)
+    with ExitStack() as stack:
+
+        def start(*projects, under=(), **options):
+            made = View()
+            made.following = Following(
+                made.answer,
+                projects=[Project(str(project)) for project in projects],
+                under=list(map(str, under)),
+                warn=made.warnings.append,
+                options=Options(**options),
+            )
+            stack.enter_context(made.following)
+            made.until(lambda _: True)
+            return made
+
+        yield start
+
+
+def save(project, text):
+    write(project / ".planning/ROADMAP.md", text)
+
+
+@pytest.mark.parametrize("source", [open_source, Trees])
+def test_it_answers_at_once_and_after_each_change_only_for_that_project(tmp_path, view, source):
+    one, other = make_project(tmp_path / "one"), make_project(tmp_path / "other")
+    following = view(under=[tmp_path], open_source=source)
+    assert list(following.shown[0]) == [str(one), str(other)]
+    for text in ("first", "again"):
+        save(one, text)
+        following.until_text(one, text)
+    assert following.asked.count(str(other)) == 1
+
+
+def test_it_follows_an_extra_folder_that_is_made_later(project, view):
+    save(project, "plan")
+    following = view(project)
+    for text in ("+a", "+b"):
+        write(project / "deep/loops/one.json", text)
+        following.until_text(project, "plan" + text)
+
+
+def test_it_follows_a_linked_file(project, tmp_path, view):
+    target = write(tmp_path / "elsewhere/roadmap", "old")
+    (project / ".planning/ROADMAP.md").unlink()
+    (project / ".planning/ROADMAP.md").symlink_to(target)
+    following = view(project)
+    write(target, "new")
+    following.until_text(project, "new")
+
+
+@pytest.mark.parametrize("source", [open_source, Trees])
+def test_projects_and_worktrees_come_and_go(repository, tmp_path, view, source):
+    following = view(under=[tmp_path], open_source=source)
+    late = make_project(tmp_path / "group/late")
+    following.until_projects(repository, late)
+    git(repository, "worktree", "add", "-q", "--detach", ".claude/worktrees/x")
+    following.until_projects(repository, late, repository / ".claude/worktrees/x")
+    git(repository, "worktree", "remove", ".claude/worktrees/x")
+    renamed = late.rename(tmp_path / "renamed")
+    following.until_projects(repository, renamed)
+    shutil.rmtree(renamed)
+    following.until_projects(repository)
+
+
+def test_an_empty_planning_folder_is_listed_once_it_has_a_plan(tmp_path, view):
+    (tmp_path / "new/.planning").mkdir(parents=True)
+    following = view(under=[tmp_path])
+    assert following.shown == [{}]
+    make_project(tmp_path / "new")
+    following.until_projects(tmp_path / "new")
+
+
+def test_an_emptied_file_is_waited_out(project, view, monkeypatch):
+    monkeypatch.setattr(follow, "HALF_SAVED_WAIT", 3600)
+    following = view(project)
+    save(project, "")
+    following.until(lambda _: len(following.asked) > 3)
+    save(project, "whole")
+    following.until_text(project, "whole")
+    assert len(following.shown) == 2
+
+
+def test_a_file_that_stays_empty_is_shown_in_the_end(project, view):
+    following = view(project)
+    save(project, "")
+    following.until_text(project, "")
+
+
+def test_a_file_that_is_still_open_is_waited_out(tmp_path, view, monkeypatch):
+    monkeypatch.setattr(schedule, "OPEN_FILE_WAIT", 3600)
+    slow, other = make_project(tmp_path / "slow"), make_project(tmp_path / "other")
+    following = view(slow, other)
+    for text in ("settle", "down"):
+        save(other, text)
+        following.until_text(other, text)
+    with (slow / ".planning/ROADMAP.md").open("w", encoding="utf-8") as file:
+        print("half", end="", file=file, flush=True)
+        save(other, "later")
+        following.until_text(other, "later")
+        file.write(" and half")
+    following.until_text(slow, "half and half")
+    assert "half" not in [answers[str(slow)] for answers in following.shown]
+
+
+class Exhausted:
+    def __init__(self, _):
+        self.close = lambda: None
+
+    def add(self, _):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+
+def test_without_watches_it_polls_and_says_so_once(tmp_path, view):
+    one = make_project(tmp_path / "one")
+    following = view(under=[tmp_path], open_source=Exhausted, interval=0.01)
+    save(one, "polled")
+    following.until_text(one, "polled")
+    following.until_projects(one, make_project(tmp_path / "two"))
+    assert ["polling every 0.01 s" in str(warning) for warning in following.warnings] == [True]
+
+
+def test_it_writes_nothing(repository, view):
+    save(repository, "plan")
+    before = files_in(repository)
+    view(under=[repository]).until_text(repository, "plan")
+    assert files_in(repository) == before
+
+
+def test_a_bug_in_the_answer_reaches_the_caller(project):
+    following = Following(lambda *_: 1 / 0, projects=[Project(str(project))], warn=print)
+    with following, pytest.raises(ZeroDivisionError):
+        following.wait(30)
+
+
+def test_waking_ends_a_wait(project, view):
+    following = view(project).following
+    following.wake()
+    assert following.wait(3600) is False
+
+
+def test_a_tree_is_watched_from_outside_its_checkout(repository, tmp_path):
+    assert vantage_point(str(repository / ".planning")) == str(tmp_path)

@@ -1,0 +1,66 @@
+import os
+
+import pytest
+
+from msd_publisher.errors import FileError
+from msd_publisher.workspace import search
+from tests.support import git, make_project, write
+
+
+def found(*folders):
+    return [project.folder for project in search.projects_under(map(str, folders))]
+
+
+def test_it_finds_each_project_once_nested_ones_too(tmp_path):
+    projects = [make_project(tmp_path / name) for name in ("a", "a/packages/inner", "b/c")]
+    assert found(tmp_path, tmp_path / "b", tmp_path / "a") == list(map(str, projects))
+
+
+def test_it_stops_at_the_stated_depth(tmp_path):
+    deepest = make_project(tmp_path.joinpath(*["down"] * search.DEPTH))
+    make_project(deepest / "too deep")
+    assert found(tmp_path) == [str(deepest)]
+
+
+@pytest.mark.parametrize("name", ["node_modules", "target", ".cache", "env", "app/.planning/archive"])
+def test_it_skips_dependencies_build_output_and_hidden_folders(tmp_path, name):
+    write(tmp_path / "env/pyvenv.cfg", "")
+    hidden = make_project(tmp_path / name / "package")
+    assert str(hidden) not in found(tmp_path)
+    assert str(hidden) in found(tmp_path / name)
+
+
+def test_it_follows_no_link(tmp_path):
+    outside = make_project(tmp_path / "outside/project")
+    (tmp_path / "code/.claude").mkdir(parents=True)
+    for name in ("link", ".worktrees", ".claude/worktrees"):
+        (tmp_path / "code" / name).symlink_to(outside.parent, target_is_directory=True)
+    assert found(tmp_path / "code") == []
+
+
+@pytest.mark.parametrize("place", ["../beside", ".worktrees/x", ".claude/worktrees/x", ".trees/deep/x", "build/x"])
+def test_it_finds_worktrees_wherever_they_lie(repository, tmp_path, place):
+    git(repository, "worktree", "add", "-q", "--detach", place)
+    assert set(found(tmp_path)) == {str(repository), os.path.normpath(repository / place)}
+
+
+@pytest.mark.parametrize("place", [".worktrees/x", ".claude/worktrees/x"])
+def test_the_usual_places_for_worktrees_need_no_register(tmp_path, place):
+    copy = make_project(tmp_path / "code" / place)
+    assert found(tmp_path) == [str(copy)]
+
+
+def test_a_worktree_outside_the_folders_is_left_out(repository):
+    git(repository, "worktree", "add", "-q", "--detach", "../beside")
+    assert found(repository) == [str(repository)]
+
+
+def test_a_folder_that_holds_only_our_file_is_no_project_yet(tmp_path):
+    write(tmp_path / "left/.planning/state.json", "{}")
+    assert found(tmp_path) == []
+    assert search.survey([str(tmp_path)]).candidates == [str(tmp_path / "left")]
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(FileError, match="absent"):
+        found(tmp_path / "absent")
