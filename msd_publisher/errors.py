@@ -29,5 +29,9 @@ class FileError(Error):
     """A file could not be read, written or locked."""
 
 
+class LocksUnsupportedError(FileError):
+    """The file system gives no locks, as on some network mounts."""
+
+
 class TooLargeError(FileError):
     """A file is above its size limit and was not read."""

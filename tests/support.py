@@ -14,8 +14,9 @@ import psutil
 from jsonschema import Draft202012Validator
 
 import msd_publisher
+from msd_publisher.marker import liveness
 from msd_publisher.snapshot import contract
-from msd_publisher.system import processes
+from msd_publisher.workspace.project import Project
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 DATA = CHECKOUT / "tests" / "data"
@@ -106,7 +107,7 @@ def finish_phase(project, *more):
 
 
 def runtime(project):
-    return project / ".planning/.cache/msd"
+    return Path(Project(os.path.realpath(project)).runtime)
 
 
 def publishers(folder):
@@ -124,8 +125,7 @@ def settle(folder):
     """Wait until the background has nothing left to do. A process has no command line while it execs."""
 
     def idle():
-        alive = (processes.answering(str(path)) for path in folder.glob(".planning/.cache/msd/alive"))
-        return not any(alive) and not publishers(folder)
+        return not liveness.publisher_of(Project(os.path.realpath(folder))) and not publishers(folder)
 
     wait_for(idle)
 

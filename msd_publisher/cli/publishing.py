@@ -1,25 +1,82 @@
 """Publishing, printing and checking in the foreground, in words."""
 
+from __future__ import annotations
+
+import os
 from collections.abc import Sequence
 
 from msd_publisher.cli import console
 from msd_publisher.errors import Error
-from msd_publisher.publisher import publish as publisher
-from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.build import Built, build
+from msd_publisher.snapshot.context import Context, shared_warnings
+from msd_publisher.snapshot.glance import summary as summary
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from msd_publisher.publisher.decide import Request
+    from msd_publisher.publisher.report import Outcome, Report
 
-def summary(content: "contract.Content") -> str:
-    phases = content["phases"]
-    done = sum(phase["status"] == "complete" for phase in phases)
-    parts = (
-        content["milestone"],
-        f"{done} of {len(phases)} phases complete" if phases else "no phases",
-        content["next"] and f"next: {content['next']['command']}",
-    )
-    return " · ".join(filter(None, parts))
+
+def publish(program: str, project: Project, version: str | None = None, *, force: bool = False) -> int:
+    from msd_publisher.publisher.decide import Request
+
+    report = _publish_and_tell(program, project, Request(force=force, contract=version), cause=program)
+    return 1 if report.failures() else 0
+
+
+def format_for_commit(program: str, project: Project, version: str | None) -> int:
+    """The pre-commit hook of teams that track the file: refresh it, and fail if it was stale."""
+    from msd_publisher.marker import leaving
+    from msd_publisher.publisher.decide import Request
+
+    if leaving.is_switched_off():
+        return 0
+    if _commit_names_its_files():
+        leaving.leave(project.folder, "pre-commit hook", leaving.hook_process())
+        return 0
+    report = _publish_and_tell(program, project, Request(contract=version, formatter=True), cause="pre-commit hook")
+    if any(outcome.result == "written" for outcome in report.outcomes):
+        console.warn(program, "state.json was stale and is now refreshed.", "Stage it with git add, then commit again.")
+        return 1
+    return 1 if report.failures() else 0
+
+
+def _commit_names_its_files() -> bool:
+    """`git commit -- FILES`, which is how GSD commits, takes no other file. Failing it would fail it every time."""
+    return os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index")
+
+
+def _publish_and_tell(program: str, project: Project, request: Request, cause: str) -> Report:
+    from msd_publisher.publisher import publish as publisher
+
+    report = publisher.publish(project, request, cause)
+    show_saved_failure(program, project, report.failures())
+    memory.forget_failure(project)
+    for outcome in report.outcomes:
+        _tell(program, outcome)
+    for path in report.removed:
+        console.say(f"{console.shown(path)} removed: there is no plan beside it")
+    if report.excluded:
+        console.warn(program, "state.json is now listed in git's info/exclude, so that it stays untracked.")
+    console.warn_of(program, report.warnings + report.failures())
+    return report
+
+
+def _tell(program: str, outcome: Outcome) -> None:
+    path = console.shown(outcome.path)
+    if outcome.backup:
+        console.warn(program, f"the file that was at {path} is now {console.shown(outcome.backup)}.")
+    if outcome.result == "unchanged":
+        console.say(f"{path} is fresh: {summary(outcome.on_disk())}")
+    if outcome.result != "written":
+        return
+    console.say(f"{path} written: {summary(outcome.on_disk())}")
+    codes = dict.fromkeys(found.code for found in outcome.built.findings if found.code != "no-roadmap")
+    if codes:
+        console.warn(program, f"the plan in {outcome.root} is unclear ({', '.join(codes)}); see msd-publish --explain.")
 
 
 def show_saved_failure(program: str, project: Project, told_anyway: Sequence[Error] = ()) -> None:
@@ -29,67 +86,41 @@ def show_saved_failure(program: str, project: Project, told_anyway: Sequence[Err
         console.warn(program, message, failure["remedy"])
 
 
-def publish(
-    program: str, project: Project, version: str | None = None, *, force: bool = False, formatter: bool = False
-) -> int:
-    request = publisher.Request(force=force, contract=version, exclude=not formatter)
-    report = publisher.publish(project, request, "pre-commit hook" if formatter else program)
-    show_saved_failure(program, project, report.failures())
-    memory.forget_failure(project)
-    for outcome in report.outcomes:
-        path = console.shown(outcome.path)
-        if outcome.backup:
-            console.warn(program, f"the file that was at {path} is now {console.shown(outcome.backup)}.")
-        if outcome.result != "failed":
-            console.say(
-                f"{path} {'written' if outcome.result == 'written' else 'is fresh'}: {summary(outcome.on_disk())}"
-            )
-        unclear = [found.code for found in outcome.built.findings if found.code != "no-roadmap"]
-        if unclear and outcome.result == "written":
-            console.warn(
-                program, f"the plan is unclear ({', '.join(dict.fromkeys(unclear))}); see msd-publish --explain."
-            )
-    if report.excluded:
-        console.warn(program, "state.json is now listed in git's info/exclude, so that it stays untracked.")
-    console.warn_of(program, report.warnings + report.failures())
-    refreshed = formatter and any(outcome.result == "written" for outcome in report.outcomes)
-    if refreshed:
-        console.warn(program, "state.json was stale and is now refreshed.", "Stage it with git add, then commit again.")
-    return 1 if refreshed or report.failures() else 0
-
-
 def print_snapshot(program: str, project: Project, root: str, version: str | None) -> int:
-    context = snapshot.Context(project, version)
-    built = snapshot.build(context, root)
+    context = Context(project, version)
+    built = build(context, root)
     console.say_json_bytes(contract.encode(built.content))
     show_saved_failure(program, project)
-    console.warn_of(program, built.failures + built.warnings + snapshot.shared_warnings(context))
+    console.warn_of(program, built.failures + built.warnings + shared_warnings(context))
     return 0
 
 
 def check(program: str, project: Project, roots: list[str], version: str | None) -> int:
-    context = snapshot.Context(project, version)
+    context = Context(project, version)
     show_saved_failure(program, project)
-    status = 0
-    for root in roots:
-        built = snapshot.build(context, root)
-        path = console.shown(built.stored.path)
-        if built.is_stale():
-            force = " --force" if built.stored.foreign else ""
-            console.warn(program, f"{path} is stale: {staleness(built)}.", f"To refresh it: msd-publish --once{force}")
-        else:
-            console.say(f"{path} is fresh: {summary(built.content)}")
-        console.warn_of(program, built.failures + built.warnings)
-        status |= built.is_stale() or bool(built.failures)
-    console.warn_of(program, snapshot.shared_warnings(context))
-    return status
+    right = [_check_root(program, build(context, root)) for root in roots]
+    console.warn_of(program, shared_warnings(context))
+    return 0 if all(right) else 1
 
 
-def staleness(built: snapshot.Built) -> str:
+def _check_root(program: str, built: Built) -> bool:
+    path = console.shown(built.stored.path)
+    if built.is_stale():
+        force = " --force" if built.stored.foreign else ""
+        console.warn(program, f"{path} is stale: {staleness(built)}.", f"To refresh it: msd-publish --once{force}")
+    else:
+        console.say(f"{path} is fresh: {summary(built.content)}")
+    console.warn_of(program, built.failures + built.warnings)
+    return not built.is_stale() and not built.failures
+
+
+def staleness(built: Built) -> str:
     """Why a stale file is stale."""
     stored = built.stored
-    if stored.content:
-        keys = dict.fromkeys([*built.content, *stored.content])
-        differing = [key for key in keys if key != "updated_at" and stored.content.get(key) != built.content.get(key)]
-        return f"it differs from the plan in {', '.join(differing) or 'its keys'}"
-    return f"it belongs to another tool ({stored.foreign})" if stored.foreign else f"it is {stored.fault()}"
+    if stored.foreign:
+        return f"it belongs to another tool ({stored.foreign})"
+    if not stored.content:
+        return f"it is {stored.fault()}"
+    keys = dict.fromkeys([*built.content, *stored.content])
+    differing = [key for key in keys if key != "updated_at" and stored.content.get(key) != built.content.get(key)]
+    return f"it differs from the plan in {', '.join(differing) or 'its keys'}"

@@ -4,8 +4,7 @@ from msd_publisher.errors import Error
 from msd_publisher.install import agents, git_hooks, pre_commit
 from msd_publisher.install.items import Item
 from msd_publisher.install.sites import ProjectSite as Site
-from msd_publisher.marker import leaving as marker
-from msd_publisher.system import processes
+from msd_publisher.marker import liveness
 
 
 def survey(site: Site) -> list[Item]:
@@ -17,7 +16,7 @@ def survey(site: Site) -> list[Item]:
             except Error as error:
                 covered, why = False, str(error)
             items.append(Item(name, covered, f"{agent.title}'s commands and edits" + ("" if covered else f": {why}")))
-    watcher = processes.answering(site.project.runtime_file(marker.WATCHER))
+    watcher = liveness.watcher_of(site.project)
     edits = f"hand edits: a watcher (pid {watcher}) has this project"
     return [
         *items,

@@ -2,6 +2,6 @@
 
 import sys
 
-from msd_publisher.marker.leaving import main
+from msd_publisher.marker.command import main
 
 sys.exit(main(sys.argv[1:]))

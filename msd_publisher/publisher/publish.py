@@ -1,216 +1,161 @@
-"""The one publish path: lock, read, classify, rename.
+"""The one publish path: lock, gather, decide, write.
 
-The file is written only when it is stale or older than an input. If the inputs change meanwhile we
-go again, so an older snapshot never stands last. One root's failure does not cost the others.
+A file is written only when it is stale or older than an input. If the inputs change meanwhile we go
+again, so an older snapshot never stands last. One root's failure does not cost the others.
 """
 
 import os
-import time
-from contextlib import suppress
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
-from msd_publisher.errors import Error, FileError, ForeignFileError
-from msd_publisher.publisher import tracking
-from msd_publisher.snapshot import build as snapshot
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.build import Built, Context
-from msd_publisher.snapshot.stored import modified_at
-from msd_publisher.system import clock, files, locks
-from msd_publisher.workspace import git, host, memory
-from msd_publisher.workspace.project import SNAPSHOT, Project, make_plain
+from msd_publisher.errors import Error, FileError, LocksUnsupportedError
+from msd_publisher.publisher import activity, leftovers, migration, one_root, record, settling, tracking, writing
+from msd_publisher.publisher.decide import Request
+from msd_publisher.publisher.report import Outcome, Report
+from msd_publisher.snapshot import freshness
+from msd_publisher.snapshot.build import Built, build
+from msd_publisher.snapshot.context import Context, shared_warnings
+from msd_publisher.system import files, locks
+from msd_publisher.workspace import exclusion, git, host, log, runtime
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import SNAPSHOT, Project
 
-# `held` stays so until something changes; `busy` is worth another try in a moment.
-Result = Literal["written", "unchanged", "held", "busy", "failed"]
+__all__ = ["Request", "publish"]
 _ROUNDS = 10
-
-
-class Request(NamedTuple):
-    background: bool = False
-    force: bool = False
-    contract: str | None = None
-    exclude: bool = True  # False for the pre-commit hook of teams that track the file
-    hurried: bool = False  # Look for a hook runner only if git has just been used: the look costs milliseconds.
-
-
-class Outcome(NamedTuple):
-    path: str
-    result: Result
-    built: Built
-    tracked: bool | None
-    error: Error | None = None  # why it failed or is held
-    backup: str | None = None
-
-    def on_disk(self) -> "contract.Content":
-        """What the file holds now, if it is right."""
-        return (self.result == "unchanged" and self.built.stored.content) or self.built.content
-
-
-class Report(NamedTuple):
-    outcomes: list[Outcome]
-    warnings: list[Error]
-    excluded: bool  # `info/exclude` has gained a line that no person was told of yet
-
-    def failures(self) -> list[Error]:
-        """What a person should mend: a file that was not written, a document that was not read."""
-        failed = [outcome.error for outcome in self.outcomes if outcome.error and outcome.result == "failed"]
-        return failed + [failure for outcome in self.outcomes for failure in outcome.built.failures]
 
 
 def publish(project: Project, request: Request, cause: str) -> Report:
     """Refresh every planning root. `cause` is for the log. Raises what stops all roots alike."""
-    project.prepare()
-    lock = project.runtime_file("lock")
-    make_plain(lock)
-    with locks.locked(lock):
-        files.remove_temporaries(memory.temporary(project))
-        outcomes: dict[str, Outcome] = {}
-        warnings: list[Error] = []
-        roots, excluded = project.roots(), False
-        for round_ in range(_ROUNDS):
-            context = Context(project, request.contract)
-            for root in roots:
-                outcome = _publish_root(context, root, request, warnings, last=round_ == _ROUNDS - 1)
-                if root not in outcomes or (outcomes[root].result, outcome.result) != ("written", "unchanged"):
-                    outcomes[root] = outcome
-                else:
-                    outcomes[root] = outcome._replace(result="written", backup=outcomes[root].backup)
-            excluded |= not request.background and bool(context.memory.facts.pop("excluded", False))
-            context.memory.save()
-            roots = [root for root in roots if outcomes[root].built.inputs_changed()]
-            if not roots or not project.has_plan():
+    questions = git.Questions(project)
+    with _lock(project, request):
+        files.remove_temporaries(project.temporary)
+        report = _round(project, request, questions)
+        for _ in range(_ROUNDS):
+            if report.put_off or not _has_moved_on(report):
                 break
-    for root, outcome in outcomes.items():
-        warnings += outcome.built.warnings
-        if root in roots and request.background:  # Still being edited: let others have the lock, then return.
-            outcomes[root] = outcome._replace(result="busy")
-        if outcome.result == "written" or (cause and request.background and outcome.result in ("held", "unchanged")):
-            name = os.path.relpath(outcome.path, project.planning)
-            memory.log(project, f"{cause or 'watch'} -> {name} {outcome.result}")
-    return Report(list(outcomes.values()), warnings + snapshot.shared_warnings(context), excluded)
+            report = _after(report, _round(project, request, questions))
+        else:
+            report = _still_moving(report, request)
+    if not report.put_off:
+        _log(project, report, request, cause)
+    return report
 
 
-def _publish_root(context: Context, root: str, request: Request, warnings: list[Error], *, last: bool) -> Outcome:
+@contextmanager
+def _lock(project: Project, request: Request) -> Iterator[None]:
+    """Where there can be no lock we do without: the rename is atomic, and a later round mends a lost race.
+
+    The background makes no runtime folder, since the project may be on its way out.
+    """
+    project.refuse_links()
+    with ExitStack() as stack:
+        try:
+            if not request.background or os.path.isdir(project.runtime):
+                project.prepare()
+                runtime.make_plain(project.runtime_file("lock"))
+                stack.enter_context(locks.locked(project.runtime_file("lock")))
+        except FileError as error:
+            if not isinstance(error, LocksUnsupportedError) and not files.is_denied(error):
+                raise
+        yield
+
+
+def _round(project: Project, request: Request, questions: git.Questions) -> Report:
+    ledger = Ledger()
+    warnings = migration.carry_over(project, ledger)
+    context = Context(project, request.contract, questions)
+    ledger.absorb(context.ledger)
+    roots = project.roots(ledger) if project.has_plan() or not request.background else []
+    builds = [_build(context, root) for root in roots]
+    gone = leftovers.find(context, roots, ledger)
+    if not request.formatter:
+        warnings += _keep_untracked(context, builds)
+    if request.background and _must_put_off(project, request, builds, gone):
+        return Report(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
+
+    outcomes = [one_root.settle(context, built, request) for built in builds]
+    created = [each.built for each in outcomes if each.result == "written" and not each.built.stored.exists]
+    if request.background and writing.take_back_if_plan_goes(created):
+        return Report(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
+    leftovers.remove(context, gone)
+
+    warnings += [warning for built in builds for warning in built.warnings] + shared_warnings(context)
+    excluded = not request.background and bool(context.memory.facts.pop("excluded", False))
+    report = Report(outcomes=outcomes, ledger=ledger, warnings=warnings, removed=gone, excluded=excluded)
+    record.keep(context, report, request)
+    return report
+
+
+def _build(context: Context, root: str) -> Built:
     host.wait_until_written(context.project, root)
-    built = snapshot.build(context, root)
-    path = os.path.join(root, SNAPSHOT)
-    files.remove_temporaries(path)
-    tracked = None
+    return build(context, root)
+
+
+def _must_put_off(project: Project, request: Request, builds: list[Built], gone: list[str]) -> bool:
+    roots = [os.path.dirname(path) for path in (*(built.stored.path for built in builds), *gone)]
+    if request.patient and settling.is_in_flux(roots, freshness.last_ledger(project)):
+        return True
+    if gone and project.repository and activity.git_may_be_writing_files(project.repository):
+        return True
+    creates_a_file = any(not built.stored.exists for built in builds)
+    return (creates_a_file or not request.hurried) and activity.removal_under_way(project)
+
+
+def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
+    """List our untracked snapshots in `info/exclude`, before any is written. Gives a warning if that fails."""
+    repository = context.project.repository
+    ours = [built.stored for built in builds if not built.stored.foreign]
+    if any(tracking.is_tracked(context, stored.path) is None and not stored.exists for stored in ours):
+        tracking.assume_untracked(context)
+    untracked = [stored.path for stored in ours if tracking.is_tracked(context, stored.path) is False]
+    if repository is None or not context.settings.git_exclude:
+        return []
     try:
-        _check_owner(built, request)
-        stale = built.is_stale()
-        if stale or not request.background or _is_behind(built):
-            tracked = tracking.is_tracked(context, path)
-        due = stale or (tracked is False and request.exclude and _is_behind(built))
-        if due and request.background and (held := _hold(context, built, tracked, request)):
-            return Outcome(path, held[0], built, tracked, held[1])
-        if tracked is None and not built.stored.exists:
-            tracking.assume_untracked(context)
-            tracked = False
-        hidden = tracked is False and request.exclude and _exclude(context, path, warnings)
-        if due and built.inputs_changed() and not last:
-            return Outcome(path, "busy" if request.background else "unchanged", built, tracked)
-        backup = _write(context, built, hidden) if due else None
-    except Error as error:
-        return Outcome(path, "failed", built, tracked, error)
-    for document, data in built.good.items():
-        context.memory.keep_good(document, data)
-    context.memory.facts[context.memory.key("prefix", path)] = contract.prefix_in(built.content)
-    return Outcome(path, "written" if due else "unchanged", built, tracked, backup=backup)
+        if exclusion.exclude(repository, untracked):
+            context.memory.facts["excluded"] = True
+            context.memory.save()
+    except FileError as error:
+        return [Error(f"{error} Git will show {SNAPSHOT} as untracked.", f"Add {SNAPSHOT} to .gitignore.")]
+    return []
 
 
-def _check_owner(built: Built, request: Request) -> None:
-    stored = built.stored
-    if stored.error and not (request.force and os.path.isfile(stored.path)):
-        raise stored.error
-    if stored.foreign and not request.force:
-        raise ForeignFileError(
-            f"{stored.path} belongs to another tool ({stored.foreign}), so it was left alone.",
-            "To replace it and keep a backup: msd-publish --once --force",
-        )
+def _has_moved_on(report: Report) -> bool:
+    return any(outcome.built.inputs_changed() for outcome in report.outcomes)
 
 
-def _is_behind(built: Built) -> bool:
-    """Readers compare `updated_at` with the documents' mtimes. An mtime in the future would never be passed."""
-    now = clock.timestamp(time.time())
-    return any(
-        stamp and built.stored.predates(stamp) and modified_at(stamp) <= now and os.path.isfile(path)
-        for path, stamp in built.ledger.file_stamps().items()
+def _after(earlier: Report, later: Report) -> Report:
+    """The later round's report, which still tells what the earlier one did."""
+    written = {outcome.path: outcome for outcome in earlier.outcomes if outcome.result == "written"}
+
+    def merged(outcome: Outcome) -> Outcome:
+        if outcome.path in written and outcome.is_right():
+            return outcome._replace(result="written", backup=outcome.backup or written[outcome.path].backup)
+        return outcome
+
+    return later._replace(
+        outcomes=list(map(merged, later.outcomes)),
+        removed=earlier.removed + later.removed,
+        excluded=earlier.excluded or later.excluded,
     )
 
 
-def _hold(context: Context, built: Built, tracked: bool | None, request: Request) -> tuple[Result, Error | None] | None:
-    """Why the background may not write now."""
-    repository, path = context.git.repository, built.stored.path
-    if not context.project.has_plan():
-        return "unchanged", None
-    if repository is None:
-        return None
-    if tracked is None and built.stored.exists:
-        cause = f"{context.git.problem} So it is not known whether git tracks {path}, and it was left alone."
-        return "failed", Error(cause, "Mend git, or publish by hand: msd-publish --once")
-    if (not request.hurried or tracking.recently_used(repository)) and tracking.runner_at_work(repository):
-        return "busy", None
-    if not tracked:
-        return ("busy", None) if tracking.index_is_changing(context, repository) else None
-    # Looked at before and after the status, which takes long enough for a command to start.
-    for ask in (True, False):
-        if tracking.git_at_work(repository):
-            return "busy", None
-        if repository.in_operation() or (ask and not tracking.plan_has_changes(context, repository, built)):
-            return "held", tracking.hold_notice(path)
-    return None
+def _still_moving(report: Report, request: Request) -> Report:
+    """The plan has changed under every round. The background lets others have the lock, and then returns."""
+    if request.background:
+        return report._replace(put_off=True)
+
+    def given_up(outcome: Outcome) -> Outcome:
+        if outcome.result != "busy":
+            return outcome
+        error = FileError(f"the plan kept changing, so {outcome.path} was not written.", "Try again in a moment.")
+        return outcome._replace(result="failed", error=error)
+
+    return report._replace(outcomes=list(map(given_up, report.outcomes)))
 
 
-def _exclude(context: Context, path: str, warnings: list[Error]) -> bool:
-    """Keep the file out of git. True when git cannot see a temporary file beside it."""
-    repository = context.git.repository
-    if repository is None or not context.settings.git_exclude:
-        return repository is None
-    try:
-        if git.exclude(repository, path):
-            context.memory.facts["excluded"] = True
-    except FileError as error:
-        warnings.append(Error(f"{error} Git will show {SNAPSHOT} as untracked.", f"Add {SNAPSHOT} to .gitignore."))
-        return False
-    return True
-
-
-def _write(context: Context, built: Built, hidden: bool) -> str | None:
-    """Write the snapshot, and give the name of the backup if there was a stranger's file to keep."""
-    path, backup = built.stored.path, None
-    try:
-        mode = 0o600 | (os.stat(os.path.dirname(path)).st_mode & 0o044)
-        if built.stored.foreign or built.stored.error:
-            os.rename(path, backup := files.unused_name(path + ".bak"))
-    except OSError as error:
-        raise files.failure("write", path, error) from error
-    try:
-        # A temporary file that git can see breaks `git add -A`; the runtime folder ignores itself.
-        via = None if hidden else memory.temporary(context.project)
-        files.write_atomic(path, contract.encode(built.content), mode=mode, via=via)
-    except FileError:
-        if backup:
-            with suppress(OSError):
-                os.rename(backup, path)
-        raise
-    return backup
-
-
-def in_background(project: Project, cause: str, request: Request) -> tuple[Report | None, Error | None]:
-    """Publish, and save a failure for the next foreground command. Also gives that failure."""
-    report = None
-    try:
-        report = publish(project, request, cause)
-        failure = next(iter(report.failures()), None)
-    except Error as error:
-        failure = error
-    except Exception as error:  # A bug in one publish must not end a watcher, nor go unseen.
-        failure = Error(f"internal error: {error!r}.", "Run msd-publish --once for the details, and report them.")
-    if project.has_plan():
-        with suppress(Error):
-            project.prepare()
-            if failure is None:
-                memory.forget_failure(project)
-            elif memory.save_failure(project, failure) or cause:
-                memory.log(project, f"{cause or 'watch'} -> failed: {failure}")
-    return report, failure
+def _log(project: Project, report: Report, request: Request, cause: str) -> None:
+    """Every write, and the answer to every marker."""
+    told = {"written", "held", "unchanged"} if cause and request.background else {"written"}
+    results = [(outcome.path, str(outcome.result)) for outcome in report.outcomes if outcome.result in told]
+    for path, result in results + [(path, "removed") for path in report.removed]:
+        log.add(project, f"{cause or 'watch'} -> {os.path.relpath(path, project.planning)} {result}")

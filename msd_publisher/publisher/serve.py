@@ -1,70 +1,84 @@
-"""The detached publisher: it answers markers until there are none. See `marker` for the protocol."""
+"""The detached publisher: it answers markers until there are none. See `marker` for the protocol.
+
+Most markers follow no change, so the reader and its libraries load only when the stamps call for them.
+"""
+
+from __future__ import annotations
 
 import os
 import time
 from contextlib import suppress
 
 from msd_publisher.errors import Error
-from msd_publisher.marker import leaving as marker
-from msd_publisher.marker.inbox import Inbox
-from msd_publisher.publisher.publish import Request, in_background
-from msd_publisher.system import files, processes
+from msd_publisher.marker import liveness
+from msd_publisher.marker.inbox import GIVE_UP, Inbox
+from msd_publisher.snapshot import freshness
+from msd_publisher.system import detaching
+from msd_publisher.workspace import log
 from msd_publisher.workspace.project import Project
 
-_SOON, _LATER = 0.005, 0.1
+_SOON, _LATER = 0.005, 0.1  # seconds
+
+
+def serve(folder: str) -> None:
+    """Become the project's publisher."""
+    with suppress(Error, OSError):  # The runtime folder is gone or closed, so there is nowhere to say it.
+        server = Server(Project(folder))
+        server.project.refuse_links()
+        server.announce()
+        detaching.let_go_of_caller(keeping=server.answer.descriptor if server.answer else None)
+        server.run()
 
 
 class Server:
     """Each step of the protocol is a method, so that a test can interleave markers with them."""
 
-    def __init__(self, project: Project, alive: int | None = None) -> None:
+    def __init__(self, project: Project) -> None:
         self.project = project
         self.inbox = Inbox(project)
-        self._alive = alive
+        self.answer: liveness.Answer | None = None
         self._owed = "mark"  # We were started for a marker, even if a full disk kept it from being written.
+        self._busy_since: float | None = None
 
-    def claim(self) -> None:
-        now = time.monotonic()
-        self.inbox.adopt_orphans(now)
+    def announce(self) -> None:
+        """Answer as alive, again if the file was deleted. Its folder we never make: it may be on its way out."""
+        if self.answer and self.answer.is_heard():
+            return
+        if self.answer:
+            self.answer.close()
+            self.answer = None
+        if os.path.isfile(self.project.runtime_file(liveness.ALIVE)) or self.inbox.has_marker():
+            self.answer = liveness.Answer(self.project)
+            self.answer.name(os.getpid())
+
+    def claim(self, now: float) -> None:
         self.inbox.collect(now)
         if self.inbox.is_waiting():
             self._owed = ""
 
-    def publish(self) -> bool:
-        """Answer what is claimed. False when git or a hook runner is in the way."""
+    def publish(self, now: float) -> bool:
+        """Answer what is claimed. False when someone is in the way, and we should try again."""
         cause = self.inbox.cause() or self._owed
-        if cause:
-            report, _ = in_background(self.project, cause, Request(background=True))
-            if report and any(outcome.result == "busy" for outcome in report.outcomes):
+        if cause and not _refresh(self.project, cause):
+            self._busy_since = self._busy_since or now
+            if now - self._busy_since < GIVE_UP:
                 return False
-        self._owed = ""
+        self._owed, self._busy_since = "", None
         self.inbox.answered()
         return True
 
-    def announce(self) -> None:
-        """Answer as alive, also after `git clean` took the file."""
-        if self._alive is None or not files.is_open_as(self._alive, self.project.runtime_file(marker.ALIVE)):
-            self.withdraw()
-            if os.path.isdir(self.project.runtime):
-                self.project.prepare()
-                self._alive = marker.open_alive(self.project)
-
     def withdraw(self) -> None:
-        if self._alive is not None:
-            processes.withdraw(self._alive, self.project.runtime_file(marker.ALIVE))
-            os.close(self._alive)
-            self._alive = None
+        if self.answer:
+            self.answer.withdraw()
+            self.answer = None
 
-    def step(self) -> float | None:
+    def step(self, now: float) -> float | None:
         """One round. Gives the pause before the next, or None when it is time to exit."""
-        if not self.project.has_plan() and not (self.inbox.is_counting_down() and os.path.isdir(self.project.folder)):
-            # A checkout that brings the plan back leaves a marker of its own.
-            self.withdraw()
-            self.inbox.hand_back()
-            return 0 if self.project.has_plan() else None
+        if not os.path.isdir(self.project.folder):
+            return None
         self.announce()
-        self.claim()
-        if not self.publish():
+        self.claim(now)
+        if not self.publish(now):
             return _LATER
         if self.inbox.has_marker():
             return 0
@@ -74,6 +88,22 @@ class Server:
         return 0 if self.inbox.has_marker() else None
 
     def run(self) -> None:
-        with suppress(Error, OSError):  # The runtime folder is gone or closed, so there is nowhere to say it.
-            while (pause := self.step()) is not None:
+        try:
+            while (pause := self.step(time.monotonic())) is not None:
                 time.sleep(pause)
+        finally:
+            self.withdraw()
+
+
+def _refresh(project: Project, cause: str) -> bool:
+    """False when it is worth another try in a moment."""
+    if not os.path.isdir(project.planning):
+        return True
+    if freshness.recall(project):
+        log.add(project, f"{cause} -> nothing has changed")
+        return True
+
+    from msd_publisher.publisher.background import in_background
+
+    report, _ = in_background(project, cause)
+    return report is None or not report.is_busy()

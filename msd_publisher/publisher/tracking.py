@@ -1,89 +1,106 @@
-"""Git's view of a snapshot, and when the background may touch one.
-
-A derived file that git tracks cannot be fresh and harmless at once: rewriting it breaks rebases,
-pulls and switches. So the background never dirties a clean plan.
-"""
+"""Git's view of a snapshot: the facts that `decide` asks for, and what a person is told about them."""
 
 import os
 import shlex
-import time
 
 from msd_publisher.errors import Error
-from msd_publisher.snapshot.build import Built, Context
-from msd_publisher.system import files, processes
-from msd_publisher.system.paths import is_inside
-from msd_publisher.workspace import git
+from msd_publisher.publisher import activity
+from msd_publisher.snapshot.context import Context
+from msd_publisher.system import files
 from msd_publisher.workspace.project import SNAPSHOT
+from msd_publisher.workspace.repository import Repository
 
-# A pager or an editor keeps git alive for as long as a person looks at it, so old ones do not count.
-_GIT_AGE = 10.0
-_RUNNER_AGE = 1800.0
+
+class OutsideGit:
+    """The view of a project that has no repository."""
+
+    def tracks_the_file(self) -> bool:
+        return False
+
+    has_stashed_the_file = plan_has_uncommitted_changes = is_in_operation = tracks_the_file
+    command_is_under_way = hook_runner_is_at_work = may_be_starting_to_track = tracks_the_file
+
+
+class InsideGit:
+    def __init__(self, context: Context, repository: Repository, path: str, *, hurried: bool) -> None:
+        self._context = context
+        self._repository = repository
+        self._path = path
+        self._hurried = hurried
+
+    def tracks_the_file(self) -> bool | None:
+        return is_tracked(self._context, self._path)
+
+    def has_stashed_the_file(self) -> bool | None:
+        """None when this publish has no git call left. Work trees share their stashes, so only ours counts."""
+        if not self._context.memory.has_published(self._path):
+            return False
+        stashed = self._context.git.stashed_snapshots()
+        if stashed is None:
+            return False if self._context.git.problem else None
+        return self._repository.relative(self._path) in stashed
+
+    def plan_has_uncommitted_changes(self) -> bool:
+        """In the snapshot itself, or in a tracked file of its plan."""
+        status = self._context.git.status()
+        root = os.path.dirname(self._repository.relative(self._path))
+        planning = os.path.dirname(self._repository.relative(os.path.join(self._context.project.planning, SNAPSHOT)))
+        return status is not None and any(_is_of_the_plan(path, root, planning) for path in status.changed)
+
+    def is_in_operation(self) -> bool:
+        return self._repository.in_operation()
+
+    def command_is_under_way(self) -> bool:
+        return activity.git_at_work(self._repository)
+
+    def hook_runner_is_at_work(self) -> bool:
+        if self._hurried and not activity.git_was_just_used(self._repository):
+            return False
+        return activity.runner_at_work(self._repository)
+
+    def may_be_starting_to_track(self) -> bool:
+        """A checkout writes its files before its index."""
+        if activity.git_may_be_writing_files(self._repository):
+            return True
+        return files.stamp(self._repository.index) != self._context.git.index_stamp
+
+
+def view_of(context: Context, path: str, *, hurried: bool) -> InsideGit | OutsideGit:
+    repository = context.project.repository
+    if repository is None:
+        return OutsideGit()
+    return InsideGit(context, repository, path, hurried=hurried)
+
+
+def _is_of_the_plan(path: str, root: str, planning: str) -> bool:
+    """A file of the planning root, a phase's file, or the settings. Not another workstream's."""
+    if path in (f"{planning}/config.json", f"{planning}/publisher.json"):
+        return True
+    return os.path.dirname(path) == root or path.startswith((f"{root}/phases/", f"{root}/milestones/"))
 
 
 def is_tracked(context: Context, path: str) -> bool | None:
     """Remembered until the index changes. None when git gives no answer and none is remembered."""
-    repository, facts = context.git.repository, context.memory.facts
+    repository, facts = context.project.repository, context.memory.facts
     if repository is None:
         return False
-    index = _index(repository)
+    index = list(context.git.index_stamp or ())
     if facts.get("index") != index and (answer := context.git.tracked_snapshots()) is not None:
         facts.update(index=index, tracked=sorted(answer))
     tracked = facts.get("tracked")
-    return repository.relative(path) in tracked if isinstance(tracked, list) else None
-
-
-def index_is_changing(context: Context, repository: git.Repository) -> bool:
-    """A checkout writes its files before its index, so an untracked snapshot may just be turning into a tracked one."""
-    if os.path.exists(os.path.join(repository.folder, "index.lock")) and git_at_work(repository):
-        return True
-    return not context.git.problem and context.memory.facts.get("index") != _index(repository)
-
-
-def _index(repository: git.Repository) -> list[int]:
-    return list(files.stamp(os.path.join(repository.folder, "index")) or ())
+    if not isinstance(tracked, list):
+        return None
+    return repository.relative(path) in tracked
 
 
 def assume_untracked(context: Context) -> None:
-    """We created the file ourselves while git was silent. Git is asked again next time."""
+    """We create the file ourselves while git is silent. Git is asked again next time."""
     context.memory.facts.update(index=None, tracked=[])
 
 
-def runner_at_work(repository: git.Repository) -> bool:
-    """pre-commit and prek stash unstaged edits while they run, so the plan on disk is not the user's."""
-    return any(map(_is_runner, processes.commands_in(repository.top, ("pre-commit", "prek", "python"), _RUNNER_AGE)))
-
-
-def _is_runner(words: list[str]) -> bool:
-    """`prek`, `python -mpre_commit` or `python …/bin/pre-commit`; not a plain hook named pre-commit."""
-    program = os.path.basename(words[0]).lower()
-    names = (os.path.basename(word).removeprefix("-m") for word in words[1:4] if "hooks" not in word.split(os.sep)[-2:])
-    return program.startswith(("prek", "pre-commit")) or (
-        program.startswith("python") and not {"pre_commit", "pre-commit"}.isdisjoint(names)
-    )
-
-
-def git_at_work(repository: git.Repository) -> bool:
-    commands = processes.commands_in(repository.top, ("git",), _GIT_AGE)
-    return any(os.path.basename(words[0]).removesuffix(".exe") == "git" for words in commands)
-
-
-def recently_used(repository: git.Repository) -> bool:
-    stamp = files.stamp(repository.folder)
-    return stamp is None or time.time() - stamp[0] / 1e9 < _GIT_AGE
-
-
-def plan_has_changes(context: Context, repository: git.Repository, built: Built) -> bool:
-    """Whether the snapshot, or a tracked document of its plan, has uncommitted changes."""
-    status = context.git.status()
-    if status is None:
-        return False
-    own = (
-        path for path in (built.stored.path, *built.ledger.file_stamps()) if is_inside(path, context.project.planning)
-    )
-    phases = repository.relative(os.path.join(os.path.dirname(built.stored.path), "phases")) + "/"
-    return not status.changed.isdisjoint(map(repository.relative, own)) or any(
-        path.startswith(phases) for path in status.changed
-    )
+def tracked_snapshots(context: Context) -> list[str]:
+    snapshots = (os.path.join(root, SNAPSHOT) for root in context.project.roots())
+    return [path for path in snapshots if is_tracked(context, path)]
 
 
 def hold_notice(path: str) -> Error:
@@ -94,6 +111,15 @@ def hold_notice(path: str) -> Error:
     )
 
 
-def tracked_snapshots(context: Context) -> list[str]:
-    paths = (os.path.join(root, SNAPSHOT) for root in context.project.roots())
-    return [path for path in paths if is_tracked(context, path)]
+def stash_notice(path: str) -> Error:
+    return Error(
+        f"{path} is in a git stash. It is not made again in the background, since git stash pop would fail on it.",
+        "Pop or drop that stash, or run msd-publish.",
+    )
+
+
+def unknown_notice(context: Context, path: str) -> Error:
+    return Error(
+        f"{context.git.problem} So it is not known whether git tracks {path}, and it was left alone.",
+        "Mend git, or publish by hand: msd-publish --once",
+    )

@@ -6,7 +6,6 @@ from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.memory import Memory
 from msd_publisher.workspace.project import Project
 
-_SETTING_VARIABLES = ("MSD_CONTRACT", "MSD_COMMAND_PREFIX", "MSD_GIT_EXCLUDE", "MSD_CLASSIFIER", "MSD_HOST")
 _HOME_VARIABLES = ("XDG_CONFIG_HOME", "APPDATA", "HOME")
 
 
@@ -21,7 +20,7 @@ class Context:
 
 def _ledger_of_settings(project: Project) -> Ledger:
     ledger = Ledger()
-    for name in (*_SETTING_VARIABLES, *_HOME_VARIABLES):
+    for name in (*settings.VARIABLES.values(), *_HOME_VARIABLES):
         ledger.variable(name)
     ledger.follow(settings.project_file(project))
     ledger.follow(settings.user_file())

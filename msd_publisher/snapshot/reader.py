@@ -1,55 +1,82 @@
-"""The file if it is fresh, else the markdown. Readers never write, and take no lock.
-
-Status lines come through here, so the markdown reader is imported only when it is needed.
-"""
+"""The file if it is fresh, else the markdown. Readers never write, and take no lock."""
 
 from __future__ import annotations
 
 import os
 
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.stored import Stored, plan_files
-from msd_publisher.system import files
-from msd_publisher.workspace.project import DOCUMENTS, Project
+from msd_publisher.snapshot import contract, freshness
+from msd_publisher.snapshot.stored import Stored
+from msd_publisher.system import clock, files
+from msd_publisher.workspace.ledger import VARIABLE
+from msd_publisher.workspace.project import DOCUMENTS, HOST_CONFIG, SETTINGS, SNAPSHOT, Project
 
 FRESH, OUTDATED = "fresh", "outdated"
-_TICK = 20_000_000  # nanoseconds by which a file system's clock may lag
+_TICK = 0.02  # seconds by which a file system's clock may lag
 
 
 def read(project: Project, root: str) -> tuple[contract.Content, str]:
     """A snapshot, and `FRESH` if it is the file's; else why the file would not do."""
     stored = Stored(root)
+    stamps = [stamp for stamp in map(files.stamp, _documents(project, root)) if stamp]
     reason = stored.fault()
-    if stored.content and stored.stamp:
-        stamps = {path: files.stamp(path) for path in plan_files(project, root)}
-        if any(map(stored.predates, stamps.values())):
-            reason = OUTDATED
-        elif not _is_in_doubt(stored, stored.stamp, stamps, root):
-            return stored.content, FRESH
+    if any(map(stored.predates, stamps)):
+        reason = OUTDATED
+    if stored.content and not reason and not _is_in_doubt(project, stored, stamps):
+        return stored.content, FRESH
 
-    from msd_publisher.snapshot import build as snapshot
+    from msd_publisher.snapshot.build import build
+    from msd_publisher.snapshot.context import Context
 
-    built = snapshot.build(snapshot.Context(project), root)
-    if reason is None and stored.content and _agree(stored.content, built.content):
+    built = build(Context(project), root)
+    if stored.content and not reason and _agree(stored.content, built.content):
         return stored.content, FRESH
     return built.content, reason or OUTDATED
 
 
-def _is_in_doubt(stored: Stored, own: files.Stamp, stamps: dict[str, files.Stamp | None], root: str) -> bool:
-    """Whether a document may have changed though `updated_at` does not show it."""
-    for stamp in filter(None, stamps.values()):
-        # The clock was set back; or it was saved within one tick, or moved here with its old mtime.
-        if stamp[0] > own[0] or (stamp[1] >= own[1] and stored.predates((stamp[1] + _TICK, 0, 0, 0))):
-            return True
-    has_roadmap, has_state = (stamps[os.path.join(root, name)] is not None for name in DOCUMENTS)
-    if not has_roadmap and stored.content and stored.content["phases"]:
+def _documents(project: Project, root: str) -> list[str]:
+    own = [os.path.join(root, name) for name in (*DOCUMENTS, HOST_CONFIG)]
+    return own + [os.path.join(project.planning, name) for name in (HOST_CONFIG, SETTINGS)]
+
+
+def _is_in_doubt(project: Project, stored: Stored, stamps: list[files.Stamp]) -> bool:
+    """Whether the plan may have changed though `updated_at` does not show it."""
+    return (
+        stored.is_from_the_future()
+        or any(_may_be_newer(stamp, stored) for stamp in stamps)
+        or _may_have_lost_a_document(stored)
+        or _has_changed_since_our_publish(project)
+    )
+
+
+def _may_be_newer(stamp: files.Stamp, stored: Stored) -> bool:
+    """It was saved within one tick of the snapshot, or was moved here with its old mtime."""
+    if stored.stamp is None or stored.content is None:
         return True
-    return not (has_roadmap and has_state) and (files.stamp(root) or own)[0] > own[1]  # One may have been deleted.
+    if files.modified_at(stamp) > files.modified_at(stored.stamp):
+        return True
+    if files.changed_at(stamp) < files.changed_at(stored.stamp):
+        return False
+    return bool(clock.timestamp(files.changed_at(stamp) / 1e9 + _TICK) > stored.content["updated_at"])
+
+
+def _may_have_lost_a_document(stored: Stored) -> bool:
+    root = os.path.dirname(stored.path)
+    return not all(os.path.exists(os.path.join(root, name)) for name in DOCUMENTS)
+
+
+def _has_changed_since_our_publish(project: Project) -> bool:
+    """The step also depends on the phases' folders, which only our own record covers."""
+    ledger = freshness.last_ledger(project)
+    if ledger is None:
+        return False
+    ledger.keep_only(lambda kind, name: kind != VARIABLE and os.path.basename(name) != SNAPSHOT)
+    return ledger.has_changed()
 
 
 def _agree(stored: contract.Content, built: contract.Content) -> bool:
     """Equal in what contract 1.0 holds, whichever version each is."""
-    one, other = (
-        contract.content("1.0", each["milestone"], each["phases"], each["next"], [], 0) for each in (stored, built)
-    )
-    return one == other
+    return _core_of(stored) == _core_of(built)
+
+
+def _core_of(snapshot: contract.Content) -> contract.Content:
+    return contract.content("1.0", snapshot["milestone"], snapshot["phases"], snapshot["next"], [], 0)

@@ -1,15 +1,17 @@
-"""The `state.json` that is on disk: whose it is, and whether the plan has changed since. Import-light."""
+"""The `state.json` that is on disk: whose it is, and how its time compares with the plan's."""
 
 from __future__ import annotations
 
 import os
+import time
 
 from msd_publisher.errors import FileError, TooLargeError
 from msd_publisher.snapshot import contract
 from msd_publisher.system import clock, files
-from msd_publisher.workspace.project import DOCUMENTS, HOST_CONFIG, SETTINGS, SNAPSHOT, Project
+from msd_publisher.workspace.project import SNAPSHOT
 
-_LIMIT = 16 * files.LIMIT  # A roadmap at its limit gives a snapshot several times as large.
+LARGEST = 16 * files.LIMIT  # A roadmap at its limit gives a snapshot several times as large.
+_CLOCK_SLACK = 2.0  # seconds by which two machines that share a folder may differ
 
 
 class Stored:
@@ -19,36 +21,36 @@ class Stored:
         self.path = os.path.join(root, SNAPSHOT)
         self.stamp = files.stamp(self.path)
         self.exists = os.path.lexists(self.path)
+        self.data: bytes | None = None
         self.content: contract.Content | None = None
         self.foreign: str | None = None  # why it is not ours
         self.error: FileError | None = None
+        if os.path.islink(self.path):
+            self.foreign = "it is a symbolic link"
+            return
         try:
-            if os.path.islink(self.path):
-                self.foreign = "it is a symbolic link"
-            elif (data := files.read(self.path, _LIMIT, follow=False)) is not None:
-                self.content, self.foreign = contract.decode(data)
+            self.data = files.read(self.path, LARGEST, follow=False)
         except TooLargeError:
             self.foreign = "it is far larger than any snapshot"
         except FileError as error:
             self.error = error
+        if self.data is not None:
+            self.content, self.foreign = contract.decode(self.data)
 
     def fault(self) -> str | None:
         """Why there is no content, as a code."""
         if self.content:
             return None
-        return "foreign" if self.foreign else "unreadable" if self.error else "damaged" if self.exists else "missing"
+        if self.foreign:
+            return "foreign"
+        if self.error:
+            return "unreadable"
+        return "damaged" if self.exists else "missing"
 
     def predates(self, stamp: files.Stamp | None) -> bool:
         """Whether a file with this stamp was modified after the snapshot's `updated_at`."""
-        # Timestamps of one form sort as text.
-        return bool(stamp and self.content and modified_at(stamp) > self.content["updated_at"])
+        return bool(stamp and self.content and clock.of_file(stamp) > self.content["updated_at"])
 
-
-def modified_at(stamp: files.Stamp) -> str:
-    return clock.timestamp(min(max(stamp[0], 0) / 1e9, 2e11))
-
-
-def plan_files(project: Project, root: str) -> list[str]:
-    """The files that every snapshot of a root depends on, whether or not they exist."""
-    own = [os.path.join(root, name) for name in (*DOCUMENTS, HOST_CONFIG)]
-    return list(dict.fromkeys(own + [os.path.join(project.planning, name) for name in (HOST_CONFIG, SETTINGS)]))
+    def is_from_the_future(self) -> bool:
+        """After the clock is set back, no edit would seem newer than the file."""
+        return bool(self.content and self.content["updated_at"] > clock.timestamp(time.time() + _CLOCK_SLACK))

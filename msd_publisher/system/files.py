@@ -15,6 +15,7 @@ import time
 from contextlib import suppress
 
 from msd_publisher.errors import FileError, TooLargeError
+from msd_publisher.system import owners
 
 LIMIT = 16 * 1024 * 1024
 WINDOWS = sys.platform == "win32"
@@ -41,6 +42,12 @@ def failure(verb: str, path: str, error: OSError) -> FileError:
     return FileError(f"cannot {verb} {path}: {error.strerror or error}.", remedy)
 
 
+def is_denied(error: FileError) -> bool:
+    """Whether the place is closed to us, as a git folder is in some sandboxes."""
+    cause = error.__cause__
+    return isinstance(cause, OSError) and cause.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
+
+
 def stamp(path: str) -> Stamp | None:
     """A value that changes when the file does, with its mtime first; None when it is not there."""
     try:
@@ -61,6 +68,10 @@ def changed_at(stamp: Stamp) -> int:
 
 def size_of(stamp: Stamp) -> int:
     return stamp[2]
+
+
+def is_same_file(stamp: Stamp, other: Stamp) -> bool:
+    return stamp[3] == other[3]
 
 
 def open_regular(path: str, flags: int, *, follow: bool = False) -> int:
@@ -99,6 +110,7 @@ def write_atomic(
     temporary = f"{via or path}.{os.urandom(4).hex()}.tmp"
     try:
         with open(open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+            owners.take_after(file.fileno(), os.path.dirname(path) or os.curdir)
             if mode is not None:
                 os.chmod(temporary if WINDOWS else file.fileno(), mode)
             file.write(data)

@@ -1,31 +1,49 @@
 """Locks between processes. A lock is a descriptor: closing it, or dying, lets go."""
 
+import errno
 import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from msd_publisher.errors import FileError
-from msd_publisher.system.files import failure, is_open_as, open_regular
+from msd_publisher.errors import FileError, LocksUnsupportedError
+from msd_publisher.system import files, owners
+
+_NO_LOCKS_HERE = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 def try_lock(path: str) -> int | None:
-    """Lock `path`, creating the file. Closing the descriptor unlocks it. None when it is taken."""
-    # FileLock would create missing parents, and so conjure a deleted `.planning/`.
-    from filelock import lock_descriptor
-
+    """Lock `path`, creating the file. None when it is taken."""
     try:
-        descriptor = open_regular(path, os.O_RDWR | os.O_CREAT)
+        descriptor = _open(path)
         held = False
         try:
-            # A deleted lock file (`git clean -fdx`) would let in a second holder.
-            held = lock_descriptor(descriptor, blocking=False) and is_open_as(descriptor, path)
+            # A deleted lock file would let in a second holder.
+            held = _lock(descriptor) and files.is_open_as(descriptor, path)
         finally:
             if not held:
                 os.close(descriptor)
     except OSError as error:
-        raise failure("lock", path, error) from error
+        if error.errno in _NO_LOCKS_HERE:
+            raise LocksUnsupportedError(
+                f"cannot lock {path}: its file system gives no locks.",
+                "Use a folder on a local disk, or mount this one with locking (on NFS: local_lock=flock).",
+            ) from error
+        raise files.failure("lock", path, error) from error
     return descriptor if held else None
+
+
+def _open(path: str) -> int:
+    descriptor = files.open_regular(path, os.O_RDWR | os.O_CREAT)
+    owners.take_after(descriptor, os.path.dirname(path) or os.curdir)
+    return descriptor
+
+
+def _lock(descriptor: int) -> bool:
+    # FileLock would create missing parents, and so conjure a deleted `.planning/`.
+    from filelock import lock_descriptor
+
+    return lock_descriptor(descriptor, blocking=False)
 
 
 @contextmanager

@@ -1,8 +1,6 @@
-"""Who is alive. Standard library only, but for psutil where there is no `/proc`.
+"""Other processes: whether one runs, what it holds open, and what commands are at work.
 
-A publisher or a watcher answers as alive by holding a file open and writing "pid descriptor" into
-it. `/proc` then shows whether that process really holds that file, so neither a reused pid nor a
-killed publisher can fool a marker. A suspended process does not answer.
+The marker imports this. It reads `/proc` where there is one, and loads psutil only elsewhere.
 """
 
 from __future__ import annotations
@@ -12,105 +10,132 @@ import sys
 import time
 from contextlib import suppress
 
-from msd_publisher.errors import FileError
-from msd_publisher.system import files
-from msd_publisher.system.paths import is_inside
-
 PROC = "/proc"
 
 
-def _has_proc() -> bool:
+class Process:
+    """One look at a process that has not ended."""
+
+    def __init__(self, *, pid: int, name: str, parent: int, suspended: bool, birth: str) -> None:
+        self.pid = pid
+        self.name = name
+        self.parent = parent
+        self.suspended = suspended
+        self.birth = birth  # With the pid, it tells this process from any other. Empty without `/proc`.
+
+
+class Command:
+    def __init__(self, *, words: list[str], folder: str, age: float) -> None:
+        self.words = words
+        self.folder = folder
+        self.age = age  # seconds
+
+    @property
+    def program(self) -> str:
+        return os.path.basename(self.words[0]).lower().removesuffix(".exe")
+
+
+def has_proc() -> bool:
     return os.path.isdir(f"{PROC}/self/fd")
 
 
-def _facts(pid: int) -> tuple[str, str, int] | None:
-    """A process's name, state (`T` suspended, `Z` ended) and parent."""
-    if _has_proc():
-        try:
-            with open(f"{PROC}/{pid}/stat", "rb") as file:
-                head, _, tail = os.fsdecode(file.read()).rpartition(") ")
-            state, parent = tail.split()[:2]
-        except (OSError, ValueError):
-            return None
-        return head.partition("(")[2], state.upper(), int(parent)
+def look_up(pid: int) -> Process | None:
+    if pid <= 0:
+        return None
+    return _in_proc(pid) if has_proc() else _in_psutil(pid)
+
+
+def _in_proc(pid: int) -> Process | None:
+    try:
+        with open(f"{PROC}/{pid}/stat", "rb", buffering=0) as file:
+            head, _, tail = os.fsdecode(file.read()).rpartition(") ")
+        fields = tail.split()
+        state, parent, birth = fields[0], int(fields[1]), fields[19]
+    except (OSError, ValueError, IndexError):
+        return None
+    if state in "ZX":
+        return None
+    return Process(pid=pid, name=head.partition("(")[2], parent=parent, suspended=state in "Tt", birth=birth)
+
+
+def _in_psutil(pid: int) -> Process | None:
     import psutil
 
     try:
-        process = psutil.Process(pid)
-        state = {"stopped": "T", "zombie": "Z"}.get(process.status(), "S")
-        return process.name().removesuffix(".exe"), state, process.ppid()
+        found = psutil.Process(pid)
+        status, name, parent = found.status(), found.name().removesuffix(".exe"), found.ppid()
     except (psutil.Error, OSError, OverflowError):
         return None
+    if status == psutil.STATUS_ZOMBIE:
+        return None
+    return Process(pid=pid, name=name, parent=parent, suspended=status == psutil.STATUS_STOPPED, birth="")
 
 
 def is_running(pid: int) -> bool:
-    facts = _facts(pid) if pid > 0 else None
-    return facts is not None and facts[1] not in "ZX"
+    return look_up(pid) is not None
 
 
 def outermost_git(pid: int) -> int | None:
     """Of a process and its ancestors, the outermost that is git."""
     found, seen = None, set()
-    while pid > 1 and pid not in seen and (facts := _facts(pid)):
+    while pid > 1 and pid not in seen and (process := look_up(pid)):
         seen.add(pid)
-        found = pid if facts[0] == "git" else found
-        pid = facts[2]
+        if process.name == "git":
+            found = pid
+        pid = process.parent
     return found
 
 
-def named_in(path: str) -> tuple[int, int]:
-    """The pid and descriptor that a file names; zeros when it names none."""
-    try:
-        pid, descriptor = (files.read(path, 4096, follow=False) or b"").partition(b"\n")[0].split()
-        return int(pid), int(descriptor)
-    except (FileError, ValueError):
-        return 0, 0
-
-
-def answering(path: str) -> int | None:
-    """The pid of the process that answers as alive through `path`."""
-    pid, descriptor = named_in(path)
-    facts = _facts(pid) if pid > 0 else None
-    if facts is None or facts[1] in "TZX":
-        return None
-    if _has_proc():
+def holds(pid: int, descriptor: int, path: str) -> bool:
+    """Whether a process has a file open, and is not suspended. A reused pid or a killed process cannot fake that."""
+    process = look_up(pid)
+    if process is None or process.suspended:
+        return False
+    if has_proc():
         with suppress(OSError):
-            return pid if os.path.samefile(f"{PROC}/{pid}/fd/{descriptor}", path) else None
-        return None
+            return os.path.samefile(f"{PROC}/{pid}/fd/{descriptor}", path)
+        return False
     import psutil
 
     with suppress(psutil.Error, OSError):
-        held = any(os.path.samefile(opened.path, path) for opened in psutil.Process(pid).open_files())
-        return pid if held else None
-    return None
+        return any(os.path.samefile(opened.path, path) for opened in psutil.Process(pid).open_files())
+    return False
 
 
-def announce(descriptor: int, pid: int) -> None:
-    """Never truncates, so a marker that reads meanwhile sees one name or the other."""
-    with suppress(OSError):  # On a full disk we work unannounced, and markers start more publishers.
-        os.lseek(descriptor, 0, os.SEEK_SET)
-        os.write(descriptor, b"%d %d\n" % (pid, descriptor))
+def commands(names: tuple[str, ...]) -> list[Command]:
+    """What is running under a name that starts like one of these, our own children aside."""
+    if has_proc():
+        pids, describe = [int(name) for name in os.listdir(PROC) if name.isdecimal()], _command_in_proc
+        found = map(_in_proc, pids)
+    else:
+        import psutil
+
+        found, describe = map(_in_psutil, psutil.pids()), _command_in_psutil
+    others = (process for process in found if process and process.parent != os.getpid())
+    named = (describe(process) for process in others if process.name.lower().startswith(names))
+    return [command for command in named if command]
 
 
-def withdraw(descriptor: int, path: str) -> None:
-    """Stop answering. Without `/proc` a closed descriptor does not show, so the name goes too."""
-    if named_in(path)[0] == os.getpid():
-        announce(descriptor, 0)
+def _command_in_proc(process: Process) -> Command | None:
+    if sys.platform != "linux":
+        return _command_in_psutil(process)
+    try:
+        folder = os.readlink(f"{PROC}/{process.pid}/cwd")
+        with open(f"{PROC}/{process.pid}/cmdline", "rb") as file:
+            words = os.fsdecode(file.read()).removesuffix("\0").split("\0")
+    except OSError:
+        return None
+    # Births count from the boot, so a wall clock that was set since does not matter.
+    age = time.clock_gettime(time.CLOCK_BOOTTIME) - int(process.birth) / os.sysconf("SC_CLK_TCK")
+    return Command(words=words if words[0] else [process.name], folder=folder, age=age)
 
 
-def commands_in(folder: str, names: tuple[str, ...], younger_than: float) -> list[list[str]]:
-    """The command lines of others' recent processes that work inside `folder`, and whose names start like these."""
+def _command_in_psutil(process: Process) -> Command | None:
     import psutil
 
-    # On Linux, start times count from the boot, so a wall clock that was set since does not matter.
-    now = psutil.boot_time() + time.clock_gettime(time.CLOCK_BOOTTIME) if sys.platform == "linux" else time.time()
-    found = []
-    for pid in psutil.pids():
-        facts = _facts(pid)
-        if facts and facts[0].lower().startswith(names) and facts[1] != "Z" and facts[2] != os.getpid():
-            with suppress(psutil.Error, OSError):
-                process = psutil.Process(pid)
-                inside = is_inside(process.cwd(), folder)
-                if inside and now - process.create_time() < younger_than:
-                    found.append(process.cmdline() or [facts[0]])
-    return found
+    try:
+        found = psutil.Process(process.pid)
+        words = found.cmdline() or [process.name]
+        return Command(words=words, folder=found.cwd(), age=abs(time.time() - found.create_time()))
+    except (psutil.Error, OSError):
+        return None

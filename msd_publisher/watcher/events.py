@@ -67,7 +67,7 @@ def _is_of_the_plan(parts: list[str], event: events.FileSystemEvent) -> bool:
     name = parts[-1]
     if parts[0] == ".cache":
         if event.event_type == "deleted":
-            return name in (".cache", "msd", marker.WATCHER)
+            return name in (".cache", "msd", "watcher")
         return name == marker.DIRTY and event.event_type != "moved"
     return event.is_directory or name in _INPUTS or ("phases" in parts and classifier.is_report(name))
 

@@ -10,15 +10,16 @@ from typing import Any, NamedTuple
 from msd_publisher.errors import Error
 from msd_publisher.marker import leaving as marker
 from msd_publisher.marker.inbox import Inbox
-from msd_publisher.publisher import tracking
-from msd_publisher.publisher.publish import Report, Request, in_background
+from msd_publisher.marker.post import Post
+from msd_publisher.publisher import activity, tracking
+from msd_publisher.publisher.background import in_background
+from msd_publisher.publisher.report import Report
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Context
-from msd_publisher.snapshot.stored import plan_files
-from msd_publisher.system import files, locks, processes
+from msd_publisher.system import files
 from msd_publisher.watcher.events import Listener, Watch, Watches
 from msd_publisher.workspace import git, settings
-from msd_publisher.workspace.project import SNAPSHOT, Project, make_plain
+from msd_publisher.workspace.project import SNAPSHOT, Project
 
 _BUSY, _AWAITING, _LONGEST_RETRY = 0.1, 0.2, 30.0
 TREE_CHECK = 5.0  # the shortest pause between two looks at whether the work tree is dirty
@@ -48,6 +49,7 @@ class Tenant:
         self.polled = shared.watches is None
         self._shared, self._listener = shared, listener
         self._inbox = Inbox(project)
+        self._post = Post()
         self._lock: int | None = None  # Holding it is being the project's watcher.
         self._watching: list[Watch] = []
         self._repository: git.Repository | None = None  # set while git has a say in the snapshot
@@ -62,25 +64,12 @@ class Tenant:
 
     def rival(self) -> Error | None:
         """Take the project. If another watcher has it, say which."""
-        path = self.project.runtime_file(marker.WATCHER)
-        if self._lock is not None and files.is_open_as(self._lock, path):
-            return None
-        self.release()
-        self.project.prepare()
-        make_plain(path)
-        self._lock = locks.try_lock(path)
-        if self._lock is None:
-            holder = processes.named_in(path)[0] or "unknown"
-            return Error(f"another watcher (pid {holder}) has {self.project.folder}, so this one leaves it alone.")
-        processes.announce(self._lock, os.getpid())
-        self._due = 0.0
-        return None
+        self._lock = 0
+        return self._post.take(self.project)
 
     def release(self) -> None:
-        if self._lock is not None:
-            processes.withdraw(self._lock, self.project.runtime_file(marker.WATCHER))
-            os.close(self._lock)
-            self._lock = None
+        self._post.release()
+        self._lock = None
 
     def look(self, prompted: bool) -> float:
         """Publish if an event `prompted` it or anything has changed. Gives the seconds until the next look."""
@@ -96,8 +85,6 @@ class Tenant:
                 self._say([rival])
                 return self._shared.safety
             now = time.monotonic()
-            if self._due == 0:
-                self._inbox.adopt_orphans(now)
             self._inbox.collect(now)
         except Error as error:
             self._say([error])
@@ -126,8 +113,8 @@ class Tenant:
         roots = self.project.roots()
         self._seen = {path: files.stamp(path) for path in self._files(roots)}
         cause = self._inbox.cause()
-        report, failure = in_background(self.project, cause, Request(background=True, hurried=not self._busy))
-        self._busy = bool(report and any(outcome.result == "busy" for outcome in report.outcomes))
+        report, failure = in_background(self.project, cause, hurried=not self._busy)
+        self._busy = bool(report and report.is_busy())
         self._retry = min(self._retry * 2 or 1.0, _LONGEST_RETRY) if failure else 0.0
         pauses = [self._retry] if failure else []
         notices = [failure] if failure else []
@@ -178,7 +165,7 @@ class Tenant:
 
     def _git_is_at_work(self) -> bool:
         repository = git.find(self.project.folder)
-        return bool(repository and (tracking.git_at_work(repository) or tracking.runner_at_work(repository)))
+        return bool(repository and (activity.git_at_work(repository) or activity.runner_at_work(repository)))
 
     def _say(self, notices: list[Error]) -> None:
         """Say each once, and again only if it comes back. That git tracks a file is said once for good."""
@@ -190,7 +177,7 @@ class Tenant:
         self._said &= {str(notice) for notice in notices} | held
 
     def _files(self, roots: list[str]) -> list[str]:
-        paths = [path for root in roots for path in (*plan_files(self.project, root), os.path.join(root, SNAPSHOT))]
+        paths = [path for root in roots for path in (os.path.join(root, SNAPSHOT),)]
         if self._repository:
             paths += [os.path.join(self._repository.folder, name) for name in ("index", "HEAD", "")]
         return [*paths, settings.user_file()]

@@ -1,152 +1,114 @@
-"""What we need from git: lazy, bounded, and running nothing that a repository configures.
+"""What we ask git: lazily, within a time limit, and at most three times for a publish.
 
-No call takes `index.lock` or fires a hook, and each may fail. One `Questions` makes at most three:
-which snapshots are tracked, which filters to switch off, and the status.
+No call takes `index.lock` or fires a hook, and each may fail.
 """
 
 import os
 import re
 from typing import NamedTuple
 
-from msd_publisher.errors import FileError
 from msd_publisher.system import files, programs
 from msd_publisher.system.programs import NoAnswerError
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.git_environment import plain_environment as plain_environment
+from msd_publisher.workspace.git_environment import safe_environment as safe_environment
+from msd_publisher.workspace.ledger import Ledger, is_settled
 from msd_publisher.workspace.project import SNAPSHOT, Project
+from msd_publisher.workspace.repository import Repository as Repository
+from msd_publisher.workspace.repository import find as find
 
 TIMEOUT = 2.0
-# `git rev-parse --local-env-vars`, which a hook inherits, and what changes the meaning of our paths.
-_HOOK_VARIABLES = (
-    "ALTERNATE_OBJECT_DIRECTORIES", "COMMON_DIR", "CONFIG", "CONFIG_COUNT", "CONFIG_PARAMETERS", "DIR", "GRAFT_FILE",
-    "IMPLICIT_WORK_TREE", "INDEX_FILE", "INTERNAL_SUPER_PREFIX", "NO_REPLACE_OBJECTS", "OBJECT_DIRECTORY", "PREFIX",
-    "REPLACE_REF_BASE", "SHALLOW_FILE", "WORK_TREE",
-    "LITERAL_PATHSPECS", "GLOB_PATHSPECS", "NOGLOB_PATHSPECS", "ICASE_PATHSPECS",
-)  # fmt: skip
-_HARMLESS = {"core.fsmonitor": "", "core.hooksPath": os.devnull, "log.showSignature": "false"}
-_OPERATIONS = (
-    "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "sequencer"
-)  # fmt: skip
+MOST_CALLS = 3
 _OUR_FILE = r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)"
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
-
-
-class Repository(NamedTuple):
-    top: str  # of the work tree
-    folder: str  # this work tree's git folder
-    common: str  # the git folder that work trees share
-
-    def relative(self, path: str) -> str:
-        """A path as git spells it. A linked `.planning/` counts where it really is."""
-        folder, name = os.path.split(path)
-        return os.path.relpath(os.path.join(os.path.realpath(folder), name), self.top).replace(os.sep, "/")
-
-    def in_operation(self) -> bool:
-        return any(os.path.exists(os.path.join(self.folder, name)) for name in _OPERATIONS)
+# Looking into a submodule would run its own filters.
+_STATUS = ("status", "--porcelain=v2", "--branch", "-z", "--no-renames", "--ignore-submodules=dirty")
+# A stash keeps ignored files in its third parent alone, so against that parent they show as deleted.
+_STASHED = (
+    "log", "--walk-reflogs", "--ignore-missing", "-m", "--full-history", "--no-renames", "--diff-filter=D",
+    "--name-only", "--format=", "-z", "--no-ext-diff", "--no-textconv", "refs/stash",
+)  # fmt: skip
 
 
 class Status(NamedTuple):
     changed: frozenset[str]  # tracked paths
     untracked: frozenset[str]
     ahead: bool
+    branches: tuple[str, ...]  # the current one, and its upstream
 
     def has_users_changes(self) -> bool:
         """Our own files never make the tree count as dirty."""
         return any(not re.search(_OUR_FILE, path) for path in self.changed | self.untracked)
 
 
-def find(folder: str) -> Repository | None:
-    """The repository around a folder, found without running git."""
-    while True:
-        entry = os.path.join(folder, ".git")
-        own = entry if os.path.isdir(entry) else _pointed_to(entry, "gitdir:")
-        if own and os.path.isfile(os.path.join(own, "HEAD")):
-            return Repository(folder, own, _pointed_to(os.path.join(own, "commondir"), "") or own)
-        if folder == (folder := os.path.dirname(folder)):
-            return None
-
-
-def _pointed_to(path: str, label: str) -> str | None:
-    try:
-        text = os.fsdecode(files.read(path, 8192) or b"").removeprefix(label).strip()
-    except FileError:
-        return None
-    return os.path.realpath(os.path.join(os.path.dirname(path), text)) if text and "\0" not in text else None
-
-
-def plain_environment() -> dict[str, str]:
-    dropped = {f"GIT_{name}" for name in _HOOK_VARIABLES}
-    return {name: value for name, value in os.environ.items() if name not in dropped}
-
-
-def safe_environment(filters: frozenset[str] = frozenset()) -> dict[str, str]:
-    """An environment in which git, whoever starts it, runs no monitor, hook, filter or fetch."""
-    config = dict(_HARMLESS)
-    for name in filters:
-        config |= {f"filter.{name}.{key}": "" for key in ("clean", "smudge", "process", "required")}
-    # The second spelling needs git 2.31, and an older one refuses to run: both are safe.
-    pairs = (
-        f"{_quoted(key)}={_quoted(value)}" if "=" in key else _quoted(f"{key}={value}") for key, value in config.items()
-    )
-    return plain_environment() | {
-        "GIT_CONFIG_PARAMETERS": " ".join(pairs),
-        "GIT_OPTIONAL_LOCKS": "0",
-        "GIT_NO_LAZY_FETCH": "1",
-        "GIT_ALLOW_PROTOCOL": "",
-    }
-
-
-def _quoted(text: str) -> str:
-    return "'" + text.replace("'", "'\\''") + "'"
-
-
 class Questions:
-    """Asks each question once. None is no answer; after one failure, nothing more is asked."""
+    """Asks each question once. None is no answer. After one failure, nothing more is asked."""
 
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.repository = find(project.folder)
+        self.repository = project.repository
         self.problem: NoAnswerError | None = None
+        self.index_stamp = self.repository and files.stamp(self.repository.index)  # from before any answer
         self._answers: dict[str, list[str]] = {}
+        self._status: Status | None = None
+
+    def has_calls_left(self) -> bool:
+        return len(self._answers) < MOST_CALLS
 
     def tracked_snapshots(self) -> frozenset[str] | None:
-        if self.repository is None or not os.path.exists(os.path.join(self.repository.folder, "index")):
+        if self.index_stamp is None:
+            return frozenset()
+        return self._snapshots_in("ls-files", "-z")
+
+    def stashed_snapshots(self) -> frozenset[str] | None:
+        """Those that a stash has taken along, as `git stash --all` does."""
+        if self.repository is None or not self.repository.may_have_stashes():
+            return frozenset()
+        return self._snapshots_in(*_STASHED)
+
+    def _snapshots_in(self, *words: str) -> frozenset[str] | None:
+        if self.repository is None:
             return frozenset()
         planning = os.path.dirname(self.repository.relative(os.path.join(self.project.planning, SNAPSHOT)))
-        paths = self._ask("ls-files", "-z", "--", f":(literal){planning}")
-        return None if paths is None else frozenset(path for path in paths if path.endswith("/" + SNAPSHOT))
+        paths = self._ask(*words, "--", f":(literal){planning}")
+        if paths is None:
+            return None
+        return frozenset(path.lstrip("\n") for path in paths if path.endswith("/" + SNAPSHOT))
 
     def filters(self) -> frozenset[str] | None:
         keys = self._ask("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.", fine=(0, 1))
-        return None if keys is None else frozenset(key[len("filter.") : key.rindex(".")] for key in keys)
+        if keys is None:
+            return None
+        return frozenset(key.removeprefix("filter.").rpartition(".")[0] for key in keys)
 
     def status(self) -> Status | None:
-        filters = self.filters()
-        # Looking into a submodule would run its own filters.
-        options = ("--porcelain=v2", "--branch", "-z", "--no-renames", "--ignore-submodules=dirty")
-        entries = None if filters is None else self._ask("status", *options, filters=filters)
-        if entries is None:
-            return None
-        paths = [
-            (entry[0], entry.split(" ", _FIELDS_BEFORE_PATH[entry[0]])[-1])
-            for entry in entries
-            if entry[0] in _FIELDS_BEFORE_PATH
-        ]
-        return Status(
-            changed=frozenset(path for kind, path in paths if kind != "?"),
-            untracked=frozenset(path for kind, path in paths if kind == "?"),
-            ahead=any(re.match(r"# branch\.ab \+[1-9?]", entry) for entry in entries[:8]),
-        )
+        if self._status is None and (filters := self.filters()) is not None:
+            entries = self._ask(*_STATUS, filters=filters)
+            if entries is not None:
+                self._status = _parse_status(entries)
+        return self._status
 
     def follow_refs(self, ledger: Ledger) -> bool:
-        """Whether the ledger will show every change that could bring unpushed work on a clean tree, or end it."""
-        return self.repository is None
+        """Note the files that say whether commits are unpushed. True if the ledger then shows each change that matters.
+
+        With unpushed commits it does not: any file in the work tree can make that dirty or clean.
+        """
+        if self.repository is None:
+            return True
+        status = self.status()
+        if status is None:
+            return False
+        paths = _ref_files(self.repository, status.branches)
+        for path in paths:
+            ledger.follow(path)
+        # Git has read them before the ledger did, so one that changed just now may have changed in between.
+        return not status.ahead and all(is_settled(files.stamp(path)) for path in paths)
 
     def _ask(
         self, *words: str, filters: frozenset[str] = frozenset(), fine: tuple[int, ...] = (0,)
     ) -> list[str] | None:
         if self.repository is None:
             return []
-        if words[0] not in self._answers and not self.problem:
+        if words[0] not in self._answers and not self.problem and self.has_calls_left():
             command = ["git", "--no-optional-locks", *words]
             try:
                 printed = programs.output(command, self.repository.top, safe_environment(filters), TIMEOUT, fine)
@@ -156,18 +118,29 @@ class Questions:
         return self._answers.get(words[0])
 
 
-def exclude(repository: Repository, snapshot: str) -> bool:
-    """List a snapshot and its temporary files in `info/exclude`. True when they were not there yet."""
-    pattern = "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", repository.relative(snapshot))
-    pattern = re.sub(r"[\r\n]", "?", pattern)
-    path = os.path.join(repository.common, "info", "exclude")
-    known = files.read(path) or b""
-    missing = [line for line in map(os.fsencode, (pattern, pattern + ".*.tmp")) if line not in known.splitlines()]
-    if missing:
-        try:
-            if not os.path.isdir(os.path.dirname(path)):
-                os.mkdir(os.path.dirname(path))
-            files.append(path, (b"\n" if known[-1:] not in (b"", b"\n") else b"") + b"\n".join(missing) + b"\n")
-        except OSError as error:
-            raise files.failure("write", path, error) from error
-    return bool(missing)
+def _parse_status(entries: list[str]) -> Status:
+    headers: dict[str, str] = {}
+    paths: dict[str, set[str]] = {kind: set() for kind in _FIELDS_BEFORE_PATH}
+    for entry in entries:
+        kind = entry[0]
+        if kind == "#":
+            name, _, value = entry.removeprefix("# ").partition(" ")
+            headers[name] = value
+        elif kind in paths:
+            paths[kind].add(entry.split(" ", _FIELDS_BEFORE_PATH[kind])[-1])
+    return Status(
+        changed=frozenset(paths["1"] | paths["u"]),
+        untracked=frozenset(paths["?"]),
+        ahead=not headers.get("branch.ab", "+0 ").startswith("+0 "),
+        branches=tuple(headers[name] for name in ("branch.head", "branch.upstream") if name in headers),
+    )
+
+
+def _ref_files(repository: Repository, branches: tuple[str, ...]) -> list[str]:
+    """Where git may keep the current branch, its upstream, and which those are."""
+    own = ("HEAD", "reftable/tables.list")
+    shared = ["config", "packed-refs", "reftable/tables.list"]
+    shared += [f"refs/{kind}/{branch}" for branch in branches for kind in ("heads", "remotes")]
+    paths = [os.path.join(repository.folder, name) for name in own]
+    paths += [os.path.join(repository.common, name) for name in shared]
+    return list(dict.fromkeys(map(os.path.normpath, paths)))

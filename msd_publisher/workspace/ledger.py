@@ -18,6 +18,10 @@ from binascii import crc32
 from msd_publisher.errors import FileError
 from msd_publisher.system import files
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 FILE, FOLDER, PRESENCE, VARIABLE = "file", "folder", "presence", "variable"
 # Our own files are never an input, or each publish would call for another.
 _OUR_NAMES = ("state.json", ".cache")
@@ -81,6 +85,10 @@ class Ledger:
         for key, entry in other.entries.items():
             self.entries.setdefault(key, entry)
 
+    def keep_only(self, is_wanted: Callable[[str, str], bool]) -> None:
+        """`is_wanted` gets each entry's kind, and its path or name."""
+        self.entries = {key: entry for key, entry in self.entries.items() if is_wanted(*key)}
+
     def paths(self) -> list[str]:
         """Each file and folder that was looked at, whether or not it was there."""
         return [name for kind, name in self.entries if kind != VARIABLE]
@@ -93,7 +101,10 @@ class Ledger:
 
     def has_lost_something(self) -> bool:
         """Whether a file or folder that was there is gone."""
-        return any(entry.stamp and not os.path.lexists(name) for (_, name), entry in self.entries.items())
+        return bool(self.lost_paths())
+
+    def lost_paths(self) -> list[str]:
+        return [name for (_, name), entry in self.entries.items() if entry.stamp and not os.path.lexists(name)]
 
     def to_fields(self) -> list[str]:
         """Five texts for each entry, none with a NUL."""

@@ -4,14 +4,11 @@ import json
 import os
 import time
 import zlib
-from contextlib import suppress
 from typing import Any
 
 from msd_publisher.errors import Error, FileError
 from msd_publisher.system import clock, files, json_files
-from msd_publisher.workspace.project import Project, make_plain
-
-_LOG_LIMIT = 64 * 1024
+from msd_publisher.workspace.project import DOCUMENTS, Project
 
 
 class Memory:
@@ -24,6 +21,18 @@ class Memory:
 
     def key(self, kind: str, path: str) -> str:
         return f"{kind} {os.path.relpath(path, self._project.planning)}"
+
+    def has_published(self, snapshot: str) -> bool:
+        return self.key("prefix", snapshot) in self.facts
+
+    def note_published(self, snapshot: str, prefix: str | None) -> None:
+        self.facts[self.key("prefix", snapshot)] = prefix
+
+    def forget(self, snapshot: str) -> None:
+        """The planning root has gone, and its last good copies must not stand in for a later one's."""
+        self.facts.pop(self.key("prefix", snapshot), None)
+        for name in DOCUMENTS:
+            self.keep_good(os.path.join(os.path.dirname(snapshot), name), None)
 
     def save(self) -> None:
         if self.facts != self._saved and _store(self._project, "memory.json", json.dumps(self.facts).encode()):
@@ -42,10 +51,10 @@ class Memory:
         if data is None:
             if self.facts.pop(key, None) is not None:
                 files.remove(self._project.runtime_file(name))
-        elif self.facts.get(key) != (digest := zlib.crc32(data)) and _store(
-            self._project, name, zlib.compress(data, 1)
-        ):
-            self.facts[key] = digest
+            return
+        checksum = zlib.crc32(data)
+        if self.facts.get(key) != checksum and _store(self._project, name, zlib.compress(data, 1)):
+            self.facts[key] = checksum
 
     def _copy_name(self, document: str) -> str:
         return f"good.{zlib.crc32(os.fsencode(self.key('good', document))):08x}"
@@ -57,26 +66,10 @@ def _load(path: str) -> dict[str, Any]:
 
 def _store(project: Project, name: str, data: bytes) -> bool:
     try:
-        files.write_atomic(project.runtime_file(name), data, via=temporary(project))
+        files.write_atomic(project.runtime_file(name), data, via=project.temporary)
     except FileError:
         return False
     return True
-
-
-def temporary(project: Project) -> str:
-    """What the runtime folder's temporary files are named after."""
-    return project.runtime_file("new")
-
-
-def log(project: Project, line: str) -> None:
-    """Add a line to the log. A full log becomes `log.1`, so the two stay bounded."""
-    path = project.runtime_file("log")
-    text = "".join(char if char.isprintable() else "?" for char in line[:2000])
-    with suppress(OSError):
-        make_plain(path)
-        if os.path.exists(path) and os.path.getsize(path) > _LOG_LIMIT:
-            os.replace(path, path + ".1")
-        files.append(path, f"{clock.timestamp(time.time())} [{os.getpid()}] {text}\n".encode())
 
 
 def save_failure(project: Project, error: Error) -> bool:

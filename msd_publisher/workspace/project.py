@@ -1,4 +1,4 @@
-"""Finding a project, its planning roots and its runtime folder. Standard library only."""
+"""Finding a project and its planning roots. The marker imports this, so it loads nothing slow."""
 
 from __future__ import annotations
 
@@ -6,8 +6,13 @@ import os
 from contextlib import suppress
 
 from msd_publisher.errors import FileError, NoProjectError, NoRootError
-from msd_publisher.system import files
-from msd_publisher.system.paths import is_inside
+from msd_publisher.system import files, paths
+from msd_publisher.workspace import repository, runtime
+from msd_publisher.workspace.ledger import Ledger
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
 
 PLANNING = ".planning"
 SNAPSHOT = "state.json"
@@ -28,7 +33,16 @@ class Project:
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.planning = os.path.join(folder, PLANNING)
-        self.runtime = os.path.join(self.planning, ".cache", "msd")
+        self.repository = repository.find(folder)
+        if self.repository:
+            self.runtime = runtime.in_git_folder(self.repository, folder)
+        else:
+            self.runtime = runtime.in_work_tree(self.planning)
+
+    @property
+    def temporary(self) -> str:
+        """What the temporary files in the runtime folder are named after."""
+        return self.runtime_file("new")
 
     def runtime_file(self, name: str) -> str:
         return os.path.join(self.runtime, name)
@@ -37,32 +51,41 @@ class Project:
         """Our own files do not count: they outlive a checkout that removes the plan."""
         return os.path.isfile(os.path.join(self.planning, DOCUMENTS[0])) or _holds_plan(self.planning)
 
-    def prepare(self) -> None:
-        """Make the runtime folder, which ignores itself. Never makes `.planning/`, nor follows a link out."""
-        if os.path.islink(self.planning) and not is_inside(os.path.realpath(self.planning), self.folder):
+    def has_plan_or_leftovers(self) -> bool:
+        """A plan that has gone still needs a publisher, to take its `state.json` away."""
+        return os.path.isdir(self.planning) and (os.path.isdir(self.runtime) or self.has_plan())
+
+    def refuse_links(self) -> None:
+        """Raises FileError where a write would leave the project."""
+        if os.path.islink(self.planning) and not paths.is_inside(os.path.realpath(self.planning), self.folder):
             raise FileError(
                 f"{self.planning} is a symbolic link to a folder outside the project, so nothing was written.",
-                "Move the plan into the project, or run this in the folder that really holds it.",
+                "msd-state and msd-publish --print still read it. To get the file, move the plan into the project.",
             )
-        try:
-            for path in (os.path.dirname(self.runtime), self.runtime):
-                if os.path.islink(path):
-                    raise FileError(f"{path} is a symbolic link, so nothing was written.", "Remove the link.")
-                if not os.path.isdir(path):
-                    with suppress(FileExistsError):
-                        os.mkdir(path)
-            path = self.runtime_file(".gitignore")
-            if not os.path.isfile(path) or not os.path.getsize(path):
-                make_plain(path)
-                files.append(path, b"*\n")
-        except OSError as error:
-            raise files.failure("create", path, error) from error
+        runtime.refuse_link(os.path.dirname(self.runtime))
+        runtime.refuse_link(self.runtime)
 
-    def roots(self) -> list[str]:
-        """Every planning root: `.planning/` first, then its sub-projects and workstreams."""
-        inner = [path for path in _folders_in(self.planning) if os.path.basename(path) not in _NOT_PROJECTS]
-        streams = [path for base in (self.planning, *inner) for path in _folders_in(os.path.join(base, "workstreams"))]
-        return [self.planning, *filter(_is_root, inner + streams)]
+    def prepare(self) -> None:
+        """Make the runtime folder. Never makes `.planning/` or the git folder."""
+        self.refuse_links()
+        if self.repository:
+            runtime.make(self.runtime, self.repository.folder)
+            runtime.list_subfolder(self.repository, self.folder)
+        else:
+            runtime.make(self.runtime, self.planning)
+            runtime.ignore_itself(self.runtime)
+
+    def roots(self, ledger: Ledger | None = None) -> list[str]:
+        """Every planning root, `.planning/` first. That one is none if it only holds the others."""
+        ledger = ledger or Ledger()
+        roots = [folder for folder in self.possible_roots(ledger) if _is_root(folder, ledger)]
+        return roots or [self.planning]
+
+    def possible_roots(self, ledger: Ledger) -> list[str]:
+        """`.planning/`, its sub-projects, and the workstreams of each."""
+        inner = [path for path in _folders_in(self.planning, ledger) if os.path.basename(path) not in _NOT_PROJECTS]
+        holders = [os.path.join(base, "workstreams") for base in (self.planning, *inner)]
+        return [self.planning, *inner, *(path for holder in holders for path in _folders_in(holder, ledger))]
 
     def chosen_root(self, project: str | None = None, workstream: str | None = None) -> str:
         """The host's choice: the arguments, the variables, the `active-workstream` file, else the main root."""
@@ -88,17 +111,37 @@ def pointed_root(project: Project, base: str) -> str:
     return base
 
 
-def find(start: Place, *, empty_counts: bool = True) -> Project:
-    """The nearest project at or above `start`, inside its work tree."""
-    folder = real_folder(start)
-    while True:
-        project = Project(folder)
-        if project.has_plan() or (empty_counts and _is_bare(project.planning)):
-            return project
-        parent = os.path.dirname(folder)
-        if parent == folder or os.path.exists(os.path.join(folder, ".git")):
-            raise NoProjectError(f"there is no plan ({PLANNING}/) in or above {os.path.abspath(start)}.")
-        folder = parent
+def find(start: Place) -> Project:
+    """The nearest project at or above `start`. An empty `.planning/` counts."""
+    return _nearest(start, lambda project: project.has_plan() or _is_bare(project.planning))
+
+
+def find_for_marker(start: Place) -> Project:
+    return _nearest(start, Project.has_plan_or_leftovers)
+
+
+def _nearest(start: Place, counts: Callable[[Project], bool]) -> Project:
+    """The search leaves a work tree only for a plan that names it among its `sub_repos`."""
+    work_tree_left = None
+    for folder in paths.upward(real_folder(start)):
+        if os.path.lexists(os.path.join(folder, PLANNING)):
+            project = Project(folder)
+            if counts(project) and (work_tree_left is None or _names_sub_repo(project, work_tree_left)):
+                return project
+        if os.path.exists(os.path.join(folder, ".git")):
+            work_tree_left = folder
+    raise NoProjectError(f"there is no plan ({PLANNING}/) in or above {os.path.abspath(start)}.")
+
+
+def _names_sub_repo(project: Project, work_tree: str) -> bool:
+    from msd_publisher.system import json_files
+
+    config = json_files.as_object(json_files.load(os.path.join(project.planning, HOST_CONFIG)))
+    if config.get("multiRepo") is True:
+        return True
+    named = config.get("sub_repos") or json_files.as_object(config.get("planning")).get("sub_repos")
+    first_step = os.path.relpath(work_tree, project.folder).split(os.sep)[0]
+    return isinstance(named, list) and first_step in named
 
 
 def real_folder(place: Place) -> str:
@@ -109,12 +152,6 @@ def real_folder(place: Place) -> str:
     if not os.path.isdir(folder):
         raise FileError(f"{os.fspath(place)} is not a folder.", "Name the project's folder.")
     return folder
-
-
-def make_plain(path: str) -> None:
-    """Clear the way for a runtime file: a link or a FIFO under its name goes."""
-    if os.path.islink(path) or (os.path.exists(path) and not os.path.isfile(path)):
-        files.remove(path)
 
 
 def _holds_plan(folder: str) -> bool:
@@ -140,18 +177,16 @@ def _is_bare(planning: str) -> bool:
         return isinstance(error, PermissionError) and os.path.isdir(planning)
 
 
-def _folders_in(folder: str) -> list[str]:
+def _folders_in(folder: str, ledger: Ledger) -> list[str]:
+    """Its own visible folders: a link could lead out of the project."""
     if os.path.islink(folder) and os.path.basename(folder) != PLANNING:
         return []
-    try:
-        with os.scandir(folder) as entries:
-            return sorted(e.path for e in entries if e.name[0] != "." and e.is_dir(follow_symlinks=False))
-    except OSError:
-        return []
+    entries = (os.path.join(folder, name) for name in ledger.names(folder) if not name.startswith("."))
+    return [path for path in entries if os.path.isdir(path) and not os.path.islink(path)]
 
 
-def _is_root(folder: str) -> bool:
-    return any(os.path.lexists(os.path.join(folder, name)) for name in DOCUMENTS)
+def _is_root(folder: str, ledger: Ledger) -> bool:
+    return any(ledger.exists(os.path.join(folder, name)) for name in DOCUMENTS)
 
 
 def _variable(name: str) -> str | None:
@@ -159,9 +194,9 @@ def _variable(name: str) -> str | None:
 
 
 def _named(parent: str, name: str, kind: str) -> str:
-    known = {os.path.basename(path): path for path in _folders_in(parent)}
+    known = {os.path.basename(path): path for path in _folders_in(parent, Ledger())}
     if name not in known:
-        choices = ", ".join(name for name, path in known.items() if _is_root(path))
+        choices = ", ".join(name for name, path in known.items() if _is_root(path, Ledger()))
         raise NoRootError(
             f'there is no {kind} "{name}" in {parent}.',
             f"Choose one of: {choices}." if choices else "Leave out the flag, or unset the variable that names it.",

@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -13,8 +14,9 @@ from pathlib import Path
 import pytest
 
 import msd_publisher
+from msd_publisher.marker import inbox, liveness
 from msd_publisher.marker import leaving as marker
-from msd_publisher.publisher import inbox, serve
+from msd_publisher.publisher import serve
 from msd_publisher.system import files, locks, processes
 from msd_publisher.workspace.project import Project
 from tests.support import (
@@ -49,6 +51,7 @@ def server(project):
     """A publisher in this process, already answering as alive, for the test to step."""
     made = serve.Server(Project(str(project)))
     made.project.prepare()
+    (runtime(project) / "alive").touch()
     made.announce()
     yield made
     made.withdraw()
@@ -103,14 +106,14 @@ def test_marker_dropped_before_the_claim_starts_no_second_publisher(project, mar
     mark("one")
     mark("two")
     assert publishers(project) == []
-    assert server.step() is None
+    assert server.step(0) is None
     assert "one, two -> state.json written" in (runtime(project) / "log").read_text()
 
 
 def test_marker_dropped_after_the_read_brings_another_round(project, mark, server, monkeypatch):
     before(monkeypatch, server.inbox, "answered", lambda: (finish_phase(project), mark()))
-    assert (server.step(), statuses(project)) == (0, OLD)
-    assert (server.step(), statuses(project)) == (None, NEW)
+    assert (server.step(0), statuses(project)) == (0, OLD)
+    assert (server.step(0), statuses(project)) == (None, NEW)
 
 
 def test_marker_dropped_during_exit_is_not_lost(project, mark, server, monkeypatch):
@@ -140,7 +143,7 @@ def test_publisher_lost_after_its_claim_is_replaced(project, mark, lock, number)
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
     (lost,) = publishers(project)
     lost.send_signal(number)
-    wait_for(lambda: not processes.answering(str(runtime(project) / "alive")))
+    wait_for(lambda: not liveness.holder_of(str(runtime(project) / "alive")))
     lock.close()
     mark("second")
     wait_for(lambda: statuses(project) == NEW)
@@ -162,6 +165,7 @@ def test_publisher_killed_while_writing_leaves_the_old_file_and_no_litter(projec
 
 
 def test_runtime_folder_deleted_under_a_waiting_publisher(project, mark, lock):
+    finish_phase(project, "Complete")
     mark()
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
     shutil.rmtree(project / ".planning/.cache")
@@ -172,6 +176,7 @@ def test_runtime_folder_deleted_under_a_waiting_publisher(project, mark, lock):
 
 
 def test_plan_deleted_under_a_waiting_publisher_is_not_brought_back(project, mark, lock):
+    finish_phase(project, "Complete")
     mark()
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
     (project / ".planning").rename(project / "gone")
@@ -217,7 +222,7 @@ def test_hooks_marker_records_its_outermost_git(repository, command, server):
     inner = script(repository / "inner", f"{' '.join(command)} hook; :")
     outer = subprocess.Popen(["git", "-c", f"alias.a=!git -c alias.b=!./{inner.name} b; :", "a"], cwd=repository)
     outer.wait()
-    assert (runtime(repository) / "dirty").read_text() == f"{outer.pid} hook\n"
+    assert re.fullmatch(rf"{outer.pid}@\d+ hook\n", (runtime(repository) / "dirty").read_text())
 
 
 def test_publisher_outlives_the_callers_process_group_and_holds_none_of_its_pipes(project, command, lock):
@@ -244,7 +249,8 @@ def test_a_repositorys_python_files_are_never_imported(project, mark, tmp_path):
     assert (statuses(project), (tmp_path / "ran").exists()) == (OLD, False)
 
 
-def test_64_markers_start_at_most_4_publishers(project, tmp_path):
+def test_of_64_markers_that_race_one_starts_the_publisher(project, tmp_path, lock):
+    finish_phase(project)
     starts = tmp_path / "starts"
     script(tmp_path / "bin/msd-publish", f'echo >>{starts}; exec {shutil.which("msd-publish")} "$@"')
     copy = shutil.copy(shutil.which("msd-mark"), tmp_path / "bin")
@@ -253,9 +259,9 @@ def test_64_markers_start_at_most_4_publishers(project, tmp_path):
     os.close(opener)
     os.close(gate)
     assert [each.wait() for each in markers] == [0] * 64
+    lock.close()
     settle(project)
-    assert 1 <= len(starts.read_text()) <= 4
-    assert statuses(project) == OLD
+    assert (starts.read_text(), statuses(project)) == ("\n", NEW)
 
 
 def test_the_last_edit_wins_and_no_reader_sees_a_torn_file(project):
@@ -288,7 +294,10 @@ def test_marker_works_without_proc_and_setsid(project, tmp_path, lock, shell):
     if not all(map(shutil.which, (shell.split()[0], "ps"))):
         pytest.skip(f"needs {shell} and ps")
     text = (
-        Path(shutil.which("msd-mark")).read_text().replace("/proc/", "/no-proc/").replace("-v setsid", "-v no-setsid")
+        Path(shutil.which("msd-mark"))
+        .read_text()
+        .replace("/proc/", "/no-proc/")
+        .replace("locate setsid", "locate no-setsid")
     )
     copy = write(tmp_path / "bin/msd-mark", text)
     finish_phase(project)

@@ -7,7 +7,7 @@ import pytest
 
 import msd_publisher
 from msd_publisher.system import files
-from msd_publisher.workspace import memory
+from msd_publisher.workspace import log
 from msd_publisher.workspace.project import Project
 from tests.support import (
     files_in,
@@ -109,8 +109,6 @@ def test_our_own_leftovers_are_no_project(project):
         (project / ".planning" / name).unlink()
     before = files_in(project)
     assert "no plan" in run("msd-publish", project).stderr
-    run("msd-mark", cwd=project)
-    assert not msd_publisher.mark(project)
     assert files_in(project) == before
 
 
@@ -278,7 +276,7 @@ def test_the_log_is_bounded(project):
     msd_publisher.publish(project)
     found = Project(str(project))
     for _ in range(300):
-        memory.log(found, "x" * 1000)
+        log.add(found, "x" * 1000)
     assert sum(path.stat().st_size for path in runtime(project).glob("log*")) < 140_000
 
 

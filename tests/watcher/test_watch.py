@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 from msd_publisher.advice import classifier
-from msd_publisher.system import processes
+from msd_publisher.marker import liveness
 from msd_publisher.workspace import settings
 from tests.support import (
     commit,
@@ -159,7 +159,7 @@ def test_it_recovers_when_the_plans_folder_goes(repository, watching, how):
             git(repository, "switch", "-q", "main")
         write(planning / "ROADMAP.md", roadmap(*["Complete"] * count))
         wait_for(lambda: len(statuses(repository)) == count)  # noqa: B023
-        wait_for(lambda: processes.answering(str(runtime(repository) / "watcher")) == watcher.process.pid)
+        wait_for(lambda: liveness.holder_of(str(runtime(repository) / "watcher")) == watcher.process.pid)
 
 
 def test_a_folder_without_a_plan_is_watched_until_it_gets_one(tmp_path, watch):
@@ -233,7 +233,7 @@ def test_a_suspended_watcher_does_not_answer_until_it_resumes(project, watching,
     settle(project)
     finish_phase(project, "Complete")
     wait_for(lambda: len(statuses(project)) == 3)
-    wait_for(lambda: processes.answering(str(runtime(project) / "watcher")))
+    wait_for(lambda: liveness.holder_of(str(runtime(project) / "watcher")))
 
 
 def test_a_second_watcher_names_the_first_and_serves_only_other_projects(project, tmp_path, watch, watching):
@@ -242,7 +242,7 @@ def test_a_second_watcher_names_the_first_and_serves_only_other_projects(project
     other = make_project(tmp_path / "other")
     second = watch(project, other)
     wait_for(lambda: is_fresh(other) and f"pid {first.process.pid}" in second.err())
-    assert processes.answering(str(runtime(project) / "watcher")) == first.process.pid
+    assert liveness.holder_of(str(runtime(project) / "watcher")) == first.process.pid
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -16,6 +16,7 @@ from tests.support import (
     make_project,
     published,
     run,
+    runtime,
     script,
     settle,
     state,
@@ -125,7 +126,7 @@ def test_a_missing_git_is_named(repository):
 
 
 def test_a_file_that_may_be_tracked_is_left_alone_while_git_is_silent(tracked, tmp_path):
-    shutil.rmtree(tracked / ".planning/.cache")
+    shutil.rmtree(runtime(tracked))
     finish_phase(tracked)
     run("msd-mark", cwd=tracked, env=with_git(tmp_path / "bin", "exit 9"))
     settle(tracked)
@@ -196,8 +197,8 @@ def test_a_checkout_that_starts_to_track_the_file_leaves_a_clean_tree(tracked, t
     watcher = watch(tracked)
     wait_for(watcher.out)
     # The filter stops git after it has written the plan and before it writes the index, until a marker is claimed.
-    pause = "msd-mark; while [ -e .planning/.cache/msd/dirty ]; do :; done; msd-mark;"
-    pause += " while [ -e .planning/.cache/msd/dirty ]; do :; done; cat"
+    pause = "msd-mark; while [ -e .git/msd/dirty ]; do :; done; msd-mark;"
+    pause += " while [ -e .git/msd/dirty ]; do :; done; cat"
     git(tracked, "-c", f"filter.slow.smudge=unset GIT_EXEC_PATH; {pause}", "switch", "-q", "main")
     assert watcher.stop() == 0
     settle(tracked)

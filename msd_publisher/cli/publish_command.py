@@ -1,0 +1,101 @@
+"""msd-publish in the foreground: its arguments, and the answers that stamps alone can give."""
+
+from __future__ import annotations
+
+import os
+
+from msd_publisher.cli import console
+from msd_publisher.errors import Error
+from msd_publisher.snapshot import freshness
+from msd_publisher.workspace import project as projects
+from msd_publisher.workspace.project import SNAPSHOT, Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+PROGRAM = "msd-publish"
+_EPILOG = """\
+examples:
+  msd-publish             refresh the file of this project
+  msd-publish --explain   see which line of the plan each value comes from
+
+exit status: 0 when done or there is no project, 1 on a failure or (--check) a
+stale file, 2 on wrong usage"""
+
+
+def main(words: list[str]) -> int:
+    console.short_lived()
+    options = _parse(words)
+    return console.run(PROGRAM, lambda: max(_run_in(place, options) for place in options.dirs or [os.curdir]))
+
+
+def parser() -> ArgumentParser:
+    made = console.parser(PROGRAM, "Write .planning/state.json from the plan, now.", _EPILOG)
+    made.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in the project (default: this one)")
+    made.add_argument("--once", action="store_true", help="write it once and exit (the default)")
+    modes = made.add_mutually_exclusive_group()
+    modes.add_argument("--print", action="store_true", help="print what the file would hold; write nothing")
+    modes.add_argument("--check", action="store_true", help="exit 1 if the file is stale; write nothing")
+    modes.add_argument("--explain", action="store_true", help="say where each value comes from; write nothing")
+    modes.add_argument("--force", action="store_true", help="replace another tool's state.json, keeping a backup")
+    modes.add_argument("--pre-commit", action="store_true", help="like a formatter: refresh, and exit 1 if stale")
+    made.add_argument("--json", action="store_true", help="with --explain: print JSON")
+    made.add_argument("--contract", metavar="VERSION", choices=("1.0", "1.1", "1.0.0", "1.1.0"), help="1.0 or 1.1")
+    console.add_root_options(made)
+    return made
+
+
+def _parse(words: list[str]) -> Namespace:
+    made = parser()
+    options = made.parse_intermixed_args(words)
+    if options.json and not (options.explain or options.print):
+        made.error("--json goes with --explain")
+    return options
+
+
+def _run_in(place: str, options: Namespace) -> int:
+    try:
+        project = projects.find(place)
+        if _asks_only_for_fresh_files(options) and _say_if_fresh(project):
+            return 0
+        return _run(project, options)
+    except Error as error:
+        return console.report(PROGRAM, error)
+
+
+def _asks_only_for_fresh_files(options: Namespace) -> bool:
+    chooses = options.contract or options.project or options.workstream
+    return not (options.print or options.explain or options.pre_commit or chooses)
+
+
+def _say_if_fresh(project: Project) -> bool:
+    """False when the plan must be read, or the background has left something to tell."""
+    glances = freshness.recall(project)
+    if not glances or any("untold" in texts for texts in glances.values()):
+        return False
+    if os.path.exists(project.runtime_file("failure.json")):
+        return False
+    for root, texts in glances.items():
+        console.say(f"{console.shown(os.path.join(root, SNAPSHOT))} is fresh: {texts['summary']}")
+    return True
+
+
+def _run(project: Project, options: Namespace) -> int:
+    from msd_publisher.cli import publishing
+
+    def chosen_root() -> str:
+        return project.chosen_root(options.project, options.workstream)
+
+    if options.explain:
+        from msd_publisher.cli import explain
+
+        return explain.explain(project, chosen_root(), options.contract, as_json=options.json)
+    if options.print:
+        return publishing.print_snapshot(PROGRAM, project, chosen_root(), options.contract)
+    roots = [chosen_root()] if options.project or options.workstream else project.roots()
+    if options.check:
+        return publishing.check(PROGRAM, project, roots, options.contract)
+    if options.pre_commit:
+        return publishing.format_for_commit(PROGRAM, project, options.contract)
+    return publishing.publish(PROGRAM, project, options.contract, force=options.force)

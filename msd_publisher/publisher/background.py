@@ -1,0 +1,62 @@
+"""Publishing where nobody looks on. A failure is saved for the next command in the foreground."""
+
+import time
+
+from msd_publisher.errors import Error
+from msd_publisher.publisher import activity, settling
+from msd_publisher.publisher.decide import Request
+from msd_publisher.publisher.publish import publish
+from msd_publisher.publisher.report import Report
+from msd_publisher.snapshot import freshness
+from msd_publisher.workspace import log, memory
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import Project
+
+PATIENCE = 2.0  # seconds. A plan that stays in flux for longer is published as it is.
+_PAUSE = 0.01
+
+
+def in_background(project: Project, cause: str, *, hurried: bool = False) -> tuple[Report | None, Error | None]:
+    """The report, unless all roots failed alike; and the first failure."""
+    report = None
+    try:
+        report = _publish_when_whole(project, cause, hurried)
+        failure = next(iter(report.failures()), None)
+    except Error as error:
+        failure = error
+    except Exception as error:  # A bug in one publish must not end a watcher, nor go unseen.
+        failure = Error(f"internal error: {error!r}.", "Run msd-publish --once for the details, and report them.")
+    if not project.has_plan():
+        return report, None
+    if failure:
+        _save(project, cause, failure)
+    elif report and not report.is_busy():
+        memory.forget_failure(project)
+    return report, failure
+
+
+def _publish_when_whole(project: Project, cause: str, hurried: bool) -> Report:
+    is_whole = _wait_until_whole(project)
+    if not hurried and activity.removal_under_way(project):
+        return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
+    return publish(project, Request(background=True, hurried=hurried, patient=is_whole), cause)
+
+
+def _wait_until_whole(project: Project) -> bool:
+    """False when our patience ran out first."""
+    last = freshness.last_ledger(project)
+    deadline = time.monotonic() + PATIENCE
+    while settling.is_in_flux(project.roots(), last):
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(_PAUSE)
+    return True
+
+
+def _save(project: Project, cause: str, failure: Error) -> None:
+    try:
+        project.refuse_links()
+    except Error:
+        return
+    if memory.save_failure(project, failure) or cause:
+        log.add(project, f"{cause or 'watch'} -> failed: {failure}")

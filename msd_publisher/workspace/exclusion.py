@@ -1,0 +1,34 @@
+"""Keeping our untracked files untracked, through git's `info/exclude`."""
+
+import os
+import re
+from contextlib import suppress
+
+from msd_publisher.system import files, owners
+from msd_publisher.workspace.repository import Repository
+
+
+def exclude(repository: Repository, snapshots: list[str]) -> bool:
+    """List snapshots and their temporary files. True when one was not there yet. Raises FileError."""
+    path = repository.exclude_file
+    known = files.read(path) or b""
+    listed = set(known.splitlines())
+    patterns = [_pattern(repository.relative(snapshot)) for snapshot in snapshots]
+    missing = [line for pattern in patterns for line in (pattern, pattern + b".*.tmp") if line not in listed]
+    if not missing:
+        return False
+    if known and not known.endswith(b"\n"):
+        missing.insert(0, b"")
+    try:
+        with suppress(FileExistsError):
+            os.mkdir(os.path.dirname(path))
+            owners.give_folder_back(os.path.dirname(path))
+        files.append(path, b"\n".join(missing) + b"\n")
+    except OSError as error:
+        raise files.failure("write", path, error) from error
+    return True
+
+
+def _pattern(path: str) -> bytes:
+    escaped = re.sub(r"[\\*?\[]", r"\\\g<0>", path)
+    return os.fsencode("/" + re.sub(r"[\r\n]", "?", escaped))

@@ -1,0 +1,62 @@
+"""Where a git repository keeps things, found without running git. The marker imports this."""
+
+from __future__ import annotations
+
+import os
+
+from msd_publisher.errors import FileError
+from msd_publisher.system import files, paths
+
+_OPERATIONS = (
+    "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "sequencer"
+)  # fmt: skip
+
+
+class Repository:
+    def __init__(self, *, top: str, folder: str, common: str) -> None:
+        self.top = top  # of the work tree
+        self.folder = folder  # this work tree's git folder
+        self.common = common  # the git folder that work trees share
+
+    def relative(self, path: str) -> str:
+        """A path as git spells it. A linked `.planning/` counts where it really is."""
+        folder, name = os.path.split(path)
+        real = os.path.join(os.path.realpath(folder), name)
+        return os.path.relpath(real, self.top).replace(os.sep, "/")
+
+    def in_operation(self) -> bool:
+        """Whether a rebase, a merge or the like has begun and not ended."""
+        return any(os.path.exists(os.path.join(self.folder, name)) for name in _OPERATIONS)
+
+    def may_have_stashes(self) -> bool:
+        """A reftable does not show without git which refs it holds."""
+        return any(os.path.exists(os.path.join(self.common, name)) for name in ("logs/refs/stash", "reftable"))
+
+    @property
+    def index(self) -> str:
+        return os.path.join(self.folder, "index")
+
+    @property
+    def exclude_file(self) -> str:
+        return os.path.join(self.common, "info", "exclude")
+
+
+def find(folder: str) -> Repository | None:
+    """The repository around a folder."""
+    for top in paths.upward(folder):
+        entry = os.path.join(top, ".git")
+        own = entry if os.path.isdir(entry) else _pointed_to(entry, "gitdir:")
+        if own and os.path.isfile(os.path.join(own, "HEAD")):
+            common = _pointed_to(os.path.join(own, "commondir"), "")
+            return Repository(top=top, folder=own, common=common or own)
+    return None
+
+
+def _pointed_to(path: str, label: str) -> str | None:
+    try:
+        target = os.fsdecode(files.read(path, 8192) or b"").removeprefix(label).strip()
+    except FileError:
+        return None
+    if not target or "\0" in target:
+        return None
+    return os.path.realpath(os.path.join(os.path.dirname(path), target))
