@@ -22,14 +22,14 @@ def publish(bench):
     """Publishing and reading.
 
     A cold publish follows an edit of the roadmap, and finds no `state.json`. "Its imports" is a Python that only
-    imports orjson, filelock, yaml, charset_normalizer, argparse and subprocess. A fresh file is one whose plan has not
+    imports orjson, filelock, yaml, argparse and subprocess. A fresh file is one whose plan has not
     changed for some seconds.
     """
     edited = bench.project("edited")
     publish_at_rest(bench.project("fresh"))
     runners = {
         "host": bench.host_answer,
-        "imports": ["python", "-c", "import orjson, filelock, yaml, charset_normalizer, argparse, subprocess"],
+        "imports": ["python", "-c", "import orjson, filelock, yaml, argparse, subprocess"],
         "cold": publishing_anew(edited),
         "once": ["msd-publish", "--once"],
         "check": ["msd-publish", "--check"],

@@ -1,0 +1,59 @@
+"""What must hold once the background has come to rest."""
+
+import json
+from pathlib import Path
+
+from tests.campaigns import trees
+from tests.campaigns.pair import insist
+from tests.campaigns.sides import Fault
+
+# In seconds. Only a run that finds a fault waits so long.
+TIME_TO_END = 30
+TIME_TO_CATCH_UP = 15
+
+
+def wait(pair):
+    insist(lambda: pair.publishers() and "a publisher does not end", TIME_TO_END)
+
+
+def check(pair):
+    bare = pair.survey(pair.bare)
+    expected = {root: _printed(pair.bare, root) for root in bare.planning_roots()}
+
+    def complaint():
+        wired = pair.survey(pair.wired)
+        return trees.difference(wired, bare) or _leftover(wired, bare) or _stale(pair.wired, expected)
+
+    insist(complaint, TIME_TO_CATCH_UP)
+    wait(pair)
+    insist(complaint, TIME_TO_CATCH_UP)  # A publisher's last round may have spoiled it.
+
+
+def _printed(side, root):
+    place, _, *below = Path(root).parts
+    words = ["msd-publish", "--print"]
+    if below:
+        words += ["--workstream", below[-1]]
+    outcome = side.run(*words, place=place)
+    if outcome.status:
+        raise Fault(f"{root} cannot be read: {outcome}")
+    return json.loads(outcome.stdout)
+
+
+def _leftover(wired, bare):
+    if folders := wired.folders - bare.folders:
+        return f"folders stay behind: {trees.some(folders)}"
+    if planless := wired.published - bare.planning_roots():
+        return f"state.json stays where no plan is: {trees.some(planless)}"
+    return None
+
+
+def _stale(side, expected):
+    for root, wanted in expected.items():
+        found = side.published(root)
+        if found is None:
+            return f"{root}/state.json stays missing"
+        for key in sorted(wanted.keys() - {"updated_at"}):
+            if found.get(key) != wanted[key]:
+                return f"{root}/state.json stays stale: its {key} is {found.get(key)}, not {wanted[key]}"
+    return None
