@@ -6,7 +6,7 @@ LOCK := requirements-dev.txt
 TOOLS := $(VENV)/installed
 SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) tests/host/install
 
-.PHONY: help format check test bench coverage dist lock hooks
+.PHONY: help format check test bench twins faults fuzz coverage dist lock hooks
 
 help: ## list these commands
 	@sed -n 's/^\([a-z-]*\):.*## /make \1: /p' Makefile
@@ -27,6 +27,15 @@ test: $(TOOLS) ## run the tests, or some of them: ARGS=tests/plan
 
 bench: $(TOOLS) ## run the benchmark, or some sections: ARGS=marker
 	$(BIN)/python -m bench $(ARGS)
+
+twins: $(TOOLS) ## compare a wired repository with a bare one: ARGS='--steps 10000'
+	$(BIN)/python -m tests.campaigns.twins $(ARGS)
+
+faults: $(TOOLS) ## run the fault campaign: ARGS='--steps 10000'
+	$(BIN)/python -m tests.campaigns.faults $(ARGS)
+
+fuzz: $(TOOLS) ## fuzz the reader for ten minutes, or less: ARGS='--seconds 60'
+	$(BIN)/python -m tests.campaigns.fuzz $(ARGS)
 
 coverage: $(TOOLS) ## run the tests and report branch coverage, subprocesses included
 	$(BIN)/coverage erase
