@@ -11,6 +11,7 @@ from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import contract as wire
 from msd_publisher.snapshot import reader
 from msd_publisher.workspace import project as projects
+from msd_publisher.workspace import roots
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +81,7 @@ def build(
 ) -> Snapshot:
     """What would be published now for the project that holds `dir`. Writes nothing."""
     found = projects.find(dir)
-    return _typed(snapshot.build(snapshot.Context(found, contract), found.chosen_root(project, workstream)).content)
+    return _typed(snapshot.build(snapshot.Context(found, contract), roots.chosen(found, project, workstream)).content)
 
 
 def publish(
@@ -103,7 +104,7 @@ def publish(
 def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None) -> Reading:
     """The snapshot from the file if that is fresh, else from the markdown. Writes nothing."""
     found = projects.find(dir)
-    root = found.chosen_root(project, workstream)
+    root = roots.chosen(found, project, workstream)
     content, reason = reader.read(found, root)
     source: Literal["file", "markdown"] = "file" if reason == reader.FRESH else "markdown"
     return Reading(snapshot=_typed(content), source=source, reason=reason, path=Path(root, projects.SNAPSHOT))

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import msd_publisher
-from msd_publisher.advice import classifier
+from msd_publisher.advice import routes
 from msd_publisher.workspace import host as host_module
 from tests.support import (
     CHECKOUT,
@@ -56,7 +56,7 @@ def without_time(data):
     return re.sub(r'"updated_at": "[^"]+"', "", data)
 
 
-@pytest.mark.parametrize("situation", classifier.ROUTES)
+@pytest.mark.parametrize("situation", routes.ROUTES)
 def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situation):
     if situation != "no-project":
         text = roadmap("Complete", "Complete" if situation == "complete" else "In Progress")

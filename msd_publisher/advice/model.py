@@ -2,9 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from msd_publisher.plan.stages import Stage as Stage
+
 StepAction = Literal["start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix"]
 AttentionKind = Literal["paused", "blocker", "gaps", "human-check", "loop", "left-behind"]  # most pressing first
-Stage = Literal["not_started", "discussed", "planned", "executing", "executed", "gaps_found", "human_check", "verified"]
 
 
 class Tree(NamedTuple):

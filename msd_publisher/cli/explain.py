@@ -3,6 +3,7 @@
 import os
 from typing import Any
 
+from msd_publisher.advice.model import Evidence
 from msd_publisher.cli import console
 from msd_publisher.cli.publishing import staleness
 from msd_publisher.plan.model import Source
@@ -27,7 +28,7 @@ def _facts(context: snapshot.Context, root: str) -> dict[str, Any]:
     built = snapshot.build(context, root)
     plan, content = built.plan, built.content
 
-    def place(source: Source | None) -> dict[str, object] | None:
+    def place(source: Source | Evidence | None) -> dict[str, object] | None:
         return source._asdict() if source else None
 
     milestone = None if "milestone" in built.kept else plan.milestone

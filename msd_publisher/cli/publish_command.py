@@ -8,6 +8,7 @@ from msd_publisher.cli import console
 from msd_publisher.errors import Error
 from msd_publisher.snapshot import freshness
 from msd_publisher.workspace import project as projects
+from msd_publisher.workspace import roots as planning_roots
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
 TYPE_CHECKING = False
@@ -85,7 +86,7 @@ def _run(project: Project, options: Namespace) -> int:
     from msd_publisher.cli import publishing
 
     def chosen_root() -> str:
-        return project.chosen_root(options.project, options.workstream)
+        return planning_roots.chosen(project, options.project, options.workstream)
 
     if options.explain:
         from msd_publisher.cli import explain

@@ -9,6 +9,7 @@ from msd_publisher.cli import console
 from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.snapshot import contract, reader
 from msd_publisher.workspace import project as projects
+from msd_publisher.workspace import roots
 
 FIELDS = ("milestone", "version", "phase", "name", "done", "total", "percent", "next", "label", "reason", "source")
 WIDTH = 80
@@ -43,7 +44,7 @@ def show(
         if agent or place == ".":  # A prompt in a folder that was deleted.
             return 0
         raise
-    values = _values(*reader.read(found, found.chosen_root(project, workstream)))
+    values = _values(*reader.read(found, roots.chosen(found, project, workstream)))
     pieces = re.split(_FIELD, format or _default_format(values))
     # Every other piece is a field's name. Only the plan's text is escaped: the rest is the user's own.
     texts = [console.inert(str(values[piece]) if index % 2 else piece) for index, piece in enumerate(pieces)]

@@ -11,7 +11,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from msd_publisher.advice import classifier
+from msd_publisher.advice import decide
+from msd_publisher.advice.model import Verdict
 from msd_publisher.cli import console, loop_views, publishing
 from msd_publisher.errors import NoProjectError
 from msd_publisher.loops import Store
@@ -19,7 +20,7 @@ from msd_publisher.plan.ids import version_key
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import contract
-from msd_publisher.workspace import memory, project
+from msd_publisher.workspace import memory, project, roots
 
 Facts = dict[str, Any]
 
@@ -34,11 +35,11 @@ def show(options: Namespace) -> int:
     except NoProjectError:
         if options.view != "next":
             raise
-        verdict = classifier.classify(None, now=0, prefix="/gsd:", failed_report=None, tree=classifier.Tree)
+        verdict = decide.without_project("/gsd:").verdict
         facts = _next_facts(verdict)
     else:
         context = snapshot.Context(found)
-        built = snapshot.build(context, found.chosen_root(options.project, options.workstream))
+        built = snapshot.build(context, roots.chosen(found, options.project, options.workstream))
         facts = _next_facts(built.verdict) if options.view == "next" else _facts(context, built)
         publishing.show_saved_failure(_PROGRAM, found)
         console.warn_of(_PROGRAM, built.failures + built.warnings + snapshot.shared_warnings(context))
@@ -49,7 +50,7 @@ def show(options: Namespace) -> int:
     return 0
 
 
-def _next_facts(verdict: classifier.Verdict) -> Facts:
+def _next_facts(verdict: Verdict) -> Facts:
     recommended, *others = (action._asdict() for action in verdict.actions)
     return {"situation": verdict.situation, **recommended, "reason": verdict.reason, "alternatives": others}
 

@@ -8,11 +8,13 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
-from msd_publisher.advice import classifier
-from msd_publisher.advice.classifier import Tree, Verdict
+from msd_publisher.advice import decide
+from msd_publisher.advice.diagnostics import table_behind_folders
+from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.model import Advice, Stage, Tree, Verdict
 from msd_publisher.errors import Error
 from msd_publisher.plan.model import Finding, Plan
-from msd_publisher.snapshot import contract
+from msd_publisher.snapshot import contract, troubles
 from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
 from msd_publisher.snapshot.gather import Sources, gather
@@ -25,8 +27,8 @@ __all__ = ["Built", "Context", "build", "compute", "shared_warnings"]
 
 class Built(NamedTuple):
     content: "contract.Content"
-    plan: Plan
-    verdict: Verdict
+    facts: Facts
+    advice: Advice
     findings: list[Finding]
     stored: Stored
     ledger: Ledger  # all that was read
@@ -35,6 +37,18 @@ class Built(NamedTuple):
     failures: list[Error]  # documents that could not be read
     warnings: list[Error]
     volatile: bool  # Git or the host had a say, so the answer may change though nothing in the ledger does.
+
+    @property
+    def plan(self) -> Plan:
+        return self.facts.plan
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.advice.verdict
+
+    def stages(self) -> tuple[Stage | None, ...]:
+        """The stage of each of the plan's phases. It reads folders that a publish does not, and the ledger grows."""
+        return decide.stages(self.facts)
 
     def is_stale(self) -> bool:
         return not contract.same(self.stored.content, self.content)
@@ -59,10 +73,10 @@ def build(context: Context, root: str) -> Built:
 
 
 def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
-    verdict = _verdict(sources, tree, now)
+    advice = _advice(sources, tree)
     findings = _findings(sources)
-    kept = _keys_to_keep(sources, verdict)
-    values = _values(sources, verdict)
+    kept = _keys_to_keep(sources, advice)
+    values = _values(sources, advice.verdict)
     if sources.stored.content:
         values |= {key: sources.stored.content[key] for key in kept}
     documents = (sources.roadmap, sources.state)
@@ -70,8 +84,8 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
         content=contract.content(
             sources.settings.contract, values["milestone"], values["phases"], values["next"], findings, now
         ),
-        plan=sources.plan,
-        verdict=verdict,
+        facts=sources.facts,
+        advice=advice,
         findings=findings,
         stored=sources.stored,
         ledger=sources.ledger,
@@ -84,7 +98,7 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
 
 
 def _values(sources: Sources, verdict: Verdict) -> "contract.Content":
-    plan = sources.plan
+    plan = sources.facts.plan
     nothing_to_go_by = sources.roadmap.lost and sources.state.lost
     recommended = verdict.actions[0]._asdict() | {"reason": verdict.reason}
     return {
@@ -94,24 +108,31 @@ def _values(sources: Sources, verdict: Verdict) -> "contract.Content":
     }
 
 
-def _keys_to_keep(sources: Sources, verdict: Verdict) -> list[str]:
+def _keys_to_keep(sources: Sources, advice: Advice) -> list[str]:
     """The values that a lost document would make wrong."""
     if not sources.stored.content:
         return []
-    rests_on_the_phases = verdict.situation in ("complete", "needs-first-phase")
     keeps = {
         "phases": sources.roadmap.lost,
         "milestone": sources.roadmap.lost or sources.state.lost,
-        "next": sources.state.lost or (sources.roadmap.lost and rests_on_the_phases),
+        "next": sources.state.lost or (sources.roadmap.lost and not _state_alone_decides(advice)),
     }
     return [key for key, keep in keeps.items() if keep]
+
+
+def _state_alone_decides(advice: Advice) -> bool:
+    return advice.verdict.situation not in ("complete", "needs-first-phase", "unknown")
 
 
 def _findings(sources: Sources) -> list[Finding]:
     """A bad document has one finding, which says so. What its stand-in holds is of no interest."""
     about_bad = [document.finding for document in (sources.roadmap, sources.state) if document.finding]
     bad = {finding.file for finding in about_bad}
-    return about_bad + [finding for finding in sources.plan.findings if finding.file not in bad]
+    in_documents = (*sources.facts.plan.findings, *table_behind_folders(sources.facts))
+    in_reports = [
+        troubles.unreadable_report(file, error, sources.root) for file, error in sources.shelf.failures.items()
+    ]
+    return about_bad + [finding for finding in in_documents if finding.file not in bad] + sources.findings + in_reports
 
 
 def _conflict_warnings(sources: Sources) -> list[Error]:
@@ -122,19 +143,18 @@ def _conflict_warnings(sources: Sources) -> list[Error]:
     ]
 
 
-def _verdict(sources: Sources, tree: Callable[[], Tree], now: float) -> Verdict:
-    if sources.host_verdict:
-        return _respelled(sources.host_verdict, sources.settings.command_prefix)
-    return classifier.classify(
-        sources.plan, now=now, prefix=sources.prefix, failed_report=sources.failed_report, tree=tree
-    )
+def _advice(sources: Sources, tree: Callable[[], Tree]) -> Advice:
+    if sources.host_verdict is None:
+        return decide.advise(sources.facts, prefix=sources.prefix, tree=tree)
+    advice = decide.advise(sources.facts, prefix=sources.prefix, tree=Tree)
+    return advice._replace(verdict=_respelled(sources.host_verdict, sources.prefix))
 
 
-def _respelled(verdict: Verdict, prefix: str | None) -> Verdict:
-    """The host's verdict, with the prefix that the user has set."""
+def _respelled(verdict: Verdict, prefix: str) -> Verdict:
+    """The host's verdict, with the prefix that the user's install answers to."""
     actions = []
     for action in verdict.actions:
-        if prefix and action.command.startswith(PREFIXES):
+        if action.command.startswith(PREFIXES):
             action = action._replace(command=prefix + action.command[len(prefix) :])
         actions.append(action)
     return verdict._replace(actions=tuple(actions))

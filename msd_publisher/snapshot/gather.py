@@ -1,21 +1,25 @@
-"""Reading all that a planning root offers into one value. Nothing here writes."""
+"""Reading what a planning root offers into one value. Nothing here writes.
 
-import os
+Phase folders are listed here, and opened only when the advice asks for them. All of it goes through the ledger.
+"""
+
 from typing import NamedTuple
 
-from msd_publisher.advice import classifier
-from msd_publisher.advice.classifier import Verdict
-from msd_publisher.errors import Error, FileError
+from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.model import Verdict
+from msd_publisher.errors import Error
 from msd_publisher.plan import Roadmap, read_plan
 from msd_publisher.plan.lines import Document
-from msd_publisher.plan.model import Plan
-from msd_publisher.snapshot import contract, documents
+from msd_publisher.plan.model import Finding, Plan
+from msd_publisher.snapshot import contract, documents, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import Loaded
+from msd_publisher.snapshot.folders import RootShelf, gather_facts
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system.programs import NoAnswerError
-from msd_publisher.system.text import decode
-from msd_publisher.workspace import host
+from msd_publisher.workspace import config as configs
+from msd_publisher.workspace import installs
+from msd_publisher.workspace.config import Config
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.settings import Settings
 from msd_publisher.workspace.spellings import PREFIXES
@@ -27,71 +31,67 @@ class Sources(NamedTuple):
     stored: Stored
     roadmap: Loaded[Roadmap]
     state: Loaded[Document]
-    plan: Plan
+    facts: Facts
+    shelf: RootShelf
     prefix: str
-    failed_report: str | None
     host_verdict: Verdict | None  # under `classifier = host`, if the host answered
+    findings: list[Finding]
     warnings: list[Error]
     ledger: Ledger
 
 
 def gather(context: Context, root: str) -> Sources:
+    project = context.project
     ledger = Ledger()
     ledger.absorb(context.ledger)
-    for path in host.config_files(context.project, root):
-        ledger.follow(path)
-    prefixed_ids = host.uses_prefixed_ids(context.project, root)
+    config = configs.load(project, root, ledger)
     stored = Stored(root)
-    roadmap = documents.load_roadmap(root, ledger, context.memory, prefixed_ids=prefixed_ids)
+    roadmap = documents.load_roadmap(root, ledger, context.memory, prefixed_ids=config.prefixed_ids)
     state = documents.load_state(root, ledger, context.memory)
-    plan = read_plan(roadmap.facts, state.facts, prefixed_ids=prefixed_ids)
-    host_verdict, warnings = _ask_host(context, root)
+    plan = read_plan(roadmap.facts, state.facts, prefixed_ids=config.prefixed_ids)
+    shelf = RootShelf(root=root, planning=project.planning, ledger=ledger)
+    host_verdict, warnings = _ask_host(context, root, ledger)
+    findings = [troubles.bad_config(bad, root) for bad in config.bad]
     return Sources(
         root=root,
         settings=context.settings,
         stored=stored,
         roadmap=roadmap,
         state=state,
-        plan=plan,
-        prefix=_prefix(context, root, stored, plan),
-        failed_report=_failed_report(root, plan, prefixed_ids, ledger),
+        facts=gather_facts(plan, shelf, config, roadmap_is_lost=roadmap.lost),
+        shelf=shelf,
+        prefix=context.settings.command_prefix or _prefix(context, stored, plan, config, ledger),
         host_verdict=host_verdict,
-        warnings=warnings,
+        findings=findings + troubles.plan_beside_workstreams(project, root, ledger),
+        warnings=warnings + [troubles.bad_config_warning(bad) for bad in config.bad],
         ledger=ledger,
     )
 
 
-def _prefix(context: Context, root: str, stored: Stored, plan: Plan) -> str:
-    if chosen := context.settings.command_prefix or contract.prefix_in(stored.content):
-        return chosen
+def _prefix(context: Context, stored: Stored, plan: Plan, config: Config, ledger: Ledger) -> str:
+    last_seen = _prefix_last_seen(context, stored)
+    by_default = last_seen or ("/msd:" if plan.position.is_msd else "/gsd:")
+    installed = installs.prefix(context.project.folder, ledger, runtime=config.runtime, last_seen=by_default)
+    return installed or by_default
+
+
+def _prefix_last_seen(context: Context, stored: Stored) -> str | None:
+    if seen := contract.prefix_in(stored.content):
+        return seen
     remembered = context.memory.facts.get(context.memory.key("prefix", stored.path))
     if remembered in PREFIXES:
         return str(remembered)
-    if root != context.project.planning and (main := contract.prefix_in(Stored(context.project.planning).content)):
-        return main
-    return "/msd:" if plan.position.is_msd else "/gsd:"
+    return contract.prefix_in(Stored(context.project.planning).content)
 
 
-def _failed_report(root: str, plan: Plan, prefixed_ids: bool, ledger: Ledger) -> str | None:
-    phases = os.path.join(root, "phases")
-    name = classifier.phase_folder(plan, ledger.names(phases), prefixed_ids)
-    if name is None:
-        return None
-    folder = os.path.join(phases, name)
-    for report in filter(classifier.is_report, ledger.names(folder)):
-        path = os.path.join(folder, report)
-        try:
-            if classifier.report_failed(decode(ledger.read(path) or b"", path)):
-                return f"phases/{name}/{report}"
-        except FileError:
-            continue  # A report that cannot be read reports nothing.
-    return None
-
-
-def _ask_host(context: Context, root: str) -> tuple[Verdict | None, list[Error]]:
+def _ask_host(context: Context, root: str, ledger: Ledger) -> tuple[Verdict | None, list[Error]]:
     if context.settings.classifier != "host":
         return None, []
+
+    from msd_publisher.workspace import host
+
     try:
-        return host.verdict(context.settings.host, context.git, root), []
+        command = host.command(context.settings.host, context.project, ledger)
+        return host.verdict(command, context.git, root, ledger), []
     except NoAnswerError as error:
-        return None, [Error(f"{error} The built-in classifier chose the next step.", error.remedy)]
+        return None, [Error(f"{error} The built-in classifier chose the next step for {root}.", error.remedy)]

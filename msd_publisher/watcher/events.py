@@ -11,7 +11,6 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from msd_publisher.advice import classifier
 from msd_publisher.marker import leaving as marker
 from msd_publisher.workspace import project
 
@@ -69,7 +68,7 @@ def _is_of_the_plan(parts: list[str], event: events.FileSystemEvent) -> bool:
         if event.event_type == "deleted":
             return name in (".cache", "msd", "watcher")
         return name == marker.DIRTY and event.event_type != "moved"
-    return event.is_directory or name in _INPUTS or ("phases" in parts and classifier.is_report(name))
+    return event.is_directory or name in _INPUTS or name.endswith((".md", "HANDOFF.json"))
 
 
 class _Subscription(events.FileSystemEventHandler):

@@ -60,7 +60,6 @@ class Tenant:
         self._retry = 0.0  # the pause after a failure, doubling
         self._busy = False
         self._due: float | None = 0.0  # when to publish though nothing has changed, on the monotonic clock
-        self._idle_at: float | None = None  # the same on the wall clock, which may jump
 
     def rival(self) -> Error | None:
         """Take the project. If another watcher has it, say which."""
@@ -157,8 +156,6 @@ class Tenant:
                 if new is not old:
                     self._shared.tell(Update(self.project.folder, outcome.path, old, new))
         self._told = told
-        moments = [outcome.built.verdict.idle_at for outcome in report.outcomes]
-        self._idle_at = min(filter(None, moments), default=None)
         matters = any(outcome.built.volatile or outcome.result in ("held", "busy") for outcome in report.outcomes)
         self._repository = git.find(self.project.folder) if matters else None
         return [*map(tracking.hold_notice, tracked), *report.warnings, *report.failures()]
@@ -187,16 +184,13 @@ class Tenant:
         return changed or self.project.roots() != self._roots
 
     def _is_due(self) -> bool:
-        due = self._due is not None and time.monotonic() >= self._due
-        return due or (self._idle_at is not None and time.time() > self._idle_at)
+        return self._due is not None and time.monotonic() >= self._due
 
     def _pause(self) -> float:
         # At random, so that many projects do not all come due together.
         pauses = [self._shared.poll if self.polled else self._shared.safety * random.uniform(0.5, 1.5)]
         if self._due is not None:
             pauses.append(self._due - time.monotonic())
-        if self._idle_at is not None:
-            pauses.append(max(self._idle_at - time.time(), _BUSY))
         if self._inbox.is_waiting():
             pauses.append(0.01 if self._inbox.is_counting_down() else _AWAITING)
         return max(min(pauses), 0.0)

@@ -1,16 +1,18 @@
-"""The host, as far as we meet it: its locks, its configuration and, on request, its classifier."""
+"""The host, as far as we meet it: its locks and, on request, its classifier."""
 
 import json
 import os
 import time
 
-from msd_publisher.advice.classifier import Action, Verdict
+from msd_publisher.advice.model import Action, Verdict
 from msd_publisher.errors import FileError
 from msd_publisher.system import files, json_files, processes, programs
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.system.text import decode
-from msd_publisher.workspace import git
-from msd_publisher.workspace.project import HOST_CONFIG, Project, pointed_root
+from msd_publisher.workspace import git, installs, roots
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.settings import Settings
 
 TIMEOUT = 5.0
 _LOCK_PATIENCE, _LOCK_AGE = 2.0, 60.0
@@ -41,28 +43,30 @@ def _names_live_process(lock: str) -> bool:
     return isinstance(pid, int) and processes.is_running(pid)
 
 
-def config_files(project: Project, root: str) -> list[str]:
-    return [os.path.join(folder, HOST_CONFIG) for folder in dict.fromkeys((root, project.planning))]
+def command(setting: tuple[str, ...], project: Project, ledger: Ledger) -> tuple[str, ...]:
+    """The `host` setting. Left at its default it means the user's install, which is never on PATH."""
+    if setting != Settings().host or programs.locate(setting[0]):
+        return setting
+    repository = project.repository
+    script = installs.tool(ledger, outside=repository.top if repository else project.folder)
+    if script is None:
+        raise NoAnswerError(
+            "GSD was not found in your home folder, and an install inside a repository is never run.",
+            'Install GSD globally, or give the path of gsd-tools.cjs in the "host" setting.',
+        )
+    return (script,)
 
 
-def uses_prefixed_ids(project: Project, root: str) -> bool:
-    """Whether `3-01` is one phase, and not phases 3 to 1."""
-    for config in map(_json_in, config_files(project, root)):
-        if isinstance(config, dict) and config.get("phase_id_convention"):
-            return bool(config["phase_id_convention"] == "milestone-prefixed")
-    return False
-
-
-def verdict(command: tuple[str, ...], questions: git.Questions, root: str) -> Verdict:
+def verdict(command: tuple[str, ...], questions: git.Questions, root: str, ledger: Ledger) -> Verdict:
     """The host's own recommendation for a planning root. Raises NoAnswerError."""
     project = questions.project
     parts = [] if root == project.planning else os.path.relpath(root, project.planning).split(os.sep)
     workstream = parts[-1] if len(parts) > 1 else ""
-    if not workstream and pointed_root(project, root) != root:
-        raise NoAnswerError("the host answers only for the active workstream.")
+    if not workstream and roots.pointed(project, root, ledger):
+        raise NoAnswerError("GSD answers only for the active workstream.")
     filters = questions.filters()
     if filters is None:
-        raise NoAnswerError("git did not say which filters to switch off for the host.")
+        raise NoAnswerError("git did not say which filters to switch off for GSD.")
     environment = git.safe_environment(filters)
     for brand in ("GSD", "MSD"):
         environment[f"{brand}_PROJECT"] = parts[0] if len(parts) in (1, 3) else ""
@@ -81,4 +85,4 @@ def verdict(command: tuple[str, ...], questions: git.Questions, root: str) -> Ve
             raise ValueError
     except (ValueError, LookupError, TypeError, RecursionError):
         raise NoAnswerError(f"{command[0]} printed no recommendation.", 'Check the "host" setting.') from None
-    return Verdict(reply["situation"], reply["summary"], actions, "the host's smart-entry says so")
+    return Verdict(reply["situation"], reply["summary"], actions, "GSD's smart-entry says so")

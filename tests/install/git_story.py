@@ -50,5 +50,5 @@ def tell_the_story(project, scratch, *, plain_hooks=False, tracked=False):
         step("commit", "-qam", "ready")
         assert published(project)["next"]["command"] == "/gsd:ship"
         step("push", "-q")
-        assert published(project)["next"]["command"] == "/gsd:progress"
+        assert published(project)["next"]["command"] == "/gsd:progress --next"
     assert git(project, "status", "--porcelain") == ""

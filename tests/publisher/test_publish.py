@@ -201,12 +201,12 @@ def test_a_bad_roadmap_keeps_its_last_good_values_and_costs_no_others(project, h
 
 
 def test_a_bad_state_does_not_cost_the_phases(project):
-    before = msd_publisher.publish(project)[0].snapshot
+    msd_publisher.publish(project)
     spoil(project / ".planning/STATE.md", "unreadable")
     finish_phase(project)
     with pytest.raises(msd_publisher.FileError, match=r"STATE\.md"):
         msd_publisher.publish(project)
-    assert (statuses(project), published(project)["next"]["reason"]) == (["complete", "complete"], before.next.reason)
+    assert (statuses(project), published(project)["next"]["command"]) == (["complete"] * 2, "/gsd:new-milestone")
 
 
 def test_with_nothing_to_go_by_there_is_no_next(project):

@@ -5,14 +5,11 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
-from datetime import UTC, datetime
 from pathlib import Path
 
 import psutil
 import pytest
 
-from msd_publisher.advice import classifier
 from msd_publisher.marker import liveness
 from msd_publisher.workspace import settings
 from tests.support import (
@@ -123,7 +120,7 @@ def test_it_follows_gits_index_and_refs(repository, tmp_path, watching):
     commit(repository)
     wait_for(lambda: command(repository) == "/gsd:ship")
     git(repository, "push", "-q")
-    wait_for(lambda: command(repository) == "/gsd:progress")
+    wait_for(lambda: command(repository) == "/gsd:progress --next")
 
 
 def test_a_timer_sees_the_work_tree_turn_dirty(repository, watching):
@@ -133,14 +130,7 @@ def test_a_timer_sees_the_work_tree_turn_dirty(repository, watching):
     watching(repository, code="")
     assert command(repository) == "/gsd:ship"
     write(source, "edited")
-    wait_for(lambda: command(repository) == "/gsd:progress", 90)
-
-
-def test_it_wakes_when_72_hours_have_passed(project, watching):
-    watching(project)
-    last = datetime.fromtimestamp(time.time() - classifier.IDLE_AFTER + 2, UTC).isoformat()
-    write(project / ".planning/STATE.md", state("ready", extra=f"last_activity: {last}\n"))
-    wait_for(lambda: command(project) == "/gsd:ship")
+    wait_for(lambda: command(repository) == "/gsd:progress --next", 90)
 
 
 @pytest.mark.parametrize("how", ["deleted", "renamed", "cleaned", "switched"])

@@ -1,0 +1,113 @@
+"""The phases that count now, in the order in which they are worked on."""
+
+from typing import NamedTuple
+
+from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.model import Evidence, Stage
+from msd_publisher.plan.ids import is_backlog, phase_key, phase_order
+from msd_publisher.plan.model import ROADMAP, Phase
+from msd_publisher.plan.stages import PhaseFolder
+
+_STEP_WORDS = ("planning", "executing", "verifying", "failed")
+
+
+class Leg(NamedTuple):
+    """One phase of the course: what the roadmap says of it, and its folder. Either may be missing."""
+
+    number: str
+    slot: int | None  # its index in the plan's phases
+    phase: Phase | None
+    folder: PhaseFolder | None
+
+    def is_ticked(self) -> bool:
+        return self.phase is not None and self.phase.status == "complete"
+
+    def is_in_progress(self) -> bool:
+        """By the roadmap's own word, and not merely as STATE.md's current phase."""
+        if self.phase is None or self.phase.status_source is None:
+            return False
+        return self.phase.status == "in_progress" and self.phase.status_source.file == ROADMAP
+
+    def is_begun(self) -> bool:
+        return self.folder is not None and self.folder.is_begun()
+
+    def has_summary(self) -> bool:
+        return self.folder is not None and self.folder.has_summary()
+
+    def is_at(self, stage: Stage) -> bool:
+        return self.folder is not None and self.folder.is_at(stage)
+
+    def stage(self) -> Stage | None:
+        if self.folder:
+            return self.folder.standing.stage
+        if self.is_ticked() or self.is_in_progress():
+            return None
+        return "not_started"
+
+    def in_folder(self) -> tuple[Evidence, ...]:
+        """The file that shows the stage."""
+        if self.folder is None:
+            return ()
+        return (Evidence(self.folder.standing.file, self.folder.standing.line),)
+
+    def in_roadmap(self) -> tuple[Evidence, ...]:
+        if self.phase is None:
+            return ()
+        return (Evidence(self.phase.source.file, self.phase.source.line),)
+
+
+def listed(facts: Facts) -> list[Leg]:
+    """Every phase of the roadmap."""
+    return [
+        Leg(number=phase.number, slot=index, phase=phase, folder=facts.folders.get(index))
+        for index, phase in enumerate(facts.plan.phases)
+    ]
+
+
+def course(facts: Facts) -> list[Leg]:
+    everything = listed(facts)
+    legs = [leg for leg in everything if leg.slot in facts.scope.current and not is_given_up(facts, leg)]
+    if not any(map(_is_open, legs)):
+        legs += _open_after(facts, legs, everything)
+    return (legs + _past_the_roadmap(facts)) or _named_by_state(facts)
+
+
+def is_given_up(facts: Facts, leg: Leg) -> bool:
+    """Deferred, cancelled or superseded; or left open in a milestone that has shipped."""
+    if leg.phase and leg.phase.deferred:
+        return True
+    return leg.slot in facts.scope.shipped and not leg.is_ticked()
+
+
+def _is_open(leg: Leg) -> bool:
+    return not leg.is_ticked() and not leg.is_at("verified")
+
+
+def _open_after(facts: Facts, legs: list[Leg], everything: list[Leg]) -> list[Leg]:
+    """People forget to move STATE.md's milestone on."""
+    last = max((leg.slot or 0 for leg in legs), default=-1)
+    later = everything[last + 1 :]
+    return [leg for leg in later if not leg.is_ticked() and not is_given_up(facts, leg)]
+
+
+def _past_the_roadmap(facts: Facts) -> list[Leg]:
+    """Work that was begun before anyone listed it."""
+    if not facts.plan.phases:
+        return []
+    last = max(phase_order(phase.number) for phase in facts.plan.phases)
+    folders = [folder for folder in facts.unlisted if _continues(folder.number, last) and folder.is_begun()]
+    folders.sort(key=lambda folder: phase_order(folder.number))
+    return [Leg(number=folder.number, slot=None, phase=None, folder=folder) for folder in folders]
+
+
+def _continues(number: str, last: tuple[tuple[str, int], ...]) -> bool:
+    return number[0].isdigit() and not is_backlog(number) and phase_order(number) > last
+
+
+def _named_by_state(facts: Facts) -> list[Leg]:
+    """Where the roadmap gives no phases, STATE.md may still name one and its step."""
+    current = facts.plan.position.current_phase
+    if facts.plan.phases or not facts.plan.has_roadmap or current is None or facts.said not in _STEP_WORDS:
+        return []
+    folders = (folder for folder in facts.unlisted if phase_key(folder.number) == phase_key(current.value))
+    return [Leg(number=current.value, slot=None, phase=None, folder=next(folders, None))]

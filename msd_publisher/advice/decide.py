@@ -1,0 +1,84 @@
+"""The one decision behind `next`, `step` and every view."""
+
+from collections.abc import Callable
+
+from msd_publisher.advice import routes, steps
+from msd_publisher.advice.attention import attention
+from msd_publisher.advice.course import listed
+from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.model import Advice, Concern, Progress, Stage, Step, StepAction, Tree
+from msd_publisher.advice.pauses import current_pause
+from msd_publisher.advice.place import find_place
+from msd_publisher.advice.steps import Choice
+from msd_publisher.plan.model import Position
+from msd_publisher.plan.moments import read_moment
+
+_COMMANDS: dict[StepAction, str] = {
+    "start": "new-project",
+    "resume": "resume-work",
+    "unblock": "debug",
+    "open": "new-milestone",
+    "close": "complete-milestone",
+    "discuss": "discuss-phase {phase}",
+    "plan": "plan-phase {phase}",
+    "execute": "execute-phase {phase}",
+    "verify": "verify-work {phase}",
+    "fix": "plan-phase {phase} --gaps",
+}
+_SHIP = Choice(action="close", situation="idle-stranded", because="the work tree is clean and commits are not pushed")
+_SITUATIONS_THAT_YIELD_TO_SHIP = ("planning", "executing", "verify-pending")
+
+
+def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
+    """`tree` is called only when its answer matters."""
+    place = find_place(facts)
+    pause = current_pause(facts, place)
+    choice = steps.choose(facts, place, pause)
+    leg = place.at_hand
+    number = leg.number if leg else None
+    for_next = _SHIP if _is_time_to_ship(facts, choice, tree) else choice
+    position = facts.plan.position
+    return Advice(
+        step=_step(choice, number, prefix),
+        verdict=routes.verdict(for_next, routes.blanks(facts.plan, number), prefix),
+        attention=attention(facts, place, pause),
+        concerns=tuple(Concern(concern.value, *concern.source) for concern in getattr(position, "concerns", ())),
+        progress=Progress(done=len(place.finished), total=len(place.legs)),
+        stage=leg.stage() if leg else None,
+        at_hand=leg.slot if leg else None,
+        counted=tuple(counted.slot for counted in place.legs if counted.slot is not None),
+        last_activity=_last_activity(position),
+    )
+
+
+def without_project(prefix: str) -> Advice:
+    return Advice(step=_step(steps.NO_PROJECT, None, prefix), verdict=routes.verdict(steps.NO_PROJECT, {}, prefix))
+
+
+def stages(facts: Facts) -> tuple[Stage | None, ...]:
+    """The stage of each phase of the plan. Unlike the advice, this reads every folder."""
+    return tuple(leg.stage() for leg in listed(facts))
+
+
+def _step(choice: Choice, phase: str | None, prefix: str) -> Step:
+    return Step(
+        action=choice.action,
+        phase=phase,
+        command=prefix + _COMMANDS[choice.action].format(phase=phase or "").rstrip(),
+        why=f"{choice.because[0].upper()}{choice.because[1:]}.",
+        evidence=choice.evidence,
+    )
+
+
+def _is_time_to_ship(facts: Facts, choice: Choice, tree: Callable[[], Tree]) -> bool:
+    if facts.said is not None or choice.situation not in _SITUATIONS_THAT_YIELD_TO_SHIP:
+        return False
+    answer = tree()
+    return answer.unpushed and not answer.dirty
+
+
+def _last_activity(position: Position) -> str | None:
+    """The later of STATE.md's two times."""
+    fields = filter(None, (getattr(position, "last_updated", None), position.last_activity))
+    moments = [moment for field in fields if (moment := read_moment(field.value))]
+    return max(moments).iso() if moments else None

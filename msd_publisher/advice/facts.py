@@ -1,0 +1,29 @@
+"""All that the advice goes by."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from msd_publisher.plan.handoffs import Handoff
+from msd_publisher.plan.model import Plan
+from msd_publisher.plan.scope import Scope
+from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.status_line import Said
+
+
+class Archive(NamedTuple):
+    """What `complete-milestone` leaves behind."""
+
+    roadmaps: dict[str, str]  # the path of each archived roadmap, by its version's key
+    has_requirements: bool  # REQUIREMENTS.md is there: closing a milestone removes it.
+
+
+class Facts(NamedTuple):
+    plan: Plan
+    scope: Scope
+    said: Said | None  # by the status line
+    roadmap_is_lost: bool  # It is there, but cannot be read.
+    folders: dict[int, PhaseFolder]  # by the phase's index
+    unlisted: list[PhaseFolder]  # those whose id the roadmap lacks
+    verifier_is_off: bool
+    archive: Callable[[], Archive]
+    handoffs: Callable[[PhaseFolder | None], list[Handoff]]  # those of the planning root, and of that folder

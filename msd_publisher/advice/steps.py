@@ -1,0 +1,136 @@
+"""The step to take. The first rule that holds wins."""
+
+from typing import NamedTuple
+
+from msd_publisher.advice.course import Leg
+from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.model import Evidence, Stage, StepAction
+from msd_publisher.advice.pauses import Pause
+from msd_publisher.advice.place import Place
+from msd_publisher.plan.ids import version_key
+from msd_publisher.plan.model import ROADMAP
+from msd_publisher.plan.stages import Standing
+from msd_publisher.plan.status_line import Said
+
+
+class Choice(NamedTuple):
+    action: StepAction
+    situation: str  # the host's name for it
+    because: str  # a clause for people
+    evidence: tuple[Evidence, ...] = ()
+
+
+NO_PROJECT = Choice(action="start", situation="no-project", because="there is no plan here yet")
+
+_SITUATIONS: dict[StepAction, str] = {
+    "discuss": "planning",
+    "plan": "planning",
+    "execute": "executing",
+    "verify": "verify-pending",
+    "fix": "verify-failed",
+}
+_BY_STAGE: dict[Stage, tuple[StepAction, str]] = {
+    "not_started": ("discuss", "has not been started"),
+    "discussed": ("plan", "has been discussed, and has no plans yet"),
+    "planned": ("execute", "is planned, and no plan has run yet"),
+    "executing": ("execute", "has plans that are not done"),
+    "executed": ("verify", "has run all its plans, and is not verified yet"),
+    "human_check": ("verify", "waits for a check by a person"),
+    "gaps_found": ("fix", "was checked, and gaps were found"),
+}
+_BY_STATUS_LINE: dict[Said | None, StepAction] = {
+    "planning": "plan",
+    "executing": "execute",
+    "verifying": "verify",
+    "failed": "fix",
+}
+
+
+def choose(facts: Facts, place: Place, pause: Pause | None) -> Choice:
+    if pause:
+        return Choice(action="resume", situation="paused", because="work was paused", evidence=(pause.evidence,))
+    if blocked := _when_blocked(facts, place):
+        return blocked
+    if place.at_hand is None:
+        return _between_phases(facts, place)
+    choice = _for_phase(facts, place, place.at_hand)
+    if choice.situation == "planning" and _is_first_of_all(facts, place, place.at_hand):
+        return choice._replace(action="discuss", situation="needs-first-phase")
+    return choice
+
+
+def blocked_summary(place: Place) -> Standing | None:
+    if place.at_hand is None or place.at_hand.folder is None:
+        return None
+    return place.at_hand.folder.summary_that_says("blocked")
+
+
+def _when_blocked(facts: Facts, place: Place) -> Choice | None:
+    if blockers := facts.plan.position.blockers:
+        evidence = tuple(Evidence(*blocker.source) for blocker in blockers)
+        return Choice(action="unblock", situation="blocked", because="STATE.md lists a blocker", evidence=evidence)
+    if summary := blocked_summary(place):
+        return Choice(
+            action="unblock",
+            situation="verify-failed",
+            because="a plan's summary says that it is blocked",
+            evidence=(Evidence(summary.file, summary.line),),
+        )
+    return None
+
+
+def _between_phases(facts: Facts, place: Place) -> Choice:
+    if closed := _when_milestone_is_closed(facts):
+        return closed
+    if place.finished:
+        last = place.finished[-1]
+        return Choice("close", "complete", "every phase is finished", last.in_roadmap() + last.in_folder())
+    if any(phase.status == "complete" for phase in facts.plan.phases):
+        return Choice("open", "complete", "the roadmap has no phases for a new milestone", (Evidence(ROADMAP),))
+    if facts.roadmap_is_lost:
+        return Choice("unblock", "unknown", "the roadmap cannot be read", (Evidence(ROADMAP),))
+    if not facts.plan.has_roadmap:
+        return Choice("discuss", "needs-first-phase", "there is no roadmap yet")
+    return Choice("discuss", "needs-first-phase", "the roadmap lists no phase to work on", (Evidence(ROADMAP),))
+
+
+def _when_milestone_is_closed(facts: Facts) -> Choice | None:
+    archive = facts.archive()
+    milestone = facts.plan.milestone
+    if milestone and (path := archive.roadmaps.get(version_key(milestone.version))):
+        return Choice("open", "complete", f"milestone {milestone.version} is archived", (Evidence(path),))
+    if archive.roadmaps and not archive.has_requirements:
+        evidence = (Evidence(max(archive.roadmaps.values())),)
+        return Choice("open", "complete", "the last milestone is archived, and no new one has requirements", evidence)
+    if facts.said == "milestone_over":
+        return Choice("open", "complete", "STATE.md says that the milestone is over", _in_status_line(facts))
+    return None
+
+
+def _for_phase(facts: Facts, place: Place, leg: Leg) -> Choice:
+    if place.folders_are_silent and facts.said in _BY_STATUS_LINE:
+        status = facts.plan.position.status
+        because = f'phase {leg.number} has no files yet, and the status is "{status.value[:80] if status else ""}"'
+        return _phase_choice(_BY_STATUS_LINE[facts.said], because, _in_status_line(facts) + leg.in_roadmap())
+    stage = leg.stage()
+    if stage is None:
+        return _phase_choice("execute", f"the roadmap has phase {leg.number} in progress", leg.in_roadmap())
+    action, clause = _BY_STAGE[stage]
+    return _phase_choice(action, f"phase {leg.number} {clause}", leg.in_folder() + leg.in_roadmap())
+
+
+def _phase_choice(action: StepAction, because: str, evidence: tuple[Evidence, ...]) -> Choice:
+    return Choice(action=action, situation=_SITUATIONS[action], because=because, evidence=evidence)
+
+
+def _is_first_of_all(facts: Facts, place: Place, leg: Leg) -> bool:
+    """As in the host: no phase has started, and STATE.md gives no total."""
+    total = facts.plan.position.total_phases
+    if leg.slot != 0 or not place.folders_are_silent or (total and int(total.value)):
+        return False
+    return not leg.is_in_progress() and all(phase.status == "pending" for phase in facts.plan.phases[1:])
+
+
+def _in_status_line(facts: Facts) -> tuple[Evidence, ...]:
+    status = facts.plan.position.status
+    return (Evidence(*status.source),) if status else ()

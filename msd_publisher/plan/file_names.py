@@ -1,0 +1,87 @@
+"""What a file in a phase's folder is, by its name."""
+
+from typing import Literal, NamedTuple
+
+from msd_publisher.plan.ids import phase_key
+from msd_publisher.plan.patterns import pattern
+
+Kind = Literal["context", "plan", "summary", "verification", "uat"]
+
+_KINDS: dict[str, Kind] = {
+    "CONTEXT": "context",
+    "RESEARCH": "context",
+    "PLAN": "plan",
+    "SUMMARY": "summary",
+    "VERIFICATION": "verification",
+    "UAT": "uat",
+}
+_PAIRED = ("plan", "summary")
+_SEPARATOR = pattern(r"[-_ ]+")
+_NUMBER = pattern(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
+
+
+class PhaseFile(NamedTuple):
+    path: str  # from the planning root, with `/`
+    kind: Kind
+    before: list[str]  # the words of its name before the kind, in capitals
+    after: list[str]
+
+
+def read_file_name(path: str) -> PhaseFile | None:
+    """A kind is a whole word of the name: `03-02-PLAN.md` and `PLAN-01.md` are plans, `PLAN-CHECK.md` is none."""
+    name = path.rpartition("/")[2].upper()
+    if name.startswith(".") or not name.endswith(".MD"):
+        return None
+    words = _SEPARATOR.split(name.removesuffix(".MD"))
+    for at in reversed(range(len(words))):
+        kind = _KINDS.get(words[at])
+        after = words[at + 1 :]
+        if kind is None:
+            continue
+        if kind in _PAIRED and after and not _NUMBER.fullmatch(after[0]):
+            return None
+        return PhaseFile(path=path, kind=kind, before=words[:at], after=after)
+    return None
+
+
+def is_phases_own(file: PhaseFile, phase: str) -> bool:
+    """Whether the name holds only the phase and the kind, as `03-VERIFICATION.md` does."""
+    return not file.after and not plan_number(file, phase)
+
+
+def pair(plans: list[PhaseFile], summaries: list[PhaseFile], phase: str) -> dict[str, PhaseFile]:
+    """Each plan's summary, by the plan's path. They pair by number, and a numbered summary finishes one plan."""
+    if len(summaries) == 1 and is_phases_own(summaries[0], phase):
+        return {plan.path: summaries[0] for plan in plans}
+    if len(plans) == len(summaries) == 1 and is_phases_own(plans[0], phase):
+        return {plans[0].path: summaries[0]}
+
+    unclaimed: dict[str, list[PhaseFile]] = {}
+    for summary in summaries:
+        unclaimed.setdefault(plan_number(summary, phase), []).append(summary)
+    pairs = {}
+    for plan in plans:
+        if namesakes := unclaimed.get(plan_number(plan, phase)):
+            pairs[plan.path] = namesakes.pop(0)
+    return pairs
+
+
+def plan_number(file: PhaseFile, phase: str) -> str:
+    """What pairs a plan with its summary: `2` for `03-02-any-slug-PLAN.md`, nothing for `03-PLAN.md`."""
+    if file.after:
+        return phase_key(file.after[0])
+    own_words = _without_phase(file.before, phase)
+    number = next(filter(_NUMBER.fullmatch, own_words), None)
+    return phase_key(number) if number else "-".join(own_words)
+
+
+def _without_phase(words: list[str], phase: str) -> list[str]:
+    parts = phase_key(phase).split("-")
+    # After a renumbering the files may still carry the old id, so any id will do just before another number.
+    start = words[: len(parts) + 1]
+    if len(start) > len(parts) and all(map(_NUMBER.fullmatch, start)):
+        return words[len(parts) :]
+    for end in range(len(parts), len(words) + 1):
+        if phase_key("-".join(words[end - len(parts) : end])) == phase_key(phase):
+            return words[end:]
+    return words

@@ -1,0 +1,172 @@
+"""A phase's folder to its stage. Every step of the work leaves a file there.
+
+Each question lists and reads no more than it needs, and nothing twice.
+"""
+
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
+
+from msd_publisher.plan.file_names import Kind, PhaseFile, is_phases_own, pair, read_file_name
+from msd_publisher.plan.model import Phase
+from msd_publisher.plan.reports import Report
+
+Stage = Literal["not_started", "discussed", "planned", "executing", "executed", "gaps_found", "human_check", "verified"]
+
+_PASSED = ("passed", "pass", "verified", "complete", "completed")
+_VERIFICATION_WORDS: dict[Stage, tuple[str, ...]] = {
+    "gaps_found": ("gaps found", "failed", "fail"),
+    "human_check": ("human needed",),
+    "verified": (*_PASSED, ""),
+}
+_UAT_WORDS: dict[Stage, tuple[str, ...]] = {
+    "gaps_found": ("diagnosed", "failed", "fail", "gaps found"),
+    "human_check": ("testing", "partial"),
+    "verified": _PASSED,
+}
+_WORST_FIRST = ("gaps_found", "human_check", "verified")
+
+
+class Shelf(Protocol):
+    """The files of a planning root, by their paths from it."""
+
+    def names(self, folder: str) -> list[str]: ...
+
+    def report(self, path: str) -> Report | None:
+        """None for a file that cannot be read."""
+
+
+class Standing(NamedTuple):
+    """A stage, and the file that shows it."""
+
+    stage: Stage
+    file: str
+    line: int | None = None
+
+
+class PhaseFolder:
+    def __init__(self, *, path: str, number: str, phase: Phase | None, shelf: Shelf) -> None:
+        self.path = path
+        self.number = number
+        self._phase = phase  # None when the roadmap does not list it
+        self._shelf = shelf
+
+    def is_begun(self) -> bool:
+        return bool(self._files)
+
+    def has_summary(self) -> bool:
+        return bool(self._of_kind("summary"))
+
+    def holds(self, name: str) -> bool:
+        return name in self._names
+
+    @cached_property
+    def standing(self) -> Standing:
+        if self.has_summary():
+            return self._unfinished_work() or self._outcome()
+        if self.waiting_plans:
+            return Standing("planned", self.waiting_plans[0].path)
+        if self._files:
+            return Standing("discussed", self._files[0].path)
+        return Standing("not_started", self.path)
+
+    def is_at(self, stage: Stage) -> bool:
+        """Like asking `standing`, but plans and summaries stay unread where the reports rule a stage out."""
+        if stage in _WORST_FIRST and (self.verdict is None or self.verdict.stage != stage):
+            return False
+        return self.standing.stage == stage
+
+    @cached_property
+    def verdict(self) -> Standing | None:
+        """What the reports say. Gaps win over a check, and a check over a pass."""
+        verifications = self._of_kind("verification")
+        own = [file for file in verifications if is_phases_own(file, self.number)]
+        by_verifier = self._verdicts(own or verifications, _VERIFICATION_WORDS)
+        by_user = self._verdicts(self._of_kind("uat"), _UAT_WORDS)
+        if any(verdict.stage == "verified" for verdict in by_user):
+            by_verifier = [verdict for verdict in by_verifier if verdict.stage != "human_check"]
+        return min(by_verifier + by_user, key=lambda verdict: _WORST_FIRST.index(verdict.stage), default=None)
+
+    @cached_property
+    def waiting_plans(self) -> list[PhaseFile]:
+        """The plans that have no summary, and will get one."""
+        plans = [plan for plan in self._of_kind("plan") if plan.path not in self._summaries]
+        return [plan for plan in plans if not self._report(plan).says("superseded")]
+
+    def summary_that_says(self, *phrases: str) -> Standing | None:
+        for summary in self._of_kind("summary"):
+            report = self._report(summary)
+            if report.says(*phrases):
+                return Standing("executing", summary.path, report.line)
+        return None
+
+    def _unfinished_work(self) -> Standing | None:
+        if self.waiting_plans:
+            return Standing("executing", self.waiting_plans[0].path)
+        if self._lacks_plans_that_the_roadmap_counts():
+            return Standing("executing", self.path)
+        return self.summary_that_says("halted", "blocked")
+
+    def _lacks_plans_that_the_roadmap_counts(self) -> bool:
+        if self._phase is None or self._phase.status == "complete" or self.verdict:
+            return False
+        accounted_for = max(len(self._of_kind("summary")), len(self._of_kind("plan")))
+        return accounted_for < (self._phase.plans_total or 0)
+
+    def _outcome(self) -> Standing:
+        if self.verdict is None:
+            return Standing("executed", self._of_kind("summary")[-1].path)
+        if self.verdict.stage == "gaps_found" and (closing := self._summary_that_closed(self.verdict)):
+            return Standing("executed", closing.path)
+        return self.verdict
+
+    def _summary_that_closed(self, gaps: Standing) -> PhaseFile | None:
+        """The summary of the last plan for these gaps, unless the report came after it."""
+        gap_plans = [plan for plan in self._of_kind("plan") if self._report(plan).closes_gaps]
+        summaries = [summary for plan in gap_plans if (summary := self._summaries.get(plan.path))]
+        if not summaries:
+            return None
+        report = self._shelf.report(gaps.file) or Report()
+        if _came_after(report, self._report(summaries[-1])):
+            return None
+        return summaries[-1]
+
+    def _verdicts(self, files: list[PhaseFile], words: dict[Stage, tuple[str, ...]]) -> list[Standing]:
+        reports = {file.path: report for file in files if (report := self._shelf.report(file.path)) is not None}
+        return [
+            Standing(stage, path, report.line)
+            for path, report in reports.items()
+            for stage, phrases in words.items()
+            if report.says(*phrases)
+        ]
+
+    def _report(self, file: PhaseFile) -> Report:
+        return self._shelf.report(file.path) or Report()
+
+    def _of_kind(self, kind: Kind) -> list[PhaseFile]:
+        return [file for file in self._files if file.kind == kind]
+
+    @cached_property
+    def _summaries(self) -> dict[str, PhaseFile]:
+        """By their plans' paths."""
+        return pair(self._of_kind("plan"), self._of_kind("summary"), self.number)
+
+    @cached_property
+    def _files(self) -> list[PhaseFile]:
+        paths = [f"{self.path}/{name}" for name in self._names]
+        if self.holds("plans"):
+            paths += [f"{self.path}/plans/{name}" for name in self._shelf.names(f"{self.path}/plans")]
+        return [file for path in paths if (file := read_file_name(path))]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return self._shelf.names(self.path)
+
+
+def _came_after(report: Report, summary: Report) -> bool:
+    """By their times where those tell; else a second look follows the work that it looks at."""
+    if report.written and summary.written:
+        if report.written.is_before(summary.written):
+            return False
+        if summary.written.is_before(report.written):
+            return True
+    return report.is_second_look

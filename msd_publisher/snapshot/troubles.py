@@ -1,0 +1,59 @@
+"""What gathering finds amiss beside the two documents, as diagnostics. None holds a path of this machine."""
+
+import os
+
+from msd_publisher.errors import Error, FileError, TooLargeError
+from msd_publisher.plan.model import ROADMAP, Finding
+from msd_publisher.workspace import roots
+from msd_publisher.workspace.config import BadConfig
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import Project
+
+_DEFAULTS_APPLY = "Its settings are not applied."
+_MEND_CONFIG = "Correct the file. JSON allows no comments, and no comma after the last item."
+
+
+def bad_config(bad: BadConfig, root: str) -> Finding:
+    return Finding(
+        code="bad-config",
+        file=os.path.relpath(bad.path, root).replace(os.sep, "/"),
+        line=bad.line,
+        message=f"GSD's settings cannot be read: {bad.problem}",
+        assumed=_DEFAULTS_APPLY,
+        fix=_MEND_CONFIG,
+    )
+
+
+def bad_config_warning(bad: BadConfig) -> Error:
+    place = f"{bad.path}:{bad.line}" if bad.line else bad.path
+    return Error(f"{place}: {bad.problem}. {_DEFAULTS_APPLY}", _MEND_CONFIG)
+
+
+def unreadable_report(file: str, error: FileError, root: str) -> Finding:
+    return Finding(
+        code="too-large" if isinstance(error, TooLargeError) else "unreadable",
+        file=file,
+        line=None,
+        message=str(error).replace(os.path.join(root, *file.split("/")), file).rstrip("."),
+        assumed="It says nothing about the next step.",
+        fix=error.remedy,
+    )
+
+
+def plan_beside_workstreams(project: Project, root: str, ledger: Ledger) -> list[Finding]:
+    """Only the shared pointer counts as a choice here: the file must not depend on who publishes it."""
+    names = [os.path.basename(stream) for stream in roots.workstreams(root, ledger)]
+    if not names or not ledger.exists(os.path.join(root, ROADMAP)):
+        return []
+    if any(roots.name_in(pointer, ledger) in names for pointer in roots.shared_pointers(project, root)):
+        return []
+    shown = ", ".join(name for name in names[:5] if name.isprintable())
+    finding = Finding(
+        code="plan-beside-workstreams",
+        file=ROADMAP,
+        line=None,
+        message=f"this plan stands beside workstreams ({shown}), and none of them is chosen",
+        assumed="This plan is the one that you work on.",
+        fix="If it is left over, archive it. Else choose a workstream with --workstream NAME.",
+    )
+    return [finding]

@@ -1,0 +1,62 @@
+"""GSD's own `config.json`: the few of its settings that bear on our answer."""
+
+import json
+import os
+from typing import Any, NamedTuple
+
+from msd_publisher.errors import FileError
+from msd_publisher.system.json_files import as_object
+from msd_publisher.system.text import decode
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import HOST_CONFIG, Project
+
+_LARGEST = 1024 * 1024
+
+
+class BadConfig(NamedTuple):
+    path: str
+    line: int | None
+    problem: str  # a clause, without the path
+
+
+class Config(NamedTuple):
+    prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
+    verifier_is_off: bool
+    runtime: str  # the agent that GSD runs in; may be empty
+    bad: list[BadConfig]
+
+
+def load(project: Project, root: str, ledger: Ledger) -> Config:
+    """A planning root's own file goes over that of `.planning/`. One that does not parse counts as empty."""
+    values: dict[str, Any] = {}
+    workflow: dict[str, Any] = {}
+    bad = []
+    for folder in dict.fromkeys((project.planning, root)):
+        found = _read(os.path.join(folder, HOST_CONFIG), ledger)
+        if isinstance(found, BadConfig):
+            bad.append(found)
+            continue
+        values |= {key: value for key, value in found.items() if value is not None}
+        workflow |= as_object(found.get("workflow"))
+    runtime = values.get("runtime")
+    return Config(
+        prefixed_ids=values.get("phase_id_convention") == "milestone-prefixed",
+        verifier_is_off=workflow.get("verifier") in (False, "false"),
+        runtime=runtime if isinstance(runtime, str) else "",
+        bad=bad,
+    )
+
+
+def _read(path: str, ledger: Ledger) -> dict[str, Any] | BadConfig:
+    try:
+        data = ledger.read(path, _LARGEST)
+        values = {} if data is None else json.loads(decode(data, path), strict=False)
+    except FileError as error:
+        return BadConfig(path=path, line=None, problem=str(error).replace(path, "it").rstrip("."))
+    except json.JSONDecodeError as error:
+        return BadConfig(path=path, line=error.lineno, problem="it is not valid JSON")
+    except (ValueError, RecursionError):
+        return BadConfig(path=path, line=None, problem="it holds too long a number, or is nested too deeply")
+    if not isinstance(values, dict):
+        return BadConfig(path=path, line=None, problem="it does not hold a JSON object")
+    return values

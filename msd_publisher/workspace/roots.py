@@ -1,0 +1,108 @@
+"""Choosing one of a project's planning roots, as the host does. Status lines import this, so it loads nothing slow."""
+
+from __future__ import annotations
+
+import os
+
+from msd_publisher.errors import FileError, NoRootError
+from msd_publisher.workspace import sessions
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import DOCUMENTS, Project
+
+POINTER = "active-workstream"
+
+
+class SeveralRootsError(NoRootError):
+    """Only workstreams have a plan, there are several, and none is chosen."""
+
+    def __init__(self, base: str, roots: list[str]) -> None:
+        names = ", ".join(map(os.path.basename, roots))
+        super().__init__(
+            f"{base} has several workstreams, and none is chosen: {names}.",
+            "Choose one with --workstream NAME, or with GSD's workstreams command.",
+        )
+        self.roots = roots
+
+
+def chosen(
+    project: Project, sub_project: str | None = None, workstream: str | None = None, ledger: Ledger | None = None
+) -> str:
+    """The arguments decide, then the variables, then a pointer; else the main root, or the only workstream."""
+    ledger = ledger or Ledger()
+    base = project.planning
+    if sub_project := sub_project or _variable("PROJECT", ledger):
+        base = _named(base, sub_project, "sub-project", ledger)
+    if workstream := workstream or _variable("WORKSTREAM", ledger):
+        return _named(os.path.join(base, "workstreams"), workstream, "workstream", ledger)
+
+    streams = workstreams(base, ledger)
+    if not streams:
+        return base
+    if named := pointed(project, base, ledger):
+        return named
+    if has_documents(base, ledger):
+        return base
+    if len(streams) > 1:
+        raise SeveralRootsError(base, streams)
+    return streams[0]
+
+
+def pointed(project: Project, base: str, ledger: Ledger) -> str | None:
+    """The workstream of `base` that this terminal's pointer names, else the one that the shared pointer does."""
+    streams = _folders_in(os.path.join(base, "workstreams"), ledger)
+    if not streams:
+        return None
+    for pointer in (sessions.pointer(project.planning, ledger), *shared_pointers(project, base)):
+        # As in the host, a dangling pointer is no pointer.
+        if pointer and (stream := streams.get(name_in(pointer, ledger))):
+            return stream
+    return None
+
+
+def shared_pointers(project: Project, base: str) -> list[str]:
+    return [os.path.join(folder, POINTER) for folder in dict.fromkeys((base, project.planning))]
+
+
+def name_in(pointer: str, ledger: Ledger) -> str:
+    try:
+        data = ledger.read(pointer, 4096) or b""
+        if data.isascii() and b"\0" not in data:
+            return data.decode().strip()
+
+        from msd_publisher.system.text import decode
+
+        return decode(data, pointer).strip()
+    except FileError:
+        return ""
+
+
+def workstreams(base: str, ledger: Ledger) -> list[str]:
+    """Those of `base` that have a plan."""
+    folders = _folders_in(os.path.join(base, "workstreams"), ledger)
+    return [folder for folder in folders.values() if has_documents(folder, ledger)]
+
+
+def has_documents(folder: str, ledger: Ledger) -> bool:
+    return any(ledger.exists(os.path.join(folder, name)) for name in DOCUMENTS)
+
+
+def _variable(name: str, ledger: Ledger) -> str:
+    return ledger.variable(f"MSD_{name}").strip() or ledger.variable(f"GSD_{name}").strip()
+
+
+def _named(parent: str, name: str, kind: str, ledger: Ledger) -> str:
+    known = _folders_in(parent, ledger, through_link=kind == "sub-project")
+    if name in known:
+        return known[name]
+    remedy = "Leave out the flag, or unset the variable that names it."
+    if choices := [other for other, folder in known.items() if has_documents(folder, ledger)]:
+        remedy = f"Choose one of: {', '.join(choices)}."
+    raise NoRootError(f'there is no {kind} "{name}" in {parent}.', remedy)
+
+
+def _folders_in(parent: str, ledger: Ledger, *, through_link: bool = False) -> dict[str, str]:
+    """Its own visible folders, by name: a link could lead out of the project."""
+    if os.path.islink(parent) and not through_link:
+        return {}
+    entries = {name: os.path.join(parent, name) for name in ledger.names(parent) if not name.startswith(".")}
+    return {name: path for name, path in entries.items() if os.path.isdir(path) and not os.path.islink(path)}

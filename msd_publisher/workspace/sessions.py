@@ -1,0 +1,72 @@
+"""Where the host keeps the workstream that one terminal or agent session has chosen."""
+
+from __future__ import annotations
+
+import os
+from contextlib import suppress
+
+from msd_publisher.workspace.ledger import Ledger
+
+# The first that is set names the session.
+KEYS = (
+    "GSD_SESSION_KEY",
+    "CODEX_THREAD_ID",
+    "CLAUDE_SESSION_ID",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_SSE_PORT",
+    "OPENCODE_SESSION_ID",
+    "GEMINI_SESSION_ID",
+    "CURSOR_SESSION_ID",
+    "WINDSURF_SESSION_ID",
+    "TERM_SESSION_ID",
+    "WT_SESSION",
+    "TMUX_PANE",
+    "ZELLIJ_SESSION_NAME",
+)
+_LONGEST_TOKEN = 160
+
+
+def pointer(planning: str, ledger: Ledger) -> str | None:
+    """The path of this session's pointer; None outside a session, or when no session has one."""
+    sessions = os.path.join(_temporary_folder(ledger), "gsd-workstream-sessions")
+    key = _session_key(ledger)
+    if key is None or not ledger.exists(sessions):
+        return None
+
+    from hashlib import sha1
+
+    digest = sha1(os.fsencode(os.path.realpath(planning)), usedforsecurity=False).hexdigest()
+    return os.path.join(sessions, digest[:16], key)
+
+
+def _session_key(ledger: Ledger) -> str | None:
+    for name in KEYS:
+        if token := _token(ledger.variable(name)):
+            return f"{name.lower().replace('_', '-')}-{token}"
+    if token := _token(_terminal(ledger).removeprefix("/dev/")):
+        return f"tty-{token}"
+    return None
+
+
+def _terminal(ledger: Ledger) -> str:
+    if named := ledger.variable("TTY") or ledger.variable("SSH_TTY"):
+        return named
+    with suppress(OSError, AttributeError):  # Windows has no `ttyname`.
+        return os.ttyname(0)
+    return ""
+
+
+def _token(value: str) -> str:
+    """Each run of other characters becomes one `_`: `%3` gives `3`, and `pts/0` gives `pts_0`."""
+    spaced = "".join(char if _is_plain(char) else " " for char in value)
+    return "_".join(spaced.split()).strip("_")[:_LONGEST_TOKEN]
+
+
+def _is_plain(char: str) -> bool:
+    return char.isascii() and (char.isalnum() or char in "._-")
+
+
+def _temporary_folder(ledger: Ledger) -> str:
+    """As node's `os.tmpdir()` has it."""
+    names = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
+    return next(filter(None, map(ledger.variable, names)), "/tmp")
