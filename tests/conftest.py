@@ -15,13 +15,29 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+OUR_VARIABLES = ("MSD_", "GSD_", "GIT_", "PRE_COMMIT", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
+# The tests may run inside a coding agent, and these would lead them to its files.
+AGENT_VARIABLES = ("CLAUDE", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", "QWEN_", "SANDBOX_RUNTIME", "NODE_OPTIONS")
+
+
+def use_scratch_home(folder, monkeypatch):
+    """Only the package managers keep their settings and caches."""
+    kept = {"npm_config_userconfig": ".npmrc", "npm_config_cache": ".npm", "XDG_CACHE_HOME": ".cache"}
+    for name, path in kept.items():
+        monkeypatch.setenv(name, os.environ.get(name, os.path.expanduser(f"~/{path}")))
+    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "LOCALAPPDATA"):
+        monkeypatch.delenv(name, raising=False)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(folder))
+
 
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, tmp_path_factory, monkeypatch):
     """Keep the user's settings and git configuration out, and put the installed commands on PATH."""
     for name in list(os.environ):
-        if name.startswith(("MSD_", "GSD_", "GIT_", "PRE_COMMIT", "NO_COLOR", "FORCE_COLOR", "COLUMNS")):
+        if name.startswith(OUR_VARIABLES + AGENT_VARIABLES):
             monkeypatch.delenv(name)
+    use_scratch_home(tmp_path_factory.mktemp("home"), monkeypatch)
     config = tmp_path_factory.mktemp("config")
     (config / "gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
