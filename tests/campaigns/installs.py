@@ -3,11 +3,13 @@
 PYTHONPATH would not do, since the marker keeps it from the background.
 """
 
+import compileall
 import shutil
 import sysconfig
 import venv
 from pathlib import Path
 
+import msd_publisher
 from tests.support import write
 
 COMMANDS = Path(sysconfig.get_path("scripts"))
@@ -19,7 +21,12 @@ def with_plugins(folder, plugins):
     paths = sysconfig.get_paths("venv", vars={"base": folder, "platbase": folder})
     packages, commands = Path(paths["purelib"]), Path(paths["scripts"])
 
-    start_up = [f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})"]
+    # On a full disk Python may cache a module's bytecode cut short, which would break the first install too.
+    compileall.compile_dir(Path(msd_publisher.__file__).parent, quiet=True)
+    start_up = [
+        "import sys; sys.dont_write_bytecode = True",
+        f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})",
+    ]
     for plugin in plugins:
         shutil.copy(plugin, packages)
         start_up.append(f"import {plugin.stem}")
