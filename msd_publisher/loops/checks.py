@@ -1,114 +1,89 @@
-"""What makes a state invalid, and what only makes it odd. The model's annotations are the only schema."""
+"""What makes a state invalid, and what only makes it odd."""
 
-import json
-from collections.abc import Callable, Iterator
-from functools import cache
-from types import NoneType, UnionType
-from typing import Any, Literal, Required, Union, get_args, get_origin, is_typeddict
+from collections.abc import Iterator
+from typing import Any
 
-from msd_publisher.loops.model import PHASES, Problem, State
+from msd_publisher.loops import facts, stops
+from msd_publisher.loops.model import DONE_RESULTS, Problem, State
+from msd_publisher.loops.shapes import shape_of
 
-# Adds to the list what is wrong with a value at a path. A path is joined only when something is.
-Check = Callable[[Any, tuple[str | int, ...], list[Problem]], None]
-
-_WORDS: dict[object, str] = {str: "text", int: "a whole number from 0", bool: "true or false", NoneType: "null"}
+_UNEARNED = Problem("status", 'is "shipped", but verification has neither passed nor been signed off as human_needed')
+_UNREPRODUCED = Problem("red_evidence", "is empty, so the bug is not yet reproduced. Record a command that fails")
 
 
-def fields_of(kind: Any) -> dict[str, Any]:
-    """The fields of a type of the model, or of the first of its alternatives that has any."""
-    record = next(filter(is_typeddict, alternatives(kind)), None)
-    hints = record.__annotations__ if record else {}
-    return {name: get_args(hint)[0] if get_origin(hint) is Required else hint for name, hint in hints.items()}
+def shape_errors(value: Any) -> list[Problem]:
+    return shape_of(State).problems(value) or list(_repeated_ids(value))
 
 
-def alternatives(kind: Any) -> tuple[Any, ...]:
-    return get_args(kind) if get_origin(kind) in (Union, UnionType) else (kind,)
-
-
-def _describe(kind: Any) -> str:
-    if get_origin(kind) is Literal:
-        return ", ".join(map(json.dumps, get_args(kind)))
-    return _WORDS.get(kind) or ("a list" if get_origin(kind) is list else "an object")
-
-
-def _name(path: tuple[str | int, ...]) -> str:
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")
-
-
-@cache
-def _check_for(kind: Any) -> Check:
-    options = alternatives(kind)
-    if object in options:
-        return lambda value, path, found: None
-    literals = {(type(word), word) for option in options if get_origin(option) is Literal for word in get_args(option)}
-    types = {dict if is_typeddict(option) else get_origin(option) or option for option in options}
-    members = {name: _check_for(hint) for name, hint in fields_of(kind).items()}
-    required = [name for option in options if is_typeddict(option) for name in sorted(option.__required_keys__)]
-    item = next((_check_for(get_args(option)[0]) for option in options if get_origin(option) is list), None)
-
-    def check(value: Any, path: tuple[str | int, ...], found: list[Problem]) -> None:
-        actual = type(value)
-        if actual not in types or (actual is int and value < 0):
-            if actual in (dict, list) or (actual, value) not in literals:
-                shown = json.dumps(value, default=str)[:60]
-                found.append(Problem(_name(path), f"is {shown}, but must be {' or '.join(map(_describe, options))}"))
-        elif actual is dict:
-            found += [Problem(_name((*path, name)), "is missing") for name in required if name not in value]
-            for name, inner in value.items():
-                if name in members:
-                    members[name](inner, (*path, name), found)
-        elif item and actual is list:
-            for index, inner in enumerate(value):
-                item(inner, (*path, index), found)
-
-    return check
-
-
-def shape_errors(value: object) -> list[Problem]:
-    found: list[Problem] = []
-    _check_for(State)(value, (), found)
-    if not found and isinstance(value, dict):
-        for name in ("evidence", "tasks", "hypotheses"):
-            seen = set()
-            for index, item in enumerate(value.get(name, ())):
-                if item["id"] in seen:
-                    found.append(Problem(f"{name}[{index}].id", f'repeats the id "{item["id"]}"'))
-                seen.add(item["id"])
-    return found
+def _repeated_ids(value: Any) -> Iterator[Problem]:
+    for name in ("evidence", "tasks", "hypotheses"):
+        seen = set()
+        for index, item in enumerate(value.get(name, ())):
+            if item["id"] in seen:
+                yield Problem(f"{name}[{index}].id", f'repeats the id "{item["id"]}"')
+            seen.add(item["id"])
 
 
 def errors(state: State) -> list[Problem]:
-    """Why this is not a valid version 2 state; nothing when it is."""
-    found = shape_errors(state)
-    if not found and state["status"] == "shipped" and not is_verified(state):
-        message = 'is "shipped", but verification has neither passed nor been signed off as human_needed'
-        found.append(Problem("status", message))
-    return found
+    """Why this does not read as a version 2 state; nothing when it does."""
+    if found := shape_errors(state):
+        return found
+    if state["status"] == "shipped" and facts.verdict(state) not in ("passed", "human_needed"):
+        return [_UNEARNED]
+    return []
 
 
-def is_verified(state: State) -> bool:
-    verification = state.get("verification", {})
-    signoff = verification.get("signoff")
-    signed = bool(signoff and signoff["by"].strip())
-    return verification.get("status") == "passed" or (verification.get("status") == "human_needed" and signed)
+def errors_for_writing(state: State) -> list[Problem]:
+    """Other writers know no place for a signature, so they may ship without one. We may not."""
+    if found := errors(state):
+        return found
+    if _shipped_unsigned(state):
+        return [_UNEARNED]
+    return []
 
 
-def warnings(state: State) -> Iterator[Problem]:
-    """Oddities across the fields of a valid state. Real files have them, so they are no errors."""
-    phase, status = state["phase"], state["status"]
-    at = PHASES.index(phase)
+def _shipped_unsigned(state: State) -> bool:
+    return state["status"] == "shipped" and facts.lacks_a_signature(state)
+
+
+def warnings(state: State) -> tuple[Problem, ...]:
+    """Oddities across the fields of a valid state, which real files have, and the reasons to stop."""
+    return (*_odd_tasks(state), *_odd_reasons(state), *_odd_ending(state), *stops.reached(state))
+
+
+def warnings_for_change(old: State, new: State) -> tuple[Problem, ...]:
+    leaves_reproduce = old["phase"] == "seed" and new["phase"] != "seed"
+    if leaves_reproduce and facts.lacks_red_evidence(new):
+        return (_UNREPRODUCED, *warnings(new))
+    return warnings(new)
+
+
+def _odd_tasks(state: State) -> Iterator[Problem]:
+    never_passed_the_gate = facts.is_before(state["phase"], "execute") and state.get("iteration", 1) <= 1
     for index, task in enumerate(state.get("tasks", ())):
-        progress = task.get("status", "pending")
-        if progress != "pending" and at < PHASES.index("execute") and state.get("iteration", 1) <= 1:
-            yield Problem(f"tasks[{index}].status", f"is {progress}, though the loop has not passed the gate")
-        elif progress == "done" and task.get("result") not in ("DONE", "DONE_WITH_CONCERNS"):
+        status = facts.status_of(task)
+        if status != "pending" and never_passed_the_gate:
+            yield Problem(f"tasks[{index}].status", f"is {status}, though the loop has not passed the gate")
+        elif status == "done" and task.get("result") not in DONE_RESULTS:
             yield Problem(f"tasks[{index}].result", "does not say DONE, though the task is done")
-        elif progress != "done" and status == "shipped":
-            yield Problem(f"tasks[{index}].status", f"is {progress}, though the loop has shipped")
-    for later in PHASES[at:-1]:
-        if state.get("stopping_reason", {}).get(later):
-            yield Problem(f"stopping_reason.{later}", "is given, though that phase has not ended")
-    if (status == "shipped") != (phase == "done") and status != "aborted":
+        elif status != "done" and state["status"] == "shipped":
+            yield Problem(f"tasks[{index}].status", f"is {status}, though the loop has shipped")
+
+
+def _odd_reasons(state: State) -> Iterator[Problem]:
+    reasons = state.get("stopping_reason", {})
+    for phase in facts.phases_between(state["phase"], "done"):
+        if reasons.get(phase):
+            yield Problem(f"stopping_reason.{phase}", "is given, though that phase has not ended")
+
+
+def _odd_ending(state: State) -> Iterator[Problem]:
+    phase, status = state["phase"], state["status"]
+    shipped_early = status == "shipped" and phase != "done"
+    done_but_active = status == "active" and phase == "done"
+    if shipped_early or done_but_active:
         yield Problem("phase", f"is {phase}, though the loop is {status}")
-    if state.get("verification", {}).get("status") and at < PHASES.index("verify"):
+    if facts.verdict(state) and facts.is_before(phase, "verify"):
         yield Problem("verification.status", "is set, though the loop has not reached verify")
+    if _shipped_unsigned(state):
+        yield Problem("verification.signoff", "is missing, though the loop has shipped on human_needed")

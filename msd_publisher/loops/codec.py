@@ -3,11 +3,10 @@
 import json
 from typing import Any
 
-import orjson
-
 from msd_publisher.loops.model import LoopError
 
 _DEEPEST = 100
+_TOO_DEEP = f"it is nested more than {_DEEPEST} levels deep"
 
 
 def parse(text: str) -> Any:
@@ -15,14 +14,17 @@ def parse(text: str) -> Any:
     try:
         value = _DECODER.decode(text)
     except RecursionError:
-        value = None
-    except ValueError as error:
-        cut_short = isinstance(error, json.JSONDecodeError) and not text.rstrip().endswith(("}", "]"))
-        raise LoopError(f"it is {'cut short, or is ' * cut_short}not valid JSON ({error})") from None
-    else:
-        if text.count("{") + text.count("[") <= _DEEPEST or not is_too_deep(value):
-            return value
-    raise LoopError(f"it is nested more than {_DEEPEST} levels deep")
+        raise LoopError(_TOO_DEEP) from None
+    except json.JSONDecodeError as error:
+        if text.rstrip().endswith(("}", "]")):
+            raise LoopError(f"it is not valid JSON ({error})") from None
+        raise LoopError(f"it is cut short, or is not valid JSON ({error})") from None
+    except (ValueError, ArithmeticError) as error:
+        raise LoopError(f"it is not valid JSON ({error})") from None
+    may_be_too_deep = text.count("{") + text.count("[") > _DEEPEST
+    if may_be_too_deep and is_too_deep(value):
+        raise LoopError(_TOO_DEEP)
+    return value
 
 
 def whole_numbers(value: Any) -> Any:
@@ -31,26 +33,31 @@ def whole_numbers(value: Any) -> Any:
         return {key: whole_numbers(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [whole_numbers(inner) for inner in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(value, float) and value.is_integer():
+        return int(value)
+    return value
 
 
-def is_too_deep(value: object) -> bool:
-    level = [value]
-    for _ in range(_DEEPEST):
-        inner = (part.values() if isinstance(part, dict) else part for part in level if isinstance(part, dict | list))
-        level = [part for parts in inner for part in parts if isinstance(part, dict | list)]
-    return bool(level)
+def is_too_deep(value: object, levels_left: int = _DEEPEST) -> bool:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if not isinstance(value, list):
+        return False
+    return levels_left == 0 or any(is_too_deep(inner, levels_left - 1) for inner in value)
 
 
 def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     value = dict(pairs)
-    if len(value) < len(pairs) and (lost := [key for key, inner in pairs if value[key] != inner]):
-        raise ValueError(f'the key "{lost[0]}" has two values')
+    if len(value) < len(pairs):
+        for key, inner in pairs:
+            if value[key] != inner:
+                raise ValueError(f'the key "{key}" has two values')
     return value
 
 
 def _fraction(text: str) -> object:
-    if repr(number := float(text)) == text:
+    number = float(text)
+    if repr(number) == text:
         return number
     from decimal import Decimal
 
@@ -65,23 +72,32 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_fraction, pa
 
 
 def encode(value: object) -> bytes:
+    import orjson
+
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
     try:
         return orjson.dumps(value, option=options)
     except TypeError:
-        try:
-            return orjson.dumps(_spelled_out(value), option=options)
-        except TypeError as error:
-            raise LoopError(f"the state cannot be written as JSON ({error}).", "Give only JSON values.") from None
+        pass
+    try:
+        return orjson.dumps(_spelled_out(value), option=options)
+    except (TypeError, ValueError) as error:
+        raise LoopError(f"the state cannot be written as JSON ({error}).", "Give only JSON values.") from None
 
 
 def _spelled_out(value: object) -> object:
     """With what orjson refuses as ready-made JSON: exact and huge numbers, half a surrogate pair."""
+    from decimal import Decimal
+
+    import orjson
+
     if isinstance(value, dict):
         return {key: _spelled_out(inner) for key, inner in value.items()}
     if isinstance(value, list):
         return [_spelled_out(inner) for inner in value]
+    if isinstance(value, Decimal):
+        return orjson.Fragment(str(value))
     try:
         return orjson.Fragment(orjson.dumps(value))
     except TypeError:
-        return orjson.Fragment(str(value) if type(value).__name__ == "Decimal" else json.dumps(value))
+        return orjson.Fragment(json.dumps(value))

@@ -1,6 +1,7 @@
 """A loop's state, schema version 2.
 
 The state is the file's own JSON, typed. So keys that other tools add survive at every level, in order.
+A key that came after the first release is typed `object`: a file that used its name for something else still reads.
 """
 
 from typing import Literal, NamedTuple, Required, TypedDict, get_args
@@ -10,6 +11,7 @@ from msd_publisher.errors import Error
 Skill = Literal["loop-plan", "loop-debug"]
 Status = Literal["active", "shipped", "aborted"]
 Phase = Literal["seed", "explore", "clarify", "research", "plan", "gate", "execute", "verify", "done"]
+DebugPhase = Literal["reproduce", "investigate"]
 Tier = Literal["quick", "standard", "high-risk"]
 Result = Literal["DONE", "DONE_WITH_CONCERNS", "NEEDS_CONTEXT", "BLOCKED"]
 Verdict = Literal["passed", "gaps_found", "human_needed"]
@@ -17,6 +19,9 @@ Closure = bool | Literal["inaccessible"]
 Note = str | dict[str, object]  # We write text; other controllers also write objects.
 
 PHASES: tuple[Phase, ...] = get_args(Phase)
+DEBUG_PHASES: dict[str, Phase] = {"reproduce": "seed", "investigate": "explore"}
+RESULTS: tuple[Result, ...] = get_args(Result)
+DONE_RESULTS = ("DONE", "DONE_WITH_CONCERNS")
 SUFFIX = ".state.json"
 
 
@@ -66,8 +71,11 @@ class Task(TypedDict, total=False):
     id: Required[str]
     status: Literal["pending", "running", "done", "blocked"]
     attempt: int
-    checkpoint: str | None
+    checkpoint: str | dict[str, object] | None
     result: Result | None
+    result_text: object  # the worker's concern, question or reason
+    times_blocked: object
+    gap: object  # the gap that the task was made from
 
 
 class Signoff(TypedDict, total=False):
@@ -80,6 +88,7 @@ class Verification(TypedDict, total=False):
     status: Verdict | None
     gaps: list[Note]
     signoff: Signoff | None
+    times_gaps_found: object
 
 
 class BugSignature(TypedDict, total=False):
@@ -144,6 +153,7 @@ class State(TypedDict, total=False):
     hypotheses: list[Hypothesis]
     red_evidence: RedEvidence | str | None
     fix_attempts: int
+    fix_attempts_resumed: object  # `fix_attempts` when the work last went on after a stop
     project: object  # the folder that the loop was started in
     abort_reason: str | None
     setbacks: list[Setback]
@@ -155,6 +165,18 @@ class Problem(NamedTuple):
     message: str
 
 
+class Loop(NamedTuple):
+    path: str
+    state: State  # in version 2 form, whatever the file's
+    version: int  # of the file
+    warnings: tuple[Problem, ...]
+
+
+class Listing(NamedTuple):
+    loops: list[Loop]
+    unreadable: list[tuple[str, Error]]  # each path that is no valid loop, and why
+
+
 class LoopError(Error):
     """A loop's file is invalid, or a change to it is refused. `field` names what is at fault, if one field is."""
 
@@ -162,12 +184,3 @@ class LoopError(Error):
         super().__init__(message, remedy)
         self.field = field
         self.problems = problems
-
-
-def copied(state: State) -> State:
-    def copy(value: object) -> object:
-        if isinstance(value, dict):
-            return {key: copy(inner) for key, inner in value.items()}
-        return [copy(inner) for inner in value] if isinstance(value, list) else value
-
-    return copy(state)  # type: ignore[return-value]

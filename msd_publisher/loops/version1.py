@@ -1,95 +1,154 @@
 """Version 1 files, read in version 2 form. No value is lost: what has no new home goes under `legacy`."""
 
-import json
+from collections.abc import Mapping
 from typing import Any, cast, get_args
 
 from msd_publisher.loops import checks
-from msd_publisher.loops.model import PHASES, LoopError, State, Tier
+from msd_publisher.loops.model import DEBUG_PHASES, PHASES, LoopError, State, Tier
+from msd_publisher.loops.shapes import quoted
 
-_PHASES = {
-    "seed": "0",
-    "explore": "1 1b",
-    "clarify": "2 2a",
-    "research": "3 3b",
-    "plan": "4",
-    "gate": "5 6 6a 6b 6c 6d 7 7a",  # Approval comes in 7a.
-    "execute": "7b 7c",
-    "done": "shipped complete 7c-shipped aborted",
+_STEPS = {
+    "seed": ("0",),
+    "explore": ("1", "1b"),
+    "clarify": ("2", "2a"),
+    "research": ("3", "3b"),
+    "plan": ("4",),
+    "gate": ("5", "6", "6a", "6b", "6c", "6d", "7", "7a"),  # Approval comes in 7a.
+    "execute": ("7b", "7c"),
+    "done": ("shipped", "complete", "7c-shipped", "aborted"),
 }
-_PHASE_OF = {word: phase for phase, words in _PHASES.items() for word in words.split()} | {p: p for p in PHASES}
-_TIER_OF = {"minimal": "quick", "tdd-only": "standard", "full": "high-risk", "hardened": "high-risk"} | {
-    tier: tier for tier in get_args(Tier)
+_PHASE_WORDS: dict[str, str] = {
+    **{step: phase for phase, steps in _STEPS.items() for step in steps},
+    **{phase: phase for phase in PHASES},
 }
-_STATUS_OF = {
+_DEBUG_PHASE_WORDS = {**_PHASE_WORDS, **DEBUG_PHASES, "6b": "execute", "6c": "verify"}
+_TIER_WORDS = {
+    "minimal": "quick",
+    "tdd-only": "standard",
+    "full": "high-risk",
+    "hardened": "high-risk",
+    **{tier: tier for tier in get_args(Tier)},
+}
+_STATUS_WORDS = {
     **dict.fromkeys(("shipped", "complete", "completed", "done"), "shipped"),
     **dict.fromkeys(("abandoned", "aborted"), "aborted"),
     **dict.fromkeys(("active", "in_progress", "in-progress"), "active"),
 }
-_DEBUG_SIGNS = ("bug_signature", "root_cause_hypotheses", "intensity")
+_DEBUG_KEYS = ("bug_signature", "root_cause_hypotheses", "intensity")
+
+Document = dict[str, Any]
 
 
-def is_version_1(data: dict[str, Any]) -> bool:
-    versions = [data[key] for key in ("schema_version", "version") if key in data]
-    return str(versions[0]) == "1" if versions else "current_phase" in data or "phase" in data
+def is_version_1(old: Document) -> bool:
+    for key in ("schema_version", "version"):
+        if key in old:
+            return str(old[key]) == "1"
+    return "current_phase" in old or "phase" in old
 
 
-def upgraded(data: dict[str, Any], slug: str) -> State:
-    """`slug` is the file's, for a file that gives none."""
-    debug = any(key in data for key in _DEBUG_SIGNS) or data.get("skill") == "loop-debug"
-    step = _first(data, "current_phase", "phase") or "current_phase"
-    word, phase = str(data.get(step)).lower(), _translate(data, step, _PHASE_OF)
-    execution = data.get("execution")
-    if debug and (
-        word in ("6b", "6c") or (word == "6" and isinstance(execution, dict) and execution.get("started_at"))
-    ):
-        phase = "verify" if word == "6c" else "execute"
-    status = "active" if phase != "done" else "aborted" if word == "aborted" else "shipped"
-    rigor = _first(data, "rigor", "intensity", "tier")
-    state: dict[str, Any] = {
-        "schema_version": 2,
-        "skill": "loop-debug" if debug else "loop-plan",
-        "slug": data["slug"] if isinstance(data.get("slug"), str) else slug,
-        "status": _translate(data, "completion_state", _STATUS_OF) if _first(data, "completion_state") else status,
-        "phase": phase,
-        "tier": _translate(data, rigor, _TIER_OF) if rigor else "standard",
-    }
-    core = dict(state)
+def upgraded(old: Document, slug_of_file: str) -> State:
+    required = _required_fields(old, slug_of_file)
     renamed = {
-        "goal": data.get("task_statement"),
-        "updated_at": data.get("last_update_at"),
-        "hypotheses": _hypotheses(data.get("root_cause_hypotheses")),
+        "goal": old.get("task_statement"),
+        "updated_at": old.get("last_update_at"),
+        "hypotheses": _hypotheses(old.get("root_cause_hypotheses")),
     }
-    for key in checks.fields_of(State):
-        for value in (source[key] for source in (data, renamed) if source.get(key) is not None and key != "legacy"):
-            if key not in state and not checks.shape_errors(core | {key: value}):
+    state = dict(required)
+    for key in State.__annotations__:
+        for value in (old.get(key), renamed.get(key)):
+            if key not in state and _has_a_home(required, key, value):
                 state[key] = value
-    state["legacy"] = {key: value for key, value in data.items() if key not in state or state[key] is not value}
+    state["legacy"] = {key: value for key, value in old.items() if key not in state or state[key] is not value}
     return cast(State, state)
 
 
-def _first(data: dict[str, Any], *keys: str) -> str | None:
-    return next((key for key in keys if data.get(key) is not None), None)
+def _has_a_home(required: Document, key: str, value: object) -> bool:
+    return value is not None and key != "legacy" and not checks.shape_errors(required | {key: value})
 
 
-def _translate(data: dict[str, Any], key: str, meanings: dict[str, str]) -> str:
-    word = str(data.get(key)).lower()
+def _required_fields(old: Document, slug_of_file: str) -> Document:
+    slug = old.get("slug")
+    phase = _phase(old)
+    return {
+        "schema_version": 2,
+        "skill": "loop-debug" if _is_debug(old) else "loop-plan",
+        "slug": slug if isinstance(slug, str) else slug_of_file,
+        "status": _status(old, phase),
+        "phase": phase,
+        "tier": _tier(old),
+    }
+
+
+def _is_debug(old: Document) -> bool:
+    return old.get("skill") == "loop-debug" or any(key in old for key in _DEBUG_KEYS)
+
+
+def _phase_key(old: Document) -> str:
+    return _first_given(old, "current_phase", "phase") or "current_phase"
+
+
+def _phase(old: Document) -> str:
+    key = _phase_key(old)
+    if not _is_debug(old):
+        return _meaning(old, key, _PHASE_WORDS)
+    execution = old.get("execution")
+    has_started = isinstance(execution, dict) and execution.get("started_at")
+    if _word(old, key) == "6" and has_started:
+        return "execute"
+    return _meaning(old, key, _DEBUG_PHASE_WORDS)
+
+
+def _status(old: Document, phase: str) -> str:
+    if _first_given(old, "completion_state"):
+        return _meaning(old, "completion_state", _STATUS_WORDS)
+    if phase != "done":
+        return "active"
+    if _word(old, _phase_key(old)) == "aborted":
+        return "aborted"
+    return "shipped"
+
+
+def _tier(old: Document) -> str:
+    if key := _first_given(old, "rigor", "intensity", "tier"):
+        return _meaning(old, key, _TIER_WORDS)
+    return "standard"
+
+
+def _first_given(old: Document, *keys: str) -> str | None:
+    return next((key for key in keys if old.get(key) is not None), None)
+
+
+def _word(old: Document, key: str) -> str:
+    return str(old.get(key)).lower()
+
+
+def _meaning(old: Document, key: str, meanings: Mapping[str, str]) -> str:
+    word = _word(old, key)
     if word not in meanings:
-        found = json.dumps(data[key], default=str)[:60] if key in data else "missing"
+        found = quoted(old[key]) if key in old else "missing"
         raise LoopError(f"{key} is {found}, but must be one of {', '.join(meanings)}", field=key)
     return meanings[word]
 
 
-def _hypotheses(old: object) -> list[dict[str, Any]] | None:
-    if not isinstance(old, list):
+def _hypotheses(items: object) -> list[Document] | None:
+    if not isinstance(items, list):
         return None
-    found: list[dict[str, Any]] = []
-    for number, item in enumerate(old, 1):
-        item = item if isinstance(item, dict) else {"hypothesis": item}
+    by_id: dict[str, Document] = {}
+    for number, item in enumerate(items, start=1):
+        if not isinstance(item, dict):
+            item = {"hypothesis": item}
         id = str(item.get("id") or f"H{number}")
-        while any(other["id"] == id for other in found):
+        while id in by_id:
             id += "'"
-        status = item.get("status") if item.get("status") in ("confirmed", "disproven") else "open"
-        found.append({"id": id, "claim": str(item.get("hypothesis") or item.get("claim") or ""), "status": status})
-        if isinstance(item.get("discriminator"), str):
-            found[-1]["discriminator"] = item["discriminator"]
-    return found
+        by_id[id] = _hypothesis(id, item)
+    return list(by_id.values())
+
+
+def _hypothesis(id: str, item: Document) -> Document:
+    claim = item.get("hypothesis") or item.get("claim") or ""
+    hypothesis = {"id": id, "claim": str(claim), "status": "open"}
+    if item.get("status") in ("confirmed", "disproven"):
+        hypothesis["status"] = item["status"]
+    if isinstance(item.get("discriminator"), str):
+        hypothesis["discriminator"] = item["discriminator"]
+    return hypothesis

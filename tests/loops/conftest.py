@@ -8,6 +8,7 @@ from tests.support import run
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch, isolated):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path / "home"))
     monkeypatch.setenv("MSD_LOOP_DIR", str(tmp_path / "loops"))
     (tmp_path / "loops").mkdir()
     return tmp_path / "loops"

@@ -44,8 +44,8 @@ def test_a_batch_comes_on_stdin(loop, bug, stdin):
     ("words", "field", "command"),
     [
         ("set bug tier quick", "tier_reason", "msd-loop set bug tier TIER --reason"),
-        ("set bug phase execute", "phase", "msd-loop phase bug PHASE"),
-        ("set bug verification.status passed", "verification", "msd-loop verify bug"),
+        ("set bug phase execute", "phase", "msd-loop phase bug explore"),
+        ("set bug verification.status passed", "verification", "msd-loop phase bug explore"),
         ("set bug budget.rounds_used many", "budget.rounds_used", "msd-loop set bug budget.rounds_used"),
         ("set bug closure.typo true", "impact_closure.typo", "msd-loop set bug"),
         ("add bug tasks T1", "tasks", "msd-loop task add"),

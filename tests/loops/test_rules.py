@@ -139,7 +139,7 @@ def test_the_schema_and_the_model_agree_on_every_change_of_one_value():
                 verdicts.add(SCHEMA.is_valid(changed))
                 assert SCHEMA.is_valid(changed) == (not checks.errors(changed)), (parents, key, value)
     assert verdicts == {True, False}
-    assert list(SCHEMA.schema["properties"]) == list(checks.fields_of(model.State))
+    assert list(SCHEMA.schema["properties"]) == list(model.State.__annotations__)
 
 
 IDS = st.sampled_from(["T1", "T2"])

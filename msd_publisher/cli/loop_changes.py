@@ -1,0 +1,95 @@
+"""The rules that each command of msd-loop applies, in order. All of them hold, or nothing is written."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+
+from msd_publisher import loops
+from msd_publisher.cli import loop_input
+from msd_publisher.loops import State
+
+Changes = list[Callable[[State], State]]
+
+
+def set_field(options: Namespace) -> Changes:
+    value = loop_input.text(options.value)
+    return [partial(loops.set_field, field=options.field, value=value, reason=_reason(options))]
+
+
+def add_items(options: Namespace) -> Changes:
+    return [partial(loops.add_item, field=options.list, item=item) for item in loop_input.items(options.items)]
+
+
+def remove_item(options: Namespace) -> Changes:
+    return [partial(loops.remove_item, field=options.list, item=loop_input.text(options.item))]
+
+
+def move(options: Namespace) -> Changes:
+    # A debug loop starts in reproduce, with no phase behind it to give a reason for.
+    if options.reason is None and options.phase != "reproduce":
+        options.misuse("the following arguments are required: --reason")
+    return [partial(loops.move, phase=options.phase, reason=_reason(options), now=loops.now())]
+
+
+def review(options: Namespace) -> Changes:
+    return [partial(loops.record_review, text=loop_input.review(options.file or "-"))]
+
+
+def verify(options: Namespace) -> Changes:
+    signs = options.signoff is not None
+    if not options.verdict and (options.gap or not signs):
+        options.misuse("give a VERDICT, or only --signoff NAME")
+    if options.note and not signs:
+        options.misuse("--note goes with --signoff")
+    changes: Changes = []
+    if options.verdict:
+        gaps = tuple(loop_input.texts(options.gap))
+        changes.append(partial(loops.record_verdict, verdict=options.verdict, gaps=gaps))
+    if signs:
+        by = loop_input.argument(options.signoff)
+        note = options.note and loop_input.text(options.note)
+        changes.append(partial(loops.sign_off, by=by, note=note, now=loops.now()))
+    return changes
+
+
+def add_tasks(options: Namespace) -> Changes:
+    return [partial(loops.add_task, id=id) for id in loop_input.texts(options.ids)]
+
+
+def remove_tasks(options: Namespace) -> Changes:
+    return [partial(loops.remove_task, id=id) for id in loop_input.texts(options.ids)]
+
+
+def add_gap_tasks(options: Namespace) -> Changes:
+    return [loops.add_gap_tasks]
+
+
+def start_task(options: Namespace) -> Changes:
+    return [partial(loops.start_task, id=loop_input.argument(options.id), now=loops.now())]
+
+
+def record_result(options: Namespace) -> Changes:
+    id = loop_input.argument(options.id)
+    result = loop_input.text(options.result)
+    text = loop_input.text(" ".join(options.words))
+    return [partial(loops.record_result, id=id, result=result, text=text)]
+
+
+def finish_task(options: Namespace) -> Changes:
+    return [partial(loops.finish_task, id=loop_input.argument(options.id))]
+
+
+def ship(options: Namespace) -> Changes:
+    return [partial(loops.ship, reason=_reason(options))]
+
+
+def abort(options: Namespace) -> Changes:
+    return [partial(loops.abort, reason=_reason(options), now=loops.now())]
+
+
+def reopen(options: Namespace) -> Changes:
+    return [loops.reopen]
+
+
+def _reason(options: Namespace) -> str:
+    return loop_input.text(options.reason or "")
