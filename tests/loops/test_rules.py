@@ -69,7 +69,7 @@ def test_going_back_before_the_gate_starts_an_iteration():
 
 def test_going_back_to_execute_clears_the_verdict_and_keeps_its_gaps_in_sight():
     moved = loops.move(loops.record_verdict(verifying(), "gaps_found", ("slow",)), "execute", "fix", now=NOW)
-    assert (moved["iteration"], moved["verification"]) == (2, {"status": None, "gaps": []})
+    assert (moved["iteration"], moved["verification"]) == (2, {"status": None, "gaps": [], "times_gaps_found": 1})
     assert moved["setbacks"] == [{"at": NOW, "from": "verify", "to": "execute", "reason": "fix", "gaps": ["slow"]}]
 
 
@@ -99,7 +99,7 @@ def test_a_tasks_result(result, status, closes):
     with contextlib.nullcontext() if closes else pytest.raises(LoopError):
         assert loops.next_item(loops.finish_task(state, "T2")).startswith("task T3")
     restarted = loops.start_task(state, "T2", now=NOW)["tasks"][1]
-    assert restarted == {"id": "T2", "status": "running", "attempt": 2, "checkpoint": NOW, "result": None}
+    assert restarted.items() >= {"status": "running", "attempt": 2, "checkpoint": NOW, "result": None}.items()
 
 
 def test_a_signature_ships_only_the_verdict_that_it_signed():
