@@ -37,6 +37,8 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(OUR_VARIABLES + AGENT_VARIABLES):
             monkeypatch.delenv(name)
+    for name in ("CLAUDECODE", "CODEX_THREAD_ID", "PI_CODING_AGENT"):  # An agent may be running these tests.
+        monkeypatch.delenv(name, raising=False)
     use_scratch_home(tmp_path_factory.mktemp("home"), monkeypatch)
     config = tmp_path_factory.mktemp("config")
     (config / "gitconfig").write_text(

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from msd_publisher.errors import Error
+from msd_publisher.errors import Error, LocksUnsupportedError
 from msd_publisher.loops import checks, codec, lifecycle
 from msd_publisher.loops.model import SUFFIX, Listing, Loop, LoopError, Problem, Skill, State, Tier
 from msd_publisher.loops.places import AnyPath, Places, absolute
@@ -147,9 +147,13 @@ def _replace(old: Loop, old_data: bytes, new_data: bytes) -> None:
 @contextmanager
 def _locked(path: str) -> Iterator[None]:
     lock = path + ".lock"
-    with locks.locked(lock):
-        try:
-            files.remove_temporaries(path)
-            yield
-        finally:
-            files.remove(lock)  # Safe: whoever locks it next checks that it is still there.
+    try:
+        with locks.locked(lock):
+            try:
+                files.remove_temporaries(path)
+                yield
+            finally:
+                files.remove(lock)  # Safe: whoever locks it next checks that it is still there.
+    except LocksUnsupportedError:
+        files.remove(lock)
+        raise
