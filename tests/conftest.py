@@ -17,7 +17,17 @@ settings.load_profile("seeded")
 
 OUR_VARIABLES = ("MSD_", "GSD_", "GIT_", "PRE_COMMIT", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
 # The tests may run inside a coding agent, and these would lead them to its files.
-AGENT_VARIABLES = ("CLAUDE", "CODEX_", "COPILOT_", "GEMINI_", "OPENCODE_", "QWEN_", "SANDBOX_RUNTIME", "NODE_OPTIONS")
+AGENT_VARIABLES = (
+    "CLAUDE",
+    "CODEX_",
+    "COPILOT_",
+    "GEMINI_",
+    "OPENCODE_",
+    "PI_",
+    "QWEN_",
+    "SANDBOX_RUNTIME",
+    "NODE_OPTIONS",
+)
 
 
 def use_scratch_home(folder, monkeypatch):
@@ -37,8 +47,6 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(OUR_VARIABLES + AGENT_VARIABLES):
             monkeypatch.delenv(name)
-    for name in ("CLAUDECODE", "CODEX_THREAD_ID", "PI_CODING_AGENT"):  # An agent may be running these tests.
-        monkeypatch.delenv(name, raising=False)
     use_scratch_home(tmp_path_factory.mktemp("home"), monkeypatch)
     config = tmp_path_factory.mktemp("config")
     (config / "gitconfig").write_text(

@@ -47,7 +47,7 @@ def review(file: str) -> str:
         return _stdin()
     data = files.read(file)
     if data is None:
-        raise LoopError(f"there is no file {file}.", "Try: msd-loop review LOOP < REVIEW")
+        raise LoopError(f"there is no file {file}.", "Give the path of the review, or pipe it in.")
     return decode(data, "the review")
 
 

@@ -3,9 +3,9 @@
 from msd_publisher.cli import console, loop_details
 from msd_publisher.errors import Error
 from msd_publisher.loops import Loop, LoopError, Problem, State, Store, codec, next_item
+from msd_publisher.loops.waiting import summary
 
 PROGRAM = "msd-loop"
-_SUMMARY_FIELDS = ("slug", "skill", "status", "phase", "tier", "goal", "updated_at")
 _WIDEST_SLUG = 40
 _LONGEST_GOAL = 100
 
@@ -68,11 +68,6 @@ def show_refusal(error: Error, *, as_json: bool) -> None:
     console.report(PROGRAM, error)
     if as_json:
         _say_json({"error": {"field": _field_of(error), "message": str(error), "remedy": error.remedy}})
-
-
-def summary(loop: Loop) -> dict[str, object]:
-    fields = {key: loop.state.get(key) for key in _SUMMARY_FIELDS}
-    return fields | {"next": next_item(loop.state), "path": loop.path, "version": loop.version}
 
 
 def list_loops(store: Store, *, of_all_projects: bool, as_json: bool) -> None:

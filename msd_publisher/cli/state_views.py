@@ -13,9 +13,9 @@ from rich.text import Text
 
 from msd_publisher.advice import decide
 from msd_publisher.advice.model import Verdict
-from msd_publisher.cli import console, loop_views, publishing
+from msd_publisher.cli import console, publishing
 from msd_publisher.errors import NoProjectError
-from msd_publisher.loops import Store
+from msd_publisher.loops import Store, waiting
 from msd_publisher.plan.ids import version_key
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot import build as snapshot
@@ -80,7 +80,7 @@ def _facts(context: snapshot.Context, built: snapshot.Built) -> Facts:
         "position": {key: field and field.value for key, field in position.items()},
         "blockers": [blocker.value for blocker in where.blockers],
         "loops": [
-            loop_views.summary(loop)
+            waiting.summary(loop)
             for loop in store.listing().loops
             if loop.state["status"] == "active" and store.owns(loop)
         ],

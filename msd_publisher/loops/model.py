@@ -22,7 +22,6 @@ PHASES: tuple[Phase, ...] = get_args(Phase)
 DEBUG_PHASES: dict[str, Phase] = {"reproduce": "seed", "investigate": "explore"}
 RESULTS: tuple[Result, ...] = get_args(Result)
 DONE_RESULTS = ("DONE", "DONE_WITH_CONCERNS")
-SUFFIX = ".state.json"
 
 
 class Artifact(TypedDict, total=False):

@@ -1,10 +1,13 @@
 """A file's bytes as a loop, or an error that says why they are none."""
 
-import os
+from functools import lru_cache
+from pathlib import Path
 from typing import Any, cast
 
+from msd_publisher.errors import Error
 from msd_publisher.loops import checks, codec, dialect, version1
-from msd_publisher.loops.model import SUFFIX, Loop, LoopError, State
+from msd_publisher.loops.model import Loop, LoopError, State
+from msd_publisher.loops.places import SUFFIX
 from msd_publisher.system.text import decode
 
 _MEND = "The file was left as it is. Correct it by hand, or restore it from a backup."
@@ -16,7 +19,7 @@ def loop_from(data: bytes | None, path: str) -> Loop:
         document = _document(decode(data or b"", path))
         if version1.is_version_1(document):
             version = 1
-            state = version1.upgraded(document, os.path.basename(path).removesuffix(SUFFIX))
+            state = version1.upgraded(document, Path(path).name.removesuffix(SUFFIX))
         else:
             version = 2
             state = _valid_state(document)
@@ -24,6 +27,15 @@ def loop_from(data: bytes | None, path: str) -> Loop:
         remedy = error.remedy or _MEND
         raise LoopError(f"{path}: {error}.", remedy, field=error.field, problems=error.problems) from None
     return Loop(path=path, state=state, version=version, warnings=checks.warnings(state))
+
+
+@lru_cache(maxsize=1024)
+def shared_loop_from(data: bytes | None, path: str) -> Loop | None:
+    """For views, which read the shared folder once for each project. None for a file that is no loop."""
+    try:
+        return loop_from(data, path)
+    except Error:
+        return None
 
 
 def _document(text: str) -> dict[str, Any]:

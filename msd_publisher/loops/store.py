@@ -14,10 +14,10 @@ from pathlib import Path
 
 from msd_publisher.errors import Error, LocksUnsupportedError
 from msd_publisher.loops import checks, codec, lifecycle
-from msd_publisher.loops.model import SUFFIX, Listing, Loop, LoopError, Problem, Skill, State, Tier
-from msd_publisher.loops.places import AnyPath, Places, absolute
+from msd_publisher.loops.model import Listing, Loop, LoopError, Problem, Skill, State, Tier
+from msd_publisher.loops.places import SUFFIX, AnyPath, Places, absolute
 from msd_publisher.loops.reading import loop_from
-from msd_publisher.loops.refusals import refusal
+from msd_publisher.loops.refusals import as_argument, refusal
 from msd_publisher.system import files, locks
 
 _LIST_THEM = "Try: msd-loop list --all"
@@ -37,17 +37,18 @@ class Store:
 
     def create(self, slug: str, goal: str, *, tier: Tier = "standard", skill: Skill = "loop-plan") -> Loop:
         """Start a loop. Never overwrites."""
-        state = lifecycle.new(slug, goal, now=now(), tier=tier, skill=skill)
-        state["project"] = str(self._places.project)
-        data = _bytes_to_write(state)
-        path = self._places.folder_for_a_new_loop() / (slug + SUFFIX)
-        self._places.require_inside(path)
         self._require_unused(slug)  # Before a folder is made, and again when nobody else can take the slug.
-        _make_folder(path.parent)
-        with _locked(str(path)):
+        state = lifecycle.new(slug, goal, now=now(), tier=tier, skill=skill)
+        state["project"] = self._places.project
+        data = _bytes_to_write(state)
+        folder = Path(self._places.folder_for_a_new_loop())
+        path = str(folder / (slug + SUFFIX))
+        self._places.require_inside(path)
+        _make_folder(folder)
+        with _locked(path):
             self._require_unused(slug)
-            files.write_atomic(str(path), data, durable=True)
-        return Loop(path=str(path), state=state, version=2, warnings=())
+            files.write_atomic(path, data, durable=True)
+        return Loop(path=path, state=state, version=2, warnings=())
 
     def load(self, loop: AnyPath) -> Loop:
         """Read a loop by its slug or path."""
@@ -64,7 +65,7 @@ class Store:
             state = change(old.state)
             state["updated_at"] = now()
             _replace(old, old_data, _bytes_to_write(state))
-        changed = Loop(path=str(path), state=state, version=2, warnings=checks.warnings_for_change(old.state, state))
+        changed = Loop(path=path, state=state, version=2, warnings=checks.warnings_for_change(old.state, state))
         was_pointed_at = self._folder_was_given or _is_a_path(loop)
         if not was_pointed_at and self.owns(changed) is False:
             return changed._replace(warnings=(self._other_project(state), *changed.warnings))
@@ -77,7 +78,7 @@ class Store:
             try:
                 listing.loops.append(_load(path))
             except Error as error:
-                listing.unreadable.append((str(path), error))
+                listing.unreadable.append((path, error))
         return listing
 
     def owns(self, loop: Loop) -> bool | None:
@@ -89,9 +90,9 @@ class Store:
 
     def _require_unused(self, slug: str) -> None:
         if taken := self._places.files_of(slug):
-            raise refusal("slug", f"{taken[0]} already exists", f"show {slug}")
+            raise refusal("slug", f"{taken[0]} already exists", f"show {as_argument(slug)}")
 
-    def _locate(self, loop: AnyPath) -> Path:
+    def _locate(self, loop: AnyPath) -> str:
         name = os.fspath(loop)
         if _is_a_path(name):
             if not os.path.exists(absolute(name)):
@@ -99,10 +100,10 @@ class Store:
             return absolute(name)
         paths = self._places.files_of(name.removesuffix(SUFFIX))
         if not paths:
-            folders = ", ".join(map(str, self._places.folders()))
+            folders = ", ".join(self._places.folders())
             raise LoopError(f'there is no loop "{name}" in {folders}.', _LIST_THEM)
         if len(paths) > 1:
-            both = " and ".join(map(str, paths))
+            both = " and ".join(paths)
             raise LoopError(f'"{name}" is in two folders: {both}.', "Give the path, or --dir.", field="slug")
         return paths[0]
 
@@ -113,8 +114,8 @@ def _is_a_path(loop: AnyPath) -> bool:
     return bool(os.path.dirname(name)) or is_a_file_here
 
 
-def _load(path: Path) -> Loop:
-    return loop_from(files.read(str(path)), str(path))
+def _load(path: str) -> Loop:
+    return loop_from(files.read(path), path)
 
 
 def _make_folder(folder: Path) -> None:

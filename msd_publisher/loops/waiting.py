@@ -1,69 +1,57 @@
-"""The loops of a project that wait for a person. Nothing here locks or writes."""
+"""A project's loops as the views need them: the active ones, and those that wait for a person.
 
-from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+Nothing here locks or writes. The status line imports this, so the reader loads only when there is a loop file.
+"""
 
-from msd_publisher.errors import Error
-from msd_publisher.loops import facts, stops
-from msd_publisher.loops.model import State, Task
-from msd_publisher.loops.places import AnyPath, Places
-from msd_publisher.loops.reading import loop_from
+from __future__ import annotations
 
-_LONGEST_QUOTE = 200
+from msd_publisher.errors import FileError
+from msd_publisher.loops.places import Places
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Protocol
 
-class Disk(Protocol):
-    """The caller's way of reading, so that it can follow whatever was read."""
+    from msd_publisher.loops.model import Loop
+    from msd_publisher.loops.places import AnyPath
+    from msd_publisher.loops.waits import Wait
 
-    def names(self, folder: str) -> list[str]: ...
+    class Disk(Protocol):
+        """The caller's way of reading, so that it can follow whatever was read."""
 
-    def read(self, path: str) -> bytes | None: ...
+        def names(self, folder: str) -> list[str]: ...
 
-
-class Wait(NamedTuple):
-    slug: str
-    message: str
-    file: str  # absolute
-
-
-def folders(project: AnyPath) -> list[str]:
-    """Where the project's loops are or may appear."""
-    return [str(folder) for folder in Places(project).folders()]
+        def read(self, path: str) -> bytes | None: ...
 
 
 def in_project(project: AnyPath, disk: Disk) -> list[Wait]:
+    """The loops that wait for a person."""
+    active = active_in_project(project, disk)
+    if not active:
+        return []
+    from msd_publisher.loops.waits import wait_of
+
+    return [wait for wait in map(wait_of, active) if wait]
+
+
+def active_in_project(project: AnyPath, disk: Disk) -> list[Loop]:
+    """Callers share these loops, and must not change them."""
     places = Places(project)
-    waits = []
-    for path in map(str, places.files(disk.names)):
-        try:
-            loop = loop_from(disk.read(path), path)
-        except Error:  # Other tools keep files of the same name here. `msd-loop list` reports them.
-            continue
-        reasons = "; ".join(_reasons(loop.state))
-        if reasons and places.owns(loop):
-            slug = loop.state["slug"]
-            waits.append(Wait(slug=slug, message=f"Loop {slug}: {reasons}", file=path))
-    return waits
+    loops = [_loop_at(path, disk) for path in places.files(disk.names)]
+    return [loop for loop in loops if loop and loop.state["status"] == "active" and places.owns(loop)]
 
 
-def _reasons(state: State) -> Iterator[str]:
-    if state["status"] != "active":
-        return
-    for task in facts.unfinished_tasks(state):
-        if facts.status_of(task) == "blocked":
-            yield _blocked(task)
-    if facts.lacks_a_signature(state):
-        yield "the work needs your check and sign-off"
-    if stops.gaps_keep_coming(state):
-        yield f"verification has found gaps {stops.times_gaps_found(state)} times"
-    if stops.fixes_keep_failing(state):
-        yield f"{state['fix_attempts']} fixes have failed"
+def summary(loop: Loop) -> dict[str, object]:
+    from msd_publisher.loops.resume import next_item
+
+    fields = {key: loop.state.get(key) for key in ("slug", "skill", "status", "phase", "tier", "goal", "updated_at")}
+    return fields | {"next": next_item(loop.state), "path": loop.path, "version": loop.version}
 
 
-def _blocked(task: Task) -> str:
-    reason = f"task {task['id']} is blocked"
-    if stops.times_blocked(task) > 1:
-        reason += " again"
-    if text := task.get("result_text"):
-        reason += f" ({str(text)[:_LONGEST_QUOTE]})"
-    return reason
+def _loop_at(path: str, disk: Disk) -> Loop | None:
+    from msd_publisher.loops.reading import shared_loop_from
+
+    try:
+        return shared_loop_from(disk.read(path), path)
+    except FileError:
+        return None

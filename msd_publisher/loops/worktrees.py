@@ -1,7 +1,6 @@
 """The main checkout of a linked worktree, found without running git."""
 
 import os
-from pathlib import Path
 
 from msd_publisher.errors import FileError
 from msd_publisher.system import files
@@ -9,23 +8,25 @@ from msd_publisher.system import files
 _LONGEST_POINTER = 8192
 
 
-def main_checkout(checkout: Path) -> Path:
+def main_checkout(checkout: str) -> str:
     """The checkout itself, unless it is a linked worktree of a repository that has a main one."""
-    git_folder = _pointed_to(checkout / ".git")
-    if git_folder is None or git_folder.parts[-3:-1] != (".git", "worktrees"):
+    git_file = os.path.join(checkout, ".git")
+    git_folder = _pointed_to(git_file)
+    if git_folder is None:
         return checkout
+    main, is_a_worktrees, _ = git_folder.rpartition(os.sep + os.path.join(".git", "worktrees", ""))
     # Any folder can hold a `.git` file. Only the repository can say that the folder is its worktree.
-    if _pointed_to(git_folder / "gitdir") != checkout / ".git":
-        return checkout
-    return git_folder.parents[2]
+    if is_a_worktrees and _pointed_to(os.path.join(git_folder, "gitdir")) == git_file:
+        return main
+    return checkout
 
 
-def _pointed_to(pointer: Path) -> Path | None:
+def _pointed_to(pointer: str) -> str | None:
     try:
-        data = files.read(str(pointer), _LONGEST_POINTER)
+        data = files.read(pointer, _LONGEST_POINTER)
     except FileError:
         return None
     if not data or b"\0" in data:
         return None
     target = os.fsdecode(data).removeprefix("gitdir: ").rstrip("\r\n")
-    return Path(os.path.realpath(pointer.parent / target))
+    return os.path.realpath(os.path.join(os.path.dirname(pointer), target))
