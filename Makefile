@@ -6,7 +6,7 @@ LOCK := requirements-dev.txt
 TOOLS := $(VENV)/installed
 SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) tests/host/install
 
-.PHONY: help format check test bench twins faults fuzz coverage dist lock hooks
+.PHONY: help format check test agents bench twins faults fuzz coverage dist lock hooks
 
 help: ## list these commands
 	@sed -n 's/^\([a-z-]*\):.*## /make \1: /p' Makefile
@@ -24,6 +24,9 @@ check: $(TOOLS) ## lint, types, shell scripts and the order of imports
 
 test: $(TOOLS) ## run the tests, or some of them: ARGS=tests/plan
 	$(BIN)/pytest -n 3 $(ARGS)
+
+agents: $(TOOLS) ## run six real coding agents against a stand-in model (Linux; needs unshare, ip and micromamba)
+	$(BIN)/pytest tests/agents/real_agents.py $(ARGS)
 
 bench: $(TOOLS) ## run the benchmark, or some sections: ARGS=marker
 	$(BIN)/python -m bench $(ARGS)

@@ -95,10 +95,10 @@ def _git_edits(site: Site, through_pre_commit: bool) -> list[Edit]:
 def _install(site: Site, options: Namespace) -> int:
     counts = [_carry_out(lambda: _git_edits(site, options.pre_commit), options.dry_run)]
     for name, agent in agents.AGENTS.items():
-        if name in options.agent if options.agent else not options.no_agents and agents.home(site, agent):
+        if name in options.agent if options.agent else not options.no_agents and agents.is_used(site, agent):
             counts.append(_carry_out(partial(agents.install, site, agent), options.dry_run))
-            if counts[-1] and agent.advice:
-                console.say(agent.advice)
+            if counts[-1] and (advice := agents.advice(site, agent)):
+                console.say(advice)
     _offer_to_untrack(site, options)
     if options.dry_run:
         console.say("would publish .planning/state.json, and list it in git's info/exclude unless it is tracked")
@@ -132,10 +132,12 @@ def _uninstall(site: Site, options: Namespace) -> int:
     kinds: list[Callable[[], list[Edit]]] = []
     if repository := site.repository:
         kinds += [lambda: git_hooks.uninstall(site, repository), lambda: pre_commit.Wiring(site).uninstall()]
-    kinds += [partial(agents.uninstall, site, agent) for agent in agents.AGENTS.values() if agents.home(site, agent)]
+    kinds += [partial(agents.uninstall, site, agent) for agent in agents.AGENTS.values()]
     counts = [_carry_out(kind, options.dry_run) for kind in kinds]
     if not any(counts) and None not in counts:
         console.say("Nothing of ours was installed.")
+    elif notice := agents.leftover_notice():
+        console.say(notice)
     return None in counts
 
 

@@ -9,13 +9,6 @@ from msd_publisher.marker import liveness
 
 def survey(site: Site) -> list[Item]:
     items = _git(site)
-    for name, agent in agents.AGENTS.items():
-        if agents.home(site, agent):
-            try:
-                covered, why = agents.Wiring(site, agent).is_installed(), f"run msd-hooks install --agent {name}"
-            except Error as error:
-                covered, why = False, str(error)
-            items.append(Item(name, covered, f"{agent.title}'s commands and edits" + ("" if covered else f": {why}")))
     watcher = liveness.watcher_of(site.project)
     edits = f"hand edits: a watcher (pid {watcher}) has this project"
     return [
@@ -25,7 +18,7 @@ def survey(site: Site) -> list[Item]:
             bool(watcher),
             edits if watcher else "hand edits: only msd-watch sees one at once, and no watcher is running",
         ),
-        Item("host", False, "the host's wait at its 11 boundaries: only msd-run removes it (msd-run YOUR-AGENT)"),
+        *agents.survey(site),
     ]
 
 

@@ -26,31 +26,34 @@ def is_ignored(site: ProjectSite, path: Path) -> bool:
     return bool(ask_git(site.top, "check-ignore", "--", f"./{_relative(site, path)}"))
 
 
-def hide(site: ProjectSite, path: Path) -> list[Edit]:
-    """List a file in git's `info/exclude`, unless git tracks or ignores it already."""
-    if site.repository is None or is_tracked(site, path) or is_ignored(site, path):
+def hide(site: ProjectSite, *paths: Path) -> list[Edit]:
+    """List files in git's `info/exclude`, but none that git tracks or ignores already."""
+    if site.repository is None:
         return []
-    exclude = Path(site.repository.common, "info", "exclude")
+    exclude = Path(site.repository.exclude_file)
     old = files.read(str(exclude))
     known = old or b""
-    entry = _entry(site, path)
-    if entry in known:
+    showing = [path for path in paths if not is_tracked(site, path) and not is_ignored(site, path)]
+    entries = [entry for path in showing if (entry := _entry(site, path)) not in known]
+    if not entries:
         return []
     if known and not known.endswith(b"\n"):
         known += b"\n"
-    return [Edit(exclude, old=old, new=known + entry)]
+    return [Edit(exclude, old=old, new=known + b"".join(entries))]
 
 
-def reveal(site: ProjectSite, path: Path) -> list[Edit]:
+def reveal(site: ProjectSite, *paths: Path) -> list[Edit]:
     """Take back what `hide` did."""
     if site.repository is None:
         return []
-    exclude = Path(site.repository.common, "info", "exclude")
+    exclude = Path(site.repository.exclude_file)
     old = files.read(str(exclude)) or b""
-    entry = _entry(site, path)
-    if entry not in old:
+    new = old
+    for path in paths:
+        new = new.replace(_entry(site, path), b"")
+    if new == old:
         return []
-    return [Edit(exclude, old=old, new=old.replace(entry, b""))]
+    return [Edit(exclude, old=old, new=new)]
 
 
 def ask_git(folder: Path, *words: str) -> str:

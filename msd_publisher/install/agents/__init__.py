@@ -1,0 +1,35 @@
+"""Coding agents: a hook that marks after each tool call, and the preload in the agent's commands.
+
+An agent is an entry in `catalog`. A kind of file that only one agent has is a module beside it.
+"""
+
+from pathlib import Path
+
+from msd_publisher.install import preload
+from msd_publisher.install.agents.catalog import AGENTS, Agent
+from msd_publisher.install.agents.status import advice, is_used, survey
+from msd_publisher.install.agents.wiring import Wiring
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import Site
+
+__all__ = ["AGENTS", "Agent", "advice", "install", "is_used", "leftover_notice", "survey", "uninstall"]
+
+
+def install(site: Site, agent: Agent) -> list[Edit]:
+    return Wiring(site, agent).install()
+
+
+def uninstall(site: Site, agent: Agent) -> list[Edit]:
+    if not is_used(site, agent):
+        return []
+    return Wiring(site, agent).uninstall()
+
+
+def leftover_notice() -> str | None:
+    """What to say after an uninstall, which leaves the preload in place."""
+    if not Path(preload.file()).exists():
+        return None
+    return (
+        f"{preload.file()} stays: in an agent that is still running, node would not start without it. "
+        "Delete it once no project is set up and those agents have ended."
+    )

@@ -1,0 +1,42 @@
+"""OpenCode has no hooks in JSON. It loads a module of our own, which marks and sets the variables."""
+
+import json
+import re
+from pathlib import Path
+
+from msd_publisher.install import preload
+from msd_publisher.install.agents import commands
+from msd_publisher.install.agents.commands import Call
+from msd_publisher.system import files, json_files, paths
+
+_HEADING = "// Written by msd-hooks install"
+_WIRING = "const WIRING = {};"
+
+
+def wire(text: str, call: Call) -> str:
+    if strip(text, call).strip():
+        raise ValueError("it is not the plugin that msd-hooks writes")
+    wiring: dict[str, object] = {"sh": commands.in_sh(call), "powershell": commands.in_powershell(call)}
+    if sets_environment(call):
+        wiring["preload"] = {"file": preload.file(), "option": preload.option(), "variables": call.variables()}
+    template = Path(paths.shipped("opencode-plugin.js")).read_text(encoding="utf-8")
+    plugin = template.replace(_WIRING, _WIRING.format(json.dumps(wiring, indent=2)))
+    if text.splitlines() == plugin.splitlines():  # Git may have changed the line ends.
+        return text
+    return plugin
+
+
+def strip(text: str, call: Call) -> str:
+    return "" if text.startswith(_HEADING) else text
+
+
+def tool_command(text: str, call: Call) -> str | None:
+    found = re.search(r"^const WIRING = (\{.*?^\});", text, re.DOTALL | re.MULTILINE)
+    if not found or not text.startswith(_HEADING):
+        return None
+    wiring = json_files.as_object(json_files.parse(found[1]))
+    return str(wiring.get("powershell" if files.WINDOWS else "sh"))
+
+
+def sets_environment(call: Call) -> bool:
+    return not call.is_shared

@@ -1,0 +1,151 @@
+"""One agent at one site: which of its files we change, and the edits that do it.
+
+A project's file that names a path of this machine is never tracked, and is kept out of `git status`.
+A file that teammates get finds the marker through PATH, and cannot name the preload.
+"""
+
+import hashlib
+import os
+from pathlib import Path
+
+from msd_publisher.errors import Error
+from msd_publisher.install import local_files, preload
+from msd_publisher.install.agents import commands
+from msd_publisher.install.agents.catalog import Agent, Environment, Shape
+from msd_publisher.install.agents.commands import Call
+from msd_publisher.install.agents.formats import HOOK_FORMATS, VARIABLE_FORMATS, AgentFile, HookFormat, VariableFormat
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.sites import ProjectSite, Site, UserSite
+from msd_publisher.system import files, programs
+
+_SHARED = "its {} is shared through git, and cannot name a file on this machine; run msd-hooks install --global"
+
+
+class Wiring:
+    """Making one, and each method, may raise an Error which says why a file was left alone."""
+
+    def __init__(self, site: Site, agent: Agent) -> None:
+        self._site = site
+        self.call = _private_call(site, agent)
+        if isinstance(site, ProjectSite) and _is_shared(site, self._hook_file()):
+            self.call = self.call._replace(is_shared=True)
+        self._hooks = self._hook_file()
+        self._variables: AgentFile[VariableFormat] | None = None
+        try:
+            self._variables = self._variable_file()
+            self._obstacle = self._obstacle_to_preload()
+        except Error as error:  # The hooks do not depend on that file.
+            self._obstacle = str(error)
+
+    def install(self) -> list[Edit]:
+        edits = self._hooks.install()
+        private = [] if self.call.is_shared else [self._hooks.path]
+        if self._variables and self._obstacle:
+            edits += self._variables.uninstall()
+        elif self._variables:
+            edits += self._variables.install()
+            private.append(self._variables.path)
+        if isinstance(self._site, ProjectSite):
+            edits = local_files.hide(self._site, *private) + edits
+        if not self._obstacle:
+            edits = _copy_preload() + edits
+        return edits
+
+    def uninstall(self) -> list[Edit]:
+        edits = self._hooks.uninstall()
+        serves_another_project = commands.has_label(self._hooks.bare() or "")
+        if serves_another_project:
+            return edits
+        private = [self._hooks.path]
+        if self._variables:
+            edits = self._variables.uninstall() + edits  # First, so that a folder that we made is empty in the end.
+            private.append(self._variables.path)
+        if isinstance(self._site, ProjectSite):
+            edits += local_files.reveal(self._site, *private)
+        return edits
+
+    def tool_command(self) -> str | None:
+        """What our hook runs after a tool, if there is one."""
+        return self._hooks.ask(self._hooks.format.tool_command)
+
+    def is_current(self) -> bool:
+        """Whether the hooks are as `install` would write them now."""
+        return not self._hooks.install()
+
+    def why_the_host_waits(self, folder: Path, install_command: str) -> str | None:
+        """For the agent as started in `folder`. None when the wait is gone."""
+        if self._obstacle:
+            return self._obstacle
+        sets_variables = self._variables or self._hooks
+        if sets_variables.install() or not Path(preload.file()).is_file():
+            return f"run {install_command}"
+        if self._variables:
+            return self._variables.format.overruled(folder, self.call)
+        return None
+
+    def _hook_file(self) -> AgentFile[HookFormat]:
+        return AgentFile(self._site, self.call.file, HOOK_FORMATS[self.call.agent.shape], self.call)
+
+    def _variable_file(self) -> AgentFile[VariableFormat] | None:
+        format = VARIABLE_FORMATS.get(self.call.agent.environment)
+        if format is None:
+            return None
+        return AgentFile(self._site, self.call.file.with_name(format.NAME), format, self.call)
+
+    def _obstacle_to_preload(self) -> str | None:
+        if self._variables:
+            if isinstance(self._site, ProjectSite) and local_files.is_tracked(self._site, self._variables.path):
+                return _SHARED.format(self._variables.path.name)
+            return self._variables.ask(self._variables.format.obstacle)
+        if self._hooks.format.sets_environment(self.call):
+            return None
+        if self.call.is_shared and self.call.agent.environment is not Environment.NOWHERE:
+            return _SHARED.format(self.call.file.name)
+        return "only msd-run can remove it"
+
+
+def working_folder(site: ProjectSite, agent: Agent) -> Path | None:
+    """The folder that the agent works in: the project's, or one above it in the repository."""
+    for folder in (site.folder, *site.folder.parents):
+        if folder.is_relative_to(site.top) and any((folder / sign).exists() for sign in agent.signs):
+            return folder
+    return None
+
+
+def _private_call(site: Site, agent: Agent) -> Call:
+    if isinstance(site, UserSite):
+        plan = "."
+        file = agent.user_folder.path() / agent.user_file
+    else:
+        folder = working_folder(site, agent) or site.folder
+        plan = site.seen_from(folder)
+        file = folder / agent.project_file
+    if agent.shape is Shape.PLUGIN and plan != ".":  # A plugin serves one project.
+        file = file.with_stem(f"{file.stem}-{hashlib.sha256(os.fsencode(plan)).hexdigest()[:8]}")
+    return Call(
+        agent=agent,
+        file=file,
+        plan=plan,
+        scripts=str(site.scripts),
+        is_shared=False,
+        is_in_project=isinstance(site, ProjectSite),
+    )
+
+
+def _is_shared(site: ProjectSite, hooks: AgentFile[HookFormat]) -> bool:
+    """Whether git tracks a file, or it is the user's own and they may be about to commit it."""
+    if site.repository is None:
+        return False
+    if local_files.is_tracked(site, hooks.path):
+        return True
+    is_users_own = hooks.path.exists() and hooks.bare() is not None
+    if not is_users_own or ".local." in hooks.path.name or local_files.is_ignored(site, hooks.path):
+        return False
+    return programs.locate("msd-publish") is not None  # Else a shared hook would do nothing here.
+
+
+def _copy_preload() -> list[Edit]:
+    old = files.read(preload.file())
+    if old == preload.content():
+        return []
+    return [Edit(Path(preload.file()), old=old, new=preload.content(), mode=0o644)]

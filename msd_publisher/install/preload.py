@@ -1,0 +1,83 @@
+"""The preload that takes the wait out of the host, and the variables that make node load it.
+
+Node refuses to start when a preload is missing, and a running agent keeps its variables. So they
+name a copy in the user's data folder, which no upgrade moves and no uninstall removes. The copy
+does nothing by itself, and nothing once the package is gone.
+"""
+
+import json
+import os
+import re
+import sys
+
+from msd_publisher.system import files, paths
+
+NAME = "host-preload.cjs"
+MARKER_VARIABLE = "MSD_RUN_MARKER"
+HOOK_VARIABLE = "MSD_AGENT_HOOK"
+
+_ANY_OPTION = re.compile(rf' ?--require "(?:[^"\\]|\\.)*{re.escape(NAME)}"')
+_LEAVE_IN_SH = 'msd_mark=$0; . "$0" && msd_leave "$@"'
+_LEAVE_IN_PYTHON = (
+    "import sys; from msd_publisher.marker import leave; sys.exit(not leave(*sys.argv[1:3], int(sys.argv[3])))"
+)
+
+
+def file() -> str:
+    return os.path.join(_data_folder(), "msd-publisher", NAME)
+
+
+def content() -> bytes:
+    return files.read(paths.shipped(NAME)) or b""
+
+
+def keep_copy() -> None:
+    """See that the copy is this version's. Raises FileError."""
+    if files.read(file()) == content():
+        return
+    try:
+        os.makedirs(os.path.dirname(file()), exist_ok=True)
+    except OSError as error:
+        raise files.failure("create", file(), error) from error
+    files.write_atomic(file(), content(), mode=0o644)
+
+
+def option() -> str:
+    escaped = file().replace("\\", "\\\\").replace('"', '\\"')
+    return f'--require "{escaped}"'
+
+
+def added_to(node_options: str) -> str:
+    if option() in node_options:
+        return node_options
+    return f"{node_options} {option()}".lstrip()
+
+
+def removed_from(node_options: str) -> str:
+    """The user's own options: without our preload, wherever it was."""
+    return _ANY_OPTION.sub("", node_options).strip()
+
+
+def marker_command(scripts: str) -> list[str]:
+    """A command that takes DIR BOUNDARY PID, and fails when no marker could be left."""
+    script = os.path.join(scripts, "msd-mark")
+    if files.WINDOWS or not os.path.exists("/bin/sh") or not os.path.isfile(script):
+        return [sys.executable, "-E", "-P", "-c", _LEAVE_IN_PYTHON]
+    return ["/bin/sh", "-c", _LEAVE_IN_SH, script]
+
+
+def variables(scripts: str, hook_file: str | None = None) -> dict[str, str]:
+    """What the preload reads. `hook_file` has the hooks that follow an agent's commands outside its sandbox."""
+    values = {MARKER_VARIABLE: json.dumps(marker_command(scripts))}
+    if hook_file:
+        values[HOOK_VARIABLE] = json.dumps({"file": hook_file, "marker": os.path.join(scripts, "msd-mark")})
+    return values
+
+
+def _data_folder() -> str:
+    chosen = os.environ.get("XDG_DATA_HOME", "")
+    if os.path.isabs(chosen):
+        return chosen
+    if files.WINDOWS and "LOCALAPPDATA" in os.environ:
+        return os.environ["LOCALAPPDATA"]
+    return os.path.join(os.path.expanduser("~"), ".local", "share")

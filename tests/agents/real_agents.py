@@ -1,0 +1,142 @@
+"""Real coding agents against a stand-in model: `make agents`. The file's name keeps it out of `make test`.
+
+`harness/run` installs the pinned agents on first use, and gives each run a scratch home and loopback alone.
+It needs Linux, unshare, ip and micromamba. Each check is made inside a step, since the hooks at the end
+of a session would hide a miss.
+"""
+
+import os
+import re
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support import make_project, roadmap, run, script, settle, with_git, write
+
+HARNESS = Path(__file__).with_name("harness") / "run"
+USER_FOLDERS = {
+    "claude": ".claude",
+    "codex": ".codex",
+    "gemini": ".gemini",
+    "copilot": ".copilot",
+    "opencode": ".config/opencode",
+    "qwen": ".qwen",
+}
+WITHOUT_WAIT = ("claude", "codex", "gemini", "opencode")
+SETTINGS = [
+    *(pytest.param(agent, [], id=agent) for agent in USER_FOLDERS),
+    *(pytest.param(agent, ["--sandbox"], id=f"{agent}-sandbox") for agent in ("claude", "codex")),
+]
+OUR_WORDS = re.compile(r"msd[-_]|host-preload|hook (error|failed)", re.IGNORECASE)
+PLAN = roadmap("Complete", "In Progress") + "\n### Phase 1: Step 1\n\n### Phase 2: Step 2\n"
+AWAIT = """for _ in $(seq 150); do
+  grep -qs "$1" "${2:-.}/.planning/state.json" && exec echo "fresh:$1"
+  sleep 0.1
+done"""
+# Only the host's status sleeps: the agents ask for one too.
+SLOW_STATUS = 'case "$1 $(xargs -0 </proc/$PPID/cmdline)" in "status "*gsd-tools*) : >waited; sleep 5 ;; esac'
+
+
+class Stage:
+    """A project, a home, and programs whose paths have none of our words, since the model sees them."""
+
+    def __init__(self, folder, host):
+        self.folder = folder
+        self.home = folder / "home"
+        self.project = make_project(folder / "ferry", repository=True)
+        write(self.project / ".planning/ROADMAP.md", PLAN)
+        script(folder / "bin/gsd-tools", f'exec {shlex.join(host)} "$@"')
+        script(folder / "bin/await", AWAIT)
+        self.environment = {"PATH": with_git(folder / "bin", SLOW_STATUS)["PATH"], "HOME": str(self.home)}
+
+    def wire(self, agent, level):
+        (self.home / USER_FOLDERS[agent]).mkdir(parents=True)
+        flags = ["--global"] if level == "global" else ["--agent", agent]
+        run("msd-hooks", "install", *flags, cwd=self.project, env=self.environment)
+
+    def play(self, agent, flags, *steps):
+        """What the model was told about the steps."""
+        command = [sys.executable, HARNESS, agent, "--home", self.home, *flags, self.project, *steps]
+        done = run(*command, env=os.environ | {"PATH": self.environment["PATH"]}, timeout=600)
+        settle(self.project)
+        self.agents_output = done.stderr
+        return done.stdout
+
+    def our_words_to_the_model(self):
+        return OUR_WORDS.findall((self.home / "requests.json").read_text().replace("msd-agents", ""))
+
+    def host_waited(self):
+        return (self.project / "waited").exists()
+
+
+@pytest.fixture
+def stage(host):
+    with tempfile.TemporaryDirectory(prefix="stage-", ignore_cleanup_errors=True) as folder:
+        yield Stage(Path(folder).resolve(), host)
+
+
+@pytest.mark.parametrize("level", ["local", "global"])
+@pytest.mark.parametrize(("agent", "flags"), SETTINGS)
+def test_the_file_is_fresh_after_each_step_and_the_model_hears_nothing(stage, agent, flags, level):
+    stage.wire(agent, level)
+    write(stage.project / "next.md", PLAN.replace("Step 2", "Failed"))
+    told = stage.play(
+        agent,
+        flags,
+        "write:.planning/ROADMAP.md:" + PLAN.replace("Step 2", "Edited"),
+        "sh:await Edited",
+        "sh:cp next.md .planning/ROADMAP.md; exit 3",
+        "sh:await Failed",
+        "sh:gsd-tools phase add Keel",
+        "sh:await Keel",
+    )
+    assert re.findall(r"fresh:(\w+)", told) == ["Edited", "Failed", "Keel"], told
+    assert stage.our_words_to_the_model() == []
+    assert stage.host_waited() == (agent not in WITHOUT_WAIT)
+
+
+@pytest.mark.parametrize("agent", USER_FOLDERS)
+def test_an_edit_in_another_project_refreshes_that_one(stage, agent):
+    other = make_project(stage.project / "apps/other")
+    stage.wire(agent, "local")
+    told = stage.play(agent, [], f"write:{other}/.planning/ROADMAP.md:{roadmap('Complete')}", f"sh:await Step {other}")
+    assert "fresh:Step" in told
+
+
+def test_under_codex_with_untrusted_hooks_the_sandboxed_host_publishes_by_itself(stage):
+    stage.wire("codex", "global")
+    told = stage.play("codex", ["--sandbox", "--untrusted"], "sh:echo $NODE_OPTIONS; gsd-tools phase add Keel")
+    assert "--require" in told
+    assert stage.host_waited()
+    assert (stage.project / ".planning/state.json").exists()
+
+
+@pytest.mark.parametrize("agent", ["claude", "codex"])
+def test_under_msd_run_with_no_hooks_the_sandboxed_host_publishes_by_itself(stage, agent):
+    run("msd-run", "true", env=stage.environment)
+    stage.play(agent, ["--sandbox"], "sh:msd-run gsd-tools phase add Keel")
+    assert stage.host_waited()
+    assert (stage.project / ".planning/state.json").exists()
+
+
+@pytest.mark.parametrize("agent", USER_FOLDERS)
+def test_outside_a_project_a_large_write_brings_no_complaint_and_no_file(stage, agent):
+    stage.wire(agent, "global")
+    (stage.project / ".planning").rename(stage.folder / "away")
+    stage.play(agent, [], "write:large.txt:" + "word\n" * 20_000)
+    assert stage.our_words_to_the_model() == []
+    assert not re.search(r"hook.*(error|fail)", stage.agents_output, re.IGNORECASE)
+    assert not list(stage.project.glob(".git/msd*")) + list(stage.project.glob(".planning"))
+
+
+def test_gemini_warns_of_the_projects_hook_only_once(stage):
+    stage.wire("gemini", "local")
+    warned = []
+    for extra in ("/first", "/second"):
+        stage.environment["PATH"] += os.pathsep + extra
+        stage.play("gemini", [], "sh:true")
+        warned.append("msd_agent" in stage.agents_output)
+    assert warned == [True, False]

@@ -1,0 +1,328 @@
+"""Each agent's hooks in a project. The agents themselves are run by `tests/agents`."""
+
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+
+import pytest
+
+from tests.install.agents.wired import (
+    BARE_PATH,
+    FILES,
+    PLUGIN,
+    commands,
+    coverage,
+    fire,
+    in_plugin,
+    install,
+    posix_only,
+    program,
+)
+from tests.support import (
+    commit,
+    finish_phase,
+    git,
+    is_fresh,
+    make_project,
+    published,
+    run,
+    runtime,
+    script,
+    settle,
+    statuses,
+    wait_for,
+    write,
+)
+
+pytestmark = posix_only
+
+WITH_FAILURE = ["PostToolUse", "PostToolUseFailure", "Stop", "SessionStart"]
+EVENTS = {
+    "claude": WITH_FAILURE,
+    "codex": ["PostToolUse", "Stop", "SessionStart"],
+    "gemini": ["AfterTool"],
+    "cursor": ["afterShellExecution", "afterFileEdit"],
+    "copilot": ["postToolUse"],
+    "qwen": WITH_FAILURE,
+}
+
+
+def assert_gets_published(project):
+    wait_for(lambda: statuses(project) == ["complete", "complete"])
+    settle(project)
+
+
+def assert_nothing_is_marked(project):
+    settle(project)
+    assert statuses(project) == ["complete", "in_progress"]
+
+
+@pytest.mark.parametrize("agent", FILES)
+def test_the_hook_publishes_in_silence_with_nothing_of_ours_on_path(project, agent):
+    file = project / FILES[agent]
+    file.parent.mkdir(parents=True)
+    assert ("trust" in install(project)) == (agent in ("codex", "copilot"))
+    config = json.loads(file.read_text())
+    assert list(config["hooks"]) == EVENTS[agent]
+    assert ("version" in config) == (agent in ("cursor", "copilot"))
+    finish_phase(project)
+    fire(commands(file)[0], project, {"cwd": str(project), "tool_response": "secret " * 200_000}, PATH=BARE_PATH)
+    assert_gets_published(project)
+    assert not any(b"secret" in path.read_bytes() for path in runtime(project).iterdir() if path.is_file())
+    run("msd-hooks", "uninstall", project)
+    assert list(file.parent.iterdir()) == []
+
+
+def test_opencodes_plugin_marks_after_a_tool_that_can_change_files(project):
+    install(project, "opencode")
+    finish_phase(project)
+    in_plugin(project, 'await hooks["tool.execute.after"]({ tool: "read", args: {} })')
+    assert_nothing_is_marked(project)
+    in_plugin(project, 'await hooks["tool.execute.after"]({ tool: "bash", args: {} })')
+    assert_gets_published(project)
+
+
+def test_a_strangers_file_in_the_plugins_place_is_left_alone(project):
+    theirs = write(project / PLUGIN, "// calls msd-mark\n")
+    assert "left alone" in run("msd-hooks", "install", project, check=False).stderr
+    run("msd-hooks", "uninstall", project)
+    assert theirs.read_text() == "// calls msd-mark\n"
+
+
+@pytest.mark.parametrize("shell", ["sh", "bash", "zsh"])
+def test_cursors_heredoc_reaches_the_marker(project, tmp_path, shell):
+    other = make_project(tmp_path / "other")
+    install(project, "cursor")
+    finish_phase(other)
+    payload = json.dumps({"workspace_roots": [str(project)], "file_path": str(other / ".planning/ROADMAP.md")})
+    fire(f"{commands(project / FILES['cursor'])[0]} <<'END'\n{payload}\nEND", project, shell=program(shell))
+    assert_gets_published(other)
+
+
+def test_claudes_hook_steps_back_under_copilot_only_when_copilot_has_its_own(project):
+    install(project, "claude", "copilot")
+    (command,) = commands(project / FILES["claude"])
+    finish_phase(project)
+    fire(command, project, COPILOT_PROJECT_DIR=str(project))
+    assert_nothing_is_marked(project)
+    (project / FILES["copilot"]).unlink()
+    fire(command, project, COPILOT_PROJECT_DIR=str(project))
+    assert_gets_published(project)
+
+
+def test_geminis_hook_holds_nothing_that_gemini_would_expand(tmp_path):
+    git(tmp_path, "init", "-q")
+    (tmp_path / ".gemini").mkdir()
+    project = make_project(tmp_path / "$PATH it's")
+    install(project)
+    (command,) = commands(tmp_path / FILES["gemini"])
+    assert os.path.expandvars(command.replace("'", '"')) == command.replace("'", '"')
+    finish_phase(project)
+    fire(command, tmp_path)
+    assert_gets_published(project)
+
+
+def test_msd_skip_turns_the_hook_off(project):
+    install(project, "qwen")
+    finish_phase(project)
+    fire(commands(project / FILES["qwen"])[0], project, MSD_SKIP="1")
+    assert_nothing_is_marked(project)
+
+
+def test_files_that_we_create_stay_out_of_git_status(repository):
+    install(repository, *FILES, "opencode")
+    assert git(repository, "status", "--porcelain") == ""
+    assert "created" not in install(repository)
+    run("msd-hooks", "uninstall", repository)
+    assert sorted(path.name for path in repository.iterdir()) == [".git", ".planning"]
+    assert "msd-hooks" not in (repository / ".git/info/exclude").read_text()
+
+
+@pytest.fixture
+def shared(repository):
+    """A repository that tracks each file that we write to, after a second install."""
+    install(repository, *FILES, "opencode")
+    git(repository, "add", "-f", *FILES.values(), PLUGIN, ".codex/config.toml", ".gemini/.env")
+    commit(repository)
+    install(repository)
+    return repository
+
+
+def test_no_tracked_file_has_a_path_of_this_machine(shared, home):
+    for path in (sysconfig.get_path("scripts"), home.parent, shared.parent):
+        assert git(shared, "grep", "-lF", path, check=False) == ""
+    items = coverage(shared)
+    for agent in ("claude", "codex", "gemini", "opencode"):
+        assert items[agent]["covered"]
+        assert not items[f"{agent}-wait"]["covered"]
+        assert "--global" in items[f"{agent}-wait"]["text"]
+    finish_phase(shared)
+    fire(commands(shared / FILES["gemini"])[0], shared)
+    assert_gets_published(shared)
+
+
+def test_a_teammate_without_the_package_notices_nothing_and_runs_nothing_of_the_repositorys(shared, tmp_path):
+    for folder in (shared, shared / "bin"):
+        script(folder / "msd-mark", f": > {tmp_path}/ran")
+    for file in FILES.values():
+        for shell in (["sh"], ["bash"], ["bash", "--posix"]):
+            hook = [*shell, "-c", commands(shared / file)[0]]
+            done = run(*hook, cwd=shared, env={"PATH": f".::bin:{BARE_PATH}"})
+            assert done.stdout + done.stderr == ""
+    assert not (tmp_path / "ran").exists()
+
+
+def test_the_users_own_uncommitted_file_stays_visible_and_fit_to_commit(repository):
+    file = write(repository / FILES["cursor"], '{"version": 1, "hooks": {"stop": []}}')
+    before = git(repository, "status", "--porcelain")
+    install(repository)
+    assert git(repository, "status", "--porcelain") == before
+    assert sysconfig.get_path("scripts") not in file.read_text()
+
+
+def test_a_hook_whose_program_is_gone_is_silent_and_not_covered(project):
+    install(project, "qwen")
+    file = project / FILES["qwen"]
+    write(file, file.read_text().replace(sysconfig.get_path("scripts"), "/moved"))
+    fire(commands(file)[0], project)
+    assert "is gone" in coverage(project)["qwen"]["text"]
+    install(project)
+    assert coverage(project)["qwen"]["covered"]
+
+
+def test_the_first_releases_hook_is_replaced(project):
+    old = f'PATH={sysconfig.get_path("scripts")}:"$PATH" msd-mark --agent >/dev/null 2>&1 || true'
+    hooks = {"AfterTool": [{"hooks": [{"type": "command", "command": old}]}]}
+    file = write(project / FILES["gemini"], json.dumps({"hooks": hooks}))
+    assert "older hooks" in coverage(project)["gemini"]["text"]
+    install(project)
+    assert len(json.loads(file.read_text())["hooks"]["AfterTool"]) == 1
+    assert "$PATH" not in file.read_text()
+
+
+def test_two_projects_share_one_agents_files(tmp_path):
+    git(tmp_path, "init", "-q")
+    (tmp_path / ".codex").mkdir()
+    first, second = make_project(tmp_path / "a"), make_project(tmp_path / "b")
+    install(first)
+    install(second)
+    run("msd-hooks", "uninstall", first)
+    assert not coverage(first)["codex"]["covered"]
+    assert coverage(second)["codex-wait"]["covered"]
+    assert ".codex" not in git(tmp_path, "status", "--porcelain")
+    run("msd-hooks", "uninstall", second)
+    assert list((tmp_path / ".codex").iterdir()) == []
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="this test needs PowerShell (pwsh)")
+@pytest.mark.parametrize("is_tracked", [False, True])
+def test_the_powershell_form_publishes_and_is_silent(tmp_path, is_tracked):
+    git(tmp_path, "init", "-q")
+    file = write(tmp_path / FILES["copilot"], "")
+    project = make_project(tmp_path / "it’s $a 'b' `c;")
+    if is_tracked:
+        commit(tmp_path)
+    else:
+        file.unlink()
+    install(project)
+    command = json.loads(file.read_text())["hooks"]["postToolUse"][0]["powershell"]
+    assert (sysconfig.get_path("scripts") in command) != is_tracked
+    script(tmp_path / "msd-publish", f": > {tmp_path}/ran")
+    finish_phase(project)
+    fire(command, tmp_path, shell="pwsh", PATH=f".:{os.environ['PATH']}")
+    assert_gets_published(project)
+    fire(command.replace("msd-publish", "msd-absent"), tmp_path, shell="pwsh")
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize("stdin", [b"", b"{", b"[1]", b'{"cwd": 3}', b"\xff\xfe\x00", b"[" * 99999])
+@pytest.mark.parametrize("closed", [True, False])
+def test_bad_stdin_falls_back_to_the_current_folder_in_silence(project, stdin, closed):
+    with subprocess.Popen(["msd-mark", "--agent"], cwd=project, stdin=-1, stdout=-1, stderr=-1, bufsize=0) as hook:
+        hook.stdin.write(stdin)
+        if closed:
+            hook.stdin.close()
+        assert (hook.wait(60), hook.stdout.read(), hook.stderr.read()) == (0, b"", b"")
+    settle(project)
+    assert is_fresh(project)
+
+
+@pytest.mark.parametrize("folder", ["/", "/absent", "a\0b", "\ud800"])
+def test_a_payload_about_no_project_marks_none(project, tmp_path, folder):
+    done = run("msd-mark", "--agent", cwd=tmp_path, input=json.dumps({"cwd": folder}))
+    assert (done.stdout + done.stderr, runtime(project).exists()) == ("", False)
+
+
+def test_an_agent_at_the_top_serves_a_plan_in_a_subfolder(tmp_path):
+    git(tmp_path, "init", "-q")
+    project = make_project(tmp_path / "apps/ferry")
+    (tmp_path / ".cursor").mkdir()
+    run("msd-hooks", "install", project)
+    finish_phase(project)
+    fire(commands(tmp_path / FILES["cursor"])[0], tmp_path, {"workspace_roots": [str(tmp_path)]})
+    assert_gets_published(project)
+
+
+def test_only_the_agents_in_use_or_the_chosen_ones_are_wired(project):
+    for name in (".github", ".claude"):
+        (project / name).mkdir()
+    run("msd-hooks", "install", "--no-agents", project)
+    run("msd-hooks", "install", "--agent", "gemini", project)
+    assert [path.parent.name for path in project.glob(".[cg]*/**/*.json")] == [".gemini"]
+    run("msd-hooks", "install", project)
+    assert sorted(path.parent.name for path in project.glob(".[cg]*/**/*.json")) == [".claude", ".gemini"]
+    run("msd-hooks", "uninstall", project)
+    assert sorted(path.name for path in project.iterdir()) == [".claude", ".github", ".planning"]
+
+
+THEIRS = """{
+\t// why
+\t"z": "é", /* and why */
+\t"hooks": {
+\t\t"Stop": [{"hooks": [{"type": "command", "command": "msd-mark --agent; theirs"}]}], // last
+\t}
+}"""
+
+
+@pytest.mark.parametrize(
+    "data",
+    [b"", b"{}", b'{ "hooks": { } }\n', b'{"a":1}', THEIRS.encode(), THEIRS.replace("\n", "\r\n").encode("utf-8-sig"),
+     THEIRS.encode("utf-16"), THEIRS.encode("cp1252")],
+)  # fmt: skip
+def test_uninstall_gives_back_the_original_bytes(project, data):
+    path = write(project / ".claude/settings.local.json", "")
+    path.write_bytes(data)
+    path.chmod(0o600)
+    run("msd-hooks", "install", project)
+    assert coverage(project)["claude"]["covered"]
+    remaining = iter(path.read_bytes())
+    assert all(byte in remaining for byte in data if byte != 32)  # Only insertions.
+    run("msd-hooks", "uninstall", project)
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (data, 0o600)
+
+
+def test_uninstall_keeps_what_was_edited_since(project):
+    path = write(project / ".claude/settings.local.json", THEIRS)
+    run("msd-hooks", "install", project)
+    write(path, path.read_text("utf-8").replace("é", "changed"))
+    run("msd-hooks", "uninstall", project)
+    assert path.read_text() == THEIRS.replace("é", "changed")
+
+
+@pytest.mark.parametrize("text", ['{"a": }', "[]", '{"hooks": []}', '{"hooks": {"Stop": 1}}', "[" * 9999, "{} {}"])
+def test_a_config_that_does_not_parse_is_left_alone_and_the_rest_is_installed(project, text):
+    path = write(project / ".claude/settings.local.json", text)
+    (project / ".cursor").mkdir()
+    done = run("msd-hooks", "install", project, check=False)
+    assert (done.returncode, "was left alone: it is not" in done.stderr, path.read_text()) == (1, True, text)
+    assert (project / ".cursor/hooks.json").exists()
+    assert published(project)
+
+
+def test_a_linked_agent_folder_does_not_lead_us_outside(project, tmp_path):
+    (tmp_path / "outside").mkdir()
+    (project / ".claude").symlink_to(tmp_path / "outside")
+    assert "leads outside" in run("msd-hooks", "install", project, check=False).stderr
+    assert list((tmp_path / "outside").iterdir()) == []
