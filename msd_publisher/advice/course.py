@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Evidence, Stage
-from msd_publisher.plan.ids import is_backlog, phase_key, phase_order
+from msd_publisher.plan.ids import is_backlog, phase_order
 from msd_publisher.plan.model import ROADMAP, Phase
 from msd_publisher.plan.stages import PhaseFolder
 
@@ -69,7 +69,7 @@ def course(facts: Facts) -> list[Leg]:
     legs = [leg for leg in everything if leg.slot in facts.scope.current and not is_given_up(facts, leg)]
     if not any(map(_is_open, legs)):
         legs += _open_after(facts, legs, everything)
-    return (legs + _past_the_roadmap(facts)) or _named_by_state(facts)
+    return (_phase_zero(facts) + legs + _past_the_roadmap(facts)) or _named_by_state(facts)
 
 
 def is_given_up(facts: Facts, leg: Leg) -> bool:
@@ -90,18 +90,30 @@ def _open_after(facts: Facts, legs: list[Leg], everything: list[Leg]) -> list[Le
     return [leg for leg in later if not leg.is_ticked() and not is_given_up(facts, leg)]
 
 
+def _phase_zero(facts: Facts) -> list[Leg]:
+    """Phase 0 is backlog by convention, but some projects start with it: it has files, and STATE.md is there."""
+    folders = (folder for folder in facts.unlisted if phase_order(folder.number)[0] == ("", 0))
+    return [_unlisted(folder) for folder in folders if facts.is_current(folder.number) and folder.is_begun()][:1]
+
+
 def _past_the_roadmap(facts: Facts) -> list[Leg]:
-    """Work that was begun before anyone listed it."""
-    if not facts.plan.phases:
+    """Work that was begun before anyone listed it. Once a milestone is over, such folders are its remains."""
+    if not facts.plan.has_roadmap or facts.said == "milestone_over":
         return []
-    last = max(phase_order(phase.number) for phase in facts.plan.phases)
+    last = max((phase_order(phase.number) for phase in facts.plan.phases), default=())
     folders = [folder for folder in facts.unlisted if _continues(folder.number, last) and folder.is_begun()]
+    if folders and not facts.plan.phases and facts.archive().lacks_new_milestone():
+        return []
     folders.sort(key=lambda folder: phase_order(folder.number))
-    return [Leg(number=folder.number, slot=None, phase=None, folder=folder) for folder in folders]
+    return list(map(_unlisted, folders))
 
 
 def _continues(number: str, last: tuple[tuple[str, int], ...]) -> bool:
     return number[0].isdigit() and not is_backlog(number) and phase_order(number) > last
+
+
+def _unlisted(folder: PhaseFolder) -> Leg:
+    return Leg(number=folder.number, slot=None, phase=None, folder=folder)
 
 
 def _named_by_state(facts: Facts) -> list[Leg]:
@@ -109,5 +121,4 @@ def _named_by_state(facts: Facts) -> list[Leg]:
     current = facts.plan.position.current_phase
     if facts.plan.phases or not facts.plan.has_roadmap or current is None or facts.said not in _STEP_WORDS:
         return []
-    folders = (folder for folder in facts.unlisted if phase_key(folder.number) == phase_key(current.value))
-    return [Leg(number=current.value, slot=None, phase=None, folder=next(folders, None))]
+    return [Leg(number=current.value, slot=None, phase=None, folder=None)]

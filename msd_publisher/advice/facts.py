@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from msd_publisher.plan.handoffs import Handoff
+from msd_publisher.plan.ids import phase_key
 from msd_publisher.plan.model import Plan
 from msd_publisher.plan.scope import Scope
 from msd_publisher.plan.stages import PhaseFolder
@@ -16,6 +17,9 @@ class Archive(NamedTuple):
     roadmaps: dict[str, str]  # the path of each archived roadmap, by its version's key
     has_requirements: bool  # REQUIREMENTS.md is there: closing a milestone removes it.
 
+    def lacks_new_milestone(self) -> bool:
+        return bool(self.roadmaps) and not self.has_requirements
+
 
 class Facts(NamedTuple):
     plan: Plan
@@ -24,6 +28,11 @@ class Facts(NamedTuple):
     roadmap_is_lost: bool  # It is there, but cannot be read.
     folders: dict[int, PhaseFolder]  # by the phase's index
     unlisted: list[PhaseFolder]  # those whose id the roadmap lacks
-    verifier_is_off: bool
+    verifier: bool | None  # `workflow.verifier` of `config.json`, if it is set
     archive: Callable[[], Archive]
     handoffs: Callable[[PhaseFolder | None], list[Handoff]]  # those of the planning root, and of that folder
+
+    def is_current(self, number: str) -> bool:
+        """Whether STATE.md has this phase as its current one."""
+        current = self.plan.position.current_phase
+        return current is not None and phase_key(current.value) == phase_key(number)

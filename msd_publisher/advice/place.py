@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from msd_publisher.advice.course import Leg, course
 from msd_publisher.advice.facts import Facts
-from msd_publisher.plan.ids import phase_key
+from msd_publisher.advice.finishing import Surroundings, is_finished
+
+_NOWHERE = -1  # as a position on the course
 
 
 class Place(NamedTuple):
@@ -17,77 +19,36 @@ class Place(NamedTuple):
 
 def find_place(facts: Facts) -> Place:
     legs = course(facts)
-    marks = _Marks(
-        furthest_begun=_last([at for at, leg in enumerate(legs) if leg.is_begun()]),
-        named_by_state=_named_by_state(facts, legs),
-    )
-    unfinished = [at for at, leg in enumerate(legs) if not _is_finished(facts, leg, at, marks)]
-    silent = marks.furthest_begun < 0 and not _has_begun_elsewhere(facts)
-    if not unfinished:
-        return Place(legs=legs, finished=legs, at_hand=None, left_behind=[], folders_are_silent=silent)
+    furthest_begun = _last([at for at, leg in enumerate(legs) if leg.is_begun()])
+    current = _last([at for at, leg in enumerate(legs) if facts.is_current(leg.number)])
+    finished, unfinished = [], []
+    for at, leg in enumerate(legs):
+        around = Surroundings(is_furthest_begun=at == furthest_begun, state_moved_on=at < current)
+        if is_finished(facts, leg, around):
+            finished.append(leg)
+        else:
+            unfinished.append(at)
 
-    if silent:
-        at_hand = marks.named_by_state if marks.named_by_state in unfinished else unfinished[0]
-    else:
-        at_hand = _at_hand(legs, unfinished)
-    still_open = set(unfinished)
+    silent = furthest_begun == _NOWHERE and not any(folder.is_begun() for folder in facts.folders.values())
+    if not unfinished:
+        return Place(legs=legs, finished=finished, at_hand=None, left_behind=[], folders_are_silent=silent)
+    # Of phases that run side by side, STATE.md knows which one is being worked on.
+    follows_state = current in unfinished and (silent or legs[current].is_at("executing"))
+    at_hand = current if follows_state else _next_in_turn(legs, unfinished)
     return Place(
         legs=legs,
-        finished=[leg for at, leg in enumerate(legs) if at not in still_open],
+        finished=finished,
         at_hand=legs[at_hand],
         left_behind=[legs[at] for at in unfinished if at < at_hand],
         folders_are_silent=silent,
     )
 
 
-class _Marks(NamedTuple):
-    """Positions on the course; -1 for none."""
-
-    furthest_begun: int
-    named_by_state: int
-
-
 def _last(positions: list[int]) -> int:
-    return max(positions, default=-1)
+    return max(positions, default=_NOWHERE)
 
 
-def _named_by_state(facts: Facts, legs: list[Leg]) -> int:
-    current = facts.plan.position.current_phase
-    if current is None:
-        return -1
-    return _last([at for at, leg in enumerate(legs) if phase_key(leg.number) == phase_key(current.value)])
-
-
-def _has_begun_elsewhere(facts: Facts) -> bool:
-    return any(folder.is_begun() for folder in facts.folders.values())
-
-
-def _is_finished(facts: Facts, leg: Leg, at: int, marks: _Marks) -> bool:
-    state_moved_on = marks.named_by_state > at
-    if leg.is_ticked():
-        return at != marks.furthest_begun or not _was_ticked_early(facts, leg, state_moved_on)
-    if leg.is_at("verified"):
-        return True
-    if leg.is_at("human_check"):
-        return state_moved_on
-    if leg.has_summary() and leg.is_at("executed"):
-        return at < marks.furthest_begun or state_moved_on or facts.verifier_is_off
-    return False
-
-
-def _was_ticked_early(facts: Facts, leg: Leg, state_moved_on: bool) -> bool:
-    if leg.stage() in ("executing", "gaps_found"):
-        return True
-    return leg.stage() == "executed" and not state_moved_on and _project_verifies(facts)
-
-
-def _project_verifies(facts: Facts) -> bool:
-    if facts.verifier_is_off:
-        return False
-    return any(folder.verdict for folder in reversed(facts.folders.values()))
-
-
-def _at_hand(legs: list[Leg], unfinished: list[int]) -> int:
+def _next_in_turn(legs: list[Leg], unfinished: list[int]) -> int:
     """The first unfinished phase from where work has reached. A begun one goes before one that is not."""
     still_open = set(unfinished)
     reached = _last([at for at, leg in enumerate(legs) if at not in still_open or leg.has_summary()])

@@ -99,7 +99,7 @@ def _when_milestone_is_closed(facts: Facts) -> Choice | None:
     milestone = facts.plan.milestone
     if milestone and (path := archive.roadmaps.get(version_key(milestone.version))):
         return Choice("open", "complete", f"milestone {milestone.version} is archived", (Evidence(path),))
-    if archive.roadmaps and not archive.has_requirements:
+    if archive.lacks_new_milestone():
         evidence = (Evidence(max(archive.roadmaps.values())),)
         return Choice("open", "complete", "the last milestone is archived, and no new one has requirements", evidence)
     if facts.said == "milestone_over":

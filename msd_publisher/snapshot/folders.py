@@ -100,7 +100,7 @@ def gather_facts(plan: Plan, shelf: RootShelf, config: Config, *, roadmap_is_los
         roadmap_is_lost=roadmap_is_lost,
         folders=folders,
         unlisted=unlisted,
-        verifier_is_off=config.verifier_is_off,
+        verifier=config.verifier,
         archive=shelf.archive,
         handoffs=shelf.handoffs,
     )

@@ -11,6 +11,7 @@ from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import HOST_CONFIG, Project
 
 _LARGEST = 1024 * 1024
+_SWITCH = {"true": True, "false": False}
 
 
 class BadConfig(NamedTuple):
@@ -21,7 +22,7 @@ class BadConfig(NamedTuple):
 
 class Config(NamedTuple):
     prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
-    verifier_is_off: bool
+    verifier: bool | None  # None when it is not set
     runtime: str  # the agent that GSD runs in; may be empty
     bad: list[BadConfig]
 
@@ -41,7 +42,7 @@ def load(project: Project, root: str, ledger: Ledger) -> Config:
     runtime = values.get("runtime")
     return Config(
         prefixed_ids=values.get("phase_id_convention") == "milestone-prefixed",
-        verifier_is_off=workflow.get("verifier") in (False, "false"),
+        verifier=_SWITCH.get(str(workflow.get("verifier")).lower()),
         runtime=runtime if isinstance(runtime, str) else "",
         bad=bad,
     )
