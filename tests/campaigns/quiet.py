@@ -1,7 +1,10 @@
 """What must hold once the background has come to rest."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from tests.campaigns import trees
 from tests.campaigns.pair import insist
@@ -13,7 +16,21 @@ TIME_TO_CATCH_UP = 15
 
 
 def wait(pair):
-    insist(lambda: pair.publishers() and "a publisher does not end", TIME_TO_END)
+    """Until no publisher is left. A search of all processes is dear, so those found are followed to their end."""
+    found = []
+
+    def complaint():
+        if not any(map(is_at_work, found)):
+            found[:] = pair.publishers()
+        return found and f"a publisher does not end: {found}"
+
+    insist(complaint, TIME_TO_END)
+
+
+def is_at_work(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def check(pair):

@@ -27,7 +27,8 @@ def edit_as_it_publishes(world):
     """The moment that loses a marker, if any does: just after a publisher has written."""
     before = _identity(world.file)
     world.edit(edits.of_roadmap)
-    wait_for(lambda: _identity(world.file) != before or not world.pair.publishers())
+    publishers = world.pair.publishers()
+    wait_for(lambda: _identity(world.file) != before or not any(map(quiet.is_at_work, publishers)))
     world.edit(edits.of_roadmap)
     world.check()
 

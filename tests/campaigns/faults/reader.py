@@ -33,7 +33,7 @@ class Reader:
 
     def _read(self):
         last = None
-        while not self._stop.wait(0.002):
+        while not self._stop.wait(0.005):
             with suppress(FileNotFoundError):
                 data = self._path.read_bytes()
                 if data != last and not self._is_sound(data):
