@@ -1,61 +1,93 @@
-"""Text to facts. Nothing here touches the disk, the clock or git."""
+"""Text to facts. Nothing here touches the disk, the clock or git.
+
+`lines` scans a document once. `phases` and `milestones` read a roadmap's lines, and `position` reads STATE.md's.
+"""
 
 from itertools import islice
 from typing import NamedTuple
 
-from msd_publisher.plan import findings, milestone, phases, position
+from msd_publisher.plan import findings
+from msd_publisher.plan.fields import read_fields
 from msd_publisher.plan.lines import Document
-from msd_publisher.plan.model import ROADMAP, STATE, Finding, Milestone, Phase, Plan
+from msd_publisher.plan.milestones.catalogue import Catalogue
+from msd_publisher.plan.milestones.current import current_milestone
+from msd_publisher.plan.milestones.outline import read_outline
+from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase, Plan
+from msd_publisher.plan.phases.current import current_index
+from msd_publisher.plan.phases.facts import to_phase
+from msd_publisher.plan.phases.merging import MergedPhase
+from msd_publisher.plan.phases.roster import find_phases
+from msd_publisher.plan.position import read_position
 
 _MOST_FINDINGS = 50  # of each document: contract 1.1 carries them, and the file must stay small
+_NO_DOCUMENT = Document(front_matter=[], lines=[], conflict=None)
 
 
 class Roadmap(NamedTuple):
     """All that a roadmap says by itself. It is never changed, so a caller may keep it while the text stays."""
 
-    mentions: list[milestone.Mention]
-    milestones: dict[str, Milestone]
+    milestones: Catalogue
     phases: tuple[Phase, ...]
-    in_table: tuple[bool, ...]  # for each phase: its status is its row's
-    undecided: tuple[bool, ...]  # for each phase: nothing here gives its status
+    merged: list[MergedPhase]  # for each phase, the mentions behind it
     findings: tuple[Finding, ...]
     conflict: int | None
 
 
 def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
-    outline = milestone.outline(document)
-    groups = phases.group_mentions(document, outline, prefixed_ids)
-    listed = list(phases.to_phases(groups, outline))
-    found = islice(findings.about_phases(groups, listed), _MOST_FINDINGS) if listed else [findings.NO_PHASES]
+    outline = read_outline(document.lines)
+    merged = find_phases(document.lines, outline, prefixed_ids)
+    phases = tuple([to_phase(phase, outline) for phase in merged])
     return Roadmap(
-        mentions=outline.mentions,
-        milestones=milestone.milestones(outline.mentions),
-        phases=tuple(listed),
-        in_table=tuple("row" in group and group["row"].reading is not None for group in groups),
-        undecided=tuple(not phases.has_status(group) for group in groups),
-        findings=tuple(found),
+        milestones=Catalogue(outline.mentions),
+        phases=phases,
+        merged=merged,
+        findings=tuple(islice(findings.about_phases(merged, phases), _MOST_FINDINGS)),
         conflict=document.conflict,
     )
 
 
 def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: bool = False) -> Plan:
     """The facts in a roadmap and STATE.md together; None stands for a document that is not there."""
-    state = state or Document([], [], None)
-    conflicts = {ROADMAP: roadmap and roadmap.conflict, STATE: state.conflict}
-    found = [findings.conflict(file, line) for file, line in conflicts.items() if line]
-    front, body, bad_entries = position.read_fields(state)
-    where = position.read_position(state, front, body, prefixed_ids)
-    found += bad_entries[:_MOST_FINDINGS]
+    state = state or _NO_DOCUMENT
+    fields = read_fields(state)
+    position = read_position(state, fields, prefixed_ids)
+    found = _conflicts(roadmap, state)
+    found += map(findings.bad_front_matter, fields.bad_lines[:_MOST_FINDINGS])
     if roadmap is None:
-        return Plan(False, None, (), (), None, where, (findings.NO_ROADMAP, *found))
+        return Plan(
+            has_roadmap=False,
+            milestone=None,
+            milestones=(),
+            phases=(),
+            current=None,
+            position=position,
+            findings=(findings.NO_ROADMAP, *found),
+        )
 
-    current = milestone.current(roadmap.mentions, roadmap.milestones, front, body)
-    listed = list(roadmap.phases)
-    index = phases.current_index(listed, where.current_phase, current and current.version)
-    if index is not None and where.current_phase:
-        if roadmap.in_table[index]:
-            found += findings.about_current(listed[index], where)
-        if roadmap.undecided[index]:
-            listed[index] = listed[index]._replace(status="in_progress", status_source=where.current_phase.source)
-    milestones = tuple(roadmap.milestones.values())
-    return Plan(True, current, milestones, tuple(listed), index, where, (*found, *roadmap.findings))
+    milestone = current_milestone(roadmap.milestones, fields)
+    phases = list(roadmap.phases)
+    current = current_index(phases, position.current_phase, milestone)
+    if current is not None and position.current_phase:
+        merged = roadmap.merged[current]
+        found += findings.about_current_phase(merged, phases[current], position)
+        if not merged.has_status():
+            source = position.current_phase.source
+            phases[current] = phases[current]._replace(status="in_progress", status_source=source)
+    return Plan(
+        has_roadmap=True,
+        milestone=milestone,
+        milestones=roadmap.milestones.all(),
+        phases=tuple(phases),
+        current=current,
+        position=position,
+        findings=(*found, *roadmap.findings),
+    )
+
+
+def _conflicts(roadmap: Roadmap | None, state: Document) -> list[Finding]:
+    found = []
+    if roadmap and roadmap.conflict:
+        found.append(findings.conflict(ROADMAP, roadmap.conflict))
+    if state.conflict:
+        found.append(findings.conflict(STATE, state.conflict))
+    return found

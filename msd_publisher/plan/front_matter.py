@@ -1,38 +1,76 @@
 """Front matter to flat text values. One bad line costs only itself, and aliases are never expanded."""
 
-from msd_publisher.plan.lines import WIDTH, Numbered
-from msd_publisher.plan.patterns import pattern
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-Values = dict[str, tuple[int, str]]  # `status` or `progress.percent` to its line and value
+from msd_publisher.plan.hidden import Numbered
+from msd_publisher.plan.patterns import WIDTH, pattern
+
+Values = dict[str, Numbered]  # `status` or `progress.percent` to its line and value
 
 # Nearly every line is this simple, and importing PyYAML costs more than the rest of a publish.
-_SIMPLE = pattern(
-    r"""( *)([\w-]+):(?: +(?:"([^"\\]*)"|'([^']*)'|(\w(?:[^:#]|:(?=\S)|(?<! )#)*)))?$""",
+_SIMPLE_PAIR = pattern(
+    r"(?P<indent> *)(?P<key>[\w-]+):"
+    r"""(?: +(?:"(?P<double>[^"\\]*)"|'(?P<single>[^']*)'|(?P<bare>\w(?:[^:#]|:(?=\S)|(?<! )#)*)))?$"""
 )
-_LOOSE = pattern(r"( *)([\w-]+) ?: *(.*)")
-_LONGEST_ENTRY = 8 * WIDTH
+_ANY_PAIR = pattern(r"(?P<indent> *)(?P<key>[\w-]+) ?: *(?P<value>.*)")
+_LONGEST_YAML = 8 * WIDTH
+
+
+class _Pair(NamedTuple):
+    line: int
+    indent: int
+    key: str
+    value: str
+
+
+def split(lines: list[str]) -> tuple[list[Numbered], int]:
+    """A document's front matter, and the index at which its body starts."""
+    filled = ((number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip())
+    _, first = next(filled, (0, ""))
+    if first.strip() != "---":
+        return [], 0
+    found: list[Numbered] = []
+    for number, line in filled:
+        if line in ("---", "..."):
+            return (found, number) if _starts_with_key(found) else ([], 0)
+        if line.startswith(("## ", "|")):  # A rule at the top, or front matter that was never closed.
+            break
+        found.append((number, line))
+    return [], 0
+
+
+def _starts_with_key(lines: list[Numbered]) -> bool:
+    first = next((text for _, text in lines if not text.startswith("#")), "")
+    return _ANY_PAIR.match(first.lstrip()) is not None
 
 
 def read(lines: list[Numbered]) -> tuple[Values, list[int]]:
     """The values, two levels deep, and the lines of the entries that are not valid YAML."""
     values: Values = {}
-    bad: list[int] = []
+    bad_lines = []
     for entry in _entries(lines):
-        found = _by_line(entry, strict=True)
-        if found is None and sum(len(text) for _, text in entry) <= _LONGEST_ENTRY:
-            found = _by_yaml(entry)
+        found = _read_simple(entry)
+        if found is None and sum(len(text) for _, text in entry) <= _LONGEST_YAML:
+            from msd_publisher.plan.yaml_entry import read_yaml
+
+            found = read_yaml(entry)
             if found is None:
-                bad.append(entry[0][0])
-        values |= found or _by_line(entry, strict=False) or {}
-    return values, bad
+                first_line, _ = entry[0]
+                bad_lines.append(first_line)
+        values |= found or _flatten(_loose_pairs(entry))
+    return values, bad_lines
 
 
 def _entries(lines: list[Numbered]) -> list[list[Numbered]]:
     """Each top-level key with the lines under it."""
+    if not lines:
+        return []
+    _, first = lines[0]
+    margin = " " * (len(first) - len(first.lstrip()))
     entries: list[list[Numbered]] = []
-    margin = len(lines[0][1]) - len(lines[0][1].lstrip()) if lines else 0
-    for number, text in lines:
-        text = text.removeprefix(" " * margin)
+    for number, line in lines:
+        text = line.removeprefix(margin)
         if entries and text[0] in " -]}":
             entries[-1].append((number, text))
         elif text[0] != "#":
@@ -40,50 +78,39 @@ def _entries(lines: list[Numbered]) -> list[list[Numbered]]:
     return entries
 
 
-def _by_line(entry: list[Numbered], *, strict: bool) -> Values | None:
-    values: Values = {}
-    parent, depth = "", 0
+def _read_simple(entry: list[Numbered]) -> Values | None:
+    """None for an entry that needs a YAML parser."""
+    pairs: list[_Pair] = []
     for number, text in entry:
-        found = (_SIMPLE if strict else _LOOSE).match(text[:WIDTH])
-        if strict and (not found or (found[1] and not parent)):
-            return None
+        found = _SIMPLE_PAIR.match(text, 0, WIDTH)
         if not found:
-            continue
-        value = found[found.lastindex] if found.lastindex and found.lastindex > 2 else ""
-        if not strict:
-            value = "" if value.startswith("*") else value.strip("\"'")
-        if not found[1]:
-            values[found[2].lower()] = number, value
-            parent = "" if value else found[2]
-        elif parent and len(found[1]) == (depth := depth or len(found[1])):
-            values[f"{parent}.{found[2]}".lower()] = number, value
-    return values
+            return None
+        if found["indent"] and (not pairs or pairs[0].value):  # Nothing above can hold it.
+            return None
+        value = found["double"] or found["single"] or found["bare"] or ""
+        pairs.append(_Pair(line=number, indent=len(found["indent"]), key=found["key"], value=value))
+    return _flatten(pairs)
 
 
-def _by_yaml(entry: list[Numbered]) -> Values | None:
-    import yaml
+def _loose_pairs(entry: list[Numbered]) -> Iterator[_Pair]:
+    """Each value is the text after the first colon."""
+    for number, text in entry:
+        if found := _ANY_PAIR.match(text, 0, WIDTH):
+            is_alias = found["value"].startswith("*")
+            value = "" if is_alias else found["value"].strip("\"'")
+            yield _Pair(line=number, indent=len(found["indent"]), key=found["key"], value=value)
 
+
+def _flatten(pairs: Iterable[_Pair]) -> Values:
     values: Values = {}
-    keys: list[str | None] = []  # for each open collection, the key whose value comes next; "" in a list
-    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    try:
-        for event in yaml.parse("\n".join(text for _, text in entry), loader):
-            if isinstance(event, yaml.CollectionStartEvent):
-                keys.append(None if isinstance(event, yaml.MappingStartEvent) else "")
-                continue
-            if isinstance(event, yaml.CollectionEndEvent):
-                keys.pop()
-            elif isinstance(event, yaml.ScalarEvent):
-                if not keys:
-                    return None
-                if keys[-1] is None:
-                    keys[-1] = event.value or "?"
-                    continue
-                if len(keys) <= 2 and all(keys):
-                    text = " ".join(event.value.split())[:WIDTH]
-                    values[".".join(map(str, keys)).lower()] = entry[0][0], text
-            if keys and keys[-1]:
-                keys[-1] = None
-    except (yaml.YAMLError, UnicodeError):
-        return None
+    parent = None
+    child_indent = 0
+    for pair in pairs:
+        if not pair.indent:
+            values[pair.key.lower()] = pair.line, pair.value
+            parent = pair
+        elif parent and not parent.value:
+            child_indent = child_indent or pair.indent
+            if pair.indent == child_indent:
+                values[f"{parent.key}.{pair.key}".lower()] = pair.line, pair.value
     return values

@@ -1,22 +1,18 @@
 """One scan of a document into typed lines that keep their numbers.
 
 Plans are not CommonMark: a table directly under `</summary>`, or indented four spaces, is real,
-and conforming parsers lose it. Fenced code, comments and prose yield no lines. A fence or a
-comment that never closes hides nothing. Of a merge conflict, our side is read.
+and conforming parsers lose it. Fenced code, comments and prose yield no lines.
 """
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from msd_publisher.plan.patterns import pattern
-
-# No pattern sees more of a line or cell than this, which keeps the scan linear in the worst case.
-WIDTH = 1000
-_MOST_CELLS = 40
+from msd_publisher.plan import conflicts, front_matter
+from msd_publisher.plan.hidden import Numbered, visible_lines
+from msd_publisher.plan.patterns import WIDTH, pattern
 
 Kind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
-Numbered = tuple[int, str]
 
 
 class Line(NamedTuple):
@@ -27,6 +23,10 @@ class Line(NamedTuple):
     box: str | None = None  # what stands in a bullet's [ ]
     cells: tuple[str, ...] = ()
 
+    @property
+    def is_ticked(self) -> bool:
+        return self.box in ("x", "X")
+
 
 class Document(NamedTuple):
     front_matter: list[Numbered]
@@ -36,152 +36,134 @@ class Document(NamedTuple):
 
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
-_BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(.?)\](?!\() *)?")
-_FIELD = pattern(r"[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
-_RULE = pattern(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
-_TAG = pattern(r"<(/?)(details|summary)\b[^<>]*>", re.I)
-_CODE_OR_COMMENT = pattern(r"`[^`]{0,200}`|<!--")
+_LINE_ENDS = ("\r\r\n", "\r\n", "\r")
+_MOST_CELLS = 40
+_BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\](?!\() *)?")
+_FIELD = pattern(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
+_TABLE_RULE = pattern(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
+_TAG = pattern(r"<(/?(?:details|summary))\b[^<>]*>", re.I)
 _CELL_EDGE = pattern(r"(?<!\\)\|")
-_KEY = pattern(r"[\w-]+ ?:")
 
 
 def scan(text: str) -> Document:
-    for odd in _SPACES:
-        text = text.replace(odd, " ")
-    for odd in _INVISIBLE:
-        text = text.replace(odd, "")
+    text = _normalised(text)
+    lines = text.split("\n")
+    conflict = None
+    if conflicts.START in text:
+        conflict = conflicts.keep_our_side(lines)
+    front, body_start = front_matter.split(lines)
+    body = _Scanner().read(visible_lines(lines, body_start))
+    return Document(front_matter=front, lines=body, conflict=conflict)
+
+
+def _normalised(text: str) -> str:
+    for space in _SPACES:
+        text = text.replace(space, " ")
+    for character in _INVISIBLE:
+        text = text.replace(character, "")
     if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    raw = text.split("\n")
-    conflict = _drop_their_side(raw) if "<<<<<<<" in text else None
-    front_matter, start = _front_matter(raw)
-    return Document(front_matter, _typed(_visible(raw, start)), conflict)
+        for line_end in _LINE_ENDS:
+            text = text.replace(line_end, "\n")
+    return text
 
 
-def _drop_their_side(raw: list[str]) -> int | None:
-    """Blank each conflict but for our side, and give the first one's line. An example is no conflict."""
-    first = start = middle = None
-    fenced = False
-    for index, line in enumerate(raw):
-        if start is None:
-            fenced ^= line.lstrip().startswith(("```", "~~~"))
-            if line.startswith("<<<<<<<") and not fenced:
-                start = index
-        elif middle is None and line.startswith(("=======", "|||||||")):
-            middle = index
-        elif middle is not None and line.startswith(">>>>>>>"):
-            raw[start] = ""
-            raw[middle : index + 1] = [""] * (index + 1 - middle)
-            first, start, middle = first or start + 1, None, None
-    return first or (None if start is None or middle is None else start + 1)
+class _Scanner:
+    """Gives each line its kind. A table's rule or an underline changes the kind of the line above it."""
 
+    def __init__(self) -> None:
+        self._lines: list[Line] = []
+        self._above: Numbered = (0, "")
+        self._in_summary = False  # A <summary> has opened, and its text is still to come.
 
-def _front_matter(raw: list[str]) -> tuple[list[Numbered], int]:
-    """The front matter, and the index at which the body starts."""
-    filled = ((index + 1, line.rstrip()) for index, line in enumerate(raw) if line.strip())
-    if next(filled, (0, ""))[1].strip() != "---":
-        return [], 0
-    found: list[Numbered] = []
-    for number, line in filled:
-        if line in ("---", "..."):
-            keys = (text for _, text in found if not text.startswith("#"))
-            return (found, number) if _KEY.match(next(keys, "").lstrip()) else ([], 0)
-        if line.startswith(("## ", "|")):  # A rule at the top, or front matter that was never closed.
-            break
-        found.append((number, line))
-    return [], 0
-
-
-def _visible(raw: list[str], index: int) -> Iterator[Numbered]:
-    """The lines that are not blank, fenced or commented out."""
-    never_closed: set[str] = set()
-    while index < len(raw):
-        line = raw[index]
-        index += 1
-        number, bare = index, line.lstrip()
-        if not bare:
-            continue
-        if bare[0] in "`~" and bare.startswith(("```", "~~~")) and bare[0] not in never_closed:
-            info = bare.lstrip(bare[0])
-            if "`" not in info:
-                end = _fence_end(raw, index, bare[: len(bare) - len(info)])
-                if end is None:
-                    never_closed.add(bare[0])
-                index = end or index
+    def read(self, visible: Iterator[Numbered]) -> list[Line]:
+        for number, line in visible:
+            text = line.strip(" >") if line[:1] == ">" else line.strip()
+            if not text:
                 continue
-        if "<!--" in line and "<" not in never_closed:
-            line, opened = _without_comments(line)
-            if opened:
-                end = next((at for at in range(index, len(raw)) if "-->" in raw[at]), None)
-                if end is None:
-                    never_closed.add("<")
-                else:
-                    raw[end] = raw[end].partition("-->")[2]
-                    index = end
-        yield number, line
+            if self._in_summary or (">" in text and _has_tags(text)):
+                self._add_tags(number, text[:WIDTH])
+            elif "|" in text and self._is_in_table(number, text):
+                self._add_table_line(number, text)
+            else:
+                self._add_text(number, text, line)
+            self._above = number, text
+        return self._lines
 
-
-def _fence_end(raw: list[str], start: int, fence: str) -> int | None:
-    for index in range(start, len(raw)):
-        if fence in raw[index] and not raw[index].strip().strip(fence[0]):
-            return index + 1
-    return None
-
-
-def _without_comments(line: str) -> tuple[str, bool]:
-    """The line less its comments, and whether the last one stays open."""
-    kept, start, at = [], 0, 0
-    while found := _CODE_OR_COMMENT.search(line, at):
-        at = found.end()
-        if found[0] == "<!--":
-            kept.append(line[start : found.start()])
-            start = at = line.find("-->", at - 2) + 3
-            if at == 2:
-                return "".join(kept), True
-    return "".join(kept) + line[start:], False
-
-
-def _typed(visible: Iterator[Numbered]) -> list[Line]:
-    lines: list[Line] = []
-    before = (0, "")
-    in_summary = False
-    for number, line in visible:
-        text = line.strip(" >") if line[:1] == ">" else line.strip()
-        if not text:
-            continue
+    def _add_text(self, number: int, text: str, indented: str) -> None:
         first = text[0]
-        above, before = before, (number, text)
-        if in_summary or (first == "<" and _TAG.search(text, 0, WIDTH)) or text[-10:] == "</summary>":
-            in_summary = _add_tags(lines, number, text[:WIDTH], in_summary)
-        elif first in "|-:" and text[-1] in "|-:" and "|" in text and _RULE.match(text[:WIDTH]):
-            if "|" in above[1]:
-                _replace_line(lines, Line("header", above[0], cells=_cells(above[1])))
-        elif first == "|" or ("|" in text and first not in "#-" and _follows_row(lines, number)):
-            lines.append(Line("row", number, cells=_cells(text)))
-        elif first == "#":
-            title = text.lstrip("#")
-            level = len(text) - len(title)
-            if level <= 6 and (title[:1] == " " or (level > 1 and title)):
-                lines.append(Line("heading", number, title[:WIDTH].strip().removesuffix(" " + "#" * level), level))
-        elif first == "=" and above[0] == number - 1 and not text.strip("="):
-            _replace_line(lines, Line("heading", above[0], above[1][:WIDTH], 1))
+        if first == "#":
+            self._add_heading(number, text)
+        elif first == "=" and self._is_underline(number, text):
+            above, title = self._above
+            self._retype(Line("heading", above, title[:WIDTH], level=1))
         elif bullet := _BULLET.match(text):
             start = bullet.end()
-            lines.append(Line("bullet", number, text[start : start + WIDTH], line.find(first), bullet[1]))
-        elif text[:2] == "**" or _FIELD.match(text):
-            lines.append(Line("field", number, text[:WIDTH]))
-    return lines
+            self._lines.append(Line("bullet", number, text[start : start + WIDTH], indented.find(first), bullet["box"]))
+        elif _FIELD.match(text):
+            self._lines.append(Line("field", number, text[:WIDTH]))
+
+    def _add_heading(self, number: int, text: str) -> None:
+        title = text.lstrip("#")
+        level = len(text) - len(title)
+        # `##Phases` is a heading that lacks its space, but `#12` is the number of an issue.
+        if level <= 6 and (title[:1] == " " or (level > 1 and title)):
+            title = title[:WIDTH].strip().removesuffix(" " + "#" * level)
+            self._lines.append(Line("heading", number, title, level))
+
+    def _is_underline(self, number: int, text: str) -> bool:
+        above, _ = self._above
+        return above == number - 1 and not text.strip("=")
+
+    def _is_in_table(self, number: int, text: str) -> bool:
+        """A table may leave out its outer bars."""
+        if text[0] == "|" or _is_table_rule(text):
+            return True
+        return text[0] not in "#-" and self._follows_row(number)
+
+    def _follows_row(self, number: int) -> bool:
+        if not self._lines:
+            return False
+        last = self._lines[-1]
+        if last.kind == "header":
+            return number == last.number + 2  # The rule stands between them.
+        return last.kind == "row" and number == last.number + 1
+
+    def _add_table_line(self, number: int, text: str) -> None:
+        if not _is_table_rule(text):
+            self._lines.append(Line("row", number, cells=_cells(text)))
+            return
+        above, header = self._above
+        if "|" in header:
+            self._retype(Line("header", above, cells=_cells(header)))
+
+    def _retype(self, line: Line) -> None:
+        if self._lines and self._lines[-1].number == line.number:
+            self._lines.pop()
+        self._lines.append(line)
+
+    def _add_tags(self, number: int, text: str) -> None:
+        before, *parts = _TAG.split(text)
+        self._add_summary(number, before.strip())
+        for tag, after in zip(map(str.lower, parts[::2]), parts[1::2], strict=True):
+            self._in_summary = tag == "summary"
+            if tag == "details":
+                self._lines.append(Line("open", number))
+            elif tag == "/details":
+                self._lines.append(Line("close", number))
+            self._add_summary(number, after.strip())
+
+    def _add_summary(self, number: int, text: str) -> None:
+        if self._in_summary and text:
+            self._lines.append(Line("summary", number, text))
+            self._in_summary = False
 
 
-def _replace_line(lines: list[Line], line: Line) -> None:
-    if lines and lines[-1].number == line.number:
-        lines.pop()
-    lines.append(line)
+def _has_tags(text: str) -> bool:
+    return text.endswith("</summary>") or (text[0] == "<" and _TAG.search(text, 0, WIDTH) is not None)
 
 
-def _follows_row(lines: list[Line], number: int) -> bool:
-    """A table may leave out its outer bars. Its header has the rule between it and the first row."""
-    return bool(lines) and (lines[-1].kind, number - lines[-1].number) in (("row", 1), ("header", 2))
+def _is_table_rule(text: str) -> bool:
+    return text[0] in "|-:" and text[-1] in "|-:" and _TABLE_RULE.match(text, 0, WIDTH) is not None
 
 
 def _cells(text: str) -> tuple[str, ...]:
@@ -191,18 +173,3 @@ def _cells(text: str) -> tuple[str, ...]:
     else:
         parts = text.split("|", _MOST_CELLS)
     return tuple([part.strip()[:WIDTH] for part in parts])
-
-
-def _add_tags(lines: list[Line], number: int, text: str, in_summary: bool) -> bool:
-    """Add a line's <details> and <summary> parts. True when a summary's text is still to come."""
-    parts = _TAG.split(text)
-    for index in range(0, len(parts), 3):
-        if index:
-            closing, tag = parts[index - 2], parts[index - 1].lower()
-            in_summary = tag == "summary" and not closing
-            if tag == "details":
-                lines.append(Line("close" if closing else "open", number))
-        if in_summary and parts[index].strip():
-            lines.append(Line("summary", number, parts[index].strip()))
-            in_summary = False
-    return in_summary

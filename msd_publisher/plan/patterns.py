@@ -3,13 +3,18 @@
 import re
 from typing import cast
 
+# No pattern sees more of a line or cell than this, which keeps reading linear in the worst case.
+WIDTH = 1000
+
 
 class _Lazy:
     def __init__(self, pattern: str, flags: int) -> None:
-        self.pattern, self._flags = pattern, flags
+        self.pattern = pattern
+        self._flags = flags
 
     def __getattr__(self, name: str) -> object:
-        setattr(self, name, method := getattr(re.compile(self.pattern, self._flags), name))
+        method = getattr(re.compile(self.pattern, self._flags), name)
+        setattr(self, name, method)
         return method
 
 

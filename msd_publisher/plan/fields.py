@@ -1,0 +1,85 @@
+"""A document's `key: value` pairs: those of its front matter, and those in the lines and tables of its body."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msd_publisher.plan import front_matter
+from msd_publisher.plan.lines import Document, Line
+from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
+from msd_publisher.plan.model import STATE, Field, Source
+
+_PAST_WORDS = frozenset(("archive", "archived", "history", "historical"))
+_LONGEST_KEY = 50
+
+
+class Fields(NamedTuple):
+    """STATE.md's fields, by keys like `paused_at`."""
+
+    front: dict[str, Field]
+    body: dict[str, Field]
+    bad_lines: list[int]  # front-matter entries that are not valid YAML
+
+    def filled(self, *keys: str) -> Iterator[Field]:
+        """The fields with these keys that say something, the front matter's first."""
+        for fields in (self.front, self.body):
+            for key in keys:
+                field = fields.get(key)
+                if field and not is_placeholder(field.value):
+                    yield field
+
+    def first(self, *keys: str) -> Field | None:
+        return next(self.filled(*keys), None)
+
+
+def read_fields(state: Document) -> Fields:
+    values, bad_lines = front_matter.read(state.front_matter)
+    front = {key: Field(value.strip(), Source(STATE, line)) for key, (line, value) in values.items()}
+    return Fields(front=front, body=_body_fields(state.lines), bad_lines=bad_lines)
+
+
+def split_field(text: str) -> tuple[str, str]:
+    """`**Paused At:** x` as `paused_at` and `x`. The key is empty where there is no colon."""
+    label, colon, value = plain(text).replace("：", ":").partition(":")
+    if not colon:
+        return "", ""
+    return as_key(label), value.strip()
+
+
+def as_key(label: str) -> str:
+    return from_first_word(label).strip(" :").lower().replace(" ", "_").replace("-", "_")
+
+
+def _body_fields(lines: list[Line]) -> dict[str, Field]:
+    """The first field with each key, but one under `Current Position` wins over any other."""
+    in_position: dict[str, Field] = {}
+    elsewhere: dict[str, Field] = {}
+    fields = elsewhere
+    for line in present_lines(lines):
+        if line.kind == "heading":
+            fields = in_position if "position" in line.text.lower() else elsewhere
+        elif pair := _pair_in(line):
+            key, value = pair
+            fields.setdefault(key, Field(value, Source(STATE, line.number)))
+    return elsewhere | in_position
+
+
+def _pair_in(line: Line) -> tuple[str, str] | None:
+    if line.kind == "row" and len(line.cells) > 1:
+        return as_key(plain(line.cells[0])), plain(line.cells[1])
+    if line.kind in ("field", "bullet") and ":" in line.text[:_LONGEST_KEY].replace("：", ":"):
+        return split_field(line.text)
+    return None
+
+
+def present_lines(lines: list[Line]) -> Iterator[Line]:
+    """The lines that are in no archive or history section."""
+    past: Line | None = None  # the heading of such a section, while it lasts
+    for line in lines:
+        if line.kind == "heading" and (past is None or line.level <= past.level):
+            past = line if _heads_the_past(line) else None
+        if past is None:
+            yield line
+
+
+def _heads_the_past(heading: Line) -> bool:
+    return heading.level > 1 and not _PAST_WORDS.isdisjoint(WORD.findall(heading.text.lower()))

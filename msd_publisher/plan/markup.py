@@ -1,0 +1,58 @@
+"""A line's words, without the markdown and the ornaments around them."""
+
+import re
+
+from msd_publisher.plan.patterns import pattern
+
+WORD = pattern(r"[^\W_]+")
+
+_PLACEHOLDERS = frozenset(("", "-", "—", "–", "~", "?", "none", "null", "n/a", "tbd", "false", "no", "[]"))
+_LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_HTML = pattern(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
+_EMPHASIS = pattern(
+    r"(`[^`]*`)"  # Code stays whole.
+    r"|\*\*\*?|~~"
+    r"|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)"  # `*this*`, but not `*arr`
+    r"|(?<!\w)_([^\s_][^_]*)_(?!\w)"  # `_this_`, but not `snake_case_name`
+    r"|(?<!\w)__([^_ ]+ [^_]*)__(?!\w)"  # `__two words__`, but not `__init__`
+)
+
+
+def plain(text: str) -> str:
+    """Text without emphasis, links or HTML formatting. Most text has none, and so meets no pattern."""
+    if "[" in text:
+        text = _LINK.sub(r"\1", text)
+    if "<" in text:
+        text = _HTML.sub("", text)
+    if "*" in text or "_" in text or "~" in text:
+        text = _without_emphasis(text)
+    if "&" in text:
+        text = text.replace("&amp;", "&").replace("&nbsp;", " ")
+    if "  " in text:
+        return " ".join(text.split())
+    return text.strip()
+
+
+def _without_emphasis(text: str) -> str:
+    if "`" not in text and "***" not in text:
+        text = text.replace("**", "")
+    if "*" in text or "_" in text or "~" in text:
+        return _EMPHASIS.sub(_emphasised, text)
+    return text
+
+
+def _emphasised(found: re.Match[str]) -> str:
+    return found[found.lastindex] if found.lastindex else ""
+
+
+def from_first_word(text: str) -> str:
+    """Text without the symbols before it."""
+    if text[:1].isalnum():
+        return text
+    if found := WORD.search(text):
+        return text[found.start() :]
+    return ""
+
+
+def is_placeholder(value: str) -> bool:
+    return value.lower().strip(" .()") in _PLACEHOLDERS

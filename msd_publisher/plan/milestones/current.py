@@ -1,0 +1,86 @@
+"""The current milestone: the one that STATE.md points to, else the one that the roadmap shows to be current."""
+
+from msd_publisher.plan.fields import Fields
+from msd_publisher.plan.ids import phase_order
+from msd_publisher.plan.milestones.catalogue import Catalogue
+from msd_publisher.plan.milestones.mention import MilestoneMention
+from msd_publisher.plan.milestones.pointer import read_pointer
+from msd_publisher.plan.model import ROADMAP, Milestone, Source
+from msd_publisher.plan.patterns import pattern
+
+Mentions = list[MilestoneMention]
+
+_DATE = pattern(r"\d{4}-\d\d-\d\d")
+
+
+def current_milestone(catalogue: Catalogue, fields: Fields) -> Milestone | None:
+    if pointer := read_pointer(fields):
+        return _with_best_name(pointer, catalogue)
+    chosen = _shown_as_current([mention for mention in catalogue.mentions if mention.version[0] in "vV"])
+    if chosen is None:
+        return None
+    return catalogue[chosen.version]._replace(version=chosen.version, source=Source(ROADMAP, chosen.line.number))
+
+
+def _with_best_name(pointer: Milestone, catalogue: Catalogue) -> Milestone:
+    if pointer.version not in catalogue:
+        return pointer
+    if pointer.name and not catalogue.is_named_prominently(pointer.version):
+        return pointer
+    in_roadmap = catalogue[pointer.version]
+    return pointer._replace(name=in_roadmap.name, name_source=in_roadmap.name_source)
+
+
+def _shown_as_current(mentions: Mentions) -> MilestoneMention | None:
+    shipped = [mention for mention in mentions if mention.state == "closed"]
+    unshipped = _other_milestones(mentions, than=shipped)
+    planned = [mention for mention in mentions if mention.planned]
+    due = [mention for mention in _other_milestones(unshipped, than=planned) if not mention.minor]
+    return _first_active(unshipped) or _first_opened(due) or _last_shipped(shipped) or _first(due or unshipped)
+
+
+def _other_milestones(mentions: Mentions, *, than: Mentions) -> Mentions:
+    """What one mention says of a milestone holds for all its mentions."""
+    keys = {mention.key for mention in than}
+    return [mention for mention in mentions if mention.key not in keys]
+
+
+def _first_active(mentions: Mentions) -> MilestoneMention | None:
+    """The list of milestones is kept up better than their headings are."""
+    active = [mention for mention in mentions if mention.state == "active"]
+    bullets = [mention for mention in active if mention.line.kind == "bullet"]
+    return _first(bullets or active)
+
+
+def _first_opened(mentions: Mentions) -> MilestoneMention | None:
+    for opens in (_is_field, _is_own_heading, _is_title_or_empty_box):
+        if found := next(filter(opens, mentions), None):
+            return found
+    return None
+
+
+def _is_field(mention: MilestoneMention) -> bool:
+    return mention.line.kind == "field"
+
+
+def _is_own_heading(mention: MilestoneMention) -> bool:
+    return mention.line.kind == "heading" and (mention.name is not None or mention.line.level > 1)
+
+
+def _is_title_or_empty_box(mention: MilestoneMention) -> bool:
+    return mention.line.level == 1 or mention.line.box == " "
+
+
+def _last_shipped(shipped: Mentions) -> MilestoneMention | None:
+    """By date, and then by version."""
+    if not shipped:
+        return None
+    dates = {mention.key: date[0] for mention in shipped if (date := _DATE.search(mention.line.text))}
+    highest = max(shipped, key=lambda mention: phase_order(mention.version))
+    if highest.key not in dates:  # A milestone without a date is not thereby the oldest.
+        return highest
+    return max(shipped, key=lambda mention: (dates.get(mention.key, ""), phase_order(mention.version)))
+
+
+def _first(mentions: Mentions) -> MilestoneMention | None:
+    return next(iter(mentions), None)

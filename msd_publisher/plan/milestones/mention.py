@@ -1,0 +1,150 @@
+"""One line where a roadmap speaks of a milestone."""
+
+import re
+from typing import Literal, NamedTuple
+
+from msd_publisher.plan.fields import split_field
+from msd_publisher.plan.ids import VERSION, after_phase_word, version_key
+from msd_publisher.plan.lines import Line
+from msd_publisher.plan.markup import from_first_word, plain
+from msd_publisher.plan.milestones.naming import is_section_title, milestone_name
+from msd_publisher.plan.patterns import pattern
+
+State = Literal["active", "closed", "open"]
+
+MILESTONE_KEYS = ("milestone", "current_milestone", "active_milestone")
+# The word before "Milestone".
+ADJECTIVES: dict[str, State] = {
+    "current": "active",
+    "active": "active",
+    "previous": "closed",
+    "completed": "closed",
+    "shipped": "closed",
+    "archived": "closed",
+}
+LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
+
+# A quick test on the raw line, which spares most lines the rest.
+MAY_NAME_A_MILESTONE = pattern(r"v\d|V\d|ilestone|ILESTONE")
+PHASE_RANGE = pattern(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
+
+_ACTIVE = pattern(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
+_CLOSED = pattern(
+    r"[✅🗄✓✔]|\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
+    r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
+)
+_PLANNED = pattern(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
+_LATER = pattern(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
+_LABEL = pattern(
+    r"(?:(?P<adjective>\w+) )?milestone\b[ :–—-]*(?:(?P<number>\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I
+)
+_TO_ANOTHER_VERSION = pattern(r" ?(?:[-–—→]|to|through) ?v\d")
+_HISTORY = pattern(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
+
+
+class MilestoneMention(NamedTuple):
+    version: str
+    name: str | None
+    line: Line
+    state: State
+    planned: bool  # It is only foreseen.
+    minor: bool  # It is inside <details>, or an aside.
+
+    @property
+    def key(self) -> str:
+        return version_key(self.version)
+
+
+class _Versioned(NamedTuple):
+    version: str
+    rest: str
+
+
+def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention | None:
+    """`heading` is the one above the line, and `folded` says that it is inside <details>."""
+    if line.kind == "field" and not _is_milestone_field(line):
+        return None
+    text = plain(line.text)
+    words = from_first_word(text)
+    found = _find_version(line, words)
+    if found and line.kind == "bullet":
+        found = _as_list_item(line, text, found)
+    if not found:
+        return None
+    name = milestone_name(found.rest)
+    planned = _is_planned(text, name)
+    state = _state(line, text)
+    if state == "open" and not planned and _is_listed_as_past(line, heading):
+        state = "closed"
+    is_aside = line.level != 1 and name is None and is_section_title(found.rest)
+    return MilestoneMention(
+        version=found.version, name=name, line=line, state=state, planned=planned, minor=folded or is_aside
+    )
+
+
+def _is_milestone_field(line: Line) -> bool:
+    key, _ = split_field(line.text)
+    return key in MILESTONE_KEYS
+
+
+def _find_version(line: Line, words: str) -> _Versioned | None:
+    label = _LABEL.match(words)
+    version = VERSION.match(words, label.end() if label else 0)
+    if not version and _may_have_version_anywhere(line, words):
+        version = VERSION.search(words)
+    if version:
+        if _TO_ANOTHER_VERSION.match(words, version.end()):  # `v1.0 - v1.4`
+            return None
+        return _Versioned(version[0], words[version.end() :])
+    if label and label["number"]:
+        return _Versioned(label["number"], words[label.end() :])
+    return None
+
+
+def _may_have_version_anywhere(line: Line, words: str) -> bool:
+    """The roadmap's title may, and so may a heading that says Milestone."""
+    if line.kind != "heading" or after_phase_word(words) is not None:
+        return False
+    return line.level == 1 or "milestone" in words.lower().replace("milestones", "")
+
+
+def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | None:
+    """Bold shows where the name ends. None for prose that happens to start with a version."""
+    _, _, rest = bullet.text.partition("**")
+    bold, closed, _ = rest.partition("**")
+    if closed and found.version in bold:
+        _, _, after_version = plain(bold).partition(found.version)
+        return found._replace(rest=after_version)
+    starts_with_symbol = not text[0].isalnum()
+    if bullet.box is not None or starts_with_symbol or PHASE_RANGE.search(text):
+        return found
+    return None
+
+
+def _state(line: Line, text: str) -> State:
+    labelled = _labelled_state(text)
+    if text[0] == "✅" or labelled == "closed":
+        return "closed"
+    if _ACTIVE.search(text):
+        return "active"
+    if _CLOSED.search(text):
+        return "closed"
+    if labelled == "open" and line.is_ticked:
+        return "closed"
+    return labelled
+
+
+def _labelled_state(text: str) -> State:
+    label = _LABEL.match(from_first_word(text))
+    if label and label["adjective"]:
+        return ADJECTIVES.get(label["adjective"].lower(), "open")
+    return "open"
+
+
+def _is_planned(text: str, name: str | None) -> bool:
+    return bool(_PLANNED.search(text) or _LATER.match(from_first_word(text)) or _LATER.match(name or ""))
+
+
+def _is_listed_as_past(line: Line, heading: str) -> bool:
+    """It is a bullet among the finished ones, or one with a link to its archive."""
+    return line.kind == "bullet" and (_HISTORY.search(heading) is not None or "](milestones/" in line.text)

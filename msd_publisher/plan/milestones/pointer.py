@@ -1,0 +1,40 @@
+"""The milestone that STATE.md points to."""
+
+from msd_publisher.plan.fields import Fields
+from msd_publisher.plan.ids import VERSION
+from msd_publisher.plan.markup import from_first_word, is_placeholder
+from msd_publisher.plan.milestones.mention import MILESTONE_KEYS
+from msd_publisher.plan.milestones.naming import milestone_name
+from msd_publisher.plan.model import Field, Milestone
+
+
+def read_pointer(fields: Fields) -> Milestone | None:
+    """The front matter may call a milestone anything. In the body, only a version tells one from prose."""
+    return _pointer_in(fields.front, needs_version=False) or _pointer_in(fields.body, needs_version=True)
+
+
+def _pointer_in(fields: dict[str, Field], *, needs_version: bool) -> Milestone | None:
+    for key in MILESTONE_KEYS:
+        field = fields.get(key)
+        if not field or _says_none(field.value):
+            continue
+        words = from_first_word(field.value)
+        naming = fields.get("milestone_name")
+        if version := VERSION.match(words):
+            if name := milestone_name(words[version.end() :]):
+                naming = Field(name, field.source)
+            return _milestone(Field(version[0], field.source), naming)
+        if not needs_version:
+            return _milestone(field, naming)
+    return None
+
+
+def _milestone(version: Field, naming: Field | None) -> Milestone:
+    if naming and not _says_none(naming.value) and (name := milestone_name(naming.value)):
+        return Milestone(version=version.value, name=name, source=version.source, name_source=naming.source)
+    return Milestone(version=version.value, name=None, source=version.source, name_source=None)
+
+
+def _says_none(value: str) -> bool:
+    words = from_first_word(value).lower()
+    return is_placeholder(value) or words == "milestone" or words.startswith(("none ", "between"))

@@ -1,0 +1,99 @@
+"""Phases in a checklist, in plain bullets, and on lines of their own like `**Phase 2: Name**`."""
+
+from collections.abc import Iterator
+
+from msd_publisher.plan.ids import Title
+from msd_publisher.plan.lines import Line
+from msd_publisher.plan.markup import from_first_word, plain
+from msd_publisher.plan.names import name_in
+from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.phases.counts import PlanCount, count_in_title
+from msd_publisher.plan.phases.mention import Form, PhaseMention
+from msd_publisher.plan.phases.titles import MAY_BE_TITLE, read_title, title_mark
+from msd_publisher.plan.statuses import Standing
+
+BOXES: dict[str | None, Standing] = {
+    "x": "complete",
+    "X": "complete",
+    "✓": "complete",
+    "~": "in_progress",
+    "/": "in_progress",
+}
+_SEPARATOR = pattern(r"$| ?[:：–—(]|\.(?: |$)| --? ")
+_DESCRIPTION = pattern(r" (?:--?|[–—]) ")
+
+
+def from_bullets(lines: list[Line], prefixed: bool) -> Iterator[PhaseMention]:
+    for line in lines:
+        if line.kind in ("bullet", "field") and MAY_BE_TITLE.match(line.text) and (found := _mention(line, prefixed)):
+            yield found
+
+
+def _mention(line: Line, prefixed: bool) -> PhaseMention | None:
+    text = plain(line.text)
+    title = read_title(text, prefixed)
+    if not title:
+        return None
+    bold = _bold_title(line.text, prefixed)
+    if _is_sentence(line, title, bold):
+        return None
+    plans = count_in_title(title.rest)
+    return PhaseMention(
+        form=_form(line, text, bold),
+        number=title.number,
+        name=_name(title, bold),
+        line=line.number,
+        standing=_standing(line, text, plans),
+        plans=plans,
+        box=line.box,
+    )
+
+
+def _bold_title(raw: str, prefixed: bool) -> Title | None:
+    """The bold part that opens a line. It shows where the name ends and a description begins."""
+    if raw.startswith("__"):
+        raw = raw.replace("__", "**")
+    before, _, rest = raw.partition("**")
+    bold, closed, _ = rest.partition("**")
+    if not closed or from_first_word(before):
+        return None
+    return read_title(plain(bold), prefixed)
+
+
+def _is_sentence(line: Line, title: Title, bold: Title | None) -> bool:
+    """As in `Phase 5 depends on phase 1`. After a box, a capital is enough to start a name."""
+    has_box = line.box is not None
+    if not _SEPARATOR.match((bold or title).rest):
+        return not has_box or title.rest[:2].strip().islower()
+    if has_box or not bold or _SEPARATOR.match(title.rest):
+        return False
+    return not name_in(bold.rest)  # `**Phase 5** depends on phase 1`
+
+
+def _form(line: Line, text: str, bold: Title | None) -> Form:
+    starts_with_symbol = not text[0].isalpha()
+    if line.kind == "bullet" and (line.box is not None or bold or starts_with_symbol):
+        return "item"
+    return "note"
+
+
+def _name(title: Title, bold: Title | None) -> str | None:
+    if not bold:
+        return name_in(title.rest)
+    if name := name_in(bold.rest):
+        return name
+    name = name_in(title.rest)  # `**Phase 2**: Name - what it does`
+    return name and _DESCRIPTION.split(name)[0]
+
+
+def _standing(line: Line, text: str, plans: PlanCount | None) -> Standing | None:
+    in_box = BOXES.get(line.box)
+    if in_box == "complete":
+        return in_box
+    mark = title_mark(line.text, text)
+    if line.box is not None:
+        # A box without a tick outweighs a mark that says complete.
+        return mark if mark in ("deferred", "in_progress") else in_box
+    if not mark and plans and plans.is_all_done:
+        return "complete"
+    return mark

@@ -1,0 +1,147 @@
+"""Which mentions speak of the same phase."""
+
+from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.phases.mention import Form, PhaseMention
+
+# An id that comes back more often than this is compared only with its latest uses.
+_MOST_REPEATS = 32
+
+
+class MergedPhase:
+    """One phase, with its best mention in each form."""
+
+    __slots__ = ("form", "mentions")
+
+    def __init__(self, first: PhaseMention) -> None:
+        self.form = first.form  # the strongest
+        self.mentions: dict[Form, PhaseMention] = {first.form: first}  # strongest first
+
+    @property
+    def lead(self) -> PhaseMention:
+        return self.mentions[self.form]
+
+    def add(self, mention: PhaseMention) -> None:
+        earlier = self.mentions.get(mention.form)
+        if earlier is None or _outranks(mention, earlier):
+            self.mentions[mention.form] = mention
+
+    def deciding(self) -> PhaseMention | None:
+        """The mention whose status counts. An empty box and an unknown word both say: not complete."""
+        for mention in self.mentions.values():
+            if mention.form == "note" and self.form != "note":
+                continue
+            if mention.standing or mention.unknown_word or mention.box is not None:
+                return mention
+        return None
+
+    def has_status(self) -> bool:
+        deciding = self.deciding()
+        return deciding is not None and bool(deciding.standing or deciding.unknown_word)
+
+
+class Merger:
+    """The phases so far. Mentions come form by form, strongest first."""
+
+    def __init__(self) -> None:
+        self.phases: list[MergedPhase] = []
+        self._by_id: dict[str, list[MergedPhase]] = {}
+
+    def take(self, mention: PhaseMention) -> None:
+        if phase := self._meant_by(mention):
+            phase.add(mention)
+        elif self._introduces_a_phase(mention):
+            self._start(mention)
+
+    def _meant_by(self, mention: PhaseMention) -> MergedPhase | None:
+        same_id = self._by_id.get(phase_key(mention.number))
+        if not same_id:
+            return None
+        phase = _likeliest(same_id, mention)
+        if self._is_in_leading_form(mention) and _reuses_id(phase.lead, mention):
+            return None
+        return phase
+
+    def _introduces_a_phase(self, mention: PhaseMention) -> bool:
+        """The weak forms only give names, unless nothing else lists phases."""
+        if mention.form == "index":
+            return self._is_in_leading_form(mention) and bool(mention.name)
+        if mention.form == "note":
+            return self._is_in_leading_form(mention)
+        return True
+
+    def _is_in_leading_form(self, mention: PhaseMention) -> bool:
+        return not self.phases or self.phases[0].form == mention.form
+
+    def _start(self, mention: PhaseMention) -> None:
+        phase = MergedPhase(mention)
+        self.phases.append(phase)
+        self._by_id.setdefault(phase_key(mention.number), []).append(phase)
+
+
+def _likeliest(same_id: list[MergedPhase], mention: PhaseMention) -> MergedPhase:
+    if len(same_id) == 1:
+        return same_id[0]
+
+    def likeness(phase: MergedPhase) -> tuple[bool, bool, bool]:
+        lacks_this_form = mention.form not in phase.mentions
+        return _same_name(phase.lead, mention), _same_milestone(phase.lead, mention), lacks_this_form
+
+    return max(same_id[-_MOST_REPEATS:], key=likeness)
+
+
+def _reuses_id(earlier: PhaseMention, later: PhaseMention) -> bool:
+    """A table or a checklist may use an id again, for another phase in another milestone."""
+    if later.form not in ("row", "item"):
+        return False
+    if _same_name(earlier, later):
+        return _milestones_differ(earlier, later) and later.table is not None and earlier.table is later.table
+    if earlier.milestone and later.milestone:
+        return _milestones_differ(earlier, later)
+    if later.form == "item":
+        return _are_boxes_across_a_milestones_edge(earlier, later)
+    return _are_named_rows_of_one_list(earlier, later)
+
+
+def _are_boxes_across_a_milestones_edge(one: PhaseMention, other: PhaseMention) -> bool:
+    return one.box is not None and other.box is not None and bool(one.milestone or other.milestone)
+
+
+def _are_named_rows_of_one_list(one: PhaseMention, other: PhaseMention) -> bool:
+    """The progress tables make one list. An overview beside them repeats it, often in other words."""
+    if not (one.name and other.name):
+        return False
+    return one.table is other.table or (one.is_progress_row and other.is_progress_row)
+
+
+def _outranks(later: PhaseMention, earlier: PhaseMention) -> bool:
+    """Of two mentions in one form, the first counts, unless the later one says more."""
+    if later.form == "item":
+        return later.box is not None and earlier.box is None
+    if later.form != "row":
+        return False
+    if later.is_progress_row != earlier.is_progress_row:
+        return later.is_progress_row
+    return later.standing is not None and earlier.standing is None
+
+
+def _same_name(one: PhaseMention, other: PhaseMention) -> bool:
+    """One may be the other cut short."""
+    first = _letters(one.name)
+    second = _letters(other.name)
+    if not (first and second):
+        return False
+    return first.startswith(second) or second.startswith(first)
+
+
+def _letters(name: str | None) -> str:
+    return "".join(filter(str.isalnum, name or "")).casefold()
+
+
+def _same_milestone(one: PhaseMention, other: PhaseMention) -> bool:
+    if not (one.milestone and other.milestone):
+        return False
+    return version_key(one.milestone) == version_key(other.milestone)
+
+
+def _milestones_differ(one: PhaseMention, other: PhaseMention) -> bool:
+    return bool(one.milestone and other.milestone) and not _same_milestone(one, other)

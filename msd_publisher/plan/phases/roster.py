@@ -1,0 +1,77 @@
+"""Every phase of a roadmap, once, in order.
+
+The strongest form that the roadmap uses gives the list and its order: table rows, else a
+checklist, else headings. A phase that only a weaker form has goes after the nearest lower id.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from itertools import chain
+from typing import get_args
+
+from msd_publisher.plan.ids import is_backlog, phase_order
+from msd_publisher.plan.lines import Line
+from msd_publisher.plan.milestones.outline import Outline
+from msd_publisher.plan.phases.bullets import from_bullets
+from msd_publisher.plan.phases.headings import from_headings, with_section
+from msd_publisher.plan.phases.mention import Form, PhaseMention
+from msd_publisher.plan.phases.merging import MergedPhase, Merger
+from msd_publisher.plan.phases.rows import from_tables
+
+
+def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[MergedPhase]:
+    merger = Merger()
+    for mention in _strongest_first(lines, prefixed):
+        if not is_backlog(mention.number):
+            merger.take(_with_milestone(mention, outline))
+    for phase in merger.phases:
+        if "heading" in phase.mentions and not _row_says_all(phase.lead):
+            phase.mentions["heading"] = with_section(phase.mentions["heading"])
+    return _in_order(merger.phases)
+
+
+def _strongest_first(lines: list[Line], prefixed: bool) -> list[PhaseMention]:
+    by_form: dict[Form, list[PhaseMention]] = {form: [] for form in get_args(Form)}
+    for read in (from_tables, from_bullets, from_headings):
+        for mention in read(lines, prefixed):
+            by_form[mention.form].append(mention)
+    return list(chain.from_iterable(by_form.values()))
+
+
+def _with_milestone(mention: PhaseMention, outline: Outline) -> PhaseMention:
+    if not mention.milestone and (version := outline.version_at(mention.line)):
+        return mention._replace(milestone=version)
+    return mention
+
+
+def _row_says_all(lead: PhaseMention) -> bool:
+    """Then the lines under the phase's heading need not be read."""
+    return lead.form == "row" and lead.standing is not None and lead.plans is not None
+
+
+def _in_order(phases: list[MergedPhase]) -> list[MergedPhase]:
+    listed = [phase for phase in phases if phase.form == phases[0].form]
+    unlisted = phases[len(listed) :]
+    listed.sort(key=lambda phase: phase.lead.line)
+    if not unlisted:
+        return listed
+    followers = _followers(listed, unlisted)
+    ordered = followers[None]
+    for phase in listed:
+        ordered += [phase, *followers[phase]]
+    return ordered
+
+
+def _followers(listed: list[MergedPhase], unlisted: list[MergedPhase]) -> dict[MergedPhase | None, list[MergedPhase]]:
+    """The unlisted phases, under the listed one with the nearest lower id; under None, where there is none."""
+    by_id = sorted(listed, key=_id_order)
+    orders = list(map(_id_order, by_id))
+    nearest_lower = [None, *by_id]
+    followers = defaultdict(list)
+    for phase in sorted(unlisted, key=_id_order):
+        followers[nearest_lower[bisect_right(orders, _id_order(phase))]].append(phase)
+    return followers
+
+
+def _id_order(phase: MergedPhase) -> tuple[tuple[str, int], ...]:
+    return phase_order(phase.lead.number)

@@ -1,0 +1,143 @@
+"""Phases in tables. Each row is read as it was meant."""
+
+from collections.abc import Iterator
+
+from msd_publisher.plan.ids import VERSION, Title, after_phase_word, split_id
+from msd_publisher.plan.lines import Line
+from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
+from msd_publisher.plan.names import name_in
+from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.phases.columns import Table, is_header, read_header
+from msd_publisher.plan.phases.counts import PlanCount, count_in_cell
+from msd_publisher.plan.phases.mention import PhaseMention
+from msd_publisher.plan.statuses import Standing, read_status
+
+_COUNT = pattern(r"[\d?]+ ?/ ?[\w?]+$")
+
+
+class _Row:
+    def __init__(self, line: Line, table: Table) -> None:
+        self.line = line
+        self.table = table
+
+    def cell(self, column: str, shift: int = 0) -> str:
+        """The plain text in a column, or `shift` cells to its right. Empty where there is none."""
+        index = self.table.columns.get(column)
+        if index is None or not 0 <= index + shift < len(self.line.cells):
+            return ""
+        return plain(self.line.cells[index + shift])
+
+    def is_struck_through(self) -> bool:
+        index = self.table.columns["phase"]
+        return index < len(self.line.cells) and self.line.cells[index].startswith("~~")
+
+
+def from_tables(lines: list[Line], prefixed: bool) -> Iterator[PhaseMention]:
+    for row in _rows(lines):
+        if title := _title(row, prefixed):
+            yield _mention(row, title)
+
+
+def _rows(lines: list[Line]) -> Iterator[_Row]:
+    """A table lasts until the next header, so a blank line or `...` inside one does not end it."""
+    table = None
+    heading = ""
+    for line in lines:
+        if line.kind == "heading":
+            heading = line.text.lower()
+        elif not line.cells:
+            continue
+        elif is_header(line):
+            table = read_header(line, heading)
+        elif table:
+            yield _Row(line, table)
+
+
+def _title(row: _Row, prefixed: bool) -> Title | None:
+    text = from_first_word(row.cell("phase"))
+    after_word = after_phase_word(text)
+    title = split_id(after_word or text, prefixed)
+    numbered = "number" in row.table.columns and split_id(row.cell("number"), prefixed)
+    if not numbered:
+        return title
+    has_own_id = title and (after_word or title.rest[:1] in ".:")
+    if not has_own_id:  # `| 2 | 3D views |`
+        return Title(numbered.number, " " + row.cell("phase"))
+    if not numbered.number[0].isdigit():  # `| REQ-01 | Phase 1 |`
+        return None
+    return title
+
+
+def _mention(row: _Row, title: Title) -> PhaseMention:
+    name = name_in(title.rest) or _name_cell(row)
+    version = VERSION.search(row.cell("milestone"))
+    milestone = version[0] if version else None
+    if "status" not in row.table.columns:
+        return PhaseMention(
+            form="index", number=title.number, name=name, line=row.line.number, milestone=milestone, table=row.table
+        )
+    word = row.cell("status")
+    shift = _slide(row, word)
+    if shift:
+        word = row.cell("status", shift)
+    plans = _plans(row, shift)
+    standing = _standing(row, word, plans)
+    return PhaseMention(
+        form="row",
+        number=title.number,
+        name=name,
+        line=row.line.number,
+        standing=standing,
+        unknown_word=None if standing or is_placeholder(word) else word,
+        plans=plans,
+        milestone=milestone,
+        table=row.table,
+    )
+
+
+def _name_cell(row: _Row) -> str | None:
+    text = row.cell("name")
+    if _COUNT.match(text):
+        return None
+    return name_in(" " + text)
+
+
+def _slide(row: _Row, under_status: str) -> int:
+    """A row that is one cell short, or one cell long, has its status beside the Status column: -1 or 1, else 0."""
+    if _may_be_status(under_status):
+        return 0
+    columns = row.table.columns
+    for shift in (-1, 1):
+        if columns["status"] + shift != columns["phase"] and read_status(row.cell("status", shift)):
+            return shift
+    return 0
+
+
+def _may_be_status(text: str) -> bool:
+    """A date, a count, a version or a dash has slid in from another column."""
+    if text[:1].isalpha():
+        return not VERSION.match(text) or read_status(text) is not None
+    if text[:1].isdigit():
+        return text.startswith("100%")
+    return read_status(text) is not None
+
+
+def _plans(row: _Row, shift: int) -> PlanCount | None:
+    if count := count_in_cell(row.cell("plans", shift)):
+        return count
+    before_status = row.cell("status", shift - 1)
+    if _COUNT.match(before_status):
+        return count_in_cell(before_status)
+    return None
+
+
+def _standing(row: _Row, word: str, plans: PlanCount | None) -> Standing | None:
+    standing = read_status(word)
+    if standing != "complete" and row.is_struck_through():
+        return "deferred"
+    if standing != "planned":
+        return standing
+    # GSD writes `Planned` beside `0/3` once the plans exist. People write it of a phase that is only foreseen.
+    if plans and plans.done is not None and plans.total:
+        return "in_progress"
+    return "pending"
