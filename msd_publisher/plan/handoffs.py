@@ -3,10 +3,10 @@
 import re
 from typing import Any, NamedTuple
 
+from msd_publisher.plan.markup import plain
 from msd_publisher.plan.moments import Moment, read_moment
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.topmatter import read_top
-from msd_publisher.plan.words import plain
 
 HANDOFF = "HANDOFF.json"
 CONTINUE_HERE = ".continue-here.md"

@@ -7,9 +7,9 @@ its top-level keys are taken, line by line, and the body is scanned only when th
 import re
 from typing import NamedTuple
 
-from msd_publisher.plan.lines import WIDTH, scan
-from msd_publisher.plan.patterns import pattern
-from msd_publisher.plan.words import from_first_word, plain
+from msd_publisher.plan.lines import scan
+from msd_publisher.plan.markup import from_first_word, plain
+from msd_publisher.plan.patterns import WIDTH, pattern
 
 _MOST_CHARACTERS = 64 * 1024
 _FRONT_MATTER = pattern(r"[\s\ufeff\u200b]*---[^\S\n]*\n(.*?)^(?:---|\.\.\.)[^\S\n]*$", re.S | re.M)
