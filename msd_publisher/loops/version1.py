@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, cast, get_args
 
 from msd_publisher.loops import checks
+from msd_publisher.loops.codec import whole_numbers
 from msd_publisher.loops.model import DEBUG_PHASES, PHASES, LoopError, State, Tier
 from msd_publisher.loops.shapes import quoted
 
@@ -42,11 +43,12 @@ Document = dict[str, Any]
 def is_version_1(old: Document) -> bool:
     for key in ("schema_version", "version"):
         if key in old:
-            return str(old[key]) == "1"
+            return str(whole_numbers(old[key])) == "1"
     return "current_phase" in old or "phase" in old
 
 
 def upgraded(old: Document, slug_of_file: str) -> State:
+    old = whole_numbers(old)
     required = _required_fields(old, slug_of_file)
     renamed = {
         "goal": old.get("task_statement"),

@@ -34,6 +34,7 @@ def test_each_sample_reads_as_labelled_and_stays_untouched(folder, loop, name):
           {0: "seed", "1b": "explore", "2a": "clarify", 3: "research", 4: "plan",
            "6c": "gate", "7a": "gate", "7b": "execute"}.items()),
         ({"current_phase": "7c-shipped", "rigor": "tdd-only"}, ("done", "standard", "shipped")),
+        ({"version": 1.0, "current_phase": 4.0}, ("plan", "standard", "active")),
         ({"current_phase": "aborted"}, ("done", "standard", "aborted")),
         ({"current_phase": 4, "completion_state": "abandoned"}, ("plan", "standard", "aborted")),
         ({"current_phase": "6b", "intensity": "hardened"}, ("execute", "high-risk", "active")),
