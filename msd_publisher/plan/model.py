@@ -40,6 +40,7 @@ class Milestone(NamedTuple):
     name: str | None
     source: Source
     name_source: Source | None
+    shipped: bool = False  # The roadmap has closed it somewhere.
 
 
 class Position(NamedTuple):
@@ -55,6 +56,8 @@ class Position(NamedTuple):
     percent: Field | None = None
     blockers: tuple[Field, ...] = ()
     is_msd: bool = False  # It has `msd_state_version`.
+    last_updated: Field | None = None
+    concerns: tuple[Field, ...] = ()  # These never block.
 
 
 class Finding(NamedTuple):

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from msd_publisher.plan.blockers import read_blockers
 from msd_publisher.plan.fields import Fields
 from msd_publisher.plan.ids import after_phase_word, leading_id
 from msd_publisher.plan.lines import Document
 from msd_publisher.plan.markup import from_first_word
 from msd_publisher.plan.model import Field, Position
+from msd_publisher.plan.obstacles import read_blockers, read_concerns
 from msd_publisher.plan.patterns import pattern
 
 _PHASE_KEYS = ("current_phase", "phase")
@@ -26,6 +26,8 @@ def read_position(state: Document, fields: Fields, prefixed: bool) -> Position:
         phase_out_of=_phase_out_of(fields, prefixed),
         percent=_first_number(fields.filled("progress.percent", "progress")),
         blockers=read_blockers(state.lines),
+        concerns=read_concerns(state.lines),
+        last_updated=fields.first("last_updated"),
         is_msd="msd_state_version" in fields.front,
     )
 

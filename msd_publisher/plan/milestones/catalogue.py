@@ -39,6 +39,7 @@ def _milestone(mentions: list[MilestoneMention]) -> Milestone:
         name=naming and naming.name,
         source=Source(ROADMAP, first.line.number),
         name_source=naming and Source(ROADMAP, naming.line.number),
+        shipped=any(mention.state == "closed" for mention in mentions),
     )
 
 

@@ -1,10 +1,10 @@
 """The current milestone: the one that STATE.md points to, else the one that the roadmap shows to be current."""
 
 from msd_publisher.plan.fields import Fields
-from msd_publisher.plan.ids import phase_order
+from msd_publisher.plan.ids import phase_order, version_key
 from msd_publisher.plan.milestones.catalogue import Catalogue
 from msd_publisher.plan.milestones.mention import MilestoneMention
-from msd_publisher.plan.milestones.pointer import read_pointer
+from msd_publisher.plan.milestones.pointer import Pointer, read_pointer
 from msd_publisher.plan.model import ROADMAP, Milestone, Source
 from msd_publisher.plan.patterns import pattern
 
@@ -14,25 +14,41 @@ _DATE = pattern(r"\d{4}-\d\d-\d\d")
 
 
 def current_milestone(catalogue: Catalogue, fields: Fields) -> Milestone | None:
-    if pointer := read_pointer(fields):
-        return _with_best_name(pointer, catalogue)
-    chosen = _shown_as_current([mention for mention in catalogue.mentions if mention.version[0] in "vV"])
+    mentions = [mention for mention in catalogue.mentions if "v" in mention.version.lower()]
+    pointer = read_pointer(fields)
+    if pointer and not _is_out_of_date(pointer, catalogue, mentions):
+        return _with_roadmaps_facts(pointer.milestone, catalogue)
+    chosen = _shown_as_current(mentions)
     if chosen is None:
         return None
     return catalogue[chosen.version]._replace(version=chosen.version, source=Source(ROADMAP, chosen.line.number))
 
 
-def _with_best_name(pointer: Milestone, catalogue: Catalogue) -> Milestone:
-    if pointer.version not in catalogue:
-        return pointer
-    if pointer.name and not catalogue.is_named_prominently(pointer.version):
-        return pointer
-    in_roadmap = catalogue[pointer.version]
-    return pointer._replace(name=in_roadmap.name, name_source=in_roadmap.name_source)
+def _is_out_of_date(pointer: Pointer, catalogue: Catalogue, mentions: Mentions) -> bool:
+    """STATE.md names a shipped milestone, or GSD's default, while the roadmap marks another in progress."""
+    version = pointer.milestone.version
+    is_shipped = version in catalogue and catalogue[version].shipped
+    if not (is_shipped or pointer.is_default):
+        return False
+    active = _first_active(_other_milestones(mentions, than=_shipped(mentions)))
+    return active is not None and active.key != version_key(version)
+
+
+def _with_roadmaps_facts(in_state: Milestone, catalogue: Catalogue) -> Milestone:
+    if in_state.version not in catalogue:
+        return in_state
+    in_roadmap = catalogue[in_state.version]
+    if in_state.name and not catalogue.is_named_prominently(in_state.version):
+        return in_state._replace(shipped=in_roadmap.shipped)
+    return in_roadmap._replace(version=in_state.version, source=in_state.source)
+
+
+def _shipped(mentions: Mentions) -> Mentions:
+    return [mention for mention in mentions if mention.state == "closed"]
 
 
 def _shown_as_current(mentions: Mentions) -> MilestoneMention | None:
-    shipped = [mention for mention in mentions if mention.state == "closed"]
+    shipped = _shipped(mentions)
     unshipped = _other_milestones(mentions, than=shipped)
     planned = [mention for mention in mentions if mention.planned]
     due = [mention for mention in _other_milestones(unshipped, than=planned) if not mention.minor]

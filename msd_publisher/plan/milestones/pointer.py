@@ -1,5 +1,7 @@
 """The milestone that STATE.md points to."""
 
+from typing import NamedTuple
+
 from msd_publisher.plan.fields import Fields
 from msd_publisher.plan.ids import VERSION
 from msd_publisher.plan.markup import from_first_word, is_placeholder
@@ -7,13 +9,24 @@ from msd_publisher.plan.milestones.mention import MILESTONE_KEYS
 from msd_publisher.plan.milestones.naming import milestone_name
 from msd_publisher.plan.model import Field, Milestone
 
+_DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
 
-def read_pointer(fields: Fields) -> Milestone | None:
+
+class Pointer(NamedTuple):
+    milestone: Milestone
+    is_default: bool  # GSD writes these values when it finds no milestone.
+
+
+def read_pointer(fields: Fields) -> Pointer | None:
     """The front matter may call a milestone anything. In the body, only a version tells one from prose."""
-    return _pointer_in(fields.front, needs_version=False) or _pointer_in(fields.body, needs_version=True)
+    milestone = _named_in(fields.front, needs_version=False) or _named_in(fields.body, needs_version=True)
+    if milestone is None:
+        return None
+    written = {key: fields.front[key].value for key in _DEFAULTS if key in fields.front}
+    return Pointer(milestone=milestone, is_default=written == _DEFAULTS)
 
 
-def _pointer_in(fields: dict[str, Field], *, needs_version: bool) -> Milestone | None:
+def _named_in(fields: dict[str, Field], *, needs_version: bool) -> Milestone | None:
     for key in MILESTONE_KEYS:
         field = fields.get(key)
         if not field or _says_none(field.value):

@@ -1,0 +1,84 @@
+"""What STATE.md says stands in the way: blockers, which stop the work, and concerns, which do not."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from msd_publisher.plan.fields import as_key, present_lines
+from msd_publisher.plan.lines import Line
+from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
+from msd_publisher.plan.model import STATE, Field, Source
+from msd_publisher.plan.patterns import pattern
+
+_CONCERN_WORDS = frozenset(("blockers", "concerns"))
+_SETTLED_WORDS = frozenset(("resolved", "closed", "cleared", "fixed"))
+# `~~No rope~~ bought` and `[RESOLVED] No rope`, but not `Resolved names leak`.
+_SETTLED = pattern(r"\W{0,3}(?:~~|✅|(?:RESOLVED|CLOSED)\b|(?i:resolved|closed)(?:[:\])*]| [-–—(\d]))")
+# `None yet` and `No known blockers`, but not `None of the pumps work`.
+_NOTHING = pattern(
+    r"(?:none|nothing|n/a)(?:$|[^\w ]| [-–—(]| (?:yet|known|currently|at|so|for|right|identified|active|open)\b)"
+    r"|nothing (?:is )?block"
+    r"|no (?:\w+ ){0,2}(?:block|concerns?\b)",
+    re.I,
+)
+
+
+def read_blockers(lines: list[Line]) -> tuple[Field, ...]:
+    return tuple(_items(_under_blockers(lines)))
+
+
+def read_concerns(lines: list[Line]) -> tuple[Field, ...]:
+    return tuple(_items(_under_concerns(present_lines(lines))))
+
+
+def _under_blockers(lines: list[Line]) -> Iterator[Line]:
+    inside = False
+    for line in lines:
+        if line.kind == "heading" and line.level <= 2:
+            inside = _heads_blockers(line)
+        elif inside:
+            yield line
+
+
+def _under_concerns(lines: Iterable[Line]) -> Iterator[Line]:
+    inside = False
+    for line in lines:
+        if line.kind == "heading":
+            inside = _heads_concerns(line)
+        elif inside:
+            yield line
+
+
+def _heads_blockers(heading: Line) -> bool:
+    return heading.level == 2 and as_key(plain(heading.text)) == "blockers"
+
+
+def _heads_concerns(heading: Line) -> bool:
+    """`Blockers/Concerns`, and its kin such as `Open Concerns`."""
+    words = WORD.findall(heading.text.lower())
+    if _CONCERN_WORDS.isdisjoint(words) or _heads_blockers(heading):
+        return False
+    return _SETTLED_WORDS.isdisjoint(words)
+
+
+def _items(section: Iterable[Line]) -> Iterator[Field]:
+    for bullet in _outer_bullets(section):
+        text = plain(bullet.text)
+        if not _says_nothing(text) and not _is_settled(bullet):
+            yield Field(text, Source(STATE, bullet.number))
+
+
+def _outer_bullets(section: Iterable[Line]) -> Iterator[Line]:
+    """What is indented further only explains the bullet above it."""
+    margin = None
+    for line in section:
+        if line.kind == "bullet" and (margin is None or line.level <= margin):
+            margin = line.level
+            yield line
+
+
+def _is_settled(bullet: Line) -> bool:
+    return bullet.is_ticked or _SETTLED.match(bullet.text) is not None
+
+
+def _says_nothing(text: str) -> bool:
+    return is_placeholder(text) or _NOTHING.match(from_first_word(text)) is not None
