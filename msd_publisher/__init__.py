@@ -5,18 +5,22 @@ The names in `__all__` and what `msd_publisher.loops` exports are public. Every 
 
 __version__ = "0.1.0"
 __all__ = [
+    "Attention",
     "Diagnostic",
     "Error",
     "FileError",
     "ForeignFileError",
     "Next",
     "NoProjectError",
+    "Overview",
     "Phase",
     "Publication",
     "Reading",
     "SettingsError",
     "Snapshot",
+    "Step",
     "build",
+    "inspect",
     "mark",
     "publish",
     "read",
@@ -24,16 +28,25 @@ __all__ = [
 
 TYPE_CHECKING = False  # Every command imports this package, so it imports nothing until a name is used.
 if TYPE_CHECKING:
-    from msd_publisher.api import Diagnostic, Next, Phase, Publication, Reading, Snapshot, build, publish, read
+    from msd_publisher.api import Diagnostic, Next, Phase, Publication, Reading, Snapshot, build, inspect, publish, read
     from msd_publisher.errors import Error, FileError, ForeignFileError, NoProjectError, SettingsError
     from msd_publisher.marker import mark
+    from msd_publisher.overview.records import Attention, Overview, Step
 else:
 
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = "errors" if name.endswith("Error") else "marker" if name == "mark" else "api"
-        return getattr(__import__(f"{__name__}.{home}", fromlist=[name]), name)
+        return getattr(__import__(f"{__name__}.{_home_of(name)}", fromlist=[name]), name)
+
+    def _home_of(name: str) -> str:
+        if name.endswith("Error"):
+            return "errors"
+        if name in ("Attention", "Overview", "Step"):
+            return "overview.records"
+        if name == "mark":
+            return "marker"
+        return "api"
 
     def __dir__() -> list[str]:
         return [*__all__, "__version__"]

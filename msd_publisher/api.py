@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from msd_publisher.overview import records
+from msd_publisher.overview.observer import Observer
 from msd_publisher.publisher import publish as publishing
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import contract as wire
@@ -108,6 +110,13 @@ def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, works
     content, reason = reader.read(found, root)
     source: Literal["file", "markdown"] = "file" if reason == reader.FRESH else "markdown"
     return Reading(snapshot=_typed(content), source=source, reason=reason, path=Path(root, projects.SNAPSHOT))
+
+
+def inspect(
+    dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None
+) -> records.Overview:
+    """What `msd-state --json` prints: the step, what waits for a person, and the phases. Writes nothing."""
+    return records.of(Observer(projects.find(dir)).chosen_root(project, workstream))
 
 
 def _typed(content: dict[str, Any]) -> Snapshot:

@@ -47,18 +47,18 @@ def test_a_page_shows_the_real_output(page, example):
 def test_the_readers_for_contract_1_read_both_versions_and_refuse_another(example, language, command, version):
     if not shutil.which(command[0]):
         pytest.skip(f"needs {command[0]}")
-    program = write(example / f"reader.{language}", blocks(CHECKOUT / "docs/contract.md", language)[0])
+    program = write(example / f"reader.{language}", blocks(CHECKOUT / "docs/build-on-it.md", language)[0])
     run("msd-publish", "--contract", version)
     file = example / ".planning/state.json"
-    assert run(*command, program, file).stdout == "3/5 /gsd:progress --next\n"
+    assert run(*command, program, file).stdout == "3/5 /gsd-progress --next\n"
     write(file, json.dumps(json.loads(file.read_bytes()) | {"contract": "2.0.0"}))
     assert run(*command, program, file, check=False).returncode != 0
 
 
 def test_the_library_examples_run(example):
     assert (
-        run(sys.executable, "-c", blocks(CHECKOUT / "docs/contract.md", "python")[1]).stdout
-        == "markdown missing v1.1 — Estuary\n"
+        run(sys.executable, "-c", blocks(CHECKOUT / "docs/build-on-it.md", "python")[1]).stdout
+        == "/gsd-execute-phase 4 0\nmarkdown missing v1.1 — Estuary\n"
     )
     assert run(sys.executable, "-c", blocks(CHECKOUT / "docs/loops.md", "python")[0]).stdout == "explore\n"
 

@@ -1,100 +1,146 @@
 """msd-publish --explain: what is unclear in a plan, and where each published value comes from."""
 
 import os
-from typing import Any
+from collections.abc import Iterator
 
 from msd_publisher.advice.model import Evidence
 from msd_publisher.cli import console
-from msd_publisher.cli.publishing import staleness
+from msd_publisher.overview import Facts, facts
 from msd_publisher.plan.model import Source
 from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
-_KEPT = "kept from the last snapshot"
+_KEPT = "  (kept from the last snapshot)"
+_LABEL = 11
 
 
 def explain(project: Project, root: str, version: str | None, *, as_json: bool) -> int:
-    facts = _facts(snapshot.Context(project, version), root)
+    explanation = _explanation(snapshot.Context(project, version), root)
     if as_json:
-        console.say_json(facts)
+        console.say_json(explanation)
     else:
-        for line in _lines(facts, console.shown(root)):
+        for line in _lines(explanation, console.shown(root)):
             console.say(line)
     return 0
 
 
-def _facts(context: snapshot.Context, root: str) -> dict[str, Any]:
+def _explanation(context: snapshot.Context, root: str) -> Facts:
     built = snapshot.build(context, root)
-    plan, content = built.plan, built.content
-
-    def place(source: Source | Evidence | None) -> dict[str, object] | None:
-        return source._asdict() if source else None
-
-    milestone = None if "milestone" in built.kept else plan.milestone
-    phases = [
-        entry
-        | {"source": place(p.source), "name_source": place(p.name_source), "status_source": place(p.status_source)}
-        for entry, p in zip(content["phases"], plan.phases, strict=False)
-    ]
+    step, verdict = built.advice.step, built.verdict
+    reasoning = {"situation": verdict.situation, "because": verdict.because, "source": _place(verdict.source)}
     return {
         "path": built.stored.path,
         "fresh": not built.is_stale(),
-        "stale_because": staleness(built) if built.is_stale() else None,
+        "stale_because": stale_because(built),
         "last_failure": memory.last_failure(context.project),
         "kept": built.kept,
-        "milestone": {
-            "value": content["milestone"],
-            "source": place(milestone and milestone.source),
-            "name_source": place(milestone and milestone.name_source),
-        },
-        "phases": content["phases"] if "phases" in built.kept else phases,
-        "next": (content["next"] or {})
-        | {
-            "situation": built.verdict.situation,
-            "because": built.verdict.because,
-            "source": place(built.verdict.source),
-        },
+        "milestone": _milestone(built),
+        "phases": _phases(built),
+        "step": facts.of_step(step) | {"sources": [_place(evidence) for evidence in step.evidence]},
+        "next": (built.content["next"] or {}) | reasoning,
         "diagnostics": [finding._asdict() for finding in built.findings],
-        "warnings": [
-            {"message": str(warning), "remedy": warning.remedy}
-            for warning in built.warnings + snapshot.shared_warnings(context)
-        ],
+        "warnings": [facts.of_error(warning) for warning in built.warnings + snapshot.shared_warnings(context)],
     }
 
 
-def _lines(facts: dict[str, Any], root: str) -> list[str]:
-    def at(source: dict[str, Any]) -> str:
-        return "{file}:{line}".format_map(source).removesuffix(":None")
+def _place(source: Source | Evidence | None) -> Facts | None:
+    if source is None:
+        return None
+    return {"file": source.file, "line": source.line}
 
-    def origins(key: str, value: dict[str, Any]) -> str:
-        if key in facts["kept"]:
-            return f"  ({_KEPT})"
-        labels = {"source": "", "name_source": "name ", "status_source": "status "}
-        found = [
-            label + at(source)
-            for name, label in labels.items()
-            if (source := value.get(name)) and (not label or source != value["source"])
-        ]
-        found += ["no status given"] if key == "phases" and not value["status_source"] else []
-        return f"  ({', '.join(found)})" if found else ""
 
-    state = "fresh" if facts["fresh"] else f"stale: {facts['stale_because']}"
-    lines = [f"{console.shown(facts['path'])} is {state}."]
-    if failure := facts["last_failure"]:
-        lines += [f"The background publish at {failure['at']} failed: {failure['message']}", f"  {failure['remedy']}"]
-    milestone, step = facts["milestone"], facts["next"]
-    lines += ["", f"milestone  {milestone['value'] or 'none'}{origins('milestone', milestone)}"]
-    lines += [
-        f"phase {phase['number']:<4} {phase['name'] or '(no name)'}: {phase['status']}{origins('phases', phase)}"
-        for phase in facts["phases"]
+def _milestone(built: snapshot.Built) -> Facts:
+    explained = {"value": built.content["milestone"], "source": None, "name_source": None}
+    if built.plan.milestone and "milestone" not in built.kept:
+        explained["source"] = _place(built.plan.milestone.source)
+        explained["name_source"] = _place(built.plan.milestone.name_source)
+    return explained
+
+
+def _phases(built: snapshot.Built) -> list[Facts]:
+    published: list[Facts] = built.content["phases"]
+    if "phases" in built.kept:
+        return published
+    return [
+        entry
+        | {
+            "source": _place(phase.source),
+            "name_source": _place(phase.name_source),
+            "status_source": _place(phase.status_source),
+        }
+        for entry, phase in zip(published, built.plan.phases, strict=True)
     ]
-    lines += [f"next       {step.get('command')}: {step['situation']}, as {step['because']}{origins('next', step)}", ""]
-    for found in facts["diagnostics"]:
-        lines += [
-            f"{os.path.join(root, at(found))}: {found['code']}: {found['message']}",
-            f"  assumed: {found['assumed']}",
-            f"  fix: {found['fix']}",
-        ]
-    lines += [f"warning: {warning['message']} {warning['remedy']}" for warning in facts["warnings"]]
-    return lines if facts["diagnostics"] or facts["warnings"] else [*lines, "Nothing is unclear."]
+
+
+def _lines(explanation: Facts, root: str) -> Iterator[str]:
+    yield from _about_the_file(explanation)
+    yield ""
+    yield from _about_the_plan(explanation)
+    yield from _about_the_step(explanation)
+    yield ""
+    yield from _what_is_unclear(explanation, root)
+
+
+def _about_the_file(explanation: Facts) -> Iterator[str]:
+    path = console.shown(explanation["path"])
+    if explanation["fresh"]:
+        yield f"{path} is fresh."
+    else:
+        yield f"{path} is stale: {explanation['stale_because']}."
+    if failure := explanation["last_failure"]:
+        yield f"The background publish at {failure['at']} failed: {failure['message']}"
+        yield f"  {failure['remedy']}"
+
+
+def _about_the_plan(explanation: Facts) -> Iterator[str]:
+    milestone = explanation["milestone"]
+    yield _row("milestone", (milestone["value"] or "none") + _origins(explanation, "milestone", milestone))
+    for phase in explanation["phases"]:
+        said = f"{phase['name'] or '(no name)'}: {phase['status']}"
+        yield _row(f"phase {phase['number']}", said + _origins(explanation, "phases", phase))
+
+
+def _about_the_step(explanation: Facts) -> Iterator[str]:
+    step, recommended = explanation["step"], explanation["next"]
+    yield _row("step", f"{step['command']}: {step['why']}")
+    for source in step["sources"]:
+        yield _row("", f"from {_at(source)}")
+    said = f"{recommended.get('command')}: {recommended['situation']}, as {recommended['because']}"
+    yield _row("next", said + _origins(explanation, "next", recommended))
+
+
+def _what_is_unclear(explanation: Facts, root: str) -> Iterator[str]:
+    for found in explanation["diagnostics"]:
+        yield f"{os.path.join(root, _at(found))}: {found['code']}: {found['message']}"
+        yield f"  assumed: {found['assumed']}"
+        yield f"  fix: {found['fix']}"
+    for warning in explanation["warnings"]:
+        yield f"warning: {warning['message']} {warning['remedy']}"
+    if not explanation["diagnostics"] and not explanation["warnings"]:
+        yield "Nothing is unclear."
+
+
+def _row(label: str, text: str) -> str:
+    return f"{label} ".ljust(_LABEL) + text
+
+
+def _at(source: Facts) -> str:
+    return ":".join(str(part) for part in (source["file"], source["line"]) if part)
+
+
+def _origins(explanation: Facts, key: str, value: Facts) -> str:
+    """Where a value comes from; and where its name and its status do, if that is elsewhere."""
+    if key in explanation["kept"]:
+        return _KEPT
+    if not value["source"]:
+        return ""
+    origins = [_at(value["source"])]
+    for part in ("name", "status"):
+        source = value.get(f"{part}_source")
+        if source and source != value["source"]:
+            origins.append(f"{part} {_at(source)}")
+    if key == "phases" and not value["status_source"]:
+        origins.append("no status given")
+    return f"  ({', '.join(origins)})"

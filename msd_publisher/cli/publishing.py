@@ -11,6 +11,7 @@ from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.snapshot.glance import summary as summary
+from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
@@ -107,20 +108,8 @@ def _check_root(program: str, built: Built) -> bool:
     path = console.shown(built.stored.path)
     if built.is_stale():
         force = " --force" if built.stored.foreign else ""
-        console.warn(program, f"{path} is stale: {staleness(built)}.", f"To refresh it: msd-publish --once{force}")
+        console.warn(program, f"{path} is stale: {stale_because(built)}.", f"To refresh it: msd-publish --once{force}")
     else:
         console.say(f"{path} is fresh: {summary(built.content)}")
     console.warn_of(program, built.failures + built.warnings)
     return not built.is_stale() and not built.failures
-
-
-def staleness(built: Built) -> str:
-    """Why a stale file is stale."""
-    stored = built.stored
-    if stored.foreign:
-        return f"it belongs to another tool ({stored.foreign})"
-    if not stored.content:
-        return f"it is {stored.fault()}"
-    keys = dict.fromkeys([*built.content, *stored.content])
-    differing = [key for key in keys if key != "updated_at" and stored.content.get(key) != built.content.get(key)]
-    return f"it differs from the plan in {', '.join(differing) or 'its keys'}"

@@ -11,48 +11,97 @@ from msd_publisher.cli import console, state_line
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser
+    from argparse import ArgumentParser, Namespace
 
 PROGRAM = "msd-state"
-_EPILOG = f"""\
+_EPILOG = """\
 views:
-  (none)  the milestone, its phases, the position, blockers, loops and the next command
-  next    the recommended action, and the alternatives
-  line    one short line for a prompt or a status bar; nothing outside a project
+  (none)    what needs you, the command to type next, and the milestone's phases
+  projects  a row for each project under the folders; those that need you first
+  next      the action that state.json recommends, and the alternatives
+  line      one short line for a prompt or a status bar; nothing outside a project
 
-fields of --format: {" ".join("{" + name + "}" for name in state_line.FIELDS)}"""
+fields of --format:
+  {step} {stage} {attention} {phase} {name} {milestone} {version}
+  {milestone_done} {milestone_total} {milestone_percent}   of this milestone
+  {done} {total} {percent}                                 of all milestones
+  {next} {label} {reason} {source}                         of state.json
+
+examples:
+  msd-state
+  msd-state projects ~/code --follow
+  msd-state --json --follow
+  msd-state line --format '{version} {step} {attention}'"""
 
 
 def main() -> int:
-    console.short_lived()
     if sys.argv[1:] == ["line"]:
+        console.short_lived()
         return console.run(PROGRAM, state_line.show)
     parser = _parser()
-    options = parser.parse_args()
-    if options.view != "line":
-        if options.format or options.width is not None or options.escape or options.agent:
-            parser.error("--format, --width, --escape and --agent go with the view `line`")
-        from msd_publisher.cli import state_views
-
-        return console.run(PROGRAM, lambda: state_views.show(options))
-    if unknown := state_line.unknown_fields(options.format or ""):
-        parser.error(f"--format has no field {unknown[0]}; it has: {', '.join(state_line.FIELDS)}")
-    if (options.width or 0) < 0:
-        parser.error("--width cannot be negative")
-    del options.view, options.all
-    return console.run(PROGRAM, lambda: state_line.show(**vars(options)))
+    options = parser.parse_intermixed_args()
+    if misuse := _misuse(options):
+        parser.error(misuse)
+    if not options.follow:
+        console.short_lived()
+    return console.run(PROGRAM, lambda: _show(options))
 
 
 def _parser() -> ArgumentParser:
-    parser = console.parser(PROGRAM, "Show where a project stands.", _EPILOG)
-    parser.add_argument("view", nargs="?", choices=("next", "line"))
+    parser = console.parser(PROGRAM, "Show what needs you in a GSD project, and what to type next.", _EPILOG)
+    parser.add_argument("view", nargs="?", choices=("projects", "next", "line"))
+    parser.add_argument(
+        "folders", nargs="*", metavar="FOLDER", help="for projects (default: the watched folders, else this one)"
+    )
     parser.add_argument("-C", dest="place", default=".", metavar="DIR", help="a folder in the project")
     parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
-    parser.add_argument("--all", action="store_true", help="do not fold finished milestones")
+    parser.add_argument("--follow", action="store_true", help="stay, and show each change; with --json, a line each")
+    parser.add_argument("--all", action="store_true", help="also show finished milestones and every concern")
     console.add_root_options(parser)
     line = parser.add_argument_group("for line")
-    line.add_argument("--format", help="like '{version} {done}/{total} {next}'")
+    line.add_argument("--format", help="text with the fields below")
     line.add_argument("--width", type=int, metavar="N", help=f"at most N columns (default: {state_line.WIDTH}; 0: any)")
     line.add_argument("--escape", choices=[*state_line.ESCAPES], help="keep the plan's text inert in that program")
     line.add_argument("--agent", action="store_true", help="take the project from an agent's JSON on stdin")
     return parser
+
+
+def _misuse(options: Namespace) -> str | None:
+    has_options_of_line = options.format or options.width is not None or options.escape or options.agent
+    if has_options_of_line and options.view != "line":
+        return "--format, --width, --escape and --agent go with the view `line`"
+    if options.folders and options.view != "projects":
+        return "folders go with the view `projects`; to name one project, use -C DIR"
+    if options.view == "projects" and (options.workstream or options.project):
+        return "`projects` shows every workstream, so it takes no --workstream or --project"
+    if options.follow and options.view in ("next", "line"):
+        return "--follow goes with `msd-state` and `msd-state projects`"
+    if unknown := state_line.unknown_fields(options.format or ""):
+        return f"--format has no field {unknown[0]}; it has: {', '.join(state_line.FIELDS)}"
+    if (options.width or 0) < 0:
+        return "--width cannot be negative"
+    return None
+
+
+def _show(options: Namespace) -> int:
+    if options.view == "line":
+        return state_line.show(
+            options.place,
+            sub_project=options.project,
+            workstream=options.workstream,
+            template=options.format,
+            width=options.width,
+            escape=options.escape,
+            agent=options.agent,
+            as_json=options.as_json,
+        )
+    if options.view == "projects":
+        from msd_publisher.cli import state_projects
+
+        return state_projects.show(options)
+
+    from msd_publisher.cli import state_project
+
+    if options.view == "next":
+        return state_project.show_next(options)
+    return state_project.show(options)

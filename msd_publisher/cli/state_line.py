@@ -1,108 +1,133 @@
-"""msd-state line. On a fresh file it reads that file and a few mtimes, and no markdown."""
+"""msd-state line. On a fresh file it compares stamps, and loads neither the reader nor a JSON parser."""
 
 from __future__ import annotations
 
 import os
-import re
 
 from msd_publisher.cli import console
+from msd_publisher.cli.views import columns
 from msd_publisher.errors import FileError, NoProjectError
-from msd_publisher.snapshot import contract, reader
+from msd_publisher.snapshot import freshness
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots
+from msd_publisher.workspace.ledger import Ledger
 
-FIELDS = ("milestone", "version", "phase", "name", "done", "total", "percent", "next", "label", "reason", "source")
+_NUMBERS = ("milestone_done", "milestone_total", "milestone_percent", "done", "total", "percent")
+_TEXTS = ("step", "stage", "attention", "phase", "name", "milestone", "version", "next", "label", "reason", "source")
+FIELDS = (*_TEXTS, *_NUMBERS)
 WIDTH = 80
 ESCAPES = {"tmux": "#", "zsh": "%"}  # the character that starts a directive there, and that doubling disarms
 _FIELD = r"\{(\w*)\}"
 
+Values = dict[str, str]
+
 
 def unknown_fields(template: str) -> list[str]:
-    return [f"{{{name}}}" for name in re.findall(_FIELD, template) if name not in FIELDS]
+    return [f"{{{name}}}" for name in _split(template)[1::2] if name not in FIELDS]
 
 
 def show(
     place: str = ".",
     *,
-    project: str | None = None,
+    sub_project: str | None = None,
     workstream: str | None = None,
-    format: str | None = None,
+    template: str | None = None,
     width: int | None = None,
     escape: str | None = None,
     agent: bool = False,
     as_json: bool = False,
 ) -> int:
-    if agent:
-        from msd_publisher.marker import payload
-
-        place = os.path.join(payload.read()[1][0], place)
-    try:
-        found = projects.find(place)
-    except NoProjectError:
+    project = _find(place, agent=agent)
+    if project is None:
         return 0
-    except FileError:
-        if agent or place == ".":  # A prompt in a folder that was deleted.
-            return 0
-        raise
-    values = _values(*reader.read(found, roots.chosen(found, project, workstream)))
-    pieces = re.split(_FIELD, format or _default_format(values))
-    # Every other piece is a field's name. Only the plan's text is escaped: the rest is the user's own.
-    texts = [console.inert(str(values[piece]) if index % 2 else piece) for index, piece in enumerate(pieces)]
-    texts = _cut(texts, WIDTH if width is None else width)
-    special = ESCAPES.get(escape or "", "\0")
-    line = "".join(text.replace(special, special * 2) if index % 2 else text for index, text in enumerate(texts))
+    values = _values(project, sub_project, workstream)
+    if as_json or "{attention}" in (template or ""):
+        values["attention"] = _attention(project, values)
+    line = _joined(_filled_in(template, values), WIDTH if width is None else width, escape)
     if as_json:
-        console.say_json({"line": line} | values)
+        numbers = {name: int(values[name]) for name in _NUMBERS}
+        console.say_json({"line": line} | {name: values[name] for name in _TEXTS} | numbers)
     else:
         print(line)
     return 0
 
 
-def _values(content: contract.Content, reason: str) -> dict[str, object]:
-    phases, step = content["phases"], content["next"] or {}
-    done = sum(phase["status"] == "complete" for phase in phases)
-    under_way = [phase for phase in phases if phase["status"] == "in_progress"]
-    current = under_way[-1] if under_way else {}
-    return {
-        "milestone": content["milestone"] or "",
-        "version": (content["milestone"] or "").partition(" — ")[0],
-        "phase": current.get("number", ""),
-        "name": current.get("name") or "",
-        "done": done,
-        "total": len(phases),
-        "percent": 100 * done // len(phases) if phases else 0,
-        "next": step.get("command", ""),
-        "label": step.get("label", ""),
-        "reason": step.get("reason", ""),
-        "source": "file" if reason == reader.FRESH else "markdown",
-    }
+def _find(place: str, *, agent: bool) -> projects.Project | None:
+    if agent:
+        from msd_publisher.marker import payload
+
+        _, folders = payload.read()
+        place = os.path.join(folders[0], place)
+    try:
+        return projects.find(place)
+    except NoProjectError:
+        return None
+    except FileError:
+        if agent or place == ".":  # A prompt in a folder that was deleted.
+            return None
+        raise
 
 
-def _default_format(values: dict[str, object]) -> str:
-    parts = {"version": "{version}", "total": "{done}/{total}", "phase": "phase {phase}", "next": "{next}"}
-    return " · ".join(part for name, part in parts.items() if values[name])
+def _values(project: projects.Project, sub_project: str | None, workstream: str | None) -> Values:
+    try:
+        root = roots.chosen(project, sub_project, workstream)
+    except roots.SeveralRootsError as several:
+        names = ", ".join(map(os.path.basename, several.roots))
+        nothing = dict.fromkeys(FIELDS, "") | dict.fromkeys(_NUMBERS, "0")
+        return nothing | {"source": "markdown", "kinds": "", "workstreams": names}
+    if remembered := (freshness.recall(project) or {}).get(root):
+        return remembered | {"source": "file"}
+
+    from msd_publisher.snapshot import build as snapshot
+    from msd_publisher.snapshot import glance
+
+    built = snapshot.build(snapshot.Context(project), root)
+    return glance.of(built) | {"source": "markdown" if built.is_stale() else "file"}
 
 
-def _cut(texts: list[str], width: int) -> list[str]:
-    """The texts, cut to `width` columns in all."""
-    if not width or sum(map(_columns, "".join(texts))) <= width:
-        return texts
-    kept: list[str] = []
-    room = width - 1
-    for text in texts:
-        for index, char in enumerate(text):
-            room -= _columns(char)
-            if room < 0:
-                return [*kept, text[:index] + "…"]
-        kept.append(text)
-    return kept
+def _attention(project: projects.Project, values: Values) -> str:
+    """The most pressing kind, and how many more items wait: `blocker +2`."""
+    from msd_publisher.loops import waiting
+
+    kinds = values["kinds"].split() + ["loop" for _ in waiting.in_project(project.folder, Ledger())]
+    kinds.sort(key=lambda kind: kind == "left-behind")
+    if len(kinds) > 1:
+        return f"{kinds[0]} +{len(kinds) - 1}"
+    return "".join(kinds)
 
 
-def _columns(char: str) -> int:
-    if char < "\u0300":
-        return 1
-    import unicodedata
+def _usual_line(values: Values) -> str:
+    if "workstreams" in values:
+        return f"workstreams: {values['workstreams']}"
+    parts = [values["version"]]
+    if values["milestone_total"] != "0":
+        parts.append(f"{values['milestone_done']}/{values['milestone_total']}")
+    if values["phase"]:
+        parts.append(f"phase {values['phase']}")
+    return " · ".join(filter(None, [*parts, values["step"]]))
 
-    if char == "\ufe0f":  # It makes a narrow symbol a wide emoji.
-        return 1
-    return 0 if unicodedata.category(char) in ("Mn", "Me", "Cf") else 1 + (unicodedata.east_asian_width(char) in "WF")
+
+def _split(template: str) -> list[str]:
+    """The user's own text and the names of fields, in turn."""
+    import re
+
+    return re.split(_FIELD, template)
+
+
+def _filled_in(template: str | None, values: Values) -> list[str]:
+    if not template:
+        return ["", _usual_line(values)]
+    texts = _split(template)
+    texts[1::2] = [values[name] for name in texts[1::2]]
+    return texts
+
+
+def _joined(texts: list[str], width: int, escape: str | None) -> str:
+    """Every other text is the plan's. Only those are escaped: the user's own may hold directives on purpose."""
+    texts = [console.inert(text) for text in texts]
+    if width:
+        texts = columns.cut(texts, width)
+    if escape:
+        special = ESCAPES[escape]
+        texts[1::2] = [text.replace(special, special * 2) for text in texts[1::2]]
+    return "".join(texts)

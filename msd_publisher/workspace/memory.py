@@ -10,6 +10,8 @@ from msd_publisher.errors import Error, FileError
 from msd_publisher.system import clock, files, json_files
 from msd_publisher.workspace.project import DOCUMENTS, Project
 
+FAILURE = "failure.json"
+
 
 class Memory:
     """Small facts by name. Anyone may read them; `save` needs the lock."""
@@ -78,14 +80,14 @@ def save_failure(project: Project, error: Error) -> bool:
     if known and known["message"] == str(error):
         return False
     failure = {"at": clock.timestamp(time.time()), "message": str(error), "remedy": error.remedy}
-    _store(project, "failure.json", json.dumps(failure).encode())
+    _store(project, FAILURE, json.dumps(failure).encode())
     return True
 
 
 def last_failure(project: Project) -> dict[str, str] | None:
-    saved = _load(project.runtime_file("failure.json"))
+    saved = _load(project.runtime_file(FAILURE))
     return {key: str(saved.get(key, "")) for key in ("at", "message", "remedy")} if saved else None
 
 
 def forget_failure(project: Project) -> None:
-    files.remove(project.runtime_file("failure.json"))
+    files.remove(project.runtime_file(FAILURE))

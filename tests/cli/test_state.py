@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 import sys
 
@@ -40,13 +41,16 @@ def in_terminal(*command, **environment):
 def test_the_overview(busy):
     before = files_in(busy)
     text = run("msd-state", "-C", busy).stdout
-    phases = ("v2.0 — Launch", "2 of 4 phases", "✓ v1.0 Slip · 2 phases", "[red]x :boat:", "1/3 plans", "(deferred)")
-    for part in (*phases, "phase 3 · executing", "no [b]rope", "ours · seed", "/gsd:debug", "stale: it is missing"):
+    assert text.startswith("Needs you  blocker: no [b]rope (STATE.md:")
+    assert re.match(r"Next +/gsd.debug", text.splitlines()[1])
+    phases = ("v2.0 — Launch", "0 of 1 phase", "✓ v1.0 Slip · 2 phases", "[red]x :boat:", "1/3 plans", "(deferred)")
+    for part in (*phases, "ours · seed", "stale: it is missing"):
         assert part in text
     assert not any(part in text for part in ("Keel", "theirs", "ended", "\x1b", "\x07", "\x9b"))
     assert "Keel" in run("msd-state", "--all", "-C", busy).stdout
     facts = json.loads(run("msd-state", "--json", "-C", busy).stdout)
     assert ([loop["slug"] for loop in facts["loops"]], facts["phases"][2]["plans_total"]) == (["ours"], 3)
+    assert (facts["progress"], facts["milestone_progress"]) == ({"done": 2, "total": 4}, {"done": 0, "total": 1})
     assert files_in(busy) == before
 
 
@@ -65,7 +69,7 @@ def test_a_terminal_without_unicode_gets_ascii_marks(busy):
 
 
 def test_the_line(project):
-    assert run("msd-state", "line", cwd=project).stdout == "v1.0 · 1/2 · phase 2 · /gsd:progress --next\n"
+    assert run("msd-state", "line", cwd=project).stdout == "v1.0 · 1/2 · phase 2 · /gsd:execute-phase 2\n"
     run("msd-publish", project)
     formatted = ["msd-state", "line", "--format", "{name} {percent}% {source}", "--agent"]
     payload = json.dumps({"workspace": {"current_dir": str(project)}})
@@ -74,6 +78,29 @@ def test_the_line(project):
     assert run(*formatted, input=payload).stdout == " 100% markdown\n"
     assert json.loads(run("msd-state", "line", "--json", cwd=project).stdout)["done"] == 2
     assert run("msd-state", "line", "--format", "{nmae}", check=False).returncode == 2
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_the_line_counts_the_milestone_and_its_first_fields_count_them_all(busy, is_published):
+    write(busy / ".planning/phases/03-sails/03-01-PLAN.md", "# Plan\n")
+    write(busy / ".planning/STATE.md", state(phase=3).replace("v1.0", "v2.0") + "## Blockers\n- rope\n- oars\n")
+    if is_published:
+        run("msd-publish", busy)
+    assert run("msd-state", "line", cwd=busy).stdout == "v2.0 · 0/1 · phase 3 · /gsd:debug\n"
+    fields = "{done}/{total} {percent} {milestone_percent} {stage} {attention}"
+    assert run("msd-state", "line", "--format", fields, cwd=busy).stdout == "2/4 50 0 planned blocker +1\n"
+
+
+def test_explain_names_the_files_behind_the_step(project):
+    write(project / ".planning/phases/02-step-2/02-01-PLAN.md", "# Plan\n")
+    assert "from phases/02-step-2" in run("msd-publish", "--explain", project).stdout
+    step = json.loads(run("msd-publish", "--explain", "--json", project).stdout)["step"]
+    assert (project / ".planning" / step["sources"][0]["file"]).exists()
+
+
+@pytest.mark.parametrize("words", [["next", "--follow"], ["line", "here"], ["projects", "--ws", "web"]])
+def test_options_that_do_not_go_together_are_refused(words):
+    assert run("msd-state", *words, check=False).returncode == 2
 
 
 def test_the_line_is_cut_by_columns_and_keeps_users_text_inert(busy):
@@ -93,9 +120,17 @@ def test_outside_a_project_the_line_is_empty():
         assert done.stdout + done.stderr == ""
 
 
-def test_the_line_on_a_fresh_file_loads_no_heavy_module(project):
+@pytest.mark.parametrize(
+    ("words", "heavy"),
+    [
+        (["line"], {"json", "argparse", "typing", "msd_publisher.plan", "msd_publisher.loops"}),
+        (["line", "--format", "{attention}"], {"json", "typing", "msd_publisher.plan"}),
+        ([], {"dataclasses", "msd_publisher.loops.store"}),
+    ],
+)
+def test_on_a_fresh_file_no_heavy_module_is_loaded(project, words, heavy):
     run("msd-publish", project)
     probe = "import sys; from msd_publisher.cli.state import main; main(); print(*sys.modules)"
-    loaded = set(run(sys.executable, "-c", probe, "line", cwd=project).stdout.split())
-    assert "msd_publisher.snapshot.reader" in loaded
-    assert loaded.isdisjoint({"orjson", "yaml", "rich", "filelock", "argparse", "subprocess", "msd_publisher.plan"})
+    loaded = set(run(sys.executable, "-c", probe, *words, cwd=project).stdout.split())
+    assert "msd_publisher.cli.state_line" in loaded
+    assert loaded & {*heavy, "orjson", "rich", "filelock", "psutil", "watchdog"} == set()

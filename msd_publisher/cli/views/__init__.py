@@ -1,0 +1,1 @@
+"""What msd-state shows: an overview in, lines for a terminal out."""

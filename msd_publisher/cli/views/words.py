@@ -1,0 +1,55 @@
+"""The words and colours that the views share."""
+
+from datetime import date, datetime
+from typing import Any
+
+from msd_publisher.cli.views.layout import Line, text
+
+KINDS = {
+    "paused": text("paused", "bold yellow"),
+    "blocker": text("blocker", "bold red"),
+    "gaps": text("gaps", "bold red"),
+    "human-check": text("your check", "bold yellow"),
+    "loop": text("loop", "bold yellow"),
+    "left-behind": text("left behind", "yellow"),
+}
+STAGES = {
+    "discussed": text("discussed", "dim"),
+    "planned": text("planned", "dim"),
+    "executing": text("executing", "cyan"),
+    "executed": text("executed", "dim"),
+    "gaps_found": text("gaps found", "red"),
+    "human_check": text("your check", "yellow"),
+    "verified": text("verified", "dim"),
+}
+_DAY = 24 * 3600
+_UNITS = {"y": 365 * _DAY, "mo": 30 * _DAY, "d": _DAY, "h": 3600, "m": 60}
+
+
+def count(number: int, noun: str) -> str:
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}s"
+
+
+def age(moment: str | None, now: float) -> str:
+    """How long ago a date or a time was, in a few letters."""
+    if not moment:
+        return ""
+    if "T" in moment:
+        return _rounded(now - datetime.fromisoformat(moment).timestamp()) or "<1m"
+    days = (date.fromtimestamp(now) - date.fromisoformat(moment)).days
+    return _rounded(days * _DAY) or "<1d"
+
+
+def _rounded(seconds: float) -> str | None:
+    for unit, length in _UNITS.items():
+        if seconds >= length:
+            return f"{int(seconds // length)}{unit}"
+    return None
+
+
+def root_name(overview: dict[str, Any]) -> Line:
+    """What follows a project's name to tell its plans apart."""
+    names = filter(None, (overview["sub_project"], overview["workstream"]))
+    return text("".join(f":{name}" for name in names), "cyan")

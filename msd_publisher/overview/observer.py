@@ -1,0 +1,71 @@
+"""One look at a project: the overview of the root that the user chose, or of each root."""
+
+import os
+
+from msd_publisher.errors import Error
+from msd_publisher.overview import Facts, facts
+from msd_publisher.snapshot import build as snapshot
+from msd_publisher.workspace import roots
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import SNAPSHOT, Project
+
+
+class Observer:
+    """All that it reads goes into its ledger. Without `detailed`, only the keys of a table's row are filled."""
+
+    def __init__(self, project: Project, ledger: Ledger | None = None, *, detailed: bool = True) -> None:
+        self._project = project
+        self._ledger = ledger or Ledger()
+        self._detailed = detailed
+        self.warnings: list[Error] = []
+        self.volatile = False  # The answer may change though nothing in the ledger does.
+
+    def chosen_root(self, sub_project: str | None, workstream: str | None) -> Facts:
+        """Where several workstreams could be meant, the answer lists them and has no step of its own."""
+        try:
+            root = roots.chosen(self._project, sub_project, workstream, self._ledger)
+        except roots.SeveralRootsError as several:
+            listed = in_order_of_need([self._root_or_broken(root) for root in several.roots])
+            return self._root(self._project.planning) | {"step": None, "workstreams": listed}
+        return self._root(root)
+
+    def each_root(self) -> list[Facts]:
+        return [self._root_or_broken(root) for root in self._project.roots(self._ledger)]
+
+    def broken(self, root: str, error: Error) -> Facts:
+        self.volatile = True  # What failed may have left no trace in the ledger.
+        return facts.blank(self._project, root, self._ledger) | {"error": facts.of_error(error)}
+
+    def _root_or_broken(self, root: str) -> Facts:
+        try:
+            return self._root(root)
+        except Error as error:
+            return self.broken(root, error)
+
+    def _root(self, root: str) -> Facts:
+        if self._detailed:
+            self._ledger.follow(os.path.join(root, SNAPSHOT))
+        context = snapshot.Context(self._project)
+        built = snapshot.build(context, root)
+        overview = facts.blank(self._project, root, self._ledger)
+        overview |= facts.headline(self._project, built, self._ledger)
+        if self._detailed:
+            overview |= facts.details(context, built, self._ledger)
+        self._ledger.absorb(built.ledger)
+        self.warnings += built.failures + built.warnings + snapshot.shared_warnings(context)
+        self.volatile |= built.volatile
+        return overview
+
+
+def in_order_of_need(overviews: list[Facts]) -> list[Facts]:
+    """The most pressing need first, then the broken, then the rest; among equals, the most recently active."""
+    by_activity = sorted(overviews, key=lambda overview: overview["last_activity"] or "", reverse=True)
+    return sorted(by_activity, key=_urgency)
+
+
+def _urgency(overview: Facts) -> int:
+    if overview["attention"]:
+        return facts.KINDS.index(overview["attention"][0]["kind"])
+    if overview["error"]:
+        return len(facts.KINDS)
+    return len(facts.KINDS) + 1

@@ -1,0 +1,135 @@
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from tests.cli.following import Follower
+from tests.support import files_in, finish_phase, git, make_project, roadmap, run, schema, state, wait_for, write
+
+FOLLOW = ("msd-state", "--json", "--follow")
+
+
+def test_the_whole_answer_comes_at_once_and_after_each_change(repository):
+    with Follower(*FOLLOW, cwd=repository) as one, Follower(*FOLLOW, cwd=repository) as other:
+        schema("overview").validate(one.answer())
+        assert other.answer()["step"]["action"] == "execute"
+        write(repository / ".planning/phases/02-step-2/02-CONTEXT.md", "# Context\n")
+        assert one.answer()["step"]["action"] == other.answer()["step"]["action"] == "plan"
+        git(repository, "checkout", "-q", "-b", "oars")
+        assert one.answer()["branch"] == "oars"
+        run("msd-publish", repository)
+        assert one.answer()["file"]["fresh"]
+
+
+def test_a_follower_writes_nothing(repository):
+    before = files_in(repository, skipped=".planning/ROADMAP.md")
+    with Follower(*FOLLOW, "projects", repository) as follower:
+        follower.answer()
+        finish_phase(repository)
+        assert follower.answer()[0]["milestone_progress"] == {"done": 2, "total": 2}
+    assert files_in(repository, skipped=".planning/ROADMAP.md") == before
+
+
+def test_a_loop_that_starts_to_wait_is_seen(project):
+    with Follower(*FOLLOW, cwd=project) as follower:
+        assert follower.answer()["loops"] == []
+        run("msd-loop", "init", "rope", "--goal", "g", cwd=project)
+        assert follower.answer()["loops"][0]["slug"] == "rope"
+        for words in (("add", "rope", "T1"), ("start", "rope", "T1"), ("result", "rope", "T1", "BLOCKED")):
+            run("msd-loop", "task", *words, cwd=project)
+        assert follower.answer(lambda overview: overview["attention"])["attention"][0]["kind"] == "loop"
+    assert run("msd-state", "line", "--format", "{attention}", cwd=project).stdout == "loop\n"
+    assert "loop: " in run("msd-state", "projects", project).stdout
+
+
+def test_projects_come_and_go(tmp_path):
+    code = tmp_path / "code"
+    code.mkdir()
+    with Follower(*FOLLOW, "projects", code) as follower:
+        assert follower.answer() == []
+        make_project(tmp_path / "ferry").rename(code / "ferry")
+        assert follower.answer()[0]["path"] == str(code / "ferry")
+        shutil.rmtree(code / "ferry")
+        follower.answer(lambda overviews: overviews == [])
+
+
+def test_a_plan_that_breaks_or_goes_is_followed_until_it_is_back(project, tmp_path):
+    with Follower(*FOLLOW, "-C", project) as follower:
+        follower.answer()
+        settings = write(project / ".planning/publisher.json", "{")
+        schema("overview").validate(follower.answer(lambda overview: overview["error"]))
+        settings.unlink()
+        follower.answer(lambda overview: overview["step"])
+        (project / ".planning").rename(tmp_path / "away")
+        follower.answer(lambda overview: overview["error"])
+        (tmp_path / "away").rename(project / ".planning")
+        follower.answer(lambda overview: overview["step"])
+
+
+def test_it_follows_the_choice_of_workstream(project):
+    write(project / ".planning/workstreams/web/ROADMAP.md", roadmap("Pending"))
+    with Follower(*FOLLOW, cwd=project) as follower:
+        assert follower.answer()["workstream"] is None
+        write(project / ".planning/active-workstream", "web\n")
+        assert follower.answer()["workstream"] == "web"
+    assert run(*FOLLOW, "--ws", "nowhere", cwd=project, check=False).returncode == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows shows a closed pipe only at the next write")
+@pytest.mark.parametrize("words", [["--json"], ["projects", "--json"], []])
+def test_it_ends_when_its_reader_goes_though_nothing_changes(project, words):
+    command = ["msd-state", "--follow", *words]
+    with subprocess.Popen(command, cwd=project, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        try:
+            process.stdout.read1()
+            process.stdout.close()
+            assert (process.wait(30), process.stderr.read()) == (0, b"")
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def tmux(tmp_path_factory):
+    """A real terminal of 100 columns and 8 lines, with a shell in it."""
+    if not shutil.which("tmux"):
+        (pytest.fail if os.environ.get("CI") and os.name != "nt" else pytest.skip)("needs tmux")
+    folder = tmp_path_factory.mktemp("tmux")
+
+    def command(*words):
+        return run("tmux", "-u", "-f", os.devnull, "-S", "socket", *words, cwd=folder).stdout
+
+    command("new-session", "-d", "-x", "100", "-y", "8", "-c", os.getcwd(), "sh")
+    yield command
+    command("kill-server")
+
+
+def shows(tmux, text):
+    return wait_for(lambda: text in (screen := tmux("capture-pane", "-p")) and screen)
+
+
+def test_the_live_view_changes_scrolls_resizes_and_gives_the_terminal_back(tmux, tmp_path):
+    for number in range(8):
+        make_project(tmp_path / f"boat-{number}")
+    tmux("send-keys", "msd-state projects --follow; echo ended $?", "Enter")
+    assert "boat-7" not in shows(tmux, "↓ 4 more")
+    tmux("send-keys", "Space")
+    assert "PROJECT" in shows(tmux, "boat-7")
+    tmux("send-keys", "b")
+    write(tmp_path / "boat-7/.planning/STATE.md", state() + "## Blockers\n- No \x1b]0;title\x07rope\n")
+    shows(tmux, "! boat-7")
+    tmux("resize-window", "-x", "50", "-y", "30")
+    shows(tmux, "\n    /gsd")
+    tmux("send-keys", "q")
+    assert "boat" not in shows(tmux, "ended 0")
+    assert "title" not in tmux("display-message", "-p", "#{pane_title}")
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_gives_the_terminal_back(tmux, tmp_path, number):
+    make_project(tmp_path)
+    tmux("send-keys", "sh -c 'echo $$ >pid; exec msd-state --follow'", "Enter")
+    shows(tmux, "execute-phase 2")
+    os.kill(int((tmp_path / "pid").read_text()), number)
+    wait_for(lambda: tmux("display-message", "-p", "#{alternate_on} #{cursor_flag}") == "0 1\n")

@@ -1,0 +1,97 @@
+import json
+import os
+import shutil
+
+import pytest
+from rich.cells import cell_len
+
+from msd_publisher.workspace import watched
+from tests.support import files_in, git, make_project, roadmap, run, schema, state, with_git, write
+
+
+@pytest.fixture
+def code(tmp_path):
+    """A quiet project with a worktree, a blocked one, a broken one, and one that has only workstreams."""
+    folder = tmp_path / "code"
+    ferry = make_project(folder / "ferry", repository=True)
+    git(ferry, "worktree", "add", "-q", "-b", "oars", folder / "ferry-oars")
+    write(make_project(folder / "渡し船") / ".planning/STATE.md", state() + "## Blockers\n- No \x1b[2Jrope\n")
+    write(make_project(folder / "wreck") / ".planning/publisher.json", "{")
+    for name in ("api", "web"):
+        write(folder / f"fleet/.planning/workstreams/{name}/ROADMAP.md", roadmap("Pending"))
+    make_project(ferry / "node_modules/dependency")
+    return folder
+
+
+def listed(*words, **options):
+    return json.loads(run("msd-state", "projects", "--json", *words, **options).stdout)
+
+
+def names(overviews):
+    return [os.path.basename(overview["path"]) for overview in overviews]
+
+
+def test_each_plan_is_a_row_and_those_that_need_a_person_come_first(code):
+    before = files_in(code)
+    rows = listed(code)
+    assert list(zip(names(rows), [(row["workstream"], row["branch"]) for row in rows], strict=True)) == [
+        ("渡し船", (None, None)),
+        ("wreck", (None, None)),
+        ("ferry", (None, "main")),
+        ("ferry-oars", (None, "oars")),
+        ("fleet", ("api", None)),
+        ("fleet", ("web", None)),
+    ]
+    assert "publisher.json" in rows[1]["error"]["message"]
+    assert rows[2] == json.loads(run("msd-state", "--json", "-C", code / "ferry").stdout)
+    for row in rows:
+        schema("overview").validate(row)
+    assert files_in(code) == before
+
+
+@pytest.mark.parametrize("width", [60, 80, 100, 160])
+def test_the_table_fits_and_loses_nothing_that_matters(code, width):
+    table = run("msd-state", "projects", code, env=os.environ | {"COLUMNS": str(width)}).stdout
+    assert max(map(cell_len, table.splitlines())) <= width
+    assert "\x1b" not in table
+    for part in ("6 plans · 1 waiting for you · 1 broken", "! 渡し船", "blocker: No", "x wreck", "fleet:web", "1/2"):
+        assert part in table
+    assert table.count("execute-phase 2") == 2
+
+
+def test_the_table_runs_no_git(code, tmp_path):
+    noting = with_git(tmp_path / "bin", f"touch '{tmp_path}/ran'")
+    assert "oars" in run("msd-state", "projects", code, env=noting).stdout
+    assert not (tmp_path / "ran").exists()
+
+
+def test_without_a_folder_it_takes_the_watched_ones_else_this_one(code):
+    assert names(listed(cwd=code / "ferry")) == ["ferry"]
+    write(watched.file(), json.dumps([str(code / "wreck"), str(code / "gone")]))
+    assert names(listed(cwd=code / "ferry")) == ["wreck"]
+    assert "gone is not there" in run("msd-state", "projects").stderr
+    assert names(listed("-C", code, "ferry")) == ["ferry"]
+
+
+def test_no_project_is_no_failure_but_a_missing_folder_is(tmp_path):
+    assert listed(tmp_path) == []
+    assert "there is no GSD project" in run("msd-state", "projects").stderr
+    assert run("msd-state", "projects", "nowhere", check=False).returncode == 1
+
+
+def test_a_project_with_several_workstreams_and_none_chosen_lists_them(code):
+    fleet = code / "fleet"
+    for part in ("fleet:api", "fleet:web", "msd-state --ws NAME"):
+        assert part in run("msd-state", cwd=fleet).stdout
+    overview = json.loads(run("msd-state", "--json", cwd=fleet).stdout)
+    schema("overview").validate(overview)
+    assert (overview["step"], [each["workstream"] for each in overview["workstreams"]]) == (None, ["api", "web"])
+    assert run("msd-state", "line", cwd=fleet).stdout == "workstreams: api, web\n"
+    assert "discuss-phase 1" in run("msd-state", "--ws", "web", cwd=fleet).stdout
+
+
+def test_folders_of_one_name_are_told_apart(tmp_path):
+    shutil.copytree(make_project(tmp_path / "home/ferry"), tmp_path / "work/ferry")
+    table = run("msd-state", "projects").stdout
+    assert os.path.join("home", "ferry") in table
+    assert os.path.join("work", "ferry") in table

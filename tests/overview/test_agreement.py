@@ -1,0 +1,68 @@
+"""`next`, `step` and the views never name different phases."""
+
+import contextlib
+import io
+import json
+import re
+import tempfile
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import msd_publisher
+from msd_publisher.cli import state_line
+from msd_publisher.cli.views import many_projects, one_project
+from tests.support import roadmap, state, write
+
+EXECUTED = {"01-PLAN.md": "", "01-SUMMARY.md": ""}
+FOLDERS = [
+    {},
+    {"CONTEXT.md": ""},
+    {"01-PLAN.md": ""},
+    EXECUTED | {"02-PLAN.md": ""},
+    EXECUTED,
+    *(EXECUTED | {"VERIFICATION.md": f"Status: {word}\n"} for word in ("passed", "gaps_found", "human_needed")),
+]
+PHASES = st.lists(
+    st.tuples(st.sampled_from(["Complete", "In Progress", "Not started", "Deferred"]), st.sampled_from(FOLDERS)),
+    min_size=1,
+    max_size=5,
+)
+STATUSES = st.sampled_from(["executing", "planning", "verifying", "unknown", "paused", "completed"])
+
+
+def plain(lines):
+    return "\n".join("".join(span.text for span in line) for line in lines)
+
+
+def line_of(project):
+    printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
+    with contextlib.redirect_stdout(printed):
+        state_line.show(str(project), as_json=True)
+    return json.loads(printed.buffer.getvalue())
+
+
+@settings(max_examples=150)
+@given(PHASES, STATUSES, st.integers(1, 6))
+def test_all_name_the_phase_of_the_step(phases, status, stated_phase):
+    with tempfile.TemporaryDirectory() as project:
+        plan = Path(project, ".planning")
+        write(plan / "ROADMAP.md", roadmap(*(row for row, _ in phases)))
+        write(plan / "STATE.md", state(status, stated_phase, len(phases)))
+        for number, (_, files) in enumerate(phases, 1):
+            for name, text in files.items():
+                write(plan / f"phases/0{number}-step-{number}/0{number}-{name}", text)
+        overview = msd_publisher.inspect(project).to_dict()
+        published = msd_publisher.build(project).next
+        line = line_of(project)
+
+    step = overview["step"]
+    view = plain(one_project.lines(overview, 200, 0, unfold=True))
+    said = " ".join([step["command"], published.label, published.reason, overview["next"]["reason"], line["line"]])
+    named = {*re.findall(r"[Pp]hase (\d+)", said), *re.findall(r"▸ (\d+)", view), line["phase"]} - {""}
+    assert named <= {step["phase"]}
+    assert next((phase["number"] for phase in overview["phases"] if phase["at_hand"]), None) == step["phase"]
+    assert step["command"] == line["step"]
+    assert step["command"] in view
+    assert step["command"] in plain(many_projects.lines([overview], 200, 0))

@@ -1,0 +1,39 @@
+import dataclasses
+import json
+from typing import get_args
+
+import pytest
+
+import msd_publisher
+from msd_publisher.advice.model import AttentionKind, Stage, StepAction
+from tests.support import DATA, run, schema, state, write
+
+
+@pytest.mark.parametrize("case", sorted(path.name for path in (DATA / "cases").iterdir() if path.is_dir()))
+def test_every_case_fits_the_schema(case):
+    schema("overview").validate(msd_publisher.inspect(DATA / "cases" / case).to_dict())
+
+
+def test_inspect_gives_what_the_command_prints(project):
+    write(project / ".planning/STATE.md", state() + "## Blockers\n- No rope\n")
+    run("msd-loop", "init", "rope", "--goal", "g", cwd=project)
+    printed = json.loads(run("msd-state", "--json", cwd=project).stdout)
+    overview = msd_publisher.inspect(project)
+    assert overview.to_dict() == printed
+    assert list(printed) == schema("overview").schema["required"]
+    assert (overview.step.action, overview.attention[0].kind, overview.loops[0].slug) == ("unblock", "blocker", "rope")
+    assert hash(overview) == hash(msd_publisher.inspect(project))
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        overview.step.phase = "3"
+
+
+def test_inspect_refuses_a_folder_without_a_plan(tmp_path):
+    with pytest.raises(msd_publisher.NoProjectError):
+        msd_publisher.inspect(tmp_path)
+
+
+def test_the_schema_knows_every_word_of_the_advice():
+    known = schema("overview").schema["$defs"]
+    assert known["Stage"]["enum"] == list(get_args(Stage))
+    assert known["Step"]["properties"]["action"]["enum"] == list(get_args(StepAction))
+    assert known["Attention"]["properties"]["kind"]["enum"] == list(get_args(AttentionKind))
