@@ -4,9 +4,9 @@ VENV ?= .venv-dev
 BIN := $(VENV)/bin
 LOCK := requirements-dev.txt
 TOOLS := $(VENV)/installed
-SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) tests/host/install
+SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) tests/host/install examples/notify.sh
 
-.PHONY: help format check test agents bench twins faults fuzz coverage dist lock hooks
+.PHONY: help types pictures format check test agents bench twins faults fuzz coverage dist lock hooks
 
 help: ## list these commands
 	@sed -n 's/^\([a-z-]*\):.*## /make \1: /p' Makefile
@@ -46,6 +46,12 @@ coverage: $(TOOLS) ## run the tests and report branch coverage, subprocesses inc
 	$(BIN)/coverage combine --quiet
 	$(BIN)/coverage html --quiet
 	$(BIN)/coverage report
+
+types: $(TOOLS) ## make the TypeScript types from the schemas
+	$(BIN)/python -m tests.typescript
+
+pictures: $(TOOLS) ## draw the README's pictures from real output
+	$(BIN)/python docs/pictures/draw.py
 
 dist: ## build the wheel and the sdist into dist/, and check them
 	.ci/dist

@@ -1,0 +1,175 @@
+"""Draws the README's pictures from real output, on invented projects: `make pictures`, or `draw.py FOLDER`."""
+
+import io
+import os
+import pty
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from rich.console import Console
+from rich.terminal_theme import TerminalTheme
+from rich.text import Text
+
+HERE = Path(__file__).resolve().parent
+# Rich's own page fetches a font from the web.
+PAGE = """\
+<svg viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg">
+<style>
+.{unique_id}-matrix {{ font-family: Menlo, Consolas, "DejaVu Sans Mono", monospace; font-size: {char_height}px }}
+{styles}
+</style>
+<defs>{lines}</defs>
+{chrome}
+<g transform="translate({terminal_x}, {terminal_y})" class="{unique_id}-matrix">{backgrounds}{matrix}</g>
+</svg>
+"""
+THEME = TerminalTheme(
+    background=(24, 27, 33),
+    foreground=(220, 224, 230),
+    normal=[
+        (24, 27, 33),
+        (255, 123, 114),
+        (86, 211, 100),
+        (227, 179, 65),
+        (121, 192, 255),
+        (210, 168, 255),
+        (86, 212, 221),
+        (220, 224, 230),
+    ],
+)
+
+
+class Invented(NamedTuple):
+    name: str
+    milestone: str
+    phases: str  # with commas between
+    done: int
+    idle: timedelta
+    files: dict[str, str]  # in the folder of the first open phase
+    branch: str = "main"
+    blocker: str = ""
+
+
+EXECUTED = {"01-PLAN.md": "", "01-SUMMARY.md": ""}
+PROJECTS = [
+    Invented(
+        name="ferry-tickets",
+        milestone="v2.0 Season passes",
+        phases="Fares, Passes, Card payments, Refunds, Gate scanner",
+        done=2,
+        idle=timedelta(minutes=12),
+        files=EXECUTED | {"02-PLAN.md": ""},
+        blocker="The bank's test key has expired",
+    ),
+    Invented(
+        name="seed-library",
+        milestone="v1.2 Lending",
+        phases="Catalogue, Members, Loans, Label printing, Reminders",
+        done=3,
+        idle=timedelta(hours=2),
+        files=EXECUTED | {"VERIFICATION.md": "---\nstatus: human_needed\n---\n"},
+        branch="labels",
+    ),
+    Invented(
+        name="bird-count",
+        milestone="v1.0 First survey",
+        phases="Species, Sightings, Map, Export",
+        done=1,
+        idle=timedelta(minutes=3),
+        files={"01-PLAN.md": ""},
+    ),
+    Invented(
+        name="kiln-log",
+        milestone="v0.3 Glazes",
+        phases="Recipes, Firings, Photos, Search, Sharing, Backup",
+        done=2,
+        idle=timedelta(days=1),
+        files={"CONTEXT.md": ""},
+        branch="photos",
+    ),
+    Invented(
+        name="choir-rota",
+        milestone="v1.0 Autumn term",
+        phases="Singers, Rehearsals, Swaps",
+        done=3,
+        idle=timedelta(days=9),
+        files={},
+    ),
+]
+
+
+def make(project: Invented, parent: Path) -> None:
+    plan = parent / project.name / ".planning"
+    plan.mkdir(parents=True)
+    subprocess.run(["git", "init", "--quiet", "--initial-branch", project.branch, plan.parent], check=True)
+    roadmap = f"# Roadmap\n\n## 🚧 {project.milestone}\n\n"
+    for number, name in enumerate(project.phases.split(", "), 1):
+        is_done = number <= project.done
+        roadmap += f"- [{'x' if is_done else ' '}] **Phase {number}: {name}**\n"
+        folder = plan / "phases" / f"{number:02}-{name.lower().replace(' ', '-')}"
+        if is_done:
+            write_phase(folder, EXECUTED | {"VERIFICATION.md": "---\nstatus: passed\n---\n"})
+        elif number == project.done + 1:
+            write_phase(folder, project.files)
+    (plan / "ROADMAP.md").write_text(roadmap, encoding="utf-8")
+    (plan / "config.json").write_text('{"runtime": "claude"}', encoding="utf-8")
+    (plan / "STATE.md").write_text(state(project), encoding="utf-8")
+
+
+def write_phase(folder: Path, files: dict[str, str]) -> None:
+    folder.mkdir(parents=True)
+    for name, text in files.items():
+        (folder / f"{folder.name[:2]}-{name}").write_text(text, encoding="utf-8")
+
+
+def state(project: Invented) -> str:
+    moment = (datetime.now(UTC) - project.idle).strftime("%Y-%m-%dT%H:%M:%SZ")
+    text = f"---\nmilestone: {project.milestone.split()[0]}\nlast_updated: '{moment}'\n---\n\n# Project State\n"
+    if project.blocker:
+        text += f"\n## Blockers\n\n- {project.blocker}\n"
+    return text
+
+
+def in_terminal(command: str, folder: Path, environment: dict[str, str]) -> str:
+    ours, theirs = pty.openpty()
+    printed = b""
+    with subprocess.Popen(command.split(), cwd=folder, env=environment, stdout=theirs) as process:
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as screen, suppress(OSError):  # Linux ends a terminal with an error.
+            while chunk := screen.read(4096):
+                printed += chunk
+    if process.returncode:
+        sys.exit(f"{command} failed")
+    return printed.decode().replace("\r\n", "\n").rstrip()
+
+
+def draw(picture: Path, command: str, folder: Path, environment: dict[str, str], width: int) -> None:
+    printed = in_terminal(command, folder, environment | {"COLUMNS": str(width)})
+    console = Console(record=True, width=width, file=io.StringIO())
+    console.print(Text.assemble(("$ ", "dim"), command))
+    console.print(Text.from_ansi(printed))
+    svg = console.export_svg(title="", theme=THEME, code_format=PAGE, unique_id="t")
+    picture.write_text("".join(line.strip() + "\n" for line in svg.splitlines() if line.strip()), encoding="utf-8")
+
+
+def main(target: Path) -> None:
+    with tempfile.TemporaryDirectory() as home:
+        path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
+        environment = {"HOME": home, "PATH": path, "TERM": "xterm", "PYTHONUTF8": "1"}
+        code = Path(home, "code")
+        for project in PROJECTS:
+            make(project, code)
+        shown = code / "seed-library"
+        subprocess.run(["msd-publish", shown], env=environment, check=True, capture_output=True)
+        draw(target / "projects.svg", "msd-state projects", code, environment, width=100)
+        draw(target / "state.svg", "msd-state", shown, environment, width=100)
+
+
+if __name__ == "__main__":
+    main(Path(*sys.argv[1:]) if sys.argv[1:] else HERE)
