@@ -2,60 +2,139 @@
 
 import os
 import signal
-import sys
-import time
-from contextlib import suppress
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
 
-from msd_publisher.cli import console
-from msd_publisher.cli.publishing import summary
-from msd_publisher.errors import Error, NoProjectError
-from msd_publisher.system import clock
-from msd_publisher.watcher import changes
+from msd_publisher.advice.model import Attention
+from msd_publisher.cli import console, watch_output
+from msd_publisher.cli.outlet import Outlet
+from msd_publisher.errors import Error, FileError, NoProjectError
+from msd_publisher.loops import waiting
+from msd_publisher.watcher import loop
+from msd_publisher.watcher.news import Update
 from msd_publisher.watcher.service import Service
-from msd_publisher.watcher.tenant import Update
-from msd_publisher.workspace import project
+from msd_publisher.workspace import project, search
+from msd_publisher.workspace.ledger import Ledger
 
 PROGRAM = "msd-watch"
+_DESCRIPTION = "Keep .planning/state.json fresh until stopped, with one line for each change."
+_EXAMPLES = """examples:
+  msd-watch                  this project
+  msd-watch --under ~/code   every project and worktree there, later ones too"""
+_NOT_READ = Error("nobody reads the output, so some of it is dropped. The files are still kept fresh.")
 
 
 def main() -> int:
-    parser = console.parser(PROGRAM, "Keep .planning/state.json fresh until stopped, with one line for each change.")
+    options = _parse()
+    return console.run(PROGRAM, partial(_watch, options))
+
+
+def _parse() -> Namespace:
+    parser = console.parser(PROGRAM, _DESCRIPTION, _EXAMPLES)
     parser.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in a project (default: this one)")
+    parser.add_argument(
+        "--under",
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help=f"watch every project up to {search.DEPTH} folders below this one; may be repeated",
+    )
     parser.add_argument("--json", action="store_true", help="print one JSON object for each change")
     parser.add_argument("--poll", action="store_true", help="use no file events: for NFS, WSL and container mounts")
-    parser.add_argument("--interval", type=float, default=0.5, metavar="SECONDS", help="between polls (default: 0.5)")
+    parser.add_argument(
+        "--interval", type=float, default=loop.POLL_INTERVAL, metavar="SECONDS", help="between polls (default: 0.5)"
+    )
     options = parser.parse_intermixed_args()
     if not 0.01 <= options.interval <= 3600:
         parser.error("--interval must be between 0.01 and 3600")
-    return console.run(PROGRAM, lambda: _watch(options.dirs or ["."], options.json, options.poll, options.interval))
+    if not options.dirs and not options.under:
+        options.dirs = [os.curdir]
+    return options
 
 
-def _project(place: str) -> project.Project:
+def _watch(options: Namespace) -> int:
+    _refuse_if_all_are_missing([*options.dirs, *options.under])
+    errors = Outlet(on_reader_gone=lambda: None, on_overflow=lambda: None)
+
+    def warn(notice: Error) -> None:
+        errors.put(partial(console.warn, PROGRAM, str(notice), notice.remedy))
+
+    def stop_for_lack_of_a_reader() -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What is still buffered would fail once more at exit.
+        service.stop()
+
+    output = Outlet(on_reader_gone=stop_for_lack_of_a_reader, on_overflow=partial(warn, _NOT_READ))
+    named = list(dict.fromkeys(_project_folder(place, warn) for place in options.dirs))
+    print_update = _printer(options, has_several=len(named) > 1 or bool(options.under))
+    service = Service(
+        named=named,
+        under=[_folder_to_come(place, warn) for place in options.under],
+        tell=lambda update: output.put(partial(print_update, update)),
+        warn=warn,
+        more_attention=_waiting_loops,
+        options=loop.Options(poll=options.poll, interval=options.interval),
+    )
     try:
-        return project.find(place)
+        _serve(service, warn, is_searching=bool(options.under))
+    finally:
+        is_all_printed = all([output.close(), errors.close()])
+    if not is_all_printed:
+        os._exit(0)  # Python's own exit would wait for the reader.
+    return 0
+
+
+def _refuse_if_all_are_missing(places: list[str]) -> None:
+    if not any(map(os.path.isdir, places)):
+        project.real_folder(places[0])
+
+
+def _project_folder(place: str, warn: Callable[[Error], None]) -> str:
+    try:
+        return project.find(place).folder
     except NoProjectError:
-        found = project.Project(project.real_folder(place))
-        console.warn(PROGRAM, f"{found.folder} has no plan yet; waiting for one.")
-        return found
+        warn(Error(f"{os.path.realpath(place)} has no plan yet; waiting for one."))
+        return os.path.realpath(place)
+    except FileError:
+        return _folder_to_come(place, warn)
 
 
-def _watch(places: list[str], as_json: bool, poll: bool, interval: float) -> int:
-    projects = list({found.folder: found for found in map(_project, places)}.values())
-    _allow_many_files()
+def _folder_to_come(place: str, warn: Callable[[Error], None]) -> str:
+    """A folder may be on a disk that is not mounted yet."""
+    try:
+        return project.real_folder(place)
+    except FileError as error:
+        warn(Error(f"{error} It will be watched once it is there."))
+        return os.path.realpath(place)
 
-    def tell(news: Update | Error) -> None:
-        try:
-            if isinstance(news, Error):
-                console.warn(PROGRAM, str(news), news.remedy)
-            else:
-                (_print_json if as_json else _print_line)(news, len(projects) > 1)
-        except OSError as error:  # A full log disk must not stop the publishing; a reader that left does.
-            if isinstance(error, BrokenPipeError):
-                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-                service.stop()
 
-    service = Service(projects, tell, poll=poll, interval=interval)
-    received: set[str] = set()
+def _waiting_loops(watched: project.Project, ledger: Ledger) -> list[Attention]:
+    waits = waiting.in_project(watched.folder, ledger)
+    return [Attention(kind="loop", phase=None, message=wait.message, file=wait.file, line=None) for wait in waits]
+
+
+def _printer(options: Namespace, *, has_several: bool) -> Callable[[Update], None]:
+    if options.json:
+        return watch_output.print_json
+    return partial(watch_output.print_line, name_project=has_several)
+
+
+def _serve(service: Service, warn: Callable[[Error], None], *, is_searching: bool) -> None:
+    received = _stop_on_signals(service)
+    if not is_searching and (rivals := service.rivals()):
+        for rival in rivals:
+            warn(rival)
+        return
+    service.run()
+    while received == {"SIGTSTP"}:  # Ctrl-Z: we have let go, so markers publish by themselves until we resume.
+        received.clear()
+        os.kill(os.getpid(), signal.SIGSTOP)
+        service.run()
+
+
+def _stop_on_signals(service: Service) -> set[str]:
+    """Gives a set that fills with the names of those that come."""
+    received = set()
 
     def on_signal(number: int, _: object) -> None:
         received.add(signal.Signals(number).name)
@@ -63,43 +142,7 @@ def _watch(places: list[str], as_json: bool, poll: bool, interval: float) -> int
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGTSTP"):
         number = getattr(signal, name, None)
-        if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):  # nohup
+        is_under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
+        if number and not is_under_nohup:
             signal.signal(number, on_signal)
-    if rivals := service.rivals():
-        console.warn_of(PROGRAM, rivals)
-        return 0
-    service.run()
-    while received == {"SIGTSTP"}:  # Ctrl-Z: we have let go, so markers publish by themselves until we resume.
-        received.clear()
-        os.kill(os.getpid(), signal.SIGSTOP)
-        service.run()
-    return 0
-
-
-def _allow_many_files() -> None:
-    """Each project keeps a descriptor open, and macOS starts with a limit of 256."""
-    with suppress(ImportError, ValueError, OSError):
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10240) if hard > 0 else 10240), hard))
-
-
-def _print_line(update: Update, name_project: bool) -> None:
-    if update.old is None:
-        text = f"watching · {summary(update.new)}"
-    elif found := changes.between(update.old, update.new):
-        text = changes.in_words(found, update.new)
-    else:
-        return
-    root = os.path.relpath(os.path.dirname(update.path), os.path.join(update.project, project.PLANNING))
-    names = [console.shown(update.project)] * name_project + [root] * (root != ".")
-    console.say(f"{' '.join(names)}: {text}" if names else text)
-    sys.stdout.flush()
-
-
-def _print_json(update: Update, _: bool) -> None:
-    start = [{"event": "watching", "snapshot": update.new}]
-    for change in start if update.old is None else changes.between(update.old, update.new):
-        where = {"at": clock.timestamp(time.time()), "project": update.project, "path": update.path}
-        console.say_json({"event": change["event"], **where, **change}, indent=False)
+    return received

@@ -1,37 +1,68 @@
-"""What changed between two snapshots, for a dashboard and for a person."""
+"""What changed in a planning root, as events for a dashboard and as a line for a person."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from msd_publisher.plan.ids import phase_key
 
-Change = dict[str, Any]
+Json = dict[str, Any]
 
-_BY_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}
-_WORDS = {"phase_completed": "complete", "phase_reset": "pending"}
+_EVENT_FOR_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}
+_WORD_FOR_EVENT = {
+    "phase_added": "added",
+    "phase_completed": "complete",
+    "phase_removed": "removed",
+    "phase_renamed": "renamed",
+    "phase_reset": "pending",
+    "phase_started": "started",
+}
 _MOST_NAMED = 5
 
 
-def between(old: dict[str, Any], new: dict[str, Any]) -> list[Change]:
-    before, after = _by_id(old["phases"]), _by_id(new["phases"])
-    found: list[Change] = []
-    if old["milestone"] != new["milestone"]:
-        found.append({"event": "milestone_changed", "from": old["milestone"], "to": new["milestone"]})
-    found += [{"event": "phase_removed", "phase": phase} for key, phase in before.items() if key not in after]
+class Standing(NamedTuple):
+    """Where a planning root stands. `step` and `attention` are as in `msd-state --json`."""
+
+    snapshot: Json
+    step: Json
+    attention: list[Json]
+
+
+def between(old: Standing, new: Standing) -> list[Json]:
+    return [
+        *_value_change("milestone_changed", old.snapshot["milestone"], new.snapshot["milestone"]),
+        *_phase_changes(old.snapshot["phases"], new.snapshot["phases"]),
+        *_value_change("next_changed", old.snapshot["next"], new.snapshot["next"]),
+        *_value_change("step_changed", old.step, new.step),
+        *_value_change("attention_changed", old.attention, new.attention),
+    ]
+
+
+def _value_change(event: str, old: object, new: object) -> list[Json]:
+    if old == new:
+        return []
+    return [{"event": event, "from": old, "to": new}]
+
+
+def _phase_changes(old: list[Json], new: list[Json]) -> list[Json]:
+    before, after = _by_id(old), _by_id(new)
+    changes = [{"event": "phase_removed", "phase": phase} for key, phase in before.items() if key not in after]
     for key, phase in after.items():
-        if key not in before:
-            found.append({"event": "phase_added", "phase": phase})
-            continue
-        if phase["name"] != before[key]["name"]:
-            found.append({"event": "phase_renamed", "phase": phase})
-        if phase["status"] != before[key]["status"]:
-            found.append({"event": _BY_STATUS[phase["status"]], "phase": phase})
-    if old["next"] != new["next"]:
-        found.append({"event": "next_changed", "from": old["next"], "to": new["next"]})
-    return found
+        changes += ({"event": event, "phase": phase} for event in _phase_events(before.get(key), phase))
+    return changes
 
 
-def _by_id(phases: list[dict[str, Any]]) -> dict[tuple[str, int], dict[str, Any]]:
+def _phase_events(old: Json | None, new: Json) -> list[str]:
+    if old is None:
+        return ["phase_added"]
+    events = []
+    if new["name"] != old["name"]:
+        events.append("phase_renamed")
+    if new["status"] != old["status"]:
+        events.append(_EVENT_FOR_STATUS[new["status"]])
+    return events
+
+
+def _by_id(phases: list[Json]) -> dict[tuple[str, int], Json]:
     """An id may come back in another milestone, so each is numbered."""
     seen: Counter[str] = Counter()
     keyed = {}
@@ -42,17 +73,36 @@ def _by_id(phases: list[dict[str, Any]]) -> dict[tuple[str, int], dict[str, Any]
     return keyed
 
 
-def in_words(changes: list[Change], new: dict[str, Any]) -> str:
-    """`phase 3 complete · next: /gsd:progress --next`"""
+def in_words(old: Standing, new: Standing) -> str:
+    """`phase 3 complete · next: /gsd-progress --next`. Empty when nothing changed that a person would mind."""
+    parts = _plan_words(old, new)
+    recommended = new.snapshot["next"]
+    if recommended and not parts and recommended != old.snapshot["next"]:
+        parts.append(recommended["reason"])
+    if recommended and parts:
+        parts.append(f"next: {recommended['command']}")
+    if new.step["command"] != old.step["command"]:
+        parts.append(f"step: {new.step['command']}")
+    return " · ".join(parts + attention_words(old.attention, new.attention))
+
+
+def attention_words(old: list[Json], new: list[Json]) -> list[str]:
+    if old and not new:
+        return ["nothing needs you now"]
+    known = {item["message"] for item in old}
+    return _shortened([f"needs you: {item['message']}" for item in new if item["message"] not in known])
+
+
+def _plan_words(old: Standing, new: Standing) -> list[str]:
     parts = []
-    for change in changes:
-        event = change["event"]
-        if "phase" in change:
-            parts.append(f"phase {change['phase']['number']} {_WORDS.get(event, event.removeprefix('phase_'))}")
-        elif event == "milestone_changed":
-            parts.append(f"milestone: {change['to'] or 'none'}")
-    if len(parts) > _MOST_NAMED + 1:
-        parts[_MOST_NAMED:] = [f"{len(parts) - _MOST_NAMED} more changes"]
-    if step := new["next"]:
-        parts = [*(parts or [step["reason"]]), f"next: {step['command']}"]
-    return " · ".join(parts)
+    if new.snapshot["milestone"] != old.snapshot["milestone"]:
+        parts.append(f"milestone: {new.snapshot['milestone'] or 'none'}")
+    for change in _phase_changes(old.snapshot["phases"], new.snapshot["phases"]):
+        parts.append(f"phase {change['phase']['number']} {_WORD_FOR_EVENT[change['event']]}")
+    return _shortened(parts)
+
+
+def _shortened(parts: list[str]) -> list[str]:
+    if len(parts) <= _MOST_NAMED + 1:
+        return parts
+    return [*parts[:_MOST_NAMED], f"{len(parts) - _MOST_NAMED} more changes"]

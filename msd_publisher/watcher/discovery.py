@@ -7,6 +7,7 @@ from functools import partial
 
 from msd_publisher.watcher.interest import Interest
 from msd_publisher.watcher.loop import Look, Loop
+from msd_publisher.watcher.schedule import Prompt
 from msd_publisher.workspace import search
 
 # After a search comes a rest of so many times what it cost: a large tree is searched less often.
@@ -28,9 +29,9 @@ class Discovery:
         self._owed_at = math.inf  # when the search that an event asked for is due
         self._owes_a_second_search = False
 
-    def look(self, prompted: bool) -> Look:
+    def look(self, prompt: Prompt) -> Look:
         now = self._loop.clock()
-        if prompted:
+        if prompt:
             self._owed_at = self._searched_at + self._cost * _REST_BEFORE_A_PROMPTED_SEARCH
             self._owes_a_second_search = True
         if now < min(self._owed_at, self._searched_at + self._cost * _REST_BEFORE_A_ROUTINE_SEARCH):

@@ -15,19 +15,22 @@ from functools import partial
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from msd_publisher.errors import Error
-from msd_publisher.system import files
+from msd_publisher.publisher import settling
 from msd_publisher.watcher import pacing
 from msd_publisher.watcher.discovery import Discovery
 from msd_publisher.watcher.interest import Interest
 from msd_publisher.watcher.loop import Look, Loop, Options
-from msd_publisher.watcher.outline import note_outline
+from msd_publisher.watcher.outline import note_folder, note_outline
+from msd_publisher.watcher.schedule import Prompt
 from msd_publisher.workspace import search
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
+__all__ = ["Answer", "Following", "note_folder"]
+
 Value = TypeVar("Value")
 
-HALF_SAVED_WAIT = 0.5  # the longest wait for a file that was emptied or removed to come back
+HALF_SAVED_WAIT = 1.0  # the longest wait for a plan that is half saved, or changes while it is read
 _SOON = 0.02
 
 
@@ -38,12 +41,6 @@ class Answer(NamedTuple, Generic[Value]):
 
 # It notes all that it depends on in the ledger. It runs on another thread, for several projects at once.
 Answerer = Callable[[Project, Ledger], Answer[Value]]
-
-
-def note_folder(ledger: Ledger, folder: str) -> None:
-    """Depend on each file in a folder that other code is about to read."""
-    for name in ledger.names(folder):
-        ledger.follow(os.path.join(folder, name))
 
 
 class Following(Generic[Value]):
@@ -143,7 +140,7 @@ class _Follower(Generic[Value]):
         self._ask_at = -math.inf  # though nothing has changed
         self._patience = pacing.Patience(HALF_SAVED_WAIT)
 
-    def look(self, prompted: bool) -> Look:
+    def look(self, prompt: Prompt) -> Look:
         now = self._loop.clock()
         if now < self._ask_at and not self._ledger.has_changed():
             return Look(again_in=self._ask_at - now)
@@ -151,8 +148,8 @@ class _Follower(Generic[Value]):
         ledger = Ledger()
         note_outline(ledger, project)
         answer = self._answer(project, ledger)
-        is_doubtful = _has_emptied_a_file(self._ledger, ledger) or ledger.has_changed()
-        if self._patience.waits_while(is_doubtful, now):
+        is_in_flux = settling.is_in_flux(project.roots(), self._ledger)
+        if self._patience.waits_while(is_in_flux or ledger.has_changed(), now):
             self._ask_at = now + _SOON
             return Look(again_in=_SOON)
         self._loop.call(partial(self._tell, self._folder, answer))
@@ -166,14 +163,3 @@ class _Follower(Generic[Value]):
         interest = Interest()
         interest.add_ledger(self._ledger)
         return interest
-
-
-def _has_emptied_a_file(old: Ledger, new: Ledger) -> bool:
-    """An editor that saves in two steps first truncates the file, or moves it away."""
-    stamps = new.file_stamps()
-    had_text = (path for path, stamp in old.file_stamps().items() if _has_text(stamp))
-    return any(not _has_text(stamps.get(path) or files.stamp(path)) for path in had_text)
-
-
-def _has_text(stamp: files.Stamp | None) -> bool:
-    return stamp is not None and files.size_of(stamp) > 0

@@ -19,7 +19,7 @@ from msd_publisher.errors import Error
 from msd_publisher.system import file_events
 from msd_publisher.system.file_events import Event, Kind, Listener, Source
 from msd_publisher.watcher.interest import Interest
-from msd_publisher.watcher.schedule import Schedule
+from msd_publisher.watcher.schedule import Prompt, Schedule
 from msd_publisher.watcher.watches import Watches
 
 POLL_INTERVAL = 0.5
@@ -43,8 +43,8 @@ class Look(NamedTuple):
 
 
 class Job(Protocol):
-    def look(self, prompted: bool) -> Look:
-        """Do what is due. `prompted` says that an event came since the last look."""
+    def look(self, prompt: Prompt) -> Look:
+        """Do what is due."""
 
     def interest(self) -> Interest: ...
 
@@ -104,8 +104,15 @@ class Loop:
     def wake(self) -> None:
         self.call(lambda: None)
 
-    def is_looking(self) -> bool:
-        return bool(self._looking)
+    def look_at_all(self) -> None:
+        for slot in self._slots.values():
+            slot.schedule.due = -math.inf
+
+    def finish_looks(self) -> None:
+        """Wait for the looks that are under way, and start no other."""
+        self._receive(0)
+        while self._looking:
+            self._receive(LONGEST_WAIT)
 
     def step(self, longest_wait: float = LONGEST_WAIT) -> None:
         """Start the looks that are due, then wait for something to happen. Raises what a look raised."""
@@ -133,7 +140,7 @@ class Loop:
 
     def _start_due_looks(self, now: float) -> None:
         due = [slot for slot in self._waiting() if slot.schedule.due <= now]
-        due.sort(key=lambda slot: (not slot.schedule.is_prompted, slot.schedule.due))
+        due.sort(key=lambda slot: (not slot.schedule.prompt, slot.schedule.due))
         for slot in due[: self._room(now)]:
             self._start(slot, now)
 
@@ -149,7 +156,7 @@ class Loop:
             self._calls.get_nowait()()
 
     def _start(self, slot: _Slot, now: float) -> None:
-        look = partial(self._look, slot, prompted=slot.schedule.is_prompted, rewatch=slot.watches_in_doubt)
+        look = partial(self._look, slot, prompt=slot.schedule.prompt, rewatch=slot.watches_in_doubt)
         slot.schedule.begin_look()
         slot.watches_in_doubt = False
         self._looking[slot] = now
@@ -159,10 +166,10 @@ class Loop:
             self._tell_of_shortage(error)
             look()
 
-    def _look(self, slot: _Slot, *, prompted: bool, rewatch: bool) -> None:
+    def _look(self, slot: _Slot, *, prompt: Prompt, rewatch: bool) -> None:
         again_in = math.inf
         try:
-            look = slot.job.look(prompted)
+            look = slot.job.look(prompt)
             again_in = look.again_in
             if (rewatch or look.has_new_interest) and self._rewatch(slot):
                 self._on_event(slot, Event(Kind.CHANGED, ""))

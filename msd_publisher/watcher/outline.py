@@ -1,4 +1,4 @@
-"""What decides whether a project has a plan, and which planning roots."""
+"""Noting in a ledger what we depend on without reading it ourselves."""
 
 import os
 
@@ -7,16 +7,15 @@ from msd_publisher.workspace.project import Project
 
 
 def note_outline(ledger: Ledger, project: Project) -> None:
-    """Note each folder in which a new name can bring a planning root, or the plan itself."""
+    """Depend on whether a project has a plan, and on which planning roots it has."""
     ledger.exists(project.planning)
-    for base in (project.planning, *_subfolders(ledger, project.planning)):
-        if os.path.basename(base) == "workstreams":
-            continue
-        if "workstreams" in ledger.names(base):
-            for stream in _subfolders(ledger, os.path.join(base, "workstreams")):
-                ledger.names(stream)
+    project.roots(ledger)
+    if not project.has_plan():  # Any file makes it one, such as the first in `research/`.
+        for name in ledger.names(project.planning):
+            ledger.names(os.path.join(project.planning, name))
 
 
-def _subfolders(ledger: Ledger, folder: str) -> list[str]:
-    paths = (os.path.join(folder, name) for name in ledger.names(folder))
-    return [path for path in paths if os.path.isdir(path)]
+def note_folder(ledger: Ledger, folder: str) -> None:
+    """Depend on each file in a folder that other code is about to read."""
+    for name in ledger.names(folder):
+        ledger.follow(os.path.join(folder, name))

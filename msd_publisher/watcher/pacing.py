@@ -1,8 +1,15 @@
 """How long to wait for what no event will tell us. Pure: the time is passed in."""
 
+BUSY = 0.1  # while git or a hook runner is in the way
+_FIRST_RETRY, _LONGEST_RETRY = 1.0, 30.0
 TREE_CHECK = 5.0  # the shortest pause between two looks at whether a work tree is dirty
 _TREE_SHARE = 1 / 400  # of the time, for those looks in all projects together
 _LONGEST_PAUSE_FOR_EACH_PROJECT = 30.0
+
+
+def next_retry(last: float) -> float:
+    """The pause after a failure. It doubles for as long as they go on."""
+    return min(max(2 * last, _FIRST_RETRY), _LONGEST_RETRY)
 
 
 def volatile_pause(*, cost: float, projects: int) -> float:

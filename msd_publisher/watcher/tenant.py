@@ -1,222 +1,156 @@
-"""One watched project. `look` is all that is ever done for it, and by one thread at a time."""
+"""The job that keeps one project's files fresh.
 
-import os
-import random
-import time
-from collections.abc import Callable
+A look compares stamps, and publishes only if the last publish no longer holds. So an event or a marker
+that follows no change costs a few `stat` calls.
+"""
+
+import math
 from contextlib import suppress
-from typing import Any, NamedTuple
 
 from msd_publisher.errors import Error
-from msd_publisher.marker import leaving as marker
-from msd_publisher.marker.inbox import Inbox
-from msd_publisher.marker.post import Post
-from msd_publisher.publisher import activity, tracking
+from msd_publisher.marker.leaving import DIRTY
+from msd_publisher.publisher import activity
 from msd_publisher.publisher.background import in_background
 from msd_publisher.publisher.report import Report
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.build import Context
-from msd_publisher.system import files
-from msd_publisher.watcher.events import Listener, Watch, Watches
-from msd_publisher.workspace import git, settings
-from msd_publisher.workspace.project import SNAPSHOT, Project
-
-_BUSY, _AWAITING, _LONGEST_RETRY = 0.1, 0.2, 30.0
-TREE_CHECK = 5.0  # the shortest pause between two looks at whether the work tree is dirty
-TREE_SHARE = 1 / 400  # of the time, for those looks in all projects together
-
-
-class Update(NamedTuple):
-    """A planning root's snapshot, with the one that was last told of; None at the start."""
-
-    project: str
-    path: str
-    old: dict[str, Any] | None
-    new: dict[str, Any]
-
-
-class Shared(NamedTuple):
-    watches: Watches | None  # None under --poll
-    tell: Callable[[Update | Error], None]
-    poll: float  # seconds between looks where there are no events
-    safety: float  # seconds between looks where there are
-    projects: int
+from msd_publisher.watcher import footing, pacing, removal
+from msd_publisher.watcher.desk import Desk
+from msd_publisher.watcher.footing import Footing
+from msd_publisher.watcher.interest import Interest
+from msd_publisher.watcher.loop import Look, Loop
+from msd_publisher.watcher.news import News
+from msd_publisher.watcher.notices import Notices
+from msd_publisher.watcher.outline import note_folder, note_outline
+from msd_publisher.watcher.removal import Removal
+from msd_publisher.watcher.schedule import Prompt
+from msd_publisher.workspace.ledger import Ledger
 
 
 class Tenant:
-    def __init__(self, project: Project, shared: Shared, listener: Listener) -> None:
-        self.project = project
-        self.polled = shared.watches is None
-        self._shared, self._listener = shared, listener
-        self._inbox = Inbox(project)
-        self._post = Post()
-        self._lock: int | None = None  # Holding it is being the project's watcher.
-        self._watching: list[Watch] = []
-        self._repository: git.Repository | None = None  # set while git has a say in the snapshot
-        self._seen: dict[str, files.Stamp | None] = {}
-        self._roots: list[str] = []
-        self._told: dict[str, dict[str, Any]] = {}
-        self._said: set[str] = set()
-        self._retry = 0.0  # the pause after a failure, doubling
-        self._busy = False
-        self._due: float | None = 0.0  # when to publish though nothing has changed, on the monotonic clock
+    def __init__(self, *, loop: Loop, desk: Desk, news: News, notices: Notices, is_newcomer: bool) -> None:
+        self.desk = desk
+        self._loop = loop
+        self._news = news
+        self._notices = notices
+        self._footing = Footing(Ledger())
+        self._retry = 0.0  # the pause after the last failure
+        self._is_busy = False
+        self._removal = Removal()
+        if is_newcomer:  # It may be half checked out, or on its way out again.
+            self._removal.note_sign(loop.clock())
 
-    def rival(self) -> Error | None:
-        """Take the project. If another watcher has it, say which."""
-        self._lock = 0
-        return self._post.take(self.project)
-
-    def release(self) -> None:
-        self._post.release()
-        self._lock = None
-
-    def look(self, prompted: bool) -> float:
-        """Publish if an event `prompted` it or anything has changed. Gives the seconds until the next look."""
-        prompted |= self._subscribe()
+    def look(self, prompt: Prompt) -> Look:
+        old_ledger = self._footing.ledger
         try:
-            if not self.project.has_plan():
-                self.release()
-                self._inbox.hand_back()
-                # A watch on the project's folder sees `.planning/` come, but not each file that makes it a plan.
-                watched = os.path.isdir(self.project.folder) and not os.path.lexists(self.project.planning)
-                return self._shared.safety if watched and not self.polled else self._shared.poll
-            if rival := self.rival():
-                self._say([rival])
-                return self._shared.safety
-            now = time.monotonic()
-            self._inbox.collect(now)
+            again_in = self._keep_fresh(prompt, self._loop.clock())
         except Error as error:
-            self._say([error])
-            return TREE_CHECK
-        if prompted or self._inbox.cause() or self._is_due() or self._has_changed():
-            self._publish()
-            if self._subscribe():
-                self._due = 0.0
-        return self._pause()
+            again_in = self._fail([error], old_ledger)
+        except Exception as error:  # One project's trouble must not end the watcher.
+            again_in = self._fail([Error(f"internal error in {self.desk.project.folder}: {error!r}.")], old_ledger)
+        return Look(again_in=again_in, has_new_interest=self._footing.ledger is not old_ledger)
 
-    def finish(self, prompted: bool) -> None:
+    def interest(self) -> Interest:
+        interest = Interest()
+        interest.add_ledger(self._footing.ledger)
+        interest.add_path(self.desk.project.planning)
+        interest.add_path(self.desk.project.runtime_file(DIRTY))
+        return interest
+
+    def finish(self) -> None:
         """Stop answering, then do what is pending. What cannot be done now goes to a detached publisher."""
-        if self._lock is None:
+        was_attended = self.desk.is_attended
+        self.desk.leave()
+        if not was_attended or not self.desk.project.has_plan():
             return
-        self.release()
-        if self.project.has_plan():
-            with suppress(Error):
-                self._inbox.collect(time.monotonic())
-            if prompted or self._busy or self._inbox.cause() or self._has_changed():
-                self._publish()
-        for pid, boundary in self._inbox.hand_back() + ([(0, "msd-watch")] if self._busy else []):
-            marker.leave(self.project.folder, boundary, pid)
+        with suppress(Error):
+            self.desk.inbox.collect(self._loop.clock())
+        if self._is_busy or self._footing.ledger.has_changed() or self._has_marker_to_answer():
+            self._publish(Prompt.NONE)
+        self.desk.hand_over(has_work_left=self._is_busy)
 
-    def _publish(self) -> None:
-        started = time.monotonic()
-        roots = self.project.roots()
-        self._seen = {path: files.stamp(path) for path in self._files(roots)}
-        cause = self._inbox.cause()
-        report, failure = in_background(self.project, cause, hurried=not self._busy)
-        self._busy = bool(report and report.is_busy())
-        self._retry = min(self._retry * 2 or 1.0, _LONGEST_RETRY) if failure else 0.0
-        pauses = [self._retry] if failure else []
-        notices = [failure] if failure else []
-        if report:
-            notices += self._absorb(report, announce=roots != self._roots)
-            if any(outcome.built.volatile for outcome in report.outcomes) or report.warnings:
-                # A slow git or many projects stretch the pause, so that all these looks stay cheap.
-                cost = time.monotonic() - started
-                pauses.append(max(TREE_CHECK, self._shared.projects * min(cost / TREE_SHARE, _LONGEST_RETRY)))
-        pauses += [_BUSY] * self._busy
-        self._roots = roots
-        self._due = time.monotonic() + min(pauses) if pauses else None
-        if not self._busy:
-            self._inbox.answered()
-            self._say(notices)
+    def _keep_fresh(self, prompt: Prompt, now: float) -> float:
+        """Gives the seconds until the next look."""
+        has_changed = self._footing.ledger.has_changed()
+        if wait := self._wait_for_removal(prompt, has_changed, now):
+            return wait
+        if not self.desk.project.has_plan():
+            return self._await_a_plan()
+        is_new_here = not self.desk.is_attended
+        had_runtime_folder = self.desk.has_runtime_folder()
+        if rival := self.desk.attend(now):
+            self._notices.update([rival])
+            self._footing = Footing(Ledger())
+            return math.inf
+        if not had_runtime_folder and self._got_in_a_removers_way():
+            self.desk.take_back_runtime_folder()
+            self._removal.note_sign(now)
+            return removal.QUIET
+        if has_changed or is_new_here or self._footing.has_expired(now) or self._has_marker_to_answer():
+            self._publish(prompt)
+        if not self._is_busy:
+            self.desk.inbox.answered()
+        return min(self._footing.expires_at - self._loop.clock(), self.desk.seconds_to_next_look())
 
-    def _absorb(self, report: Report, *, announce: bool) -> list[Error]:
-        """Note what was read and tell what changed. Gives what a person should know."""
-        tracked = [outcome.path for outcome in report.outcomes if outcome.tracked]
-        if announce:
-            with suppress(Error):
-                tracked = tracking.tracked_snapshots(Context(self.project))
-        told = {}
-        for outcome in report.outcomes:
-            self._seen |= {
-                path: entry.stamp
-                for (kind, path), entry in outcome.built.ledger.entries.items()
-                if kind in ("file", "folder")
-            }
-            if outcome.result == "written":
-                self._seen[outcome.path] = files.stamp(outcome.path)
-            old = self._told.get(outcome.path)
-            new = outcome.on_disk() if outcome.result in ("written", "unchanged") else old
-            swapped = old and new and outcome.result == "unchanged" and not contract.same(old, new)
-            if swapped and (self._git_is_at_work() or outcome.built.inputs_changed()):
-                # Git itself has swapped a tracked file, and will swap it again: that is no news yet.
-                new, self._busy = old, True
-            if new:
-                told[outcome.path] = new
-                if new is not old:
-                    self._shared.tell(Update(self.project.folder, outcome.path, old, new))
-        self._told = told
-        matters = any(outcome.built.volatile or outcome.result in ("held", "busy") for outcome in report.outcomes)
-        self._repository = git.find(self.project.folder) if matters else None
-        return [*map(tracking.hold_notice, tracked), *report.warnings, *report.failures()]
+    def _wait_for_removal(self, prompt: Prompt, has_changed: bool, now: float) -> float:
+        """A remover may take `.git` first, which leaves what looks like a project without git."""
+        has_moved = self.desk.follow_the_repository()
+        if has_moved or prompt is Prompt.DELETION:
+            self._removal.note_sign(now)
+        elif has_changed and self._footing.ledger.has_lost_something():
+            self._removal.note_first_sign(now)
+        return self._removal.seconds_left(self.desk.project, now)
 
-    def _git_is_at_work(self) -> bool:
-        repository = git.find(self.project.folder)
-        return bool(repository and (activity.git_at_work(repository) or activity.runner_at_work(repository)))
+    def _got_in_a_removers_way(self) -> bool:
+        """One that began an instant before we made the runtime folder knows nothing of it."""
+        return self.desk.has_runtime_folder() and activity.removal_under_way(self.desk.project)
 
-    def _say(self, notices: list[Error]) -> None:
-        """Say each once, and again only if it comes back. That git tracks a file is said once for good."""
-        for notice in notices:
-            if str(notice) not in self._said:
-                self._said.add(str(notice))
-                self._shared.tell(notice)
-        held = {str(tracking.hold_notice(os.path.join(root, SNAPSHOT))) for root in self._roots}
-        self._said &= {str(notice) for notice in notices} | held
+    def _has_marker_to_answer(self) -> bool:
+        return bool(self.desk.inbox.cause()) and not self._footing.can_answer_a_marker()
 
-    def _files(self, roots: list[str]) -> list[str]:
-        paths = [path for root in roots for path in (os.path.join(root, SNAPSHOT),)]
-        if self._repository:
-            paths += [os.path.join(self._repository.folder, name) for name in ("index", "HEAD", "")]
-        return [*paths, settings.user_file()]
+    def _await_a_plan(self) -> float:
+        project = self.desk.project
+        if self.desk.is_attended:
+            report, _ = in_background(project, "")  # It takes our `state.json` away.
+            if report and report.is_busy():
+                return pacing.BUSY
+        self.desk.leave()
+        self.desk.inbox.hand_back()
+        self._footing = Footing(Ledger())
+        note_outline(self._footing.ledger, project)
+        came_meanwhile = project.has_plan()
+        return 0.0 if came_meanwhile else math.inf
 
-    def _has_changed(self) -> bool:
-        changed = any(files.stamp(path) != stamp for path, stamp in self._seen.items())
-        return changed or self.project.roots() != self._roots
+    def _publish(self, prompt: Prompt) -> None:
+        project = self.desk.project
+        started = self._loop.clock()
+        report, failure = in_background(project, self.desk.inbox.cause(), hurried=not self._is_busy)
+        self._is_busy = report is not None and self._must_try_again(report)
+        if self._is_busy:
+            self._footing.expires_at = self._loop.clock() + pacing.BUSY
+        elif report:
+            self._absorb(report, cost=self._loop.clock() - started)
+        else:  # Nothing was read, so any file of the plan's folder may be the one that gets mended.
+            ledger = Ledger()
+            note_folder(ledger, project.planning)
+            self._fail([failure] if failure else [], ledger)
 
-    def _is_due(self) -> bool:
-        return self._due is not None and time.monotonic() >= self._due
+    def _must_try_again(self, report: Report) -> bool:
+        return report.is_busy() or footing.was_overwritten(report) or self._news.is_premature(self.desk.project, report)
 
-    def _pause(self) -> float:
-        # At random, so that many projects do not all come due together.
-        pauses = [self._shared.poll if self.polled else self._shared.safety * random.uniform(0.5, 1.5)]
-        if self._due is not None:
-            pauses.append(self._due - time.monotonic())
-        if self._inbox.is_waiting():
-            pauses.append(0.01 if self._inbox.is_counting_down() else _AWAITING)
-        return max(min(pauses), 0.0)
+    def _absorb(self, report: Report, cost: float) -> None:
+        self._notices.say_what_is_held(report)
+        self._news.tell(self.desk.project, report)
+        if failures := report.failures():
+            self._fail(report.warnings + failures, report.ledger)
+            return
+        self._notices.update(report.warnings)
+        self._retry = 0.0
+        self._footing = Footing(report.ledger)
+        if footing.rests_on_more_than_files(report):
+            self._footing.expires_at = self._loop.clock() + pacing.volatile_pause(cost=cost, projects=len(self._loop))
 
-    def _subscribe(self) -> bool:
-        """Bring the watches up to date. True when events may have been missed."""
-        watches = self._shared.watches
-        if watches is None:
-            return False
-        wanted = []
-        if not self.polled:
-            wanted = [Watch(self.project.folder, "around"), Watch(os.path.dirname(settings.user_file()), "settings")]
-            wanted.append(Watch(os.path.realpath(self.project.planning), "plan", True))
-            if repository := self._repository:
-                wanted += [Watch(repository.folder, "git"), Watch(os.path.join(repository.common, "refs"), "git", True)]
-        old, self._watching = self._watching, wanted
-        try:
-            return watches.keep(self._listener, old, wanted)
-        except OSError as error:
-            self.polled = True
-            self._shared.tell(shortage(self.project.folder, error.strerror or str(error), self._shared.poll))
-            return self._subscribe() or True
-
-
-def shortage(what: str, cause: str, poll: float) -> Error:
-    return Error(
-        f"no file events for {what} ({cause}); polling every {poll:g} s instead.",
-        "On Linux, raise fs.inotify.max_user_watches and max_user_instances with sysctl, then start again.",
-    )
+    def _fail(self, notices: list[Error], ledger: Ledger) -> float:
+        """Gives the seconds until the next try. A change to what the ledger holds brings it sooner."""
+        self._notices.update(notices)
+        self._retry = pacing.next_retry(self._retry)
+        self._footing = Footing(ledger, expires_at=self._loop.clock() + self._retry)
+        return self._retry

@@ -1,12 +1,12 @@
 """The following engine, on real files and events."""
 
-import errno
 import os
 import shutil
 from contextlib import ExitStack
 
 import pytest
 
+from msd_publisher.publisher import settling
 from msd_publisher.system.file_events import open_source
 from msd_publisher.system.file_events.trees import Trees, vantage_point
 from msd_publisher.watcher import follow, loop, schedule
@@ -14,6 +14,7 @@ from msd_publisher.watcher.follow import Answer, Following, note_folder
 from msd_publisher.watcher.loop import Options
 from msd_publisher.workspace.project import Project
 from tests.support import files_in, git, make_project, wait_for, write
+from tests.watcher.support import Exhausted
 
 
 class View:
@@ -124,10 +125,11 @@ def test_an_empty_planning_folder_is_listed_once_it_has_a_plan(tmp_path, view):
 def test_an_emptied_file_is_waited_out(project, view, monkeypatch):
     monkeypatch.setattr(follow, "HALF_SAVED_WAIT", 3600)
     following = view(project)
+    monkeypatch.setattr(settling, "QUIET", 3600)
     save(project, "")
     following.until(lambda _: len(following.asked) > 3)
-    save(project, "whole")
-    following.until_text(project, "whole")
+    save(project, "whole" * 100)
+    following.until_text(project, "whole" * 100)
     assert len(following.shown) == 2
 
 
@@ -151,14 +153,6 @@ def test_a_file_that_is_still_open_is_waited_out(tmp_path, view, monkeypatch):
         file.write(" and half")
     following.until_text(slow, "half and half")
     assert "half" not in [answers[str(slow)] for answers in following.shown]
-
-
-class Exhausted:
-    def __init__(self, _):
-        self.close = lambda: None
-
-    def add(self, _):
-        raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
 
 def test_without_watches_it_polls_and_says_so_once(tmp_path, view):
@@ -190,4 +184,4 @@ def test_waking_ends_a_wait(project, view):
 
 
 def test_a_tree_is_watched_from_outside_its_checkout(repository, tmp_path):
-    assert vantage_point(str(repository / ".planning")) == str(tmp_path)
+    assert vantage_point(str(repository / ".planning")).top == str(tmp_path)

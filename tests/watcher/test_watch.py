@@ -1,10 +1,14 @@
 """A real msd-watch, with real file events."""
 
 import json
+import os
+import random
 import shutil
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -13,8 +17,8 @@ import pytest
 from msd_publisher.marker import liveness
 from msd_publisher.workspace import settings
 from tests.support import (
+    CHECKOUT,
     commit,
-    files_in,
     finish_phase,
     git,
     is_fresh,
@@ -31,8 +35,7 @@ from tests.support import (
     with_git,
     write,
 )
-
-NEW = ["complete", "complete"]
+from tests.watcher.support import NEW, command, ready_to_ship
 
 
 def patched(code):
@@ -41,65 +44,134 @@ def patched(code):
 
 
 # With the safety polls an hour apart, only an event can have caused what a test sees.
-EVENTS_ONLY = "from msd_publisher.watcher import service, tenant\nservice.SAFETY = tenant.TREE_CHECK = 3600"
+EVENTS_ONLY = """from msd_publisher.watcher import loop, pacing
+loop.SAFETY_INTERVAL = pacing.TREE_CHECK = 3600"""
+NO_EVENTS = "from msd_publisher.watcher import watches\nwatches.concerns = lambda *_: False"
 
 
 @pytest.fixture
 def watching(watch):
-    def start(project, *words, code=EVENTS_ONLY, **options):
-        watcher = watch(project, "--interval", "3600", *words, command=patched(code), **options)
+    def start(*words, code=EVENTS_ONLY, **options):
+        watcher = watch("--interval", "3600", *words, command=patched(code), **options)
         wait_for(lambda: "watching" in watcher.out())
         return watcher
 
     return start
 
 
-def command(project):
-    return published(project)["next"]["command"]
+def events_of(watcher, name):
+    events = map(json.loads, watcher.out().split("\n")[:-1])
+    return [event for event in events if event["event"] == name]
+
+
+def state_of(project):
+    return json.loads(run("msd-state", "--json", cwd=project).stdout)
 
 
 def test_each_change_gets_one_line(project, watching):
+    write(project / ".planning/publisher.json", '{"command_prefix": "/gsd-"}')
     watcher = watching(project)
     finish_phase(project)
     wait_for(lambda: watcher.out().count("\n") == 2)
-    assert watcher.out().splitlines()[1] == "phase 2 complete · next: /gsd:progress --next"
+    assert (
+        watcher.out().splitlines()[1] == "phase 2 complete · next: /gsd-new-milestone · step: /gsd-complete-milestone"
+    )
     assert statuses(project) == NEW
 
 
-def test_json_lines(project, watching):
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("ROADMAP.md", roadmap("In Progress", "Complete", "-"), {"phase_started", "phase_completed", "phase_added"}),
+        ("ROADMAP.md", roadmap("-"), {"phase_removed", "phase_reset"}),
+        ("STATE.md", state("planning").replace("v1.0", "v2.0"), {"milestone_changed", "next_changed"}),
+    ],
+    ids=["forward", "back", "milestone"],
+)
+def test_json_lines(project, watching, name, text, expected):
     watcher = watching(project, "--json")
+    write(project / "new", text).replace(project / ".planning" / name)
+    wait_for(lambda: all(events_of(watcher, event) for event in expected))
+    for event in map(json.loads, watcher.out().split("\n")[:-1]):
+        assert (event["project"], event["path"]) == (str(project), str(project / ".planning/state.json"))
 
-    def events_after(name, text):
-        seen = watcher.out().count("\n")
-        write(project / "new", text).rename(project / ".planning" / name)
-        return lambda: [json.loads(line)["event"] for line in watcher.out().split("\n")[seen:-1]]
 
-    for name, text, expected in (
-        ("ROADMAP.md", roadmap("In Progress", "Complete", "-"), ["phase_started", "phase_completed", "phase_added"]),
-        ("ROADMAP.md", roadmap("-", "Complete"), ["phase_removed", "phase_reset"]),
-        ("STATE.md", state("planning").replace("v1.0", "v2.0"), ["milestone_changed", "next_changed"]),
+def test_it_follows_a_phase_through_its_folder(project, watching):
+    folder = project / ".planning/phases/02-step"
+    watcher = watching(project, "--json")
+    for name, text, action in (
+        ("02-CONTEXT.md", "", "plan"),
+        ("02-01-PLAN.md", "", "execute"),
+        ("02-01-SUMMARY.md", "", "verify"),
+        ("02-VERIFICATION.md", "status: gaps_found", "fix"),
     ):
-        events = events_after(name, text)
-        wait_for(lambda: events() == expected)  # noqa: B023
-    last = json.loads(watcher.out().splitlines()[-1])
-    assert (last["project"], last["to"]) == (str(project), published(project)["next"])
+        write(folder / name, f"---\nphase: 2\n{text}\n---\n")
+        wait_for(lambda: [each["to"]["action"] for each in events_of(watcher, "step_changed")][-1:] == [action])  # noqa: B023
+    gaps = wait_for(lambda: events_of(watcher, "attention_changed"))[-1]
+    assert ([item["kind"] for item in gaps["to"]], gaps["from"]) == (["gaps"], [])
 
 
-def test_it_follows_reports_settings_and_workstreams(project, watching):
+def test_a_loop_that_waits_for_a_person_is_attention(project, watching):
+    watcher = watching(project, "--json")
+    for words in (
+        "init csv --goal Export",
+        "add csv truths Works",
+        *(f"phase csv {phase} --reason agreed" for phase in ("explore", "plan", "gate", "execute")),
+        "task add csv T1",
+        "task start csv T1",
+        "task result csv T1 BLOCKED no key",
+    ):
+        run("msd-loop", *words.split(), cwd=project)
+    changed = wait_for(lambda: events_of(watcher, "attention_changed"))[-1]
+    assert [item["kind"] for item in changed["to"]] == ["loop"]
+
+
+def test_it_follows_settings_and_workstreams(project, watching):
     user_settings = write(Path(settings.user_file()), "{}")
     watching(project)
-    report = write(project / ".planning/phases/02-step/02-UAT.md", "status: failed")
-    wait_for(lambda: command(project) == "/gsd:verify-work")
-    write(report, "status: passed")
-    wait_for(lambda: command(project) == "/gsd:progress --next")
     write(project / ".planning/publisher.json", '{"contract": "1.1"}')
     wait_for(lambda: published(project)["contract"] == "1.1.0")
     write(user_settings, '{"command_prefix": "/msd-"}')
-    wait_for(lambda: command(project) == "/msd-progress --next")
-    for _ in range(2):
+    wait_for(lambda: published(project)["next"]["command"].startswith("/msd-"))
+    for round_ in range(2):
         write(project / ".planning/workstreams/deck/ROADMAP.md", roadmap("Complete"))
         wait_for(lambda: statuses(project, "workstreams/deck") == ["complete"])
-        (project / ".planning/workstreams").rename(project / f"gone{_}")
+        (project / ".planning/workstreams").rename(project / f"gone{round_}")
+
+
+def use_a_git_with_reftable(folder, monkeypatch):
+    monkeypatch.setenv("PATH", str(CHECKOUT / ".venv-git/bin"), prepend=os.pathsep)
+    if run("git", "init", "--ref-format=reftable", folder / "trial", check=False).returncode:
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("needs git 2.45 on PATH, or: micromamba create -y -p ./.venv-git -c conda-forge git")
+
+
+@pytest.mark.parametrize("refs", ["files", "reftable"])
+def test_it_follows_commits_and_pushes(project, tmp_path, watching, refs, monkeypatch):
+    if refs == "reftable":
+        use_a_git_with_reftable(tmp_path, monkeypatch)
+    git(project, "init", "-q", *["--ref-format=reftable"] * (refs == "reftable"))
+    commit(project)
+    ready_to_ship(project, tmp_path / "remote")
+    watching(project)
+    for _ in range(2):
+        wait_for(lambda: command(project) == "ship")
+        git(project, "push", "-q")
+        wait_for(lambda: command(project) != "ship")
+        commit(project)
+
+
+def test_a_half_saved_roadmap_is_never_published(project, watching):
+    patient = "from msd_publisher.watcher import schedule\nschedule.OPEN_FILE_WAIT = 3600"
+    other = make_project(project.with_name("other"))
+    watcher = watching(project, other, "--json", code=f"{EVENTS_ONLY}\n{patient}")
+    wait_for(lambda: len(events_of(watcher, "watching")) == 2)
+    with (project / ".planning/ROADMAP.md").open("w", encoding="utf-8") as file:
+        finish_phase(other)
+        wait_for(lambda: statuses(other) == NEW)
+        file.write(roadmap("Complete", "Complete"))
+    wait_for(lambda: len(events_of(watcher, "phase_completed")) == 2)
+    assert events_of(watcher, "phase_removed") == []
 
 
 def test_it_restores_a_deleted_or_overwritten_file(project, watching):
@@ -109,28 +181,6 @@ def test_it_restores_a_deleted_or_overwritten_file(project, watching):
     wait_for(lambda: is_fresh(project))
     write(path, json.dumps(published(project) | {"phases": []}))
     wait_for(lambda: b"Step 1" in path.read_bytes())
-
-
-def test_it_follows_gits_index_and_refs(repository, tmp_path, watching):
-    git(tmp_path, "init", "-q", "--bare", "remote")
-    git(repository, "remote", "add", "origin", tmp_path / "remote")
-    git(repository, "push", "-qu", "origin", "main")
-    write(repository / ".planning/STATE.md", state("ready"))
-    watching(repository)
-    commit(repository)
-    wait_for(lambda: command(repository) == "/gsd:ship")
-    git(repository, "push", "-q")
-    wait_for(lambda: command(repository) == "/gsd:progress --next")
-
-
-def test_a_timer_sees_the_work_tree_turn_dirty(repository, watching):
-    write(repository / ".planning/STATE.md", state("ready", extra="last_activity: 2020-01-01\n"))
-    source = write(repository / "src/code", "")
-    commit(repository)
-    watching(repository, code="")
-    assert command(repository) == "/gsd:ship"
-    write(source, "edited")
-    wait_for(lambda: command(repository) == "/gsd:progress --next", 90)
 
 
 @pytest.mark.parametrize("how", ["deleted", "renamed", "cleaned", "switched"])
@@ -166,43 +216,19 @@ def test_lost_events_bring_a_rescan(project, watching):
     watcher = watching(project)
     watcher.process.send_signal(signal.SIGSTOP)
     wait_for(lambda: psutil.Process(watcher.process.pid).status() == "stopped")
+    noise = [write(project / ".planning" / name, "") for name in ("tick", "tock")]
     for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())):
-        (project / f".planning/noise{number % 2}").write_bytes(b"x")
+        noise[number % 2].touch()
     finish_phase(project)
     watcher.process.send_signal(signal.SIGCONT)
     wait_for(lambda: statuses(project) == NEW, 90)
-
-
-def test_steady_writes_do_not_starve_the_publish(project, watching):
-    watching(project, code=EVENTS_ONLY + "\nservice.QUIET.update(settled=3600, moving=3600)")
-    finish_phase(project)
-    wait_for(lambda: statuses(project) == NEW)
-
-
-NO_EVENTS = "from msd_publisher.watcher import events\nevents.meaning = lambda *_: None"
-NO_WATCHES = """from watchdog.observers.api import BaseObserver
-def full(*_, **__): raise OSError(28, "inotify watch limit reached")
-BaseObserver.schedule = full"""
-
-
-@pytest.mark.parametrize(
-    ("words", "code", "says"),
-    [(["--poll", "--interval", "0.05"], EVENTS_ONLY, ""), ([], NO_EVENTS, ""),
-     (["--interval", "0.05"], f"{EVENTS_ONLY}\n{NO_WATCHES}", "polling every")],
-    ids=["--poll", "safety net", "inotify ran out"],
-)  # fmt: skip
-def test_without_events_it_polls(project, watching, words, code, says):
-    watcher = watching(project, *words, code=code)
-    finish_phase(project)
-    wait_for(lambda: statuses(project) == NEW)
-    assert says in watcher.err()
 
 
 def test_markers_start_no_process_until_the_watcher_is_gone(project, watching):
     watcher = watching(project)
     assert f"pid {watcher.process.pid}" in run("msd-hooks", "status", project).stdout
     run("msd-mark", "phase add", cwd=project)
-    wait_for(lambda: "phase add ->" in (runtime(project) / "log").read_text())
+    wait_for(lambda: not (runtime(project) / "dirty").exists())
     assert not (runtime(project) / "alive").exists()
     run("msd-publish", project)
     watcher.stop(signal.SIGKILL)
@@ -266,7 +292,7 @@ def test_a_hanging_git_and_a_broken_project_delay_no_other(project, tmp_path, wa
     slow = [make_project(tmp_path / f"slow{number}", repository=True) for number in range(5)]
     broken = make_project(tmp_path / "broken")
     write(broken / ".planning/publisher.json", "{")
-    patient = patched("from msd_publisher import git\ngit.TIMEOUT = 3600")
+    patient = patched("from msd_publisher.workspace import git\ngit.TIMEOUT = 3600")
     gate = write(tmp_path / "gate", "")
     held_git = with_git(tmp_path / "bin", f"while [ -e {gate} ]; do sleep 0.1; done")
     watcher = watch(*slow, broken, project, command=patient, env=held_git)
@@ -283,28 +309,6 @@ def test_a_hanging_git_and_a_broken_project_delay_no_other(project, tmp_path, wa
     assert watcher.err().count("is not valid JSON") == 1
 
 
-def test_a_failure_is_retried_without_an_event(project, watching):
-    watcher = watching(project)
-    (project / "target").mkdir()
-    (project / "link").symlink_to(project / "target")
-    (project / "link").rename(project / ".planning/STATE.md")
-    wait_for(lambda: "cannot read" in watcher.err())
-    (project / "target").rmdir()
-    write(project / "target", state("verifying"))
-    wait_for(lambda: "ready to verify" in published(project)["next"]["reason"])
-    wait_for(lambda: not (runtime(project) / "failure.json").exists())
-
-
-def test_an_idle_watcher_writes_nothing(repository, tmp_path, watching):
-    write(repository / ".planning/STATE.md", state("ready"))
-    calls = write(tmp_path / "calls", "")
-    eager = "from msd_publisher.watcher import tenant\ntenant.TREE_CHECK = 0.01; tenant.TREE_SHARE = 1"
-    watching(repository, code=eager, env=with_git(tmp_path / "bin", f"echo >>{calls}"))
-    before = files_in(repository)
-    wait_for(lambda: len(calls.read_text()) > 30)
-    assert files_in(repository) == before
-
-
 def test_a_tracked_file_breaks_no_rebase_and_follows_hand_edits(tracked, watch):
     for count in range(3, 13):
         write(tracked / ".planning/ROADMAP.md", roadmap(*["Complete"] * count))
@@ -317,3 +321,79 @@ def test_a_tracked_file_breaks_no_rebase_and_follows_hand_edits(tracked, watch):
     finish_phase(tracked)
     wait_for(lambda: statuses(tracked) == NEW)
     assert watcher.err().count("git tracks") == 1
+
+
+def test_one_missing_folder_ends_nothing_and_is_watched_once_it_is_there(project, tmp_path, watching):
+    watcher = watching(project, tmp_path / "later/one", "--under", tmp_path / "unmounted")
+    wait_for(lambda: watcher.err().count("It will be watched once it is there") == 2)
+    later = [make_project(tmp_path / "later/one"), make_project(tmp_path / "unmounted/two")]
+    wait_for(lambda: all(map(published, later)))
+
+
+def test_under_finds_projects_and_worktrees_and_later_ones(repository, tmp_path, tmp_path_factory, watching):
+    second_top = tmp_path_factory.mktemp("more")
+    watcher = watching("--under", tmp_path, "--under", second_top)
+    git(repository, "worktree", "add", "-q", "--detach", ".claude/worktrees/one")
+    git(second_top, "clone", "-q", repository, "group/clone")
+    for later in (repository / ".claude/worktrees/one", second_top / "group/clone"):
+        wait_for(lambda: published(later))  # noqa: B023
+        finish_phase(later)
+        wait_for(lambda: statuses(later) == NEW)  # noqa: B023
+    assert watcher.out().startswith(f"{repository.name}: watching")
+    assert watcher.err() == ""
+
+
+def test_a_watcher_whose_output_nobody_reads_goes_on_publishing(project):
+    reader, writer = os.pipe()
+    os.set_blocking(writer, False)
+    with suppress(BlockingIOError):
+        while os.write(writer, b"full"):
+            pass
+    os.set_blocking(writer, True)
+    with subprocess.Popen(["msd-watch", project], stdout=writer, stderr=writer) as watcher:
+        try:
+            for count in range(3, 6):
+                write(project / ".planning/ROADMAP.md", roadmap(*["Complete"] * count))
+                wait_for(lambda: len(statuses(project)) == count)  # noqa: B023
+            watcher.terminate()
+            assert watcher.wait(60) == 0
+        finally:
+            watcher.kill()
+            os.close(reader)
+            os.close(writer)
+
+
+def test_it_stops_quietly_when_its_reader_has_gone(project):
+    with subprocess.Popen(["msd-watch", project], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as watcher:
+        watcher.stdout.readline()
+        watcher.stdout.close()
+        finish_phase(project)
+        assert (watcher.wait(60), watcher.stderr.read()) == (0, b"")
+
+
+def with_a_plan_of_real_size(repository):
+    for phase in range(1, 61):
+        for number in range(12):
+            write(repository / f".planning/phases/{phase:02}-step/{phase:02}-{number:02}-PLAN.md", "# Plan\n")
+    commit(repository)
+
+
+@pytest.mark.parametrize("how", ["git worktree remove", "rm -rf"])
+def test_a_project_can_be_removed_at_any_time(repository, tmp_path, watching, how):
+    with_a_plan_of_real_size(repository)
+    watcher = watching("--under", tmp_path)
+    moments = random.Random(12)
+    for round_ in range(int(os.environ.get("REMOVAL_ROUNDS", "4"))):
+        copy = tmp_path / f"copy{round_}"
+        if how == "rm -rf":
+            git(tmp_path, "clone", "-q", repository, copy)
+        else:
+            git(repository, "worktree", "add", "-q", "--detach", copy)
+        if round_ % 2:
+            wait_for(lambda: published(copy))  # noqa: B023
+        else:
+            time.sleep(moments.uniform(0, 0.5))  # This waits for nothing: it chooses the moment.
+        run(*how.split(), copy, cwd=repository)
+    assert (watcher.stop(), watcher.err()) == (0, "")
+    assert list(tmp_path.iterdir()) == [repository]
+    assert not (repository / ".git/worktrees").exists()

@@ -68,7 +68,8 @@ class _Callback:
         self._listener = listener
 
     def on_event(self, event: InotifyEvent) -> None:
-        self._listener(Event(_kind_of(event), self._folder, os.fsdecode(event.name)))
+        is_deletion = bool(event.mask & (Flags.IN_DELETE | Flags.IN_DELETE_SELF))
+        self._listener(Event(_kind_of(event), self._folder, os.fsdecode(event.name), is_deletion=is_deletion))
 
     def on_watch_deleted(self, wd: WatchDescriptor) -> None:
         """The event that ended the watch has been told already."""
@@ -86,4 +87,6 @@ def _kind_of(event: InotifyEvent) -> Kind:
         return Kind.SUBFOLDER
     if event.mask & _OPEN_FOR_WRITING:
         return Kind.WRITING
+    if event.mask & Flags.IN_CLOSE_WRITE:
+        return Kind.CLOSED
     return Kind.CHANGED

@@ -6,8 +6,9 @@ from typing import NamedTuple, Protocol
 
 
 class Kind(Enum):
-    WRITING = auto()  # A file is open and may be half written. `CHANGED` follows when it is closed.
-    CHANGED = auto()  # A file was saved, renamed or deleted.
+    WRITING = auto()  # A file is open and may be half written. Only a source that tells of `CLOSED` tells of this.
+    CLOSED = auto()  # Its writer is done with it.
+    CHANGED = auto()  # Anything else that happens to a file.
     SUBFOLDER = auto()  # A subfolder came or went.
     DOUBT = auto()  # Events were lost, or the folder itself went. Its watch may be dead.
 
@@ -16,6 +17,7 @@ class Event(NamedTuple):
     kind: Kind
     folder: str
     name: str = ""
+    is_deletion: bool = False
 
 
 Listener = Callable[[Event], None]  # called on a thread of the source

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from typing import NamedTuple
 
 from watchdog import events
 from watchdog.observers import Observer
@@ -25,8 +26,13 @@ _WANTED: list[type[events.FileSystemEvent]] = [
 _SIGNS_OF_A_CHECKOUT = (".git", ".planning")
 
 
-def vantage_point(folder: str) -> str:
-    """The folder that is held open to watch this one: just outside the checkout that it lies in.
+class Tree(NamedTuple):
+    top: str
+    is_recursive: bool
+
+
+def vantage_point(folder: str) -> Tree:
+    """What is held open to watch a folder. For one in a checkout, it is just outside that checkout.
 
     Windows refuses to rename a folder while anything in it is open.
     """
@@ -34,22 +40,24 @@ def vantage_point(folder: str) -> str:
     for above in reversed(upward(folder)):
         is_checkout = any(os.path.lexists(os.path.join(above, sign)) for sign in _SIGNS_OF_A_CHECKOUT)
         if is_checkout and not is_inside(home, above):
-            return os.path.dirname(above)
-    return folder
+            return Tree(top=os.path.dirname(above), is_recursive=True)
+    return Tree(top=folder, is_recursive=False)
 
 
 class Trees(events.FileSystemEventHandler):
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._trees: dict[str, ObservedWatch] = {}
-        self._tree_of: dict[str, str] = {}  # for each folder
+        self._trees: dict[Tree, ObservedWatch] = {}
+        self._tree_of: dict[str, Tree] = {}  # for each folder
         self._observer = Observer()
         self._observer.start()
 
     def add(self, folder: str) -> None:
         tree = vantage_point(folder)
         if tree not in self._trees:
-            self._trees[tree] = self._observer.schedule(self, tree, recursive=True, event_filter=_WANTED)
+            self._trees[tree] = self._observer.schedule(
+                self, tree.top, recursive=tree.is_recursive, event_filter=_WANTED
+            )
         self._tree_of[folder] = tree
 
     def remove(self, folder: str) -> None:
@@ -67,9 +75,10 @@ class Trees(events.FileSystemEventHandler):
                 self._listener(Event(Kind.DOUBT, folder))
             return
         kind = Kind.SUBFOLDER if event.is_directory else Kind.CHANGED
+        is_deletion = event.event_type == events.EVENT_TYPE_DELETED
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             folder, name = os.path.split(path)
             if path in self._tree_of:
-                self._listener(Event(Kind.DOUBT, path))
+                self._listener(Event(Kind.DOUBT, path, is_deletion=is_deletion))
             if folder in self._tree_of:
-                self._listener(Event(kind, folder, name))
+                self._listener(Event(kind, folder, name, is_deletion=is_deletion))

@@ -1,0 +1,91 @@
+"""Telling where each planning root of a project stands, when that has changed."""
+
+import pickle
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, get_args
+
+from msd_publisher.advice.model import Attention, AttentionKind
+from msd_publisher.publisher import activity
+from msd_publisher.publisher.report import Outcome, Report
+from msd_publisher.snapshot import contract
+from msd_publisher.watcher.changes import Json, Standing
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import Project
+
+# What waits for a person outside the plan. It reads through the ledger.
+MoreAttention = Callable[[Project, Ledger], Sequence[Attention]]
+_STEP_KEYS = ("action", "phase", "command", "why")
+
+
+class Update(NamedTuple):
+    project: str
+    path: str  # of the `state.json`
+    old: Standing | None  # None the first time
+    new: Standing
+
+
+class News:
+    __slots__ = ("_more_attention", "_tell", "_told")
+
+    def __init__(self, tell: Callable[[Update], None], more_attention: MoreAttention) -> None:
+        self._tell = tell
+        self._more_attention = more_attention
+        self._told: dict[str, bytes] = {}  # by path; pickled, which takes a fifth of the memory
+
+    def is_premature(self, project: Project, report: Report) -> bool:
+        """Git itself has swapped a tracked file, and will swap it again before its command ends."""
+        swapped = [outcome for outcome in report.outcomes if self._was_swapped(outcome)]
+        if not swapped:
+            return False
+        return report.ledger.has_changed() or _git_is_at_work(project)
+
+    def tell(self, project: Project, report: Report) -> None:
+        """Adds what it reads to the report's ledger."""
+        more = self._more_attention(project, report.ledger)
+        told = {}
+        for outcome in report.outcomes:
+            old = self._last_told(outcome.path)
+            snapshot = _snapshot_on_disk(outcome, old)
+            if snapshot is None:
+                continue
+            new = _standing(outcome, snapshot, more)
+            told[outcome.path] = pickle.dumps(new)
+            if new != old:
+                self._tell(Update(project=project.folder, path=outcome.path, old=old, new=new))
+        self._told = told
+
+    def _last_told(self, path: str) -> Standing | None:
+        if path not in self._told:
+            return None
+        standing: Standing = pickle.loads(self._told[path])
+        return standing
+
+    def _was_swapped(self, outcome: Outcome) -> bool:
+        if outcome.result != "unchanged":
+            return False
+        old = self._last_told(outcome.path)
+        return old is not None and not contract.same(old.snapshot, outcome.on_disk())
+
+
+def _git_is_at_work(project: Project) -> bool:
+    repository = project.repository
+    return repository is not None and (activity.git_at_work(repository) or activity.runner_at_work(repository))
+
+
+def _snapshot_on_disk(outcome: Outcome, old: Standing | None) -> Json | None:
+    """A file that could not be brought up to date is no news."""
+    if outcome.is_right():
+        return outcome.on_disk()
+    if old:
+        return old.snapshot
+    return None
+
+
+def _standing(outcome: Outcome, snapshot: Json, more: Sequence[Attention]) -> Standing:
+    advice = outcome.built.advice
+    attention = sorted([*advice.attention, *more], key=lambda item: get_args(AttentionKind).index(item.kind))
+    return Standing(
+        snapshot=snapshot,
+        step={key: getattr(advice.step, key) for key in _STEP_KEYS},
+        attention=[item._asdict() for item in attention],
+    )

@@ -1,0 +1,29 @@
+import errno
+
+from tests.support import commit, git, published, state, write
+
+NEW = ["complete", "complete"]
+
+
+class Exhausted:
+    """A source of events on a machine that has no watches left."""
+
+    def __init__(self, _listener):
+        self.close = lambda: None
+
+    def add(self, _folder):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+
+def command(project):
+    """The command of `next`, without its prefix."""
+    return published(project)["next"]["command"][len("/gsd-") :]
+
+
+def ready_to_ship(repository, remote):
+    """Give a repository a clean work tree and a commit that is not pushed."""
+    git(repository, "init", "-q", "--bare", remote)
+    git(repository, "remote", "add", "origin", remote)
+    git(repository, "push", "-qu", "origin", "main")
+    write(repository / ".planning/STATE.md", state("ready"))
+    commit(repository)

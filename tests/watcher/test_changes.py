@@ -1,0 +1,43 @@
+from msd_publisher.watcher import changes
+from msd_publisher.watcher.changes import Standing
+
+
+def standing(*statuses, command="/gsd-plan-phase 1", reason="Phase 1", needs=(), name="Deck"):
+    phases = [{"number": str(number), "name": name, "status": status} for number, status in enumerate(statuses, 1)]
+    snapshot = {"milestone": "v1", "phases": phases, "next": {"command": "/gsd-progress", "reason": reason}}
+    return Standing(snapshot=snapshot, step={"command": command}, attention=[{"message": text} for text in needs])
+
+
+def events(old, new):
+    return [change["event"] for change in changes.between(old, new)]
+
+
+def test_no_change_is_no_event_and_no_line():
+    assert events(standing("pending"), standing("pending")) == []
+    assert changes.in_words(standing("pending"), standing("pending")) == ""
+
+
+def test_a_phase_can_be_renamed_and_started_at_once():
+    assert events(standing("pending"), standing("in_progress", name="Hull")) == ["phase_renamed", "phase_started"]
+
+
+def test_a_new_step_is_named_even_when_the_file_stays_the_same():
+    old, new = standing(), standing(command="/gsd-execute-phase 1")
+    assert changes.between(old, new) == [{"event": "step_changed", "from": old.step, "to": new.step}]
+    assert changes.in_words(old, new) == "step: /gsd-execute-phase 1"
+
+
+def test_a_line_names_only_what_newly_needs_a_person():
+    old, new = standing(needs=["keys"]), standing(needs=["keys", "tide"])
+    assert events(old, new) == ["attention_changed"]
+    assert changes.in_words(old, new) == "needs you: tide"
+    assert changes.in_words(new, standing()) == "nothing needs you now"
+
+
+def test_a_new_reason_alone_is_given():
+    assert changes.in_words(standing(), standing(reason="Paused")) == "Paused · next: /gsd-progress"
+
+
+def test_a_long_list_of_changes_is_cut_short():
+    line = changes.in_words(standing(), standing(*["pending"] * 9))
+    assert line.endswith("phase 5 added · 4 more changes · next: /gsd-progress")
