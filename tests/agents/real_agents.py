@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import make_project, roadmap, run, script, settle, with_git, write
+from tests.support import commit, make_project, roadmap, run, script, settle, with_git, write
 
 HARNESS = Path(__file__).with_name("harness") / "run"
 USER_FOLDERS = {
@@ -132,7 +132,11 @@ def test_outside_a_project_a_large_write_brings_no_complaint_and_no_file(stage, 
     assert not list(stage.project.glob(".git/msd*")) + list(stage.project.glob(".planning"))
 
 
-def test_gemini_warns_of_the_projects_hook_only_once(stage):
+@pytest.mark.parametrize("is_tracked", [False, True])
+def test_gemini_warns_of_the_projects_hook_only_once(stage, is_tracked):
+    if is_tracked:
+        write(stage.project / ".gemini/settings.json", "{}")
+        commit(stage.project)
     stage.wire("gemini", "local")
     warned = []
     for extra in ("/first", "/second"):

@@ -15,8 +15,11 @@ from msd_publisher.install import preload
 from msd_publisher.install.agents.catalog import AGENTS, Agent
 from msd_publisher.system import programs
 
-# From the root folder, a relative entry of PATH cannot lead into a repository.
-_FIND_IN_SH = "$(cd / && command -v msd-mark)"
+# A relative entry of PATH would lead into the repository.
+_FIND_IN_SH = (
+    "IFS=:; for msd_mark in ${PATH-}; do msd_mark=$msd_mark/msd-mark;"
+    ' case $msd_mark in /*/*) [ -f "$msd_mark" ] && break ;; esac; msd_mark=; done; unset IFS'
+)
 _DROP_RELATIVE_PATH_ENTRIES = (
     "[Environment]::SetEnvironmentVariable('PATH', [Environment]::GetEnvironmentVariable('PATH')"
     r" -split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\/]' -join [IO.Path]::PathSeparator)"
@@ -55,17 +58,15 @@ def in_sh(call: Call, function: str = "msd_agent") -> str:
         steps.append('[ -z "${ZSH_VERSION-}" ] || emulate sh')
     if call.is_in_project and call.agent.also_read_by:
         steps.append(_leave_it_to(AGENTS[call.agent.also_read_by]))
-    if call.is_shared:
-        steps.append(f"msd_mark={_FIND_IN_SH}")
-        is_there = '[ -z "${msd_mark##/*}" ] && [ -r "$msd_mark" ]'
-    else:
-        steps.append(f"msd_mark={_sh_quote(os.path.join(call.scripts, 'msd-mark'))}")
-        is_there = '[ -r "$msd_mark" ]'
     mark = f"{function} {_sh_quote(call.plan)}"
-    if call.is_shared:  # A teammate's release may be older than the function.
+    if call.is_shared:
+        steps += ["msd_mark=", _FIND_IN_SH]
+        # A teammate's release may be older than the function.
         older = f'"$msd_mark" -C {_sh_quote(call.plan)} --agent'
         mark = f"if command -v {function} >/dev/null; then {mark}; else {older}; fi"
-    steps.append(f'{is_there} && . "$msd_mark" && {mark}')
+    else:
+        steps.append(f"msd_mark={_sh_quote(os.path.join(call.scripts, 'msd-mark'))}")
+    steps.append(f'[ -r "$msd_mark" ] && . "$msd_mark" && {mark}')
     return _sh_group(steps)
 
 

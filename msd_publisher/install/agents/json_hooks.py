@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.catalog import Environment, Shape
+from msd_publisher.install.agents.catalog import Agent, Environment, Shape
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.system import files, jsonc, programs
 from msd_publisher.system.json_files import as_object
@@ -16,7 +16,7 @@ _Hook = dict[str, object]
 
 class _Found(NamedTuple):
     event: str
-    command: str
+    hook: dict[str, Any]
     route: jsonc.Route  # to the hook, or to the largest thing that holds nothing else
 
 
@@ -46,7 +46,7 @@ def tool_command(text: str, call: Call) -> str | None:
     """What our hook runs after a tool, if there is one."""
     for found in _ours(_read_hooks(text, call), call):
         if found.event == call.agent.tool_events[0]:
-            return found.command
+            return str(found.hook.get(_key_for_this_system(call.agent)))
     return None
 
 
@@ -54,6 +54,12 @@ def sets_environment(call: Call) -> bool:
     """Only Bash reads Claude Code's file of variables, and on Windows Bash comes with git."""
     has_bash = not files.WINDOWS or programs.locate("git") is not None
     return call.agent.environment is Environment.SESSION_HOOK and has_bash and not call.is_shared
+
+
+def _key_for_this_system(agent: Agent) -> str:
+    if files.WINDOWS and agent.powershell_key:
+        return agent.powershell_key
+    return agent.sh_key
 
 
 def _entries(call: Call) -> dict[str, list[Any]]:
@@ -115,7 +121,7 @@ def _read_hooks(text: str, call: Call) -> dict[str, Any]:
 
 
 def _events_and_commands(hooks: dict[str, Any], call: Call) -> list[tuple[str, str]]:
-    return sorted((found.event, found.command) for found in _ours(hooks, call))
+    return sorted((found.event, found.hook[call.agent.sh_key]) for found in _ours(hooks, call))
 
 
 def _ours(hooks: dict[str, Any], call: Call) -> Iterator[_Found]:
@@ -126,7 +132,7 @@ def _ours(hooks: dict[str, Any], call: Call) -> Iterator[_Found]:
                 command = str(as_object(hook).get(call.agent.sh_key))
                 if commands.is_ours(command, call.plan):
                     route: list[str | int] = ["hooks", event, index, "hooks", position]
-                    yield _Found(event, command, route=route[: _depth_of_cut(hooks, entries, group)])
+                    yield _Found(event, hook, route=route[: _depth_of_cut(hooks, entries, group)])
 
 
 def _depth_of_cut(hooks: dict[str, Any], entries: list[Any], group: list[Any]) -> int:
