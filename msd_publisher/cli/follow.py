@@ -6,13 +6,14 @@ It ends when its reader goes, even while nothing changes.
 import signal
 import sys
 import time
-from argparse import Namespace
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TypeVar
 
 from msd_publisher.cli import console
-from msd_publisher.cli.views import many_projects, one_project, printing
+from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.views import live, many_projects, one_project, printing
 from msd_publisher.cli.views.layout import Line
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.overview import Facts
@@ -31,7 +32,7 @@ Whole = TypeVar("Whole")  # what --json prints
 Draw = Callable[[Whole, int, float], list[Line]]  # given the width and the time
 
 
-def one(project: Project, options: Namespace) -> int:
+def one(project: Project, options: Options) -> int:
     _refuse_a_wrong_name(project, options)
     answer = partial(_chosen_root, options=options)
     with Following(answer, projects=[project], warn=_warn) as following:
@@ -40,7 +41,7 @@ def one(project: Project, options: Namespace) -> int:
     return 0
 
 
-def many(folders: list[str], options: Namespace) -> int:
+def many(folders: list[str], options: Options) -> int:
     def whole() -> list[Facts]:
         return in_order_of_need([overview for each in following.answers().values() for overview in each])
 
@@ -50,14 +51,12 @@ def many(folders: list[str], options: Namespace) -> int:
     return 0
 
 
-def _refuse_a_wrong_name(project: Project, options: Namespace) -> None:
-    try:
+def _refuse_a_wrong_name(project: Project, options: Options) -> None:
+    with suppress(roots.SeveralRootsError):
         roots.chosen(project, options.project, options.workstream)
-    except roots.SeveralRootsError:
-        return
 
 
-def _chosen_root(project: Project, ledger: Ledger, options: Namespace) -> Answer[Facts]:
+def _chosen_root(project: Project, ledger: Ledger, options: Options) -> Answer[Facts]:
     """A plan that breaks or goes, as in a checkout, may come back. So that is an answer too."""
     observer = Observer(project, ledger)
     try:
@@ -108,8 +107,6 @@ def _print_each(wait: Callable[[float], bool], whole: Callable[[], Whole], draw:
 
 
 def _show_live(wait: Callable[[float], bool], whole: Callable[[], Whole], draw: Draw[Whole], pinned: int) -> None:
-    from msd_publisher.cli.views import live
-
     with live.screen(pinned) as screen:
         while screen.refresh() and not terminal.reader_is_gone():
             if wait(_KEYBOARD_PAUSE):

@@ -8,10 +8,11 @@ from __future__ import annotations
 import sys
 
 from msd_publisher.cli import console, state_line
+from msd_publisher.cli.state_options import Options
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
+    from argparse import ArgumentParser
 
 PROGRAM = "msd-state"
 _EPILOG = """\
@@ -35,16 +36,37 @@ examples:
 
 
 def main() -> int:
-    if sys.argv[1:] == ["line"]:
-        console.short_lived()
-        return console.run(PROGRAM, state_line.show)
-    parser = _parser()
-    options = parser.parse_intermixed_args()
-    if misuse := _misuse(options):
-        parser.error(misuse)
+    options = _without_argparse(sys.argv[1:])
+    if options is None or _misuse(options):
+        parser = _parser()
+        options = parser.parse_intermixed_args(namespace=Options())
+        if misuse := _misuse(options):
+            parser.error(misuse)
     if not options.follow:
         console.short_lived()
     return console.run(PROGRAM, lambda: _show(options))
+
+
+def _without_argparse(words: list[str]) -> Options | None:
+    """The calls that must be quick: no word at all, and `line` with plain pairs of a flag and its value."""
+    if not words:
+        return Options()
+    if words[:1] != ["line"] or len(words) % 2 == 0:
+        return None
+    options = Options()
+    options.view = "line"
+    for flag, value in zip(words[1::2], words[2::2], strict=True):
+        if flag == "-C" and not value.startswith("-"):
+            options.place = value
+        elif flag == "--format" and not value.startswith("-"):
+            options.format = value
+        elif flag == "--width" and value.isdecimal():
+            options.width = int(value)
+        elif flag == "--escape" and value in state_line.ESCAPES:
+            options.escape = value
+        else:
+            return None
+    return options
 
 
 def _parser() -> ArgumentParser:
@@ -53,7 +75,7 @@ def _parser() -> ArgumentParser:
     parser.add_argument(
         "folders", nargs="*", metavar="FOLDER", help="for projects (default: the watched folders, else this one)"
     )
-    parser.add_argument("-C", dest="place", default=".", metavar="DIR", help="a folder in the project")
+    parser.add_argument("-C", dest="place", metavar="DIR", help="a folder in the project")
     parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     parser.add_argument("--follow", action="store_true", help="stay, and show each change; with --json, a line each")
     parser.add_argument("--all", action="store_true", help="also show finished milestones and every concern")
@@ -66,7 +88,7 @@ def _parser() -> ArgumentParser:
     return parser
 
 
-def _misuse(options: Namespace) -> str | None:
+def _misuse(options: Options) -> str | None:
     has_options_of_line = options.format or options.width is not None or options.escape or options.agent
     if has_options_of_line and options.view != "line":
         return "--format, --width, --escape and --agent go with the view `line`"
@@ -83,18 +105,9 @@ def _misuse(options: Namespace) -> str | None:
     return None
 
 
-def _show(options: Namespace) -> int:
+def _show(options: Options) -> int:
     if options.view == "line":
-        return state_line.show(
-            options.place,
-            sub_project=options.project,
-            workstream=options.workstream,
-            template=options.format,
-            width=options.width,
-            escape=options.escape,
-            agent=options.agent,
-            as_json=options.as_json,
-        )
+        return state_line.show(options)
     if options.view == "projects":
         from msd_publisher.cli import state_projects
 

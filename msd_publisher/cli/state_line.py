@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from msd_publisher.cli import console
+from msd_publisher.cli.state_options import Options
 from msd_publisher.cli.views import columns
 from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.snapshot import freshness
@@ -17,7 +18,6 @@ _TEXTS = ("step", "stage", "attention", "phase", "name", "milestone", "version",
 FIELDS = (*_TEXTS, *_NUMBERS)
 WIDTH = 80
 ESCAPES = {"tmux": "#", "zsh": "%"}  # the character that starts a directive there, and that doubling disarms
-_FIELD = r"\{(\w*)\}"
 
 Values = dict[str, str]
 
@@ -26,27 +26,19 @@ def unknown_fields(template: str) -> list[str]:
     return [f"{{{name}}}" for name in _split(template)[1::2] if name not in FIELDS]
 
 
-def show(
-    place: str = ".",
-    *,
-    sub_project: str | None = None,
-    workstream: str | None = None,
-    template: str | None = None,
-    width: int | None = None,
-    escape: str | None = None,
-    agent: bool = False,
-    as_json: bool = False,
-) -> int:
-    project = _find(place, agent=agent)
+def show(options: Options) -> int:
+    project = _find(options.place, agent=options.agent)
     if project is None:
         return 0
-    values = _values(project, sub_project, workstream)
-    if as_json or "{attention}" in (template or ""):
+    values = _values(project, options.project, options.workstream)
+    if options.as_json or "{attention}" in (options.format or ""):
         values["attention"] = _attention(project, values)
-    line = _joined(_filled_in(template, values), WIDTH if width is None else width, escape)
-    if as_json:
+    width = WIDTH if options.width is None else options.width
+    line = _joined(_filled_in(options.format, values), width, options.escape)
+    if options.as_json:
+        texts = {name: values[name] for name in _TEXTS}
         numbers = {name: int(values[name]) for name in _NUMBERS}
-        console.say_json({"line": line} | {name: values[name] for name in _TEXTS} | numbers)
+        console.say_json({"line": line, **texts, **numbers})
     else:
         print(line)
     return 0
@@ -109,9 +101,15 @@ def _usual_line(values: Values) -> str:
 
 def _split(template: str) -> list[str]:
     """The user's own text and the names of fields, in turn."""
-    import re
-
-    return re.split(_FIELD, template)
+    first, *opened = template.split("{")
+    texts = [first]
+    for piece in opened:
+        name, closing, after = piece.partition("}")
+        if closing and f"_{name}".isidentifier():
+            texts += [name, after]
+        else:  # Another program's braces, as in tmux's `#{?a,b}`.
+            texts[-1] += "{" + piece
+    return texts
 
 
 def _filled_in(template: str | None, values: Values) -> list[str]:

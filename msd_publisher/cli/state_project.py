@@ -1,9 +1,9 @@
 """msd-state and msd-state next, for one project."""
 
 import time
-from argparse import Namespace
 
 from msd_publisher.cli import console, publishing
+from msd_publisher.cli.state_options import Options
 from msd_publisher.cli.views import next_action, one_project, printing
 from msd_publisher.errors import NoProjectError
 from msd_publisher.overview import Facts, facts
@@ -13,7 +13,7 @@ from msd_publisher.workspace import project as projects
 PROGRAM = "msd-state"
 
 
-def show(options: Namespace) -> int:
+def show(options: Options) -> int:
     project = projects.find(options.place)
     if options.follow:
         from msd_publisher.cli import follow
@@ -27,7 +27,7 @@ def show(options: Namespace) -> int:
     return 0
 
 
-def show_next(options: Namespace) -> int:
+def show_next(options: Options) -> int:
     try:
         overview = _observe(projects.find(options.place), options)
     except NoProjectError:
@@ -41,7 +41,7 @@ def show_next(options: Namespace) -> int:
     return 0
 
 
-def _observe(project: projects.Project, options: Namespace) -> Facts:
+def _observe(project: projects.Project, options: Options) -> Facts:
     observer = Observer(project)
     overview = observer.chosen_root(options.project, options.workstream)
     publishing.show_saved_failure(PROGRAM, project)

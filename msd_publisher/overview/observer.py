@@ -26,7 +26,9 @@ class Observer:
             root = roots.chosen(self._project, sub_project, workstream, self._ledger)
         except roots.SeveralRootsError as several:
             listed = in_order_of_need([self._root_or_broken(root) for root in several.roots])
-            return self._root(self._project.planning) | {"step": None, "workstreams": listed}
+            holder = os.path.dirname(os.path.dirname(several.roots[0]))
+            self.warnings.append(several)
+            return self._root(holder) | {"step": None, "workstreams": listed}
         return self._root(root)
 
     def each_root(self) -> list[Facts]:

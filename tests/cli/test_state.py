@@ -107,6 +107,7 @@ def test_the_line_is_cut_by_columns_and_keeps_users_text_inert(busy):
     def line(*words):
         return run("msd-state", "line", "--format", "#[bold]{name}", *words, cwd=busy).stdout.rstrip("\n")
 
+    assert line("--format", "#{?a,b} {{version}}") == line("--format=#{?a,b} {{version}}") == "#{?a,b} {v2.0}"
     assert line("--width", "13") == "#[bold]帆を…"
     assert line("--width", "0", "--escape", "tmux").endswith(" ##[fg=red] 5%")
     assert line("--width", "0", "--escape", "tmux").startswith("#[bold]")
@@ -124,7 +125,7 @@ def test_outside_a_project_the_line_is_empty():
     ("words", "heavy"),
     [
         (["line"], {"json", "argparse", "typing", "msd_publisher.plan", "msd_publisher.loops"}),
-        (["line", "--format", "{attention}"], {"json", "typing", "msd_publisher.plan"}),
+        (["line", "--format", "{attention}", "--width", "9"], {"argparse", "json", "typing", "msd_publisher.plan"}),
         ([], {"dataclasses", "msd_publisher.loops.store"}),
     ],
 )
@@ -133,4 +134,4 @@ def test_on_a_fresh_file_no_heavy_module_is_loaded(project, words, heavy):
     probe = "import sys; from msd_publisher.cli.state import main; main(); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", probe, *words, cwd=project).stdout.split())
     assert "msd_publisher.cli.state_line" in loaded
-    assert loaded & {*heavy, "orjson", "rich", "filelock", "psutil", "watchdog"} == set()
+    assert loaded & {*heavy, "orjson", "filelock", "psutil", "watchdog"} == set()

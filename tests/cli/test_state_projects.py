@@ -81,8 +81,9 @@ def test_no_project_is_no_failure_but_a_missing_folder_is(tmp_path):
 
 def test_a_project_with_several_workstreams_and_none_chosen_lists_them(code):
     fleet = code / "fleet"
-    for part in ("fleet:api", "fleet:web", "msd-state --ws NAME"):
-        assert part in run("msd-state", cwd=fleet).stdout
+    shown = run("msd-state", cwd=fleet)
+    assert all(name in shown.stdout for name in ("fleet:api", "fleet:web"))
+    assert "--workstream NAME" in shown.stderr
     overview = json.loads(run("msd-state", "--json", cwd=fleet).stdout)
     schema("overview").validate(overview)
     assert (overview["step"], [each["workstream"] for each in overview["workstreams"]]) == (None, ["api", "web"])

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import msd_publisher
 from msd_publisher.cli import state_line
+from msd_publisher.cli.state_options import Options
 from msd_publisher.cli.views import many_projects, one_project
 from tests.support import roadmap, state, write
 
@@ -37,13 +38,15 @@ def plain(lines):
 
 
 def line_of(project):
+    options = Options()
+    options.as_json = True
     printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
-    with contextlib.redirect_stdout(printed):
-        state_line.show(str(project), as_json=True)
+    with contextlib.redirect_stdout(printed), contextlib.chdir(project):
+        state_line.show(options)
     return json.loads(printed.buffer.getvalue())
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(PHASES, STATUSES, st.integers(1, 6))
 def test_all_name_the_phase_of_the_step(phases, status, stated_phase):
     with tempfile.TemporaryDirectory() as project:

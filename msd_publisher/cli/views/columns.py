@@ -1,4 +1,4 @@
-"""How much of a terminal's line a text takes. Prompts import this, so it does without rich."""
+"""How much of a terminal's line a text takes. Prompts import this, so it loads nothing slow."""
 
 ELLIPSIS = "…"
 _FIRST_ODD_CHARACTER = "\u0300"

@@ -11,6 +11,7 @@ from msd_publisher.cli import console
 from msd_publisher.cli.views import columns
 
 GAP = 2
+NARROWEST = 20
 UNLIMITED = 10_000
 
 
@@ -99,12 +100,12 @@ def hang(lead: Line, line: Line, room: int) -> list[Line]:
     return [lead + first, *(spaces(indent) + more for more in rest)]
 
 
-def bar(done: int, out_of: int, size: int) -> Line:
+def bar(done: int, out_of: int, size: int, *, full: str = "█", empty: str = "░") -> Line:
     """Full only when all is done, and empty only when nothing is."""
     filled = 0
     if done:
         filled = max(size * done // out_of, 1)
-    return text("█" * filled, "green") + text("░" * (size - filled), "dim")
+    return text(full * filled, "green") + text(empty * (size - filled), "dim")
 
 
 def _words(line: Line, room: int) -> Iterator[Span]:

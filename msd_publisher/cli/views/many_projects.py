@@ -7,7 +7,6 @@ row goes on lines below it: first what needs a person, then the command.
 import os
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import PurePath
 
 from msd_publisher.cli.views import layout, words
 from msd_publisher.cli.views.layout import Line, text
@@ -26,10 +25,10 @@ _INDENT = 4
 def lines(overviews: list[Facts], room: int, now: float) -> list[Line]:
     if not overviews:
         return layout.wrap(text("No GSD project was found."), room)
-    return [layout.cut(_summary(overviews), room), [], *table(overviews, room, now)]
+    return [layout.cut(_summary(overviews), room), [], *_table(overviews, room, now)]
 
 
-def table(overviews: list[Facts], room: int, now: float) -> list[Line]:
+def _table(overviews: list[Facts], room: int, now: float) -> list[Line]:
     names = _short_names({overview["path"] for overview in overviews})
     rows = [_row(overview, names[overview["path"]], room, now) for overview in overviews]
     headings = {heading: text(heading, "dim") for heading in _HEADINGS}
@@ -59,7 +58,7 @@ def _short_names(paths: set[str]) -> dict[str, str]:
     names: dict[str, str] = {}
     depth = 1
     while len(names) < len(paths):
-        tails = {path: os.path.join(*PurePath(path).parts[-depth:]) for path in paths - names.keys()}
+        tails = {path: os.sep.join(path.split(os.sep)[-depth:]) for path in paths - names.keys()}
         uses = Counter(tails.values())
         names |= {path: tail for path, tail in tails.items() if uses[tail] == 1}
         depth += 1
@@ -83,7 +82,7 @@ def _name(overview: Facts, name: str) -> Line:
     if overview["error"]:
         return text("x ", "bold red") + text(name, "bold") + words.root_name(overview)
     if overview["attention"]:
-        style = words.KINDS[overview["attention"][0]["kind"]][0].style
+        style = words.KINDS[overview["attention"][0]["kind"]].style
         return text("! ", style) + text(name, "bold") + words.root_name(overview)
     return layout.spaces(2) + text(name) + words.root_name(overview)
 
@@ -101,7 +100,7 @@ def _progress(progress: Facts, room: int) -> Line:
         return []
     if room < _ROOMY:
         return text(f"{done}/{total}")
-    return layout.bar(done, total, _BAR) + text(f" {done}/{total}")
+    return layout.bar(done, total, _BAR, full="━", empty="─") + text(f" {done}/{total}")
 
 
 def _need(overview: Facts) -> Line:
@@ -111,10 +110,7 @@ def _need(overview: Facts) -> Line:
     if not overview["attention"]:
         return []
     first, *others = overview["attention"]
-    line = words.KINDS[first["kind"]]
-    if others:
-        line = line + text(f" +{len(others)}", "dim")
-    return line + text(f": {first['message']}")
+    return words.need(first, more=len(others))
 
 
 def _widths(rows: list[Row], headings: Row, room: int) -> dict[str, int]:

@@ -15,7 +15,7 @@ _MOST_CONCERNS = 3
 
 def lines(overview: Facts, room: int, now: float, *, unfold: bool) -> list[Line]:
     if overview["workstreams"]:
-        return _workstreams(overview, room, now)
+        return many_projects.lines(overview["workstreams"], room, now)
     if not overview["step"]:
         return _labelled("Problem", _problem(overview["error"]), room, "bold red")
     return [
@@ -28,12 +28,6 @@ def lines(overview: Facts, room: int, now: float, *, unfold: bool) -> list[Line]
         [],
         *_standing(overview, room, now, unfold=unfold),
     ]
-
-
-def _workstreams(overview: Facts, room: int, now: float) -> list[Line]:
-    hint = text("No workstream is chosen. To see one: ") + text("msd-state --ws NAME", "bold")
-    table = many_projects.table(overview["workstreams"], room, now)
-    return [*table, [], *layout.wrap(hint, room)]
 
 
 def _labelled(label: str, paragraphs: list[Line], room: int, style: str = "dim") -> list[Line]:
@@ -50,7 +44,7 @@ def _problem(error: Facts) -> list[Line]:
 
 
 def _need(item: Facts) -> Line:
-    line = words.KINDS[item["kind"]] + text(f": {item['message']}")
+    line = words.need(item)
     if item["file"]:
         place = ":".join(str(part) for part in (os.path.basename(item["file"]), item["line"]) if part)
         line += text(f" ({place})", "dim")

@@ -20,8 +20,7 @@ def lines(overview: Facts, room: int, *, unfold: bool) -> Iterator[Line]:
         title = " ".join(filter(None, (members[0]["milestone"], names.get(key)))) or "Other phases"
         is_current = key == current or (not key and len(groups) == 1)
         if not unfold and not is_current and all(map(_is_settled, members)):
-            folded = text(f"{title} · {words.count(len(members), 'phase')}", "dim")
-            yield from layout.hang(text("✓ ", "green"), folded, room)
+            yield _folded(title, len(members), room)
             continue
         if len(groups) > 1:
             yield from layout.wrap(text(title, "bold"), room)
@@ -37,6 +36,11 @@ def _by_milestone(phases: list[Facts]) -> dict[str, list[Facts]]:
 
 def _is_settled(phase: Facts) -> bool:
     return not phase["at_hand"] and (phase["status"] == "complete" or phase["deferred"])
+
+
+def _folded(title: str, phases: int, room: int) -> Line:
+    count = text(f" · {words.count(phases, 'phase')}", "dim")
+    return layout.cut(text("✓ ", "green") + text(title, "dim"), room - layout.width(count)) + count
 
 
 def _table(phases: list[Facts], room: int) -> Iterator[Line]:

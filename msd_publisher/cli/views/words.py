@@ -1,17 +1,25 @@
 """The words and colours that the views share."""
 
 from datetime import date, datetime
-from typing import Any
+from typing import NamedTuple
 
 from msd_publisher.cli.views.layout import Line, text
+from msd_publisher.overview import Facts
+
+
+class Kind(NamedTuple):
+    label: str
+    style: str
+    repeated_as: str = ""  # how the kind's messages start, which the label makes needless
+
 
 KINDS = {
-    "paused": text("paused", "bold yellow"),
-    "blocker": text("blocker", "bold red"),
-    "gaps": text("gaps", "bold red"),
-    "human-check": text("your check", "bold yellow"),
-    "loop": text("loop", "bold yellow"),
-    "left-behind": text("left behind", "yellow"),
+    "paused": Kind("paused", "bold yellow", repeated_as="Work is paused"),
+    "blocker": Kind("blocker", "bold red"),
+    "gaps": Kind("gaps", "bold red"),
+    "human-check": Kind("check", "bold yellow"),
+    "loop": Kind("loop", "bold yellow", repeated_as="Loop "),
+    "left-behind": Kind("left behind", "yellow"),
 }
 STAGES = {
     "discussed": text("discussed", "dim"),
@@ -24,6 +32,17 @@ STAGES = {
 }
 _DAY = 24 * 3600
 _UNITS = {"y": 365 * _DAY, "mo": 30 * _DAY, "d": _DAY, "h": 3600, "m": 60}
+
+
+def need(item: Facts, more: int = 0) -> Line:
+    """An item of `attention`, and how many more there are."""
+    kind = KINDS[item["kind"]]
+    line = text(kind.label, kind.style)
+    if more:
+        line += text(f" +{more}", "dim")
+    if message := item["message"].removeprefix(kind.repeated_as).removeprefix(": "):
+        line += text(f": {message}")
+    return line
 
 
 def count(number: int, noun: str) -> str:
@@ -49,7 +68,7 @@ def _rounded(seconds: float) -> str | None:
     return None
 
 
-def root_name(overview: dict[str, Any]) -> Line:
+def root_name(overview: Facts) -> Line:
     """What follows a project's name to tell its plans apart."""
     names = filter(None, (overview["sub_project"], overview["workstream"]))
     return text("".join(f":{name}" for name in names), "cyan")
