@@ -119,7 +119,7 @@ def test_the_live_view_changes_scrolls_resizes_and_gives_the_terminal_back(tmux,
     tmux("send-keys", "b")
     write(tmp_path / "boat-7/.planning/STATE.md", state() + "## Blockers\n- No \x1b]0;title\x07rope\n")
     shows(tmux, "! boat-7")
-    tmux("resize-window", "-x", "50", "-y", "30")
+    tmux("resize-window", "-x", "40", "-y", "30")
     assert shows(tmux, "\n    /gsd").startswith("8 plans · 1 waiting for you\n")
     tmux("send-keys", "q")
     assert "boat" not in shows(tmux, "ended 0")
