@@ -11,8 +11,8 @@ from typing import NamedTuple
 import psutil
 
 from bench.measure import race
-from bench.plans import plan
-from bench.support import RunError, Watcher, files_in, runtime, wait_for, write
+from bench.plans import plan, write_phase_folders
+from bench.support import RunError, Watcher, commit, files_in, git, runtime, wait_for, write
 
 _MEBIBYTE = 2**20
 
@@ -100,14 +100,27 @@ def latency(bench):
         compare("`msd-state projects --follow --json`", partial(_edit_to_line, project, follower), faster=10)
 
 
+def _model_project(bench):
+    """Of each phase's documents it keeps the kinds that decide the step, so that 1,000 copies are quickly made."""
+    model = bench.project("model", repository=False)
+    write_phase_folders(model / ".planning", 20)
+    for document in list(model.glob(".planning/phases/*/*")):
+        if not document.name.endswith(("-01-PLAN.md", "-01-SUMMARY.md", "VERIFICATION.md", "UAT.md")):
+            document.unlink()
+    git(model, "init", "-q", "--template=")
+    commit(model)
+    git(model, "repack", "-adq")
+    return model
+
+
 def fleet(bench):
     """One watcher for 1,000 projects.
 
-    Each is a git repository with a plan of 20 phases, found with `--under`. Memory is the resident set after edits in
-    50 of them. Idle CPU is user and system time over a minute, with any git that the watcher starts.
+    Each is a git repository with a plan of 20 phases and their folders, found with `--under`. Memory is the resident
+    set after edits in 50 of them. Idle CPU is user and system time over a minute, with any git that it starts.
     """
     count, idle_seconds = bench.size(1000, 5), bench.size(60)
-    model, top = bench.project("model"), bench.folder / "fleet"
+    model, top = _model_project(bench), bench.folder / "fleet"
     projects = [shutil.copytree(model, top / f"group{number % 10}/project{number}") for number in range(count)]
     started = time.monotonic()
     with Watcher(bench.folder, "--under", top) as watcher:

@@ -6,18 +6,32 @@ import time
 from msd_publisher.publisher.report import Report
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.stored import Stored
+from msd_publisher.watcher.packed import Packed
 from msd_publisher.workspace.ledger import Ledger
 
 
 class Footing:
     """With no `expires_at`, the files are right for as long as the ledger holds."""
 
-    __slots__ = ("_made_at", "expires_at", "ledger")
+    __slots__ = ("_fields", "_made_at", "expires_at")
 
     def __init__(self, ledger: Ledger, *, expires_at: float = math.inf) -> None:
-        self.ledger = ledger
+        self._fields = Packed(ledger.to_fields())
         self.expires_at = expires_at  # on the loop's clock
         self._made_at = time.time()
+
+    def ledger(self) -> Ledger:
+        return Ledger.from_fields(self._fields.unpack())
+
+    def has_changed(self) -> bool:
+        fields = self._fields.unpack()
+        ledger = Ledger.from_fields(fields)
+        if ledger.has_changed():
+            return True
+        renewed = ledger.to_fields()  # It has learned which files need not be read again.
+        if renewed != fields:
+            self._fields = Packed(renewed)
+        return False
 
     def has_expired(self, now: float) -> bool:
         """After the clock is set back, `updated_at` lies in the future."""

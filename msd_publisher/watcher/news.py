@@ -1,6 +1,5 @@
 """Telling where each planning root of a project stands, when that has changed."""
 
-import pickle
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, get_args
 
@@ -9,6 +8,7 @@ from msd_publisher.publisher import activity
 from msd_publisher.publisher.report import Outcome, Report
 from msd_publisher.snapshot import contract
 from msd_publisher.watcher.changes import Json, Standing
+from msd_publisher.watcher.packed import Packed
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
@@ -30,7 +30,7 @@ class News:
     def __init__(self, tell: Callable[[Update], None], more_attention: MoreAttention) -> None:
         self._tell = tell
         self._more_attention = more_attention
-        self._told: dict[str, bytes] = {}  # by path; pickled, which takes a fifth of the memory
+        self._told: dict[str, Packed[Standing]] = {}  # by path
 
     def is_premature(self, project: Project, report: Report) -> bool:
         """Git itself has swapped a tracked file, and will swap it again before its command ends."""
@@ -49,7 +49,7 @@ class News:
             if snapshot is None:
                 continue
             new = _standing(outcome, snapshot, more)
-            told[outcome.path] = pickle.dumps(new)
+            told[outcome.path] = Packed(new)
             if new != old:
                 self._tell(Update(project=project.folder, path=outcome.path, old=old, new=new))
         self._told = told
@@ -57,8 +57,7 @@ class News:
     def _last_told(self, path: str) -> Standing | None:
         if path not in self._told:
             return None
-        standing: Standing = pickle.loads(self._told[path])
-        return standing
+        return self._told[path].unpack()
 
     def _was_swapped(self, outcome: Outcome) -> bool:
         if outcome.result != "unchanged":

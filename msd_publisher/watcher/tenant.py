@@ -39,18 +39,20 @@ class Tenant:
             self._removal.note_sign(loop.clock())
 
     def look(self, prompt: Prompt) -> Look:
-        old_ledger = self._footing.ledger
+        old_footing = self._footing
         try:
             again_in = self._keep_fresh(prompt, self._loop.clock())
         except Error as error:
-            again_in = self._fail([error], old_ledger)
+            again_in = self._fail([error], old_footing.ledger())
         except Exception as error:  # One project's trouble must not end the watcher.
-            again_in = self._fail([Error(f"internal error in {self.desk.project.folder}: {error!r}.")], old_ledger)
-        return Look(again_in=again_in, has_new_interest=self._footing.ledger is not old_ledger)
+            again_in = self._fail(
+                [Error(f"internal error in {self.desk.project.folder}: {error!r}.")], old_footing.ledger()
+            )
+        return Look(again_in=again_in, has_new_interest=self._footing is not old_footing)
 
     def interest(self) -> Interest:
         interest = Interest()
-        interest.add_ledger(self._footing.ledger)
+        interest.add_ledger(self._footing.ledger())
         interest.add_path(self.desk.project.planning)
         interest.add_path(self.desk.project.runtime_file(DIRTY))
         return interest
@@ -63,13 +65,13 @@ class Tenant:
             return
         with suppress(Error):
             self.desk.inbox.collect(self._loop.clock())
-        if self._is_busy or self._footing.ledger.has_changed() or self._has_marker_to_answer():
+        if self._is_busy or self._footing.has_changed() or self._has_marker_to_answer():
             self._publish(Prompt.NONE)
         self.desk.hand_over(has_work_left=self._is_busy)
 
     def _keep_fresh(self, prompt: Prompt, now: float) -> float:
         """Gives the seconds until the next look."""
-        has_changed = self._footing.ledger.has_changed()
+        has_changed = self._footing.has_changed()
         if wait := self._wait_for_removal(prompt, has_changed, now):
             return wait
         if not self.desk.project.has_plan():
@@ -95,7 +97,7 @@ class Tenant:
         has_moved = self.desk.follow_the_repository()
         if has_moved or prompt is Prompt.DELETION:
             self._removal.note_sign(now)
-        elif has_changed and self._footing.ledger.has_lost_something():
+        elif has_changed and self._footing.ledger().has_lost_something():
             self._removal.note_first_sign(now)
         return self._removal.seconds_left(self.desk.project, now)
 
@@ -114,8 +116,9 @@ class Tenant:
                 return pacing.BUSY
         self.desk.leave()
         self.desk.inbox.hand_back()
-        self._footing = Footing(Ledger())
-        note_outline(self._footing.ledger, project)
+        ledger = Ledger()
+        note_outline(ledger, project)
+        self._footing = Footing(ledger)
         came_meanwhile = project.has_plan()
         return 0.0 if came_meanwhile else math.inf
 

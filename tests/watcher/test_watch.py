@@ -109,6 +109,8 @@ def test_it_follows_a_phase_through_its_folder(project, watching):
         wait_for(lambda: [each["to"]["action"] for each in events_of(watcher, "step_changed")][-1:] == [action])  # noqa: B023
     gaps = wait_for(lambda: events_of(watcher, "attention_changed"))[-1]
     assert ([item["kind"] for item in gaps["to"]], gaps["from"]) == (["gaps"], [])
+    assert gaps["to"] == state_of(project)["attention"]
+    assert events_of(watcher, "step_changed")[-1]["to"] == state_of(project)["step"]
 
 
 def test_a_loop_that_waits_for_a_person_is_attention(project, watching):
