@@ -1,6 +1,5 @@
 import json
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -31,7 +30,7 @@ def busy(project, monkeypatch, tmp_path):
 
 
 def in_terminal(*command, **environment):
-    ours, theirs = pty.openpty()
+    ours, theirs = pytest.importorskip("pty").openpty()
     subprocess.run(command, stdout=theirs, env=os.environ | {"TERM": "xterm"} | environment, check=True)
     os.close(theirs)
     with open(ours, "rb", 0) as screen:

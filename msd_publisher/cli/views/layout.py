@@ -1,4 +1,4 @@
-"""Styled lines, fitted to a width. Importing rich would take longer than all else that msd-state does.
+"""Styled lines, fitted to a width. Importing rich for this would add half to the time of msd-state.
 
 Every text becomes a `Span` through `text`, which makes it inert. So no plan can steer the terminal.
 """
