@@ -70,12 +70,12 @@ def test_the_wheel_ships_types_schemas_and_hooks(built):
 
 
 def test_the_public_names_are_the_documented_ones():
-    manual = "".join((CHECKOUT / "docs" / page).read_text("utf-8") for page in ("contract.md", "loops.md"))
+    manual = "".join((CHECKOUT / "docs" / page).read_text("utf-8") for page in ("build-on-it.md", "loops.md"))
     for package in (msd_publisher, loops):
         for name in package.__all__:
             assert getattr(package, name).__name__ == name
             assert re.search(rf"`{name}\b", manual), name
-    assert {name for name in msd_publisher.__all__ if name.islower()} == {"build", "mark", "publish", "read"}
+    assert {name for name in msd_publisher.__all__ if name.islower()} == {"build", "inspect", "mark", "publish", "read"}
 
 
 def test_importing_the_package_loads_nothing_else():
