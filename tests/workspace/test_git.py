@@ -209,3 +209,17 @@ def test_a_tracked_file_is_never_rewritten_for_its_timestamp(tracked):
     (tracked / ".planning/STATE.md").touch()
     run("msd-publish", tracked)
     assert git(tracked, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "safe.directory", "GIT_CONFIG_VALUE_0": "*"},
+        {"GIT_CONFIG_PARAMETERS": "'core.pager'='less' 'safe.directory'='*'"},
+    ],
+    ids=["as in a container", "git -c"],
+)
+def test_safe_directory_from_the_environment_reaches_git(waiting, given):
+    foreign = os.environ | {"GIT_TEST_ASSUME_DIFFERENT_OWNER": "1"}
+    assert "dubious ownership" in run("msd-publish", waiting, env=foreign).stderr
+    assert command(waiting, env=foreign | given).endswith("ship")

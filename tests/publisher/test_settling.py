@@ -1,0 +1,88 @@
+"""A half-saved or vanishing plan is not published."""
+
+import os
+import shutil
+import time
+
+import pytest
+
+import msd_publisher
+from msd_publisher.publisher import background, settling
+from msd_publisher.snapshot import freshness
+from msd_publisher.workspace.project import Project
+from tests.support import finish_phase, published, roadmap, statuses, write
+
+LONG = roadmap(*["Complete"] * 9)
+
+
+def save_in_place(path):
+    write(path, LONG[: len(LONG) // 2])
+
+
+def save_by_rename(path):
+    os.replace(write(path.with_name("new"), roadmap("Complete")), path)
+
+
+CHANGES = {
+    "emptied": (lambda path: write(path, ""), True),
+    "half written": (save_in_place, True),
+    "deleted": (lambda path: path.unlink(), True),
+    "state.json deleted": (lambda path: path.with_name("state.json").unlink(), True),
+    "phases deleted": (lambda path: shutil.rmtree(path.with_name("phases")), True),
+    "a word shorter": (lambda path: write(path, LONG.replace("Complete |", "Done |", 2)), False),
+    "longer": (lambda path: write(path, LONG + "More.\n"), False),
+    "shorter, by a rename": (save_by_rename, False),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_only_a_loss_waits_for_quiet(project, change):
+    path = write(project / ".planning/ROADMAP.md", LONG)
+    write(project / ".planning/phases/01-step/01-01-PLAN.md", "plan")
+    msd_publisher.publish(project)
+    last = freshness.last_ledger(Project(str(project)))
+    action, waits = CHANGES[change]
+    now = time.time()
+    action(path)
+    roots = [str(path.parent)]
+    assert settling.is_in_flux(roots, last, now) == waits
+    assert not settling.is_in_flux(roots, last, time.time() + 2 * settling.QUIET)
+    assert not settling.is_in_flux(roots, last, now - 3600), "a clock that was set back must not hold it"
+
+
+def test_a_roadmap_that_is_emptied_and_then_written_is_never_published_empty(project, monkeypatch):
+    msd_publisher.publish(project)
+    write(project / ".planning/ROADMAP.md", "")
+    seen = []
+
+    def editor_writes(_):
+        seen.append(statuses(project))
+        finish_phase(project)
+
+    monkeypatch.setattr(settling, "QUIET", 60)
+    monkeypatch.setattr(background.time, "sleep", editor_writes)
+    background.in_background(Project(str(project)), "save")
+    assert (seen, statuses(project)) == ([["complete", "in_progress"]], ["complete", "complete"])
+
+
+def test_a_plan_that_stays_in_flux_is_published_in_the_end(project, monkeypatch):
+    msd_publisher.publish(project)
+    write(project / ".planning/ROADMAP.md", "")
+    monkeypatch.setattr(settling, "QUIET", 60)
+    monkeypatch.setattr(background, "PATIENCE", 0)
+    background.in_background(Project(str(project)), "save")
+    assert published(project)["phases"] == []
+
+
+def test_a_file_made_behind_a_remover_is_taken_back(project, monkeypatch):
+    found, replace = Project(str(project)), os.replace
+    found.prepare()
+
+    def remover_starts(source, target):
+        replace(source, target)
+        if target.endswith("state.json"):
+            (project / ".planning/STATE.md").unlink()
+
+    monkeypatch.setattr(os, "replace", remover_starts)
+    report, _ = background.in_background(found, "post-checkout")
+    assert (report.is_busy(), published(project)) == (True, None)
