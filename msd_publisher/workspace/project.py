@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
-from msd_publisher.errors import FileError, NoProjectError, NoRootError
+from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.system import files, paths
 from msd_publisher.workspace import repository, runtime
 from msd_publisher.workspace.ledger import Ledger
@@ -87,29 +86,6 @@ class Project:
         holders = [os.path.join(base, "workstreams") for base in (self.planning, *inner)]
         return [self.planning, *inner, *(path for holder in holders for path in _folders_in(holder, ledger))]
 
-    def chosen_root(self, project: str | None = None, workstream: str | None = None) -> str:
-        """The host's choice: the arguments, the variables, the `active-workstream` file, else the main root."""
-        root = self.planning
-        if project := project or _variable("PROJECT"):
-            root = _named(root, project, "sub-project")
-        streams = os.path.join(root, "workstreams")
-        if workstream := workstream or _variable("WORKSTREAM"):
-            return _named(streams, workstream, "workstream")
-        return pointed_root(self, root)
-
-
-def pointed_root(project: Project, base: str) -> str:
-    """The workstream of `base` that `active-workstream` names, else `base`."""
-    for folder in dict.fromkeys((base, project.planning)):
-        with suppress(FileError, NoRootError):  # As in the host, a dangling pointer is no pointer.
-            pointer = os.path.join(folder, "active-workstream")
-            if data := files.read(pointer, 4096):
-                from msd_publisher.system.text import decode
-
-                name = decode(data, pointer).strip()
-                return _named(os.path.join(base, "workstreams"), name, "workstream")
-    return base
-
 
 def find(start: Place) -> Project:
     """The nearest project at or above `start`. An empty `.planning/` counts."""
@@ -187,18 +163,3 @@ def _folders_in(folder: str, ledger: Ledger) -> list[str]:
 
 def _is_root(folder: str, ledger: Ledger) -> bool:
     return any(ledger.exists(os.path.join(folder, name)) for name in DOCUMENTS)
-
-
-def _variable(name: str) -> str | None:
-    return os.environ.get(f"MSD_{name}", "").strip() or os.environ.get(f"GSD_{name}", "").strip()
-
-
-def _named(parent: str, name: str, kind: str) -> str:
-    known = {os.path.basename(path): path for path in _folders_in(parent, Ledger())}
-    if name not in known:
-        choices = ", ".join(name for name, path in known.items() if _is_root(path, Ledger()))
-        raise NoRootError(
-            f'there is no {kind} "{name}" in {parent}.',
-            f"Choose one of: {choices}." if choices else "Leave out the flag, or unset the variable that names it.",
-        )
-    return known[name]

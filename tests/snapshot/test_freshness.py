@@ -85,7 +85,7 @@ def test_an_upgrade_ends_the_shortcut(project, tmp_path):
     installed = shutil.copytree(Path(msd_publisher.__file__).parent, tmp_path / "site/msd_publisher")
 
     def reads_the_plan():
-        probe = "import sys; from msd_publisher.cli.publish import main; main(); print('orjson' in sys.modules)"
+        probe = "import sys; from msd_publisher.cli.publish import main; main(); print('filelock' in sys.modules)"
         return "True" in run(sys.executable, "-c", probe, project, cwd=installed.parent).stdout
 
     assert [reads_the_plan(), reads_the_plan()] == [True, False]
