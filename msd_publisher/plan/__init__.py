@@ -37,11 +37,16 @@ def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
     outline = read_outline(document.lines)
     merged = find_phases(document.lines, outline, prefixed_ids)
     phases = tuple([to_phase(phase, outline) for phase in merged])
+    milestones = Catalogue(outline.mentions)
+    if phases:
+        found = findings.about_rows(merged, phases, milestones)
+    else:
+        found = findings.about_no_phases(document.lines, milestones)
     return Roadmap(
-        milestones=Catalogue(outline.mentions),
+        milestones=milestones,
         phases=phases,
         merged=merged,
-        findings=tuple(islice(findings.about_phases(merged, phases), _MOST_FINDINGS)),
+        findings=tuple(islice(found, _MOST_FINDINGS)),
         conflict=document.conflict,
     )
 
@@ -69,7 +74,7 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
     current = current_index(phases, position.current_phase, milestone)
     if current is not None and position.current_phase:
         merged = roadmap.merged[current]
-        found += findings.about_current_phase(merged, phases[current], position)
+        found += findings.about_current_phase(merged, phases, current, fields)
         if not merged.has_status():
             source = position.current_phase.source
             phases[current] = phases[current]._replace(status="in_progress", status_source=source)

@@ -1,13 +1,23 @@
-"""Where a plan is unclear or at odds with itself: what we assumed, and how to settle it."""
+"""Where a plan is unclear or at odds with itself: what we assumed, and how to settle it.
 
+A finding is true and worth acting on. No state that GSD itself passes through gives one.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
 
-from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase, Position
+from msd_publisher.plan.fields import Fields
+from msd_publisher.plan.lines import Line
+from msd_publisher.plan.milestones.catalogue import Catalogue
+from msd_publisher.plan.milestones.mention import heads_history
+from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase
+from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.mention import PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase
-from msd_publisher.plan.statuses import Standing, read_status
 
 _LONGEST_QUOTE = 80
+_EXECUTING = pattern(r"\W*(?:executing|in[ _-]progress)\b", re.I)
+_FINISHED = pattern(r"\b(?:completed?|done|shipped|verified)\b|[✅✓]", re.I)
 
 NO_ROADMAP = Finding(
     code="no-roadmap",
@@ -43,65 +53,80 @@ def bad_front_matter(line: int) -> Finding:
         code="bad-front-matter",
         file=STATE,
         line=line,
-        message="this front-matter entry is not valid YAML",
+        message="this front-matter entry is not valid YAML, so GSD may ignore the other entries too",
         assumed="Its value is the text after the first colon, and the other entries count as usual.",
         fix="Write it as key: 'value', with the value in single quotes.",
     )
 
 
-def about_phases(merged_phases: list[MergedPhase], phases: Sequence[Phase]) -> Iterator[Finding]:
-    if not phases:
+def about_no_phases(lines: list[Line], milestones: Catalogue) -> Iterator[Finding]:
+    """Between two milestones, a roadmap lists only what has shipped."""
+    has_shipped = any(milestone.shipped for milestone in milestones.all())
+    if not has_shipped and not any(heads_history(line.text) for line in lines if line.kind == "heading"):
         yield NO_PHASES
-    has_table = any("row" in merged.mentions for merged in merged_phases)
+
+
+def about_rows(merged_phases: list[MergedPhase], phases: Sequence[Phase], milestones: Catalogue) -> Iterator[Finding]:
     for merged, phase in zip(merged_phases, phases, strict=True):
         row = merged.mentions.get("row")
         item = merged.mentions.get("item")
-        if row is None:
-            # Finished phases leave the table when their milestone is archived; that is no fault.
-            if has_table and phase.is_open:
-                yield _without_row(phase)
-        elif row.unknown_word:
+        if row and row.unknown_word:
             yield _unknown_status(phase, row.unknown_word)
-        elif item and _contradicts_box(row, item):
+        elif row and item and _contradicts_box(row, item) and not _is_history(phase, milestones):
             yield _table_contradicts_tick(phase, item)
 
 
-def about_current_phase(merged: MergedPhase, phase: Phase, position: Position) -> Iterator[Finding]:
-    row = merged.mentions.get("row")
-    status = position.status
-    if row and row.standing and status and _contradicts_state(phase, read_status(status.value)):
+def about_current_phase(
+    merged: MergedPhase, phases: Sequence[Phase], current: int, fields: Fields
+) -> Iterator[Finding]:
+    """GSD begins a phase in STATE.md before it touches the table, so only a STATE.md that lags is a fault."""
+    phase = phases[current]
+    status = fields.first("status")
+    if merged.form != "row" or merged.lead.condition != "complete":
+        return
+    if _awaits_completion(fields, later=phases[current + 1 :]):
+        return
+    if status and _says_still_executing(fields):
         yield Finding(
             code="table-contradicts-state",
             file=ROADMAP,
             line=phase.source.line,
-            message=f"the table has the current phase, {phase.number}, as {_spoken(phase)}, but "
+            message=f"the table has the current phase, {phase.number}, as complete, but "
             f'{STATE}:{status.source.line} says "{status.value[:_LONGEST_QUOTE]}"',
             assumed="The table is right about the phase.",
             fix=f"Correct the row, or the status or current phase in {STATE}.",
         )
 
 
-def _contradicts_box(row: PhaseMention, item: PhaseMention) -> bool:
-    if item.box is None or row.standing in (None, "deferred"):
+def _awaits_completion(fields: Fields, *, later: Sequence[Phase]) -> bool:
+    """GSD completes the row of a verified phase one command before it moves STATE.md on."""
+    in_gsds_words = any(status.value.startswith("Executing Phase ") for status in fields.filled("status"))
+    return in_gsds_words and all(phase.status == "pending" for phase in later)
+
+
+def _says_still_executing(fields: Fields) -> bool:
+    """A project may be "in progress" while STATE.md says elsewhere that its current phase is done."""
+    if not all(_EXECUTING.match(status.value) for status in fields.filled("status")):
         return False
-    return (item.standing == "complete") != (row.standing == "complete")
+    return not any(_FINISHED.search(field.value) for field in fields.filled("status", "current_phase", "phase"))
 
 
-def _contradicts_state(phase: Phase, in_state: Standing | None) -> bool:
-    if in_state == "in_progress":
-        return phase.status != "in_progress"
-    return in_state == "complete" and phase.is_open
+def _contradicts_box(row: PhaseMention, item: PhaseMention) -> bool:
+    if item.box is None or row.condition in (None, "deferred") or _is_reopened(row):
+        return False
+    if item.condition == "complete":
+        return row.condition != "complete"
+    return row.condition == "complete" and not item.box.strip()
 
 
-def _without_row(phase: Phase) -> Finding:
-    return Finding(
-        code="phase-without-row",
-        file=ROADMAP,
-        line=phase.source.line,
-        message=f"phase {phase.number} has no row in the progress table",
-        assumed=f"It is listed all the same, as {_spoken(phase)}.",
-        fix="Add its row to the table.",
-    )
+def _is_reopened(row: PhaseMention) -> bool:
+    """When a finished phase gets plans for its gaps, GSD sets its row back and leaves its tick."""
+    return row.condition == "in_progress" and row.plans is not None and bool(row.plans.done)
+
+
+def _is_history(phase: Phase, milestones: Catalogue) -> bool:
+    """Nothing depends on the box of a complete phase in a shipped milestone."""
+    return phase.status == "complete" and milestones.has_shipped(phase.milestone)
 
 
 def _unknown_status(phase: Phase, word: str) -> Finding:
@@ -116,7 +141,7 @@ def _unknown_status(phase: Phase, word: str) -> Finding:
 
 
 def _table_contradicts_tick(phase: Phase, item: PhaseMention) -> Finding:
-    box = "ticked" if item.standing == "complete" else "empty"
+    box = "ticked" if item.condition == "complete" else "empty"
     return Finding(
         code="table-contradicts-tick",
         file=ROADMAP,

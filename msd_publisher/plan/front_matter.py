@@ -46,7 +46,7 @@ def _starts_with_key(lines: list[Numbered]) -> bool:
 
 
 def read(lines: list[Numbered]) -> tuple[Values, list[int]]:
-    """The values, two levels deep, and the lines of the entries that are not valid YAML."""
+    """The values, two levels deep, and the lines of the entries that GSD cannot read either."""
     values: Values = {}
     bad_lines = []
     for entry in _entries(lines):
@@ -55,11 +55,18 @@ def read(lines: list[Numbered]) -> tuple[Values, list[int]]:
             from msd_publisher.plan.yaml_entry import read_yaml
 
             found = read_yaml(entry)
-            if found is None:
+            if found is None and not _is_plain_text(entry):
                 first_line, _ = entry[0]
                 bad_lines.append(first_line)
         values |= found or _flatten(_loose_pairs(entry))
     return values, bad_lines
+
+
+def _is_plain_text(entry: list[Numbered]) -> bool:
+    """`stopped_at: Phase 2: done` is not valid YAML, but GSD reads it as we do."""
+    _, text = entry[0]
+    pair = _ANY_PAIR.match(text, 0, WIDTH)
+    return len(entry) == 1 and pair is not None and pair["value"][:1].isalnum()
 
 
 def _entries(lines: list[Numbered]) -> list[list[Numbered]]:

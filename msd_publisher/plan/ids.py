@@ -1,4 +1,4 @@
-"""Phase ids and milestone versions: finding them, and telling when two spellings are one."""
+"""Finding phase ids, and telling when two spellings of an id or of a version are one."""
 
 import re
 from typing import NamedTuple
@@ -20,26 +20,30 @@ _MORE_IDS = pattern(
     r"| [-–—] [\d.]*\d(?:$|[:.] | \()"  # `1 - 4`, but not `2 - 3D views` or `2 - 10 faster loads`
     r"|\.x\b|\+"  # 5.x, 5+
 )
+_RANGE = pattern(rf"(?i:{PHASE_WORD}s? )?(?P<first>{_ID})(?: ?[-–—→] ?|\.\.+| to | through )(?P<last>{_ID})(?!\w)")
 _PHASE_WORD = pattern(rf"{PHASE_WORD} ?#?", re.I)
 _LEADING_ZEROS = pattern(r"(?<!\d)0+(?=\d)")
 _PARTS = pattern(r"\d+|[A-Z]+")
 
-VERSION = pattern(r"(?<![\w./-])[vV]\d{1,9}(?:\.(?:\d{1,9}[a-z]?|x)){0,4}(?:-(?!v\d)[a-z]+\.?\d*)?(?![\w])")
+
+class IdRange(NamedTuple):
+    first: str
+    last: str
 
 
-class Title(NamedTuple):
-    """Text that starts with one phase's id."""
-
-    number: str
-    rest: str
-
-
-def split_id(text: str, prefixed: bool) -> Title | None:
-    """None where no id starts the text, or a group of them does."""
+def single_id(text: str, prefixed: bool) -> str | None:
+    """The id that starts `text`. None where a group of them does."""
     number = leading_id(text, prefixed)
     if number is None or _MORE_IDS.match(text, len(number)):
         return None
-    return Title(number, text[len(number) :])
+    return number
+
+
+def leading_range(text: str) -> IdRange | None:
+    """From `1-4. Earlier work` or `Phases 1 to 4`."""
+    if found := _RANGE.match(text):
+        return IdRange(first=found["first"], last=found["last"])
+    return None
 
 
 def leading_id(text: str, prefixed: bool) -> str | None:
@@ -78,7 +82,8 @@ def is_backlog(number: str) -> bool:
 
 def version_key(version: str) -> str:
     """Equal for `v0.7`, `V0.7` and `0.7.0`."""
-    numbers, dash, suffix = version.lower().removeprefix("v").partition("-")
+    product, _, own = version.lower().rpartition("-v")
+    numbers, dash, suffix = own.removeprefix("v").partition("-")
     while numbers.endswith(".0"):
         numbers = numbers.removesuffix(".0")
-    return numbers + dash + suffix
+    return product + numbers + dash + suffix

@@ -12,6 +12,8 @@ from msd_publisher.plan import conflicts, front_matter
 from msd_publisher.plan.hidden import Numbered, visible_lines
 from msd_publisher.plan.patterns import WIDTH, pattern
 
+TICKS = ("x", "X", "✓", "✔", "✅")
+
 Kind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
 
 
@@ -25,7 +27,7 @@ class Line(NamedTuple):
 
     @property
     def is_ticked(self) -> bool:
-        return self.box in ("x", "X")
+        return self.box in TICKS
 
 
 class Document(NamedTuple):
@@ -38,7 +40,7 @@ _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r")
 _MOST_CELLS = 40
-_BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\](?!\() *)?")
+_BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\ufe0f?\](?!\() *)?")
 _FIELD = pattern(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
 _TABLE_RULE = pattern(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
 _TAG = pattern(r"<(/?(?:details|summary))\b[^<>]*>", re.I)

@@ -5,6 +5,7 @@ import re
 from msd_publisher.plan.patterns import pattern
 
 WORD = pattern(r"[^\W_]+")
+BOLD = pattern(r"\*\*(?P<text>.*?)\*\*(?!\*)")
 
 _PLACEHOLDERS = frozenset(("", "-", "—", "–", "~", "?", "none", "null", "n/a", "tbd", "false", "no", "[]"))
 _LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")

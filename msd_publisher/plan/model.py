@@ -30,10 +30,6 @@ class Phase(NamedTuple):
     name_source: Source | None
     status_source: Source | None  # None when nothing gives a status, so that it is pending
 
-    @property
-    def is_open(self) -> bool:
-        return self.status != "complete" and not self.deferred
-
 
 class Milestone(NamedTuple):
     version: str

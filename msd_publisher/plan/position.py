@@ -9,6 +9,7 @@ from msd_publisher.plan.markup import from_first_word
 from msd_publisher.plan.model import Field, Position
 from msd_publisher.plan.obstacles import read_blockers, read_concerns
 from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.titles import without_tag
 
 _PHASE_KEYS = ("current_phase", "phase")
 _OUT_OF = pattern(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")
@@ -57,5 +58,5 @@ def _phase_out_of(fields: Fields, prefixed: bool) -> Field | None:
 
 
 def _from_id(value: str) -> str:
-    text = from_first_word(value)
+    text = from_first_word(without_tag(value))
     return after_phase_word(text) or text

@@ -6,14 +6,15 @@ from typing import Literal
 from msd_publisher.plan.markup import WORD
 from msd_publisher.plan.patterns import pattern
 
-# How a document says that a phase stands. The contract's status has only the first three.
-Standing = Literal["complete", "in_progress", "pending", "planned", "deferred"]
+# What a document says of a phase. The contract's status has only the first three.
+Condition = Literal["complete", "in_progress", "pending", "planned", "deferred"]
 
 # The longest phrase at the start decides, so `planning complete` is not `complete`.
-STATUS_WORDS: dict[Standing, tuple[str, ...]] = {
+STATUS_WORDS: dict[Condition, tuple[str, ...]] = {
     "complete": (
         "complete", "completed", "done", "shipped", "implemented", "verified", "finished", "merged",
         "delivered", "closed", "released", "passed", "archived", "validated", "deployed", "100",
+        "published", "resolved",
         "completo", "completa", "completado", "completada", "concluído", "concluída", "concluido",
         "concluida", "terminé", "terminée", "abgeschlossen", "fertig", "erledigt", "завершено",
         "завершена", "готово", "完成", "已完成", "完了", "완료",
@@ -24,6 +25,8 @@ STATUS_WORDS: dict[Standing, tuple[str, ...]] = {
         "underway", "under way", "in flight", "in execution", "in development", "in review",
         "needs review", "verifying", "in verification", "awaiting verification", "code complete",
         "current",
+        "mostly", "nearly", "almost", "needs human", "human needed", "human verification", "needs verification",
+        "needs uat", "awaiting uat", "awaiting human", "awaiting review", "under review", "in uat", "in testing",
         "em andamento", "em progresso", "en progreso", "en curso", "en cours", "in arbeit",
         "в работе", "进行中", "進行中", "진행 중", "진행중",
     ),
@@ -41,7 +44,7 @@ STATUS_WORDS: dict[Standing, tuple[str, ...]] = {
         "folded into", "moved", "out of scope", "won t",
     ),
 }  # fmt: skip
-STATUS_SYMBOLS: dict[Standing, str] = {
+STATUS_SYMBOLS: dict[Condition, str] = {
     "complete": "✅✓✔☑",
     "in_progress": "🚧🔄🔨◆◐▶🟡",
     "pending": "📋⏳⬜☐○◻🔲🔜❌⏸",
@@ -54,8 +57,8 @@ MARK_WORDS = (
     "deferred", "cancelled", "canceled", "superseded", "dropped", "skipped",
 )  # fmt: skip
 
-_BY_PHRASE = {phrase: standing for standing, phrases in STATUS_WORDS.items() for phrase in phrases}
-_BY_SYMBOL = {symbol: standing for standing, symbols in STATUS_SYMBOLS.items() for symbol in symbols}
+_BY_PHRASE = {phrase: condition for condition, phrases in STATUS_WORDS.items() for phrase in phrases}
+_BY_SYMBOL = {symbol: condition for condition, symbols in STATUS_SYMBOLS.items() for symbol in symbols}
 _LONGEST_PHRASE = 3  # in words
 _MARK_WORD = "|".join(MARK_WORDS)
 
@@ -72,32 +75,32 @@ MARK = pattern(
 MAY_BE_MARKED = pattern(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
 
 
-def read_status(text: str) -> Standing | None:
+def read_status(text: str) -> Condition | None:
     """What a status cell or line says: its leading words, else its tick or symbol."""
     lower = text.lower()
-    if standing := _BY_PHRASE.get(lower) or _leading_phrase(lower):
-        return standing
+    if condition := _BY_PHRASE.get(lower) or _leading_phrase(lower):
+        return condition
     if "[x]" in lower:
         return "complete"
     return _first_symbol(text)
 
 
-def read_mark(title: str) -> Standing | None:
+def read_mark(title: str) -> Condition | None:
     """The status that marks a title, before or after its name."""
     if MAY_BE_MARKED.search(title) and (mark := MARK.search(title)):
         return read_status(mark["set_off"] or mark["capitals"])
     return _first_symbol(title)
 
 
-def _leading_phrase(text: str) -> Standing | None:
+def _leading_phrase(text: str) -> Condition | None:
     words = WORD.findall(text.replace("[x]", "✓")[:60])
     for length in range(_LONGEST_PHRASE, 0, -1):
-        if standing := _BY_PHRASE.get(" ".join(words[:length])):
-            return standing
+        if condition := _BY_PHRASE.get(" ".join(words[:length])):
+            return condition
     return None
 
 
-def _first_symbol(text: str) -> Standing | None:
+def _first_symbol(text: str) -> Condition | None:
     if not text.isascii() and (symbol := _SYMBOL.search(text)):
         return _BY_SYMBOL[symbol[0]]
     return None

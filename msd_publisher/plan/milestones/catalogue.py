@@ -26,6 +26,9 @@ class Catalogue:
     def __getitem__(self, version: str) -> Milestone:
         return self._milestones[version_key(version)]
 
+    def has_shipped(self, version: str | None) -> bool:
+        return version is not None and version in self and self[version].shipped
+
     def is_named_prominently(self, version: str) -> bool:
         same = self._by_key[version_key(version)]
         return any(mention.name and _name_rank(mention) < _ELSEWHERE for mention in same)

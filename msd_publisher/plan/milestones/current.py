@@ -15,32 +15,49 @@ _DATE = pattern(r"\d{4}-\d\d-\d\d")
 
 def current_milestone(catalogue: Catalogue, fields: Fields) -> Milestone | None:
     mentions = [mention for mention in catalogue.mentions if "v" in mention.version.lower()]
-    pointer = read_pointer(fields)
-    if pointer and not _is_out_of_date(pointer, catalogue, mentions):
-        return _with_roadmaps_facts(pointer.milestone, catalogue)
-    chosen = _shown_as_current(mentions)
+    if pointer := read_pointer(fields):
+        chosen = _successor(pointer, catalogue, mentions)
+        if chosen is None:
+            return _with_roadmaps_facts(pointer.milestone, catalogue)
+    else:
+        chosen = _shown_as_current(mentions)
     if chosen is None:
         return None
     return catalogue[chosen.version]._replace(version=chosen.version, source=Source(ROADMAP, chosen.line.number))
 
 
-def _is_out_of_date(pointer: Pointer, catalogue: Catalogue, mentions: Mentions) -> bool:
-    """STATE.md names a shipped milestone, or GSD's default, while the roadmap marks another in progress."""
+def _successor(pointer: Pointer, catalogue: Catalogue, mentions: Mentions) -> MilestoneMention | None:
+    """The milestone in progress, where STATE.md still names a shipped one, or has only GSD's default."""
     version = pointer.milestone.version
-    is_shipped = version in catalogue and catalogue[version].shipped
-    if not (is_shipped or pointer.is_default):
-        return False
-    active = _first_active(_other_milestones(mentions, than=_shipped(mentions)))
-    return active is not None and active.key != version_key(version)
+    unshipped = _other_milestones(mentions, than=_shipped(mentions))
+    if catalogue.has_shipped(version):
+        return _first_active([mention for mention in unshipped if not _is_earlier(mention, than=catalogue[version])])
+    own = [mention for mention in unshipped if mention.key == version_key(version)]
+    if pointer.is_default and not _first_active(own):
+        return _first_active(unshipped)
+    return None
+
+
+def _is_earlier(mention: MilestoneMention, *, than: Milestone) -> bool:
+    """Both by number and by place. Its mark is then a leftover."""
+    return phase_order(mention.version) < phase_order(than.version) and mention.line.number < than.source.line
 
 
 def _with_roadmaps_facts(in_state: Milestone, catalogue: Catalogue) -> Milestone:
     if in_state.version not in catalogue:
-        return in_state
+        return _of_a_product(in_state, catalogue) or in_state
     in_roadmap = catalogue[in_state.version]
     if in_state.name and not catalogue.is_named_prominently(in_state.version):
         return in_state._replace(shipped=in_roadmap.shipped)
     return in_roadmap._replace(version=in_state.version, source=in_state.source)
+
+
+def _of_a_product(in_state: Milestone, catalogue: Catalogue) -> Milestone | None:
+    """GSD writes `v1.1` into STATE.md for the roadmap's `depot-v1.1`."""
+    for milestone in catalogue.all():
+        if milestone.version.endswith(f"-{in_state.version}") and not milestone.shipped:
+            return milestone
+    return None
 
 
 def _shipped(mentions: Mentions) -> Mentions:

@@ -4,17 +4,20 @@ import re
 from typing import Literal, NamedTuple
 
 from msd_publisher.plan.fields import split_field
-from msd_publisher.plan.ids import VERSION, after_phase_word, version_key
+from msd_publisher.plan.ids import after_phase_word, version_key
 from msd_publisher.plan.lines import Line
-from msd_publisher.plan.markup import from_first_word, plain
-from msd_publisher.plan.milestones.naming import is_section_title, milestone_name
+from msd_publisher.plan.markup import BOLD, from_first_word, plain
+from msd_publisher.plan.milestones.naming import is_section_title, milestone_name, words_after_version
 from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.statuses import STATUS_SYMBOLS, Condition, read_status
+from msd_publisher.plan.titles import MAY_BE_TITLE, read_title
+from msd_publisher.plan.versions import BRACKET_CODE, VERSION, bracket_version
 
-State = Literal["active", "closed", "open"]
+MilestoneState = Literal["active", "closed", "open"]
 
 MILESTONE_KEYS = ("milestone", "current_milestone", "active_milestone")
 # The word before "Milestone".
-ADJECTIVES: dict[str, State] = {
+ADJECTIVES: dict[str, MilestoneState] = {
     "current": "active",
     "active": "active",
     "previous": "closed",
@@ -22,15 +25,17 @@ ADJECTIVES: dict[str, State] = {
     "shipped": "closed",
     "archived": "closed",
 }
+_STATES: dict[Condition | None, MilestoneState] = {"complete": "closed", "in_progress": "active"}
 LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
 
 # A quick test on the raw line, which spares most lines the rest.
-MAY_NAME_A_MILESTONE = pattern(r"v\d|V\d|ilestone|ILESTONE")
+MAY_NAME_A_MILESTONE = pattern(r"v\d|V\d|ilestone|ILESTONE|\d\] ")
 PHASE_RANGE = pattern(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
 
+_ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
 _ACTIVE = pattern(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
 _CLOSED = pattern(
-    r"[✅🗄✓✔]|\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
+    r"[✅🗄✓✔]|(?<!NOT )(?<!PARTIALLY )\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
     r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
 )
 _PLANNED = pattern(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
@@ -46,7 +51,7 @@ class MilestoneMention(NamedTuple):
     version: str
     name: str | None
     line: Line
-    state: State
+    state: MilestoneState
     planned: bool  # It is only foreseen.
     minor: bool  # It is inside <details>, or an aside.
 
@@ -65,18 +70,22 @@ def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention 
     if line.kind == "field" and not _is_milestone_field(line):
         return None
     text = plain(line.text)
-    words = from_first_word(text)
-    found = _find_version(line, words)
+    if _is_phase_title(line, text):
+        return None
+    found = _find_version(line, from_first_word(text)) or _find_bracket_code(line, text)
     if found and line.kind == "bullet":
         found = _as_list_item(line, text, found)
     if not found:
         return None
     name = milestone_name(found.rest)
-    planned = _is_planned(text, name)
+    after_version = words_after_version(found.rest) or ""
+    planned = _is_planned(text, after_version)
     state = _state(line, text)
+    if state == "open" and not name:
+        state = _STATES.get(read_status(after_version), "open")  # `v1.0 Shipped`
     if state == "open" and not planned and _is_listed_as_past(line, heading):
         state = "closed"
-    is_aside = line.level != 1 and name is None and is_section_title(found.rest)
+    is_aside = line.level != 1 and is_section_title(after_version)
     return MilestoneMention(
         version=found.version, name=name, line=line, state=state, planned=planned, minor=folded or is_aside
     )
@@ -85,6 +94,18 @@ def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention 
 def _is_milestone_field(line: Line) -> bool:
     key, _ = split_field(line.text)
     return key in MILESTONE_KEYS
+
+
+def _is_phase_title(line: Line, text: str) -> bool:
+    """`v6.0 Phase 3: Name` starts with a version, but is about its phase."""
+    return MAY_BE_TITLE.match(line.text) is not None and read_title(text, prefixed=True) is not None
+
+
+def _find_bracket_code(line: Line, text: str) -> _Versioned | None:
+    code = BRACKET_CODE.search(text)
+    if not code or line.kind not in ("heading", "summary") or from_first_word(text[: code.start()]):
+        return None
+    return _Versioned(bracket_version(code), text[code.end() :])
 
 
 def _find_version(line: Line, words: str) -> _Versioned | None:
@@ -110,10 +131,9 @@ def _may_have_version_anywhere(line: Line, words: str) -> bool:
 
 def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | None:
     """Bold shows where the name ends. None for prose that happens to start with a version."""
-    _, _, rest = bullet.text.partition("**")
-    bold, closed, _ = rest.partition("**")
-    if closed and found.version in bold:
-        _, _, after_version = plain(bold).partition(found.version)
+    bold = BOLD.search(bullet.text)
+    if bold and found.version in bold["text"]:
+        _, _, after_version = plain(bold["text"]).partition(found.version)
         return found._replace(rest=after_version)
     starts_with_symbol = not text[0].isalnum()
     if bullet.box is not None or starts_with_symbol or PHASE_RANGE.search(text):
@@ -121,11 +141,11 @@ def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | No
     return None
 
 
-def _state(line: Line, text: str) -> State:
+def _state(line: Line, text: str) -> MilestoneState:
     labelled = _labelled_state(text)
     if text[0] == "✅" or labelled == "closed":
         return "closed"
-    if _ACTIVE.search(text):
+    if text[0] in _ACTIVE_SYMBOLS or _ACTIVE.search(text):
         return "active"
     if _CLOSED.search(text):
         return "closed"
@@ -134,17 +154,21 @@ def _state(line: Line, text: str) -> State:
     return labelled
 
 
-def _labelled_state(text: str) -> State:
+def _labelled_state(text: str) -> MilestoneState:
     label = _LABEL.match(from_first_word(text))
     if label and label["adjective"]:
         return ADJECTIVES.get(label["adjective"].lower(), "open")
     return "open"
 
 
-def _is_planned(text: str, name: str | None) -> bool:
-    return bool(_PLANNED.search(text) or _LATER.match(from_first_word(text)) or _LATER.match(name or ""))
+def _is_planned(text: str, after_version: str) -> bool:
+    return bool(_PLANNED.search(text) or _LATER.match(from_first_word(text)) or _LATER.match(after_version))
+
+
+def heads_history(heading: str) -> bool:
+    return _HISTORY.search(heading) is not None
 
 
 def _is_listed_as_past(line: Line, heading: str) -> bool:
     """It is a bullet among the finished ones, or one with a link to its archive."""
-    return line.kind == "bullet" and (_HISTORY.search(heading) is not None or "](milestones/" in line.text)
+    return line.kind == "bullet" and (heads_history(heading) or "](milestones/" in line.text)

@@ -4,6 +4,7 @@ import re
 
 from msd_publisher.plan.names import name_in
 from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.statuses import MARK_WORDS
 
 # What follows the version in a heading about a milestone, where a name could stand.
 SECTION_WORDS = (
@@ -12,7 +13,12 @@ SECTION_WORDS = (
     "traceability", "dependencies", "execution", "order", "notes", "ideas", "candidates",
 )  # fmt: skip
 _ONLY_SECTION_WORDS = pattern(rf"(?:(?:{'|'.join(SECTION_WORDS)})\W*)+$", re.I)
-_LONGEST_SECTION_TITLE = 80
+_STATUS = "|".join((*MARK_WORDS, "planning", "in planning", "started", "released", "upcoming", "wip"))
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? "
+_DATE = rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{{4}}|(?:\d\d? )?{_MONTH}(?:\d\d?,? )?\d{{4}}"
+_PHASES = r"(?:ph|f)ase[sn]?:? \d[\d., –—-]*+|\d[\d.]*+ ?[-–—] ?\d[\d.]*+"
+_NO_NAME = pattern(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
+_LONGEST_TITLE = 80
 _ENCLOSURES = ('""', "“”", "()")
 _NAME_END = pattern(
     r"(?:\(|[-–—:,] )(?:(?:ph|f)ase[sn]?:? \w*\d|\d+ (?:ph|f)ases?\b|in planning|shipped\b)"  # (Phases 5-8)
@@ -22,18 +28,18 @@ _NAME_END = pattern(
 
 
 def milestone_name(text: str) -> str | None:
-    name = _words_in(text)
-    if not name or _ONLY_SECTION_WORDS.match(name, 0, _LONGEST_SECTION_TITLE):
+    name = words_after_version(text)
+    if not name or _NO_NAME.fullmatch(name, 0, _LONGEST_TITLE) or is_section_title(name):
         return None
     return name
 
 
-def is_section_title(text: str) -> bool:
+def is_section_title(words: str) -> bool:
     """`v2 Requirements` has words after its version, but no name."""
-    return _words_in(text) is not None and milestone_name(text) is None
+    return _ONLY_SECTION_WORDS.match(words, 0, _LONGEST_TITLE) is not None
 
 
-def _words_in(text: str) -> str | None:
+def words_after_version(text: str) -> str | None:
     if end := _NAME_END.search(text):
         text = text[: end.start()]
     words = name_in(text)

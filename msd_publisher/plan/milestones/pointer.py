@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from msd_publisher.plan.fields import Fields
-from msd_publisher.plan.ids import VERSION
 from msd_publisher.plan.markup import from_first_word, is_placeholder
 from msd_publisher.plan.milestones.mention import MILESTONE_KEYS
 from msd_publisher.plan.milestones.naming import milestone_name
 from msd_publisher.plan.model import Field, Milestone
+from msd_publisher.plan.versions import VERSION
 
 _DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
 

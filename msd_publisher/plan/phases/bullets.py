@@ -2,23 +2,16 @@
 
 from collections.abc import Iterator
 
-from msd_publisher.plan.ids import Title
 from msd_publisher.plan.lines import Line
-from msd_publisher.plan.markup import from_first_word, plain
+from msd_publisher.plan.markup import BOLD, from_first_word, plain
 from msd_publisher.plan.names import name_in
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.counts import PlanCount, count_in_title
 from msd_publisher.plan.phases.mention import Form, PhaseMention
-from msd_publisher.plan.phases.titles import MAY_BE_TITLE, read_title, title_mark
-from msd_publisher.plan.statuses import Standing
+from msd_publisher.plan.statuses import Condition
+from msd_publisher.plan.titles import MAY_BE_TITLE, Title, read_title, title_mark
 
-BOXES: dict[str | None, Standing] = {
-    "x": "complete",
-    "X": "complete",
-    "✓": "complete",
-    "~": "in_progress",
-    "/": "in_progress",
-}
+_HALF_TICKS = ("~", "/", "🚧", "🔄")
 _SEPARATOR = pattern(r"$| ?[:：–—(]|\.(?: |$)| --? ")
 _DESCRIPTION = pattern(r" (?:--?|[–—]) ")
 
@@ -43,8 +36,9 @@ def _mention(line: Line, prefixed: bool) -> PhaseMention | None:
         number=title.number,
         name=_name(title, bold),
         line=line.number,
-        standing=_standing(line, text, plans),
+        condition=_condition(line, text, plans),
         plans=plans,
+        milestone=title.milestone,
         box=line.box,
     )
 
@@ -53,11 +47,10 @@ def _bold_title(raw: str, prefixed: bool) -> Title | None:
     """The bold part that opens a line. It shows where the name ends and a description begins."""
     if raw.startswith("__"):
         raw = raw.replace("__", "**")
-    before, _, rest = raw.partition("**")
-    bold, closed, _ = rest.partition("**")
-    if not closed or from_first_word(before):
+    bold = BOLD.search(raw)
+    if not bold or from_first_word(raw[: bold.start()]):
         return None
-    return read_title(plain(bold), prefixed)
+    return read_title(plain(bold["text"]), prefixed)
 
 
 def _is_sentence(line: Line, title: Title, bold: Title | None) -> bool:
@@ -71,7 +64,7 @@ def _is_sentence(line: Line, title: Title, bold: Title | None) -> bool:
 
 
 def _form(line: Line, text: str, bold: Title | None) -> Form:
-    starts_with_symbol = not text[0].isalpha()
+    starts_with_symbol = not text[0].isalpha() and text[0] != "["
     if line.kind == "bullet" and (line.box is not None or bold or starts_with_symbol):
         return "item"
     return "note"
@@ -86,14 +79,16 @@ def _name(title: Title, bold: Title | None) -> str | None:
     return name and _DESCRIPTION.split(name)[0]
 
 
-def _standing(line: Line, text: str, plans: PlanCount | None) -> Standing | None:
-    in_box = BOXES.get(line.box)
-    if in_box == "complete":
-        return in_box
+def _condition(line: Line, text: str, plans: PlanCount | None) -> Condition | None:
+    if line.is_ticked:
+        return "complete"
     mark = title_mark(line.text, text)
-    if line.box is not None:
-        # A box without a tick outweighs a mark that says complete.
-        return mark if mark in ("deferred", "in_progress") else in_box
+    if mark in ("deferred", "in_progress"):
+        return mark
+    if line.box in _HALF_TICKS:
+        return "in_progress"
+    if line.box is not None:  # A box without a tick outweighs a mark that says complete.
+        return None
     if not mark and plans and plans.is_all_done:
         return "complete"
     return mark

@@ -5,9 +5,9 @@ from msd_publisher.plan.model import ROADMAP, Phase, Source, Status
 from msd_publisher.plan.phases.counts import PlanCount
 from msd_publisher.plan.phases.mention import PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase
-from msd_publisher.plan.statuses import Standing
+from msd_publisher.plan.statuses import Condition
 
-_STATUSES: dict[Standing | None, Status] = {"complete": "complete", "in_progress": "in_progress"}
+_STATUSES: dict[Condition | None, Status] = {"complete": "complete", "in_progress": "in_progress"}
 _BEFORE_DESCRIPTION = (" - ", " -- ", " — ", " – ")
 
 
@@ -15,19 +15,19 @@ def to_phase(merged: MergedPhase, outline: Outline) -> Phase:
     lead = merged.lead
     naming = _naming(merged)
     deciding = merged.deciding()
-    standing = deciding and deciding.standing
+    condition = deciding and deciding.condition
     plans = _plans(merged)
     return Phase(
         number=lead.number,
         name=naming and naming.name,
-        status=_STATUSES.get(standing, "pending"),
-        deferred=standing == "deferred",
+        status=_STATUSES.get(condition, "pending"),
+        deferred=condition == "deferred",
         milestone=_milestone(merged) or outline.version_of(lead.number),
         plans_done=plans and plans.done,
         plans_total=plans and plans.total,
         source=Source(ROADMAP, lead.line),
         name_source=naming and Source(ROADMAP, naming.line),
-        status_source=deciding and Source(ROADMAP, deciding.standing_line or deciding.line),
+        status_source=deciding and Source(ROADMAP, deciding.condition_line or deciding.line),
     )
 
 

@@ -10,8 +10,8 @@ from msd_publisher.plan.names import name_in
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.counts import count_in_cell
 from msd_publisher.plan.phases.mention import PhaseMention
-from msd_publisher.plan.phases.titles import MAY_BE_TITLE, read_title, title_mark
-from msd_publisher.plan.statuses import Standing, read_status
+from msd_publisher.plan.statuses import Condition, read_status
+from msd_publisher.plan.titles import MAY_BE_TITLE, read_title, title_mark
 
 # `Phase 7 details` is about a phase, and does not open one.
 TOPIC_WORDS = (
@@ -49,34 +49,35 @@ def _mention(line: Line, section: list[Line], prefixed: bool) -> PhaseMention | 
     title = read_title(text, prefixed)
     if not title or _TOPIC.match(title.rest):
         return None
-    standing = title_mark(line.text, text)
-    if standing in ("pending", "planned"):  # A heading's 📋 or ⏳ is as often an ornament as a status.
-        standing = None
+    condition = title_mark(line.text, text)
+    if condition in ("pending", "planned"):  # A heading's 📋 or ⏳ is as often an ornament as a status.
+        condition = None
     return PhaseMention(
         form="heading",
         number=title.number,
         name=name_in(title.rest),
         line=line.number,
-        standing=standing,
+        condition=condition,
+        milestone=title.milestone,
         section=section,
     )
 
 
 def with_section(heading: PhaseMention) -> PhaseMention:
-    """A heading with the standing and the plan count that the lines under it give."""
+    """A heading with the condition and the plan count that the lines under it give."""
     counts = (count_in_cell(value) for _, value in _values(heading.section, "plans"))
     plans = next(filter(None, counts), None)
-    standing, line = next(_standings(heading), (None, None))
-    return heading._replace(standing=standing, standing_line=line, plans=plans, section=())
+    condition, line = next(_conditions(heading), (None, None))
+    return heading._replace(condition=condition, condition_line=line, plans=plans, section=())
 
 
-def _standings(heading: PhaseMention) -> Iterator[tuple[Standing, int]]:
-    """All that says how the phase stands, strongest first, each with its line."""
-    if heading.standing:
-        yield heading.standing, heading.line
+def _conditions(heading: PhaseMention) -> Iterator[tuple[Condition, int]]:
+    """All that gives the phase's condition, strongest first, each with its line."""
+    if heading.condition:
+        yield heading.condition, heading.line
     for line, value in _values(heading.section, "status"):
-        if standing := read_status(value):
-            yield standing, line
+        if condition := read_status(value):
+            yield condition, line
     if finished_at := _all_plans_done(heading.section) or _all_boxes_ticked(heading.section):
         yield "complete", finished_at
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.phases.columns import Table
 from msd_publisher.plan.phases.counts import PlanCount
-from msd_publisher.plan.statuses import Standing
+from msd_publisher.plan.statuses import Condition
 
 # Strongest first. A `row` is in a table with a Status column, and an `index` row in one without.
 # An `item` is a bullet with a box or bold, and a `note` has neither.
@@ -18,8 +18,8 @@ class PhaseMention(NamedTuple):
     number: str
     name: str | None
     line: int
-    standing: Standing | None = None
-    standing_line: int | None = None  # where another line than its own gives the standing
+    condition: Condition | None = None
+    condition_line: int | None = None  # where another line than its own gives the condition
     unknown_word: str | None = None  # a status cell that says something, but nothing that we know
     plans: PlanCount | None = None
     milestone: str | None = None

@@ -30,13 +30,13 @@ class MergedPhase:
         for mention in self.mentions.values():
             if mention.form == "note" and self.form != "note":
                 continue
-            if mention.standing or mention.unknown_word or mention.box is not None:
+            if mention.condition or mention.unknown_word or mention.box is not None:
                 return mention
         return None
 
     def has_status(self) -> bool:
         deciding = self.deciding()
-        return deciding is not None and bool(deciding.standing or deciding.unknown_word)
+        return deciding is not None and bool(deciding.condition or deciding.unknown_word)
 
 
 class Merger:
@@ -90,13 +90,15 @@ def _likeliest(same_id: list[MergedPhase], mention: PhaseMention) -> MergedPhase
 
 
 def _reuses_id(earlier: PhaseMention, later: PhaseMention) -> bool:
-    """A table or a checklist may use an id again, for another phase in another milestone."""
-    if later.form not in ("row", "item"):
+    """A roadmap may use an id again, for another phase in another milestone."""
+    if later.form in ("index", "note"):
         return False
     if _same_name(earlier, later):
         return _milestones_differ(earlier, later) and later.table is not None and earlier.table is later.table
     if earlier.milestone and later.milestone:
         return _milestones_differ(earlier, later)
+    if later.form == "heading":
+        return False
     if later.form == "item":
         return _are_boxes_across_a_milestones_edge(earlier, later)
     return _are_named_rows_of_one_list(earlier, later)
@@ -121,7 +123,7 @@ def _outranks(later: PhaseMention, earlier: PhaseMention) -> bool:
         return False
     if later.is_progress_row != earlier.is_progress_row:
         return later.is_progress_row
-    return later.standing is not None and earlier.standing is None
+    return later.condition is not None and earlier.condition is None
 
 
 def _same_name(one: PhaseMention, other: PhaseMention) -> bool:

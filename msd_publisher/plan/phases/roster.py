@@ -6,6 +6,7 @@ checklist, else headings. A phase that only a weaker form has goes after the nea
 
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain
 from typing import get_args
 
@@ -17,25 +18,29 @@ from msd_publisher.plan.phases.headings import from_headings, with_section
 from msd_publisher.plan.phases.mention import Form, PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase, Merger
 from msd_publisher.plan.phases.rows import from_tables
+from msd_publisher.plan.phases.spans import Span, Spans
 
 
 def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[MergedPhase]:
     merger = Merger()
-    for mention in _strongest_first(lines, prefixed):
+    rows, span_rows = from_tables(lines, prefixed)
+    for mention in _strongest_first(chain(rows, from_bullets(lines, prefixed), from_headings(lines, prefixed))):
         if not is_backlog(mention.number):
             merger.take(_with_milestone(mention, outline))
+    spans = Spans(span_rows)
     for phase in merger.phases:
         if "heading" in phase.mentions and not _row_says_all(phase.lead):
             phase.mentions["heading"] = with_section(phase.mentions["heading"])
+        if span := spans.covering(phase.lead):
+            _inherit(phase, span)
     return _in_order(merger.phases)
 
 
-def _strongest_first(lines: list[Line], prefixed: bool) -> list[PhaseMention]:
+def _strongest_first(mentions: Iterable[PhaseMention]) -> Iterable[PhaseMention]:
     by_form: dict[Form, list[PhaseMention]] = {form: [] for form in get_args(Form)}
-    for read in (from_tables, from_bullets, from_headings):
-        for mention in read(lines, prefixed):
-            by_form[mention.form].append(mention)
-    return list(chain.from_iterable(by_form.values()))
+    for mention in mentions:
+        by_form[mention.form].append(mention)
+    return chain.from_iterable(by_form.values())
 
 
 def _with_milestone(mention: PhaseMention, outline: Outline) -> PhaseMention:
@@ -46,7 +51,15 @@ def _with_milestone(mention: PhaseMention, outline: Outline) -> PhaseMention:
 
 def _row_says_all(lead: PhaseMention) -> bool:
     """Then the lines under the phase's heading need not be read."""
-    return lead.form == "row" and lead.standing is not None and lead.plans is not None
+    return lead.form == "row" and lead.condition is not None and lead.plans is not None
+
+
+def _inherit(phase: MergedPhase, span: Span) -> None:
+    """A phase without a status of its own takes that of the row for its range."""
+    if phase.deciding() is None:
+        phase.mentions[phase.form] = phase.lead._replace(
+            condition=span.condition, condition_line=span.line, milestone=phase.lead.milestone or span.milestone
+        )
 
 
 def _in_order(phases: list[MergedPhase]) -> list[MergedPhase]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from msd_publisher.plan.ids import VERSION, Title, after_phase_word, split_id
+from msd_publisher.plan.ids import after_phase_word, leading_range, single_id
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
 from msd_publisher.plan.names import name_in
@@ -10,7 +10,10 @@ from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.columns import Table, is_header, read_header
 from msd_publisher.plan.phases.counts import PlanCount, count_in_cell
 from msd_publisher.plan.phases.mention import PhaseMention
-from msd_publisher.plan.statuses import Standing, read_status
+from msd_publisher.plan.phases.spans import Span
+from msd_publisher.plan.statuses import Condition, read_status
+from msd_publisher.plan.titles import Title, read_cell_title
+from msd_publisher.plan.versions import VERSION
 
 _COUNT = pattern(r"[\d?]+ ?/ ?[\w?]+$")
 
@@ -32,10 +35,16 @@ class _Row:
         return index < len(self.line.cells) and self.line.cells[index].startswith("~~")
 
 
-def from_tables(lines: list[Line], prefixed: bool) -> Iterator[PhaseMention]:
+def from_tables(lines: list[Line], prefixed: bool) -> tuple[list[PhaseMention], list[Span]]:
+    """The rows of one phase, and those of a range."""
+    mentions = []
+    spans = []
     for row in _rows(lines):
         if title := _title(row, prefixed):
-            yield _mention(row, title)
+            mentions.append(_mention(row, title))
+        elif span := _span(row):
+            spans.append(span)
+    return mentions, spans
 
 
 def _rows(lines: list[Line]) -> Iterator[_Row]:
@@ -54,24 +63,39 @@ def _rows(lines: list[Line]) -> Iterator[_Row]:
 
 
 def _title(row: _Row, prefixed: bool) -> Title | None:
-    text = from_first_word(row.cell("phase"))
-    after_word = after_phase_word(text)
-    title = split_id(after_word or text, prefixed)
-    numbered = "number" in row.table.columns and split_id(row.cell("number"), prefixed)
-    if not numbered:
+    text = row.cell("phase")
+    title = read_cell_title(text, prefixed)
+    if "number" not in row.table.columns:
         return title
-    has_own_id = title and (after_word or title.rest[:1] in ".:")
-    if not has_own_id:  # `| 2 | 3D views |`
-        return Title(numbered.number, " " + row.cell("phase"))
-    if not numbered.number[0].isdigit():  # `| REQ-01 | Phase 1 |`
+    number = single_id(row.cell("number"), prefixed)
+    if not number:
+        return title
+    if not (title and _is_plainly_an_id(text, title)):
+        return Title(number, " " + text)
+    if not number[0].isdigit():  # `| REQ-01 | Phase 1 |`
         return None
     return title
+
+
+def _is_plainly_an_id(text: str, title: Title) -> bool:
+    """`Phase 3` and `3. Views` are, but the `3D` of `3D views` is not."""
+    return after_phase_word(from_first_word(text)) is not None or title.rest[:1] in ".:"
+
+
+def _span(row: _Row) -> Span | None:
+    ids = leading_range(from_first_word(row.cell("phase"))) or leading_range(row.cell("number"))
+    if not ids:
+        return None
+    mention = _mention(row, Title(ids.first, ""))
+    if not mention.condition:
+        return None
+    return Span(ids=ids, condition=mention.condition, milestone=mention.milestone, line=mention.line)
 
 
 def _mention(row: _Row, title: Title) -> PhaseMention:
     name = name_in(title.rest) or _name_cell(row)
     version = VERSION.search(row.cell("milestone"))
-    milestone = version[0] if version else None
+    milestone = version[0] if version else title.milestone
     if "status" not in row.table.columns:
         return PhaseMention(
             form="index", number=title.number, name=name, line=row.line.number, milestone=milestone, table=row.table
@@ -81,14 +105,14 @@ def _mention(row: _Row, title: Title) -> PhaseMention:
     if shift:
         word = row.cell("status", shift)
     plans = _plans(row, shift)
-    standing = _standing(row, word, plans)
+    condition = _condition(row, word, plans)
     return PhaseMention(
         form="row",
         number=title.number,
         name=name,
         line=row.line.number,
-        standing=standing,
-        unknown_word=None if standing or is_placeholder(word) else word,
+        condition=condition,
+        unknown_word=None if condition or is_placeholder(word) else word,
         plans=plans,
         milestone=milestone,
         table=row.table,
@@ -131,12 +155,12 @@ def _plans(row: _Row, shift: int) -> PlanCount | None:
     return None
 
 
-def _standing(row: _Row, word: str, plans: PlanCount | None) -> Standing | None:
-    standing = read_status(word)
-    if standing != "complete" and row.is_struck_through():
+def _condition(row: _Row, word: str, plans: PlanCount | None) -> Condition | None:
+    condition = read_status(word)
+    if condition != "complete" and row.is_struck_through():
         return "deferred"
-    if standing != "planned":
-        return standing
+    if condition != "planned":
+        return condition
     # GSD writes `Planned` beside `0/3` once the plans exist. People write it of a phase that is only foreseen.
     if plans and plans.done is not None and plans.total:
         return "in_progress"
