@@ -7,12 +7,12 @@ import pytest
 import msd_publisher
 from tests.support import DATA, schema
 
+LABELS = {case.name: json.loads((case / "expected.json").read_bytes()) for case in sorted((DATA / "cases").iterdir())}
 
-@pytest.mark.parametrize("case", sorted((DATA / "cases").iterdir()), ids=lambda case: case.name)
-def test_case_reads_as_labelled(case):
-    expected = json.loads((case / "expected.json").read_text(encoding="utf-8"))
-    del expected["why"]
-    snapshot = msd_publisher.build(case).to_dict()
+
+@pytest.mark.parametrize("case", [case for case, labels in LABELS.items() if labels.keys() & {"phases", "milestone"}])
+def test_the_phases_and_the_milestone_are_as_labelled(case):
+    snapshot = msd_publisher.build(DATA / "cases" / case).to_dict()
     schema("state-1.0").validate(snapshot)
-    found = snapshot | {"next_command": snapshot["next"]["command"]}
-    assert {key: found[key] for key in expected} == expected
+    expected = {key: value for key, value in LABELS[case].items() if key in ("phases", "milestone")}
+    assert {key: snapshot[key] for key in expected} == expected

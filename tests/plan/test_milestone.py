@@ -32,6 +32,44 @@ def front(**fields):
         ("## v1.0 A — COMPLETE\n## 📋 v2.0 B", None, ("v1.0", "A")),
         ("- ✅ **v1.0 A**\n## 🚧 v1.0 A\n## v2.0 B", None, ("v2.0", "B")),
         ("- ✅ **v2.0 B** (shipped 2026-01-01)\n- ✅ **v1.9 A** (shipped 2026-02-01)", None, ("v1.9", "A")),
+        ("- ✅ **v1.0 A** (shipped 2026-01-01)\n- ✅ **v1.1 B**", None, ("v1.1", "B")),
+        ("- ✅ **v1.8 A**\n- 🚧 **v1.10 B**", front(milestone="v1.8", milestone_name="A"), ("v1.10", "B")),
+        ("- ✅ **v1.8 A**\n- 🚧 **v0.2 B**", front(milestone="v1.8"), ("v0.2", "B")),
+        ("- 🚧 **v1.9 B**\n- ✅ **v1.8 A**", front(milestone="v1.8"), ("v1.9", "B")),
+        ("- 🚧 **v1.2 B**\n- ✅ **v1.8 A**", front(milestone="v1.8"), ("v1.8", "A")),
+        ("- ✅ **v1.8 A**\n- 📋 **v1.9 B**", front(milestone="v1.8"), ("v1.8", "A")),
+        ("- 🚧 **v0.3 B**", front(milestone="v1.0", milestone_name="milestone"), ("v0.3", "B")),
+        ("- 🚧 **v0.3 B**", front(milestone="v1.0", milestone_name="A"), ("v1.0", "A")),
+        ("- 🚧 **v0.3 B**\n- 🚧 **v1.0 A**", front(milestone="v1.0", milestone_name="milestone"), ("v1.0", "A")),
+        ("## 🚧 depot-v1.1 Yard", None, ("depot-v1.1", "Yard")),
+        ("## 🚧 depot-v1.1 Yard", front(milestone="v1.1"), ("depot-v1.1", "Yard")),
+        ("## ✅ v1.1 A\n## depot-v1.1 Yard", None, ("depot-v1.1", "Yard")),
+        ("# R", front(milestone="depot-v1.1 Yard"), ("depot-v1.1", "Yard")),
+        ("## Post-v1.0 ideas\n## v1.0 - v1.4 Early days", None, None),
+        ("## [KILN.02] Firings", None, ("v2.0", "Firings")),
+        ("## About [KILN.02] firings\n- [KILN.02] Firings", None, None),
+        ("## Milestone 2: Kitchen (in progress)", None, None),
+        ("# R", front(milestone="spring"), ("spring", None)),
+        ("# R", "Milestone: spring", None),
+        ("# R", front(milestone="between milestones"), None),
+        ("**Shipped:** v1.0 A\nv1.1 note: later", None, None),
+        ("## The Milestone of v2.0 Tides", None, ("v2.0", "Tides")),
+        ("## Phase 1: Milestone v2.0 work", None, None),
+        ('## v1.1 "Tides"', None, ("v1.1", "Tides")),
+        ("- 🚧 **v1.1 Tides** and what they bring", None, ("v1.1", "Tides")),
+        ("## 🚧 v1.0 A\n- 🚧 **v2.0 B**", None, ("v2.0", "B")),
+        ("## v1.0 A\n**Milestone:** v2.0 B", None, ("v2.0", "B")),
+        ("# Ferry v1.0\n## v2.0", None, ("v2.0", None)),
+        ("- ✅ **v1.0 A**\n- [ ] v2.0 B", None, ("v2.0", "B")),
+        ("# Ferry v2.0\n- ✅ **v1.0 A**", None, ("v2.0", None)),
+        ("<details>\n\n## v1.0 A\n</details>\n## v2.0 B", None, ("v2.0", "B")),
+        ("## 📋 v2.0 B\n## 📋 v3.0 C", None, ("v2.0", "B")),
+        ("## v1.0 A\n## v2.0 In Progress", None, ("v2.0", None)),
+        ("## v1.0 A\n## Current Milestone: v2.0 B", None, ("v2.0", "B")),
+        ("# v1.1 Title\n## v1.1 Heading\n- 🚧 **v1.1 Bullet**", None, ("v1.1", "Bullet")),
+        ("# v1.1 Title\n### v1.1 Heading", None, ("v1.1", "Heading")),
+        ("# v1.1 Title", front(milestone="v1.1", milestone_name="Tides"), ("v1.1", "Title")),
+        ("#### v1.1 Deep\n## ✅ v1.1 Closed", front(milestone="v1.1", milestone_name="Tides"), ("v1.1", "Tides")),
         ("- ✅ **v1.10 B**\n- ✅ **v1.9 A**", None, ("v1.10", "B")),
         (
             "## Completed Milestones\n- [v1.0](a.md) — A (phases 1-5)\n- [v1.1](b.md) — B (phases 6-8)",
@@ -43,3 +81,55 @@ def front(**fields):
 def test_the_current_milestone(roadmap, state, expected):
     milestone = read(roadmap, state).milestone
     assert (milestone and (milestone.version, milestone.name)) == expected
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Complete", "In Progress", "Shipped 2026-01-02", "2026-01-02", "March 2026", "Phases 5-8", "5-8", "...", "→"],
+)
+def test_a_status_a_date_a_range_or_punctuation_is_no_name(words):
+    assert read(f"## v1.1 {words}").milestone.name is None
+    assert read("", front(milestone="v1.1", milestone_name=f'"{words}"')).milestone.name is None
+
+
+@pytest.mark.parametrize("name", ["Complete Coverage of Tides", "Active Learning", "2026 Season", "3D"])
+def test_a_name_may_start_like_one_of_those(name):
+    assert read(f"## v1.1 {name}").milestone.name == name
+
+
+@pytest.mark.parametrize(
+    ("line", "shipped"),
+    [
+        ("## Milestone 1: Bookings (shipped)", True),
+        ("## Previous Milestone: v1.0 A", True),
+        ("## v1.0 Shipped", True),
+        ("## ✅ v1.0 Work in progress", True),
+        ("- [x] v1.0 A", True),
+        ("- **v1.0 A** [archive](milestones/v1.0-ROADMAP.md)", True),
+        ("## Shipped Milestones\n- **v1.0 A**", True),
+        ("## Shipped Milestones\n- 📋 **v1.0 A**", False),
+        ("## Shipped Milestones\n- 🚧 **v1.0 A**", False),
+        ("## Shipped Milestones\n## v1.0 A", False),
+        ("## v1.0 A — PARTIALLY COMPLETE", False),
+        ("## v1.0 Complete Rewrite", False),
+        ("- 🟡 **v1.0 A** - the first half is DONE", False),
+    ],
+)
+def test_whether_a_milestone_has_shipped(line, shipped):
+    assert [milestone.shipped for milestone in read(line).milestones] == [shipped]
+
+
+@pytest.mark.parametrize(
+    ("roadmap", "versions"),
+    [
+        ("## Milestone 1: A\n{0}\n## Milestone 2: B\n{1}\n## Ideas\n{2}", ["1", "2", None]),
+        ("## v1.0 A\n{0}\n### Details\n{1}\n## v2.0 B\n{2}", ["v1.0", "v1.0", "v2.0"]),
+        ("# Ferry v2.0\n{0}\n- 🚧 **v2.0 B**\n{1}", [None, None]),
+        ("## v2.0 B\n<details><summary>v1.0 A</summary>\n## Phases\n{0}\n</details>\n{1}", ["v1.0", "v2.0"]),
+        ("## v2.0 B\n</details>\n{0}\n<details>\n{1}", ["v2.0", "v2.0"]),
+        ("- v1.0 A - Phases 2-3\n- v2.0 B - Phase 5\n{0}\n{1}\n{2}\n{3}\n{4}", [None, "v1.0", "v1.0", None, "v2.0"]),
+    ],
+)
+def test_which_milestone_a_phase_is_in(roadmap, versions):
+    plan = read(roadmap.format(*(f"- [ ] Phase {number}: Oars" for number in range(1, 6))))
+    assert [phase.milestone for phase in plan.phases] == versions

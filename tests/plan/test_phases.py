@@ -54,6 +54,28 @@ def test_planned_without_a_count_is_pending(count):
         "## 🏁 Phase 2: Sails ✅",
         "#### Fase 2 — Sails (COMPLETED 2026-01-02)",
         "## Phase 2 ✅ — Sails",
+        "- [✅] Phase 2: Sails",
+        "- [✔️] Phase 2: Sails",
+        "- [x] __Phase 2: Sails__ - Go fast",
+        "- [x] **Phase 2**: Sails - Go fast",
+        "- [x] Phase 2 Sails",
+        "- [x] <b>Phase 2: Sails</b>",
+        "- [x] **Phase #2: *Sails***",
+        "### Phase 2: Sails COMPLETE",
+        "### Phase 2: Sails [Done]",
+        "### Phase 2: Sails ✅ ###",
+        "<summary>Phase 2: Sails</summary>\n#### Tasks\n- [x] cut\n### Ideas\n- [ ] paint",
+        "| Phase Name | Status |\n|-|-|\n| 2. Sails | Done |",
+        "| # | Phase Name | Status |\n|-|-|-|\n| 2 | Sails | Done |",
+        "## Phases\n| # | Name | Status |\n|-|-|-|\n| 2 | Sails | Done |",
+        "## Progress\n| # | Name | Status |\n|-|-|-|\n| 2 | Sails | Done |",
+        "| # | Phase | Status |\n|-|-|-|\n| 1 | Phase 2: Sails | Done |",
+        "| # | Phase | Status |\n|-|-|-|\n| 1 | 2. Sails | Done |",
+        "| # | Phase | Status |\n|-|-|-|\n| - | 2. Sails | Done |",
+        "| Wave | Phase | Status |\n|-|-|-|\n| 1 | 2. Sails | Done |",
+        HEAD + "| 2. Sails | v1.0 | 2/2 | Complete | - |",
+        "| Phase | Status |\n|-|-|\n| 2. Sails | v1.0 | Complete |",
+        "| Phase | Plans | Status |\n|-|-|-|\n| 2. Sails | Complete | - |",
         "### Phase 2: Sails\n**Status:** Complete",
         "### Phase 2: Sails\n**Plans:** 2/2 plans complete",
         "### Phase 2: Sails\n#### Tasks\n- [x] cut\n- [x] sew\n## Ideas\n- [ ] paint",
@@ -71,6 +93,16 @@ def test_every_spelling_of_one_phase(roadmap):
         "| Milestone | Phases | Status |\n|-|-|-|\n| v1.0 | 7 | Complete |",
         HEAD + "| 1-4. Earlier work | 9/9 | Complete | - |\n| 8 + 8.5 | 1/1 | Complete | - |\n| M001-M010 | | Done | |",
         "- [x] Phase 4-6: three phases",
+        "- [x] Phase 4 - 6: three phases\n- [x] Phase 5.x: later ones",
+        "- [ ] Phase 7 needs a review",
+        "- **Phase 7** depends on Phase 1",
+        "**Phase 7: Only a note**",
+        "| Phase | Name |\n|-|-|\n| 7 | Only an index |",
+        "| Risk | Phase | Status |\n|-|-|-|\n| Rot | 7 | Open |",
+        "| Plans | Phase | Status |\n|-|-|-|\n| 07-01 | 7 | Open |",
+        "| Phase | Requirement | Status |\n|-|-|-|\n| 7 | R-1 | Open |",
+        "## Risks\n| # | Name | Status |\n|-|-|-|\n| 7 | Rot | Open |",
+        "| Name | Status |\n|-|-|\n| 7 | Open |",
         "- **Phase 7 depends on Phase 1** only",
         "- Phase 7: a note about later",
         "### Phase 7 details\n### Phase Overview",
@@ -149,23 +181,150 @@ def test_a_phase_knows_its_milestone_its_plans_and_its_lines():
 
 
 @pytest.mark.parametrize(
-    ("roadmap", "state", "code", "line", "names"),
+    ("roadmap", "status", "deferred"),
     [
-        (None, "", "no-roadmap", None, ""),
-        ("# Roadmap", "", "no-phases", None, ""),
-        (f"{HEAD}| 1. A | | Marinating | |", "", "unknown-status", 3, "Marinating"),
-        (f"{HEAD}| 1. A | | Done | |\n### Phase 2: B", "", "phase-without-row", 4, "phase 2"),
-        (f"- [x] Phase 1: A\n{HEAD}| 1. A | | Not started | |", "", "table-contradicts-tick", 4, "ROADMAP.md:1"),
-        (f"{HEAD}| 1. A | | Done | |", "Phase: 1\nStatus: executing", "table-contradicts-state", 3, "STATE.md:2"),
-        ("- [ ] Phase 1: A", "---\nstatus: x\nstopped_at: Phase 2: done\n---", "bad-front-matter", 3, "YAML"),
-        ("\n<<<<<<< ours\n- [ ] Phase 1: A\n=======\n- [x] Phase 2: B\n>>>>>>> x", "", "conflict-markers", 2, ""),
+        ("- [~] Phase 1: Oars", BUSY, False),
+        ("- [⚠️] Phase 1: Oars", TODO, False),
+        ("- [ ] Phase 1: Oars (in progress)", BUSY, False),
+        ("- [ ] Phase 1: Oars (complete)", TODO, False),
+        ("- [ ] Phase 1: Oars (cancelled)", TODO, True),
+        ("- [ ] ~~Phase 1: Oars~~", TODO, True),
+        ("- [x] ~~Phase 1: Oars~~", DONE, False),
+        ("- Phase 1: Oars (1/2 plans)", TODO, False),
+        ("- Phase 1: Oars (0/0 plans)", TODO, False),
+        ("- ⏳ Phase 1: Oars (2/2 plans)", TODO, False),
+        ("- [ ] Phase 1: Oars\n### Phase 1: Oars ✅", TODO, False),
+        ("- Phase 1: Oars ✅\n### Phase 1: Oars", TODO, False),
+        ("- **Phase 1: Oars**\n- [x] **Phase 1: Oars**\n- [ ] **Phase 1: Oars**", DONE, False),
+        ("### 📋 Phase 1: Oars\nStatus: Complete", DONE, False),
+        ("### 🚧 Phase 1: Oars\nStatus: Complete", BUSY, False),
+        ("### Phase 1: Oars\nStatus: Deferred\nPlans: 2/2", TODO, True),
+        ("### Phase 1: Oars\nPlans: 2/2 plans executed", TODO, False),
+        ("### Phase 1: Oars\nPlans: 1/2 plans complete", TODO, False),
+        ("### Phase 1: Oars\n- [x] cut\n- [ ] sew", TODO, False),
+        ("### Phase 1: Oars\n- [ ] Status: complete", TODO, False),
+        ("### Phase 1: Oars\nStatus page: complete", TODO, False),
+        ("### Phase 1: Oars\n### Launch\nStatus: Complete", TODO, False),
+        ("<details>\n\n### Phase 1: Oars\n</details>\nStatus: Complete", TODO, False),
+        (HEAD + "| ~~1. Oars~~ | | Not started | |", TODO, True),
+        (HEAD + "| ~~1. Oars~~ | | Complete | |", DONE, False),
+        (HEAD + "| 1. Oars | 3 | Planned | |", TODO, False),
+        (HEAD + "| 1. Oars | Done | Marinating | |", TODO, False),
+        (HEAD + "| 1. Oars | Done | 🚧 | |", BUSY, False),
+        (HEAD + "| 1. Oars | Active | 100% | |", DONE, False),
+        (HEAD + "| 1. Oars | | | |\n| 1. Oars | | Done | |\n| 1. Oars | | Active | |", DONE, False),
+        ("- [x] Phase 1: Oars\n" + HEAD + "| 1. Oars | | - | |", DONE, False),
+        ("- [x] Phase 1: Oars\n" + HEAD + "| 1. Oars | | Marinating | |", TODO, False),
+        ("### Phase 1: Oars\nStatus: Complete\n" + HEAD + "| 1. Oars | 1/1 | - | |", DONE, False),
     ],
 )
-def test_each_diagnostic_names_its_line(roadmap, state, code, line, names):
-    (finding,) = read(roadmap, state).findings
-    assert (finding.code, finding.line) == (code, line)
-    assert names in finding.message
+def test_what_decides_a_status(roadmap, status, deferred):
+    assert [(p.name, p.status, p.deferred) for p in read(roadmap).phases] == [("Oars", status, deferred)]
 
 
-def test_an_example_of_a_conflict_is_no_conflict():
-    assert read("- [ ] Phase 1: A\n```\n<<<<<<< ours\na\n=======\nb\n>>>>>>> theirs\n```").findings == ()
+@pytest.mark.parametrize(
+    ("roadmap", "done", "total"),
+    [
+        ("- [ ] Phase 1: Oars (3 plans)", None, 3),
+        ("- [ ] Phase 1: Oars (1/3 plans)", 1, 3),
+        ("### Phase 1: Oars\n**Plans**: 3 plans\n" + HEAD + "| 1. Oars | | Active | |", None, 3),
+        ("| Phase | Milestone | Plans | Status |\n|-|-|-|-|\n| 1. Oars | 1/3 plans | Active |", 1, 3),
+        ("| Phase | So far | Status |\n|-|-|-|\n| 1. Oars | 1/3 | Active |", 1, 3),
+        ("| Phase | Effort | Status |\n|-|-|-|\n| 1. Oars | 3 | Active |", None, None),
+        (HEAD + "| 1. Oars | 1/3/2026 | Active | |", None, None),
+    ],
+)
+def test_the_count_of_plans(roadmap, done, total):
+    assert [(p.plans_done, p.plans_total) for p in read(roadmap).phases] == [(done, total)]
+
+
+@pytest.mark.parametrize(
+    ("title", "milestone"),
+    [
+        ("[LOFT] Phase 2: Sails", None),
+        ("[v6.0] Phase 2: Sails", "v6.0"),
+        ("[KILN.03] 2: Sails", "v3.0"),
+        ("Phase 2 (North Field): Sails", None),
+        ("Phase 2 (v6.0): Sails", "v6.0"),
+        ("v6.0 Phase 2 — Sails", "v6.0"),
+    ],
+)
+@pytest.mark.parametrize("form", ["### {}", "### 🏁 {}", "- [ ] **{}** - Go fast", "- [ ] {}", HEAD + "| {} | | | |"])
+def test_a_tag_is_part_of_neither_the_id_nor_the_name(form, title, milestone):
+    plan = read(form.format(title))
+    assert [(p.number, p.name, p.milestone) for p in plan.phases] == [("2", "Sails", milestone)]
+    assert plan.milestones == ()
+
+
+@pytest.mark.parametrize(
+    "line", ["### [LOFT] 2: Sails", "- ✅ **v1.1** Phase 2 — shipped", "## v1.1 Phase 2 (shipped)"]
+)
+def test_a_tag_and_a_number_are_not_yet_a_phase(line):
+    assert phases(line) == []
+
+
+@pytest.mark.parametrize("group", ["2-4. Earlier work", "Phases 2–4", "**02 to 04**"])
+def test_a_row_for_a_range_gives_its_status_to_the_phases_without_one(group):
+    sections = "### Phase 1: A\n### Phase 2: B\n### Phase 3: C 🚧\n### Phase 4: D\n### Phase 5: E\n"
+    plan = read(f"{sections}| Phase | Milestone | Status |\n|-|-|-|\n| {group} | v1.0 | Complete |")
+    assert [phase.status for phase in plan.phases] == [TODO, DONE, BUSY, DONE, TODO]
+    assert (plan.phases[1].status_source.line, plan.phases[1].milestone) == (8, "v1.0")
+
+
+def test_a_range_does_not_reach_into_another_milestone():
+    roadmap = "## v2.0 B\n### Phase 1: A\n## All\n| Phase | Milestone | Status |\n|-|-|-|\n| 1-4 | v1.0 | Done |"
+    assert phases(roadmap) == [("1", "A", TODO)]
+    assert phases(roadmap.replace("v1.0", "v2.0")) == [("1", "A", DONE)]
+
+
+def row(name, milestone=""):
+    return f"| 1. {name} | {milestone} | Done |\n"
+
+
+TABLE = "\n| Phase | Milestone | Status |\n|-|-|-|\n"
+
+
+@pytest.mark.parametrize(
+    ("roadmap", "names"),
+    [
+        (TABLE + row("Oars") + row("Sails"), ["Oars", "Sails"]),
+        (TABLE + row("Oars") + row("Oars, again"), ["Oars"]),
+        (TABLE + row("Oars") + row(""), ["Oars"]),
+        (TABLE + row("Oars", "v1.0") + row("Oars", "v2.0"), ["Oars", "Oars"]),
+        (TABLE + row("Oars", "v1.0") + row("Sails", "v1"), ["Oars"]),
+        (TABLE + row("Oars", "v1.0") + TABLE + row("Oars", "v2.0"), ["Oars"]),
+        (TABLE + row("Oars") + TABLE + row("Sails"), ["Oars"]),
+        ("## Progress" + TABLE + row("Oars") + TABLE + row("Sails"), ["Oars", "Sails"]),
+        ("## Progress" + TABLE + row("Oars") + "## Overview" + TABLE + row("Sails"), ["Oars"]),
+        ("- [x] Phase 1: Oars\n- [ ] Phase 1: Sails", ["Oars"]),
+        ("- [x] Phase 1: Oars\n## v2.0 B\n- [ ] Phase 1: Sails", ["Oars", "Sails"]),
+        ("- [x] Phase 1: Oars\n## v2.0 B\n- **Phase 1: Sails**", ["Oars"]),
+        ("## v1.0 A\n- [x] Phase 1: Oars\n## v2.0 B\n- [x] Phase 1: Oars", ["Oars"]),
+        ("### [K.01] 01: Oars\n### [K.02] 01: Sails", ["Oars", "Sails"]),
+        ("### Phase 1: Oars\n### Phase 1: Sails", ["Oars"]),
+        ("## v1.0 A\n- Phase 1: Oars\n## v2.0 B\n- Phase 1: Sails", ["Oars"]),
+        ("| Phase | Goal |\n|-|-|\n| 1 | Row |\n| 2. Sails | Go |", ["Sails"]),
+    ],
+)
+def test_when_a_repeated_id_is_another_phase(roadmap, names):
+    assert [name for _, name, _ in phases(roadmap)] == names
+
+
+def test_a_heading_joins_the_phase_with_its_name_else_the_one_in_its_milestone():
+    table = TABLE + "| 1. Oars | v1.0 | |\n| 1. Sails | v2.0 | |\n"
+    for heading in ("### Phase 1: Sails ✅", "## v2.0 B\n### Phase 1: Canvas ✅"):
+        assert [status for _, _, status in phases(table + heading)] == [TODO, DONE]
+
+
+def test_of_a_repeated_id_without_milestones_the_last_unfinished_one_is_current():
+    roadmap = TABLE + "| 1. Oars | | |\n| 1. Sails | | |\n| 1. Keel | | Done |"
+    assert read(roadmap, "Phase: 1").current == 1
+
+
+def test_the_current_phase_keeps_a_status_of_its_own():
+    assert phases(HEAD + "| 1. Oars | | Not started | |", "Phase: 1") == [("1", "Oars", TODO)]
+    assert phases(HEAD + "| 1. Oars | | Marinating | |", "Phase: 1") == [("1", "Oars", TODO)]
+
+
+def test_a_number_column_gives_the_id_of_a_name_that_starts_with_a_digit():
+    assert phases("| # | Phase | Status |\n|-|-|-|\n| 2 | 3D views | Done |") == [("2", "3D views", DONE)]

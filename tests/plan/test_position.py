@@ -18,6 +18,18 @@ from tests.plan.reading import read
         ("## Reference\nStatus: green\n## Current Position\nStatus: planning", "status", "planning"),
         ("---\nphase: 04-some-slug\n---", "current_phase", "04"),
         ("---\ncurrent_phase: null\n---\nPhase: 2.10 of 5", "current_phase", "2.10"),
+        ("Phase: [KILN.02] 03 of 5", "current_phase", "03"),
+        ("Phase: v6.0 Phase 3", "current_phase", "3"),
+        ("Phase: 2 (Sails) of 05", "phase_out_of", "5"),
+        ("Phase: 2 (Sails)", "phase_out_of", None),
+        ("Plan: 2 of 3", "current_plan", "2 of 3"),
+        ("Status：planning", "status", "planning"),
+        ("# History of tides\nStatus: planning", "status", "planning"),
+        ("## History\n## Now\nStatus: planning\nStatus: done", "status", "planning"),
+        ("## History\n### May\nStatus: done", "status", None),
+        ('---\nlast_updated: "2026-01-02T03:04:05Z"\n---', "last_updated", "2026-01-02T03:04:05Z"),
+        ("Last activity: 2026-01-02", "last_activity", "2026-01-02"),
+        ("**Paused At:** lunch", "paused_at", "lunch"),
         ("Phase: Not started", "current_phase", None),
         ("---\nprogress: {total_phases: 7, percent: 3}\n---", "total_phases", "7"),
         ("---\nprogress:\n\ttotal_phases: 7\n---", "total_phases", "7"),
@@ -38,9 +50,27 @@ def test_a_field(state, field, expected):
         ("## Blockers\n- no rope\n  - asked twice\n* tide", 2),
         ("## Blockers\n- None\n- No blockers known\n- _None yet._\n- (none)", 0),
         ("## Blockers\n- None of the pumps work\n- No access to the quay", 2),
+        ("## Blockers\n- ~~no rope~~ bought\n- [x] tide\n- **RESOLVED** fog\n- Resolved: ice", 0),
+        ("## Blockers\n- [ ] tide\n### Older\n- Resolved names leak", 2),
+        ("### Blockers\n- tide\n# Blockers\n- fog", 0),
         ("### Blockers/Concerns\n- tide", 0),
         ("## Blockers\n## Notes\n- tide", 0),
     ],
 )
 def test_blockers(section, count):
     assert len(read("", section).position.blockers) == count
+
+
+@pytest.mark.parametrize(
+    ("section", "concerns"),
+    [
+        ("### Blockers/Concerns\n- **tide**\n  - at noon\n- ~~fog~~\n### Todos\n- paint", [("tide", 2)]),
+        ("## Open Concerns\n- tide\n### Blockers\n- fog", [("tide", 2), ("fog", 4)]),
+        ("### Blockers/Concerns\n- None yet.\n- No open concerns", []),
+        ("## Blockers\n- tide", []),
+        ("### Resolved Blockers\n- tide", []),
+        ("## Archive\n### Blockers/Concerns\n- tide", []),
+    ],
+)
+def test_concerns(section, concerns):
+    assert [(concern.value, concern.source.line) for concern in read("", section).position.concerns] == concerns
