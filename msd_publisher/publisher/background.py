@@ -16,11 +16,13 @@ PATIENCE = 2.0  # seconds. A plan that stays in flux for longer is published as 
 _PAUSE = 0.01
 
 
-def in_background(project: Project, cause: str, *, hurried: bool = False) -> tuple[Report | None, Error | None]:
+def in_background(
+    project: Project, cause: str, *, hurried: bool = False, closed: bool = False
+) -> tuple[Report | None, Error | None]:
     """The report, unless all roots failed alike; and the first failure."""
     report = None
     try:
-        report = _publish_when_whole(project, cause, hurried)
+        report = _publish_when_whole(project, cause, Request(background=True, hurried=hurried, closed=closed))
         failure = next(iter(report.failures()), None)
     except Error as error:
         failure = error
@@ -35,18 +37,18 @@ def in_background(project: Project, cause: str, *, hurried: bool = False) -> tup
     return report, failure
 
 
-def _publish_when_whole(project: Project, cause: str, hurried: bool) -> Report:
-    is_whole = _wait_until_whole(project)
-    if not hurried and activity.removal_under_way(project):
+def _publish_when_whole(project: Project, cause: str, request: Request) -> Report:
+    is_whole = _wait_until_whole(project, closed=request.closed)
+    if not request.hurried and activity.removal_under_way(project):
         return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
-    return publish(project, Request(background=True, hurried=hurried, patient=is_whole), cause)
+    return publish(project, request._replace(patient=is_whole), cause)
 
 
-def _wait_until_whole(project: Project) -> bool:
+def _wait_until_whole(project: Project, *, closed: bool) -> bool:
     """False when our patience ran out first."""
     last = freshness.last_ledger(project)
     deadline = time.monotonic() + PATIENCE
-    while settling.is_in_flux(project.roots(), last):
+    while settling.is_in_flux(project.roots(), last, closed=closed):
         if time.monotonic() > deadline:
             return False
         time.sleep(_PAUSE)

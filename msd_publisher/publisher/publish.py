@@ -93,7 +93,7 @@ def _build(context: Context, root: str) -> Built:
 
 def _must_put_off(project: Project, request: Request, builds: list[Built], gone: list[str]) -> bool:
     roots = [os.path.dirname(path) for path in (*(built.stored.path for built in builds), *gone)]
-    if request.patient and settling.is_in_flux(roots, freshness.last_ledger(project)):
+    if request.patient and settling.is_in_flux(roots, freshness.last_ledger(project), closed=request.closed):
         return True
     if gone and project.repository and activity.git_may_be_writing_files(project.repository):
         return True

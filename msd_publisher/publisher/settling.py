@@ -18,13 +18,16 @@ QUIET_AT_FIRST = 0.05  # with no earlier look to compare with
 _REWORDING = 16  # bytes by which a changed status may shorten a roadmap
 
 
-def is_in_flux(roots: list[str], last: Ledger | None, now: float | None = None) -> bool:
-    """`last` is the ledger of the previous look at these planning roots."""
+def is_in_flux(roots: list[str], last: Ledger | None, now: float | None = None, *, closed: bool = False) -> bool:
+    """`last` is the ledger of the previous look at these planning roots.
+
+    `closed` says that the writer was seen to close its file. A roadmap may then be a little shorter without a wait.
+    """
     now = time.time() if now is None else now
     before = last.file_stamps() if last else {}
     documents = (os.path.join(root, name) for root in roots for name in DOCUMENTS)
     texts = dict.fromkeys([*documents, *(path for path in before if path.endswith(".md"))])
-    if any(_is_cut_short(path, before.get(path)) and _changed_within(QUIET, path, now) for path in texts):
+    if any(_is_cut_short(path, before.get(path), closed) and _changed_within(QUIET, path, now) for path in texts):
         return True
     if last is None:
         return any(_changed_within(QUIET_AT_FIRST, folder, now) for folder in _folders_of(roots))
@@ -35,7 +38,7 @@ def is_in_flux(roots: list[str], last: Ledger | None, now: float | None = None) 
     return any(_changed_within(QUIET, folder, now) for folder in scenes)
 
 
-def _is_cut_short(path: str, before: files.Stamp | None) -> bool:
+def _is_cut_short(path: str, before: files.Stamp | None, closed: bool) -> bool:
     stamp = files.stamp(path)
     if stamp is None or stamp == before:
         return False
@@ -44,7 +47,7 @@ def _is_cut_short(path: str, before: files.Stamp | None) -> bool:
         return True
     if before is None or not files.is_same_file(stamp, before):
         return False  # It was renamed into place, whole.
-    if os.path.basename(path) == ROADMAP:
+    if os.path.basename(path) == ROADMAP and not closed:
         return size < files.size_of(before) - _REWORDING
     return size < files.size_of(before) * 0.75
 

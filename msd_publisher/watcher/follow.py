@@ -148,7 +148,7 @@ class _Follower(Generic[Value]):
         ledger = Ledger()
         note_outline(ledger, project)
         answer = self._answer(project, ledger)
-        is_in_flux = settling.is_in_flux(project.roots(), self._ledger)
+        is_in_flux = settling.is_in_flux(project.roots(), self._ledger, closed=prompt is Prompt.SAVE)
         if self._patience.waits_while(is_in_flux or ledger.has_changed(), now):
             self._ask_at = now + _SOON
             return Look(again_in=_SOON)

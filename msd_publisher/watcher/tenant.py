@@ -125,7 +125,9 @@ class Tenant:
     def _publish(self, prompt: Prompt) -> None:
         project = self.desk.project
         started = self._loop.clock()
-        report, failure = in_background(project, self.desk.inbox.cause(), hurried=not self._is_busy)
+        report, failure = in_background(
+            project, self.desk.inbox.cause(), hurried=not self._is_busy, closed=prompt is Prompt.SAVE
+        )
         self._is_busy = report is not None and self._must_try_again(report)
         if self._is_busy:
             self._footing.expires_at = self._loop.clock() + pacing.BUSY

@@ -13,7 +13,7 @@ import filelock
 import pytest
 
 from msd_publisher.marker import liveness
-from msd_publisher.publisher import activity
+from msd_publisher.publisher import activity, background, settling
 from msd_publisher.system import descriptors
 from msd_publisher.system.file_events.trees import Trees
 from msd_publisher.watcher import loop, pacing, removal, tenant
@@ -35,7 +35,7 @@ from tests.support import (
 from tests.watcher.stepping import Silent, Stepped
 from tests.watcher.support import NEW, Exhausted, command, ready_to_ship
 
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only /proc shows who has a folder open")
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows who has a file or folder open")
 
 
 @pytest.fixture
@@ -287,3 +287,13 @@ def test_a_folder_made_just_behind_a_remover_is_taken_back(project, monkeypatch)
     with closing(Stepped(project)) as watcher:
         watcher.skip(0)
         assert set(project.rglob("*")) == before
+
+
+@on_linux
+def test_a_roadmap_that_was_saved_a_phase_shorter_is_not_waited_for(project, stepped, monkeypatch):
+    finish_phase(project, *["Complete"] * 8)
+    watcher = stepped(project)
+    monkeypatch.setattr(settling, "QUIET", 3600)
+    monkeypatch.setattr(background, "PATIENCE", 60)
+    finish_phase(project, *["Complete"] * 7)
+    watcher.until(lambda: len(statuses(project)) == 9)
