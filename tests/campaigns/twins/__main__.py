@@ -8,8 +8,10 @@ from collections import Counter
 from tests.campaigns import command_line, installs, twins
 from tests.campaigns.deck import dealt
 from tests.campaigns.sides import Fault
-from tests.campaigns.twins import original, rounds
+from tests.campaigns.twins import moves, original, rounds
 from tests.campaigns.twins.player import Player
+
+_MOVES = {move.__name__: move for move in moves.DECK}
 
 
 def _parse():
@@ -17,6 +19,9 @@ def _parse():
     parser.add_argument("--steps", type=int, default=1000, help="commands and edits to compare (default: 1000)")
     parser.add_argument("--round", type=int, default=0, metavar="N", help="start at this round, to see a fault again")
     parser.add_argument("--keep-going", action="store_true", help="after a fault, go on with the next round")
+    parser.add_argument(
+        "--only", action="append", choices=_MOVES, metavar="MOVE", help="play only such moves of moves.py, without LFS"
+    )
     parser.add_argument(
         "--commands",
         type=command_line.folder_of_commands,
@@ -37,9 +42,23 @@ def _parse():
     return options
 
 
-def _play(player, setup, steps_left):
-    cards = dealt(setup.deck, player.chance)
-    while player.pair.steps < min(setup.steps, steps_left):
+def _setups(options):
+    """Each round's number and setup, without end."""
+    for number in itertools.count(options.round):
+        setup = rounds.SETUPS[number % len(rounds.SETUPS)]
+        if setup.lfs is rounds.Lfs.NONE or not options.only:
+            yield number, setup
+
+
+def _deck(options, setup):
+    if options.only:
+        return {_MOVES[name]: 1 for name in options.only}
+    return setup.deck
+
+
+def _play(player, deck, steps):
+    cards = dealt(deck, player.chance)
+    while player.pair.steps < steps:
         move = next(cards)
         move(player)
     player.check()
@@ -51,14 +70,14 @@ def main():
     folder = command_line.scratch("twins")
     start = original.make(folder, options.commands)
     total = Counter()
-    for number in itertools.count(options.round):
-        setup = rounds.SETUPS[number % len(rounds.SETUPS)]
+    for number, setup in _setups(options):
+        steps = min(setup.steps, options.steps - total["steps"])
         place = folder / f"round-{number}"
         chance = random.Random(f"{options.seed}/{number}")
         began = time.monotonic()
         try:
             with rounds.wired_pair(setup, start, place, options.commands, options.overlook) as pair:
-                _play(Player(pair, chance, host), setup, options.steps - total["steps"])
+                _play(Player(pair, chance, host), _deck(options, setup), steps)
         except Fault as fault:
             total["faults"] += 1
             print(f"round {number} ({setup}), after {pair.steps} steps: FAULT: {fault}\n  Kept in {place}", flush=True)
