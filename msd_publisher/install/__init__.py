@@ -1,4 +1,4 @@
-"""Wiring a project up: git hooks, a pre-commit entry and agents' hooks.
+"""Setting up a project or a machine: git's hooks, hook runners, agents' hooks and the watcher's service.
 
 Each kind works out a list of `Edit`s and changes nothing itself, so `--dry-run` shows exactly what
 would happen. We edit only our own entries.

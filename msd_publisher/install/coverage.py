@@ -1,60 +1,83 @@
-"""What keeps a project's snapshot fresh now, and what does not."""
+"""What keeps `state.json` fresh now, and what does not."""
+
+from pathlib import Path
 
 from msd_publisher.errors import Error
-from msd_publisher.install import agents, git_hooks, pre_commit
+from msd_publisher.install import agents, git_client, git_coverage, service, trial
+from msd_publisher.install.git_hooks import config_hooks
 from msd_publisher.install.items import Item
-from msd_publisher.install.sites import ProjectSite as Site
+from msd_publisher.install.sites import ProjectSite, UserSite
 from msd_publisher.marker import liveness
+from msd_publisher.workspace import watched
+
+_INSTALL = "msd-hooks install --global"
 
 
-def survey(site: Site) -> list[Item]:
-    items = _git(site)
-    watcher = liveness.watcher_of(site.project)
-    edits = f"hand edits: a watcher (pid {watcher}) has this project"
-    return [
-        *items,
-        Item(
-            "watcher",
-            bool(watcher),
-            edits if watcher else "hand edits: only msd-watch sees one at once, and no watcher is running",
-        ),
-        *agents.survey(site),
-    ]
+def of_project(site: ProjectSite) -> list[Item]:
+    return [*git_coverage.survey(site), _watcher_item(site), *agents.survey(site)]
 
 
-def _git(site: Site) -> list[Item]:
-    repository = site.repository
-    if repository is None:
-        return [Item("git", False, "git commands: this project is not in a git repository")]
-    items = []
+def of_user(site: UserSite) -> list[Item]:
+    """Each piece is tried, and not only read."""
+    return [_user_git_item(site), *_service_items(site), *agents.survey(site)]
+
+
+def _watcher_item(site: ProjectSite) -> Item:
+    if pid := liveness.watcher_of(site.project):
+        return Item(name="watcher", covered=True, text=f"hand edits: a watcher (pid {pid}) has this project")
+    text = "hand edits: only msd-watch sees one at once, and no watcher is running"
+    return Item(name="watcher", covered=False, text=text)
+
+
+def _user_git_item(site: UserSite) -> Item:
     try:
-        if pre_commit.Wiring(site).is_installed():
-            missing = pre_commit.missing_stages(repository)
-            todo = ": run pre-commit install" + "".join(f" -t {stage}" for stage in missing) if missing else ""
-            items.append(
-                Item("pre-commit", not missing, f"commit, checkout, merge and rebase, through pre-commit{todo}")
-            )
+        fault = _user_git_fault(site)
     except Error as error:
-        items.append(Item("pre-commit", False, str(error)))
-    what = (
-        "git stash, reset and push"
-        if items and items[0].covered
-        else "git commit, checkout, merge, rebase, pull, stash, reset and push"
-    )
-    try:
-        other = git_hooks.owner(repository)
-    except Error as error:
-        return [*items, Item("git", False, f"{what}: {error}")]
-    if other:
-        covered = git_hooks.added_by_hand(site, other[1])
-        why = (
-            f", through {other[0]}"
-            if covered
-            else f": {other[0]} owns the hooks; msd-hooks install prints the lines to add"
+        fault = str(error)
+    if fault:
+        return Item(name="git", covered=False, text=f"git commands: {fault}")
+    return Item(name="git", covered=True, text=f"git {git_coverage.listed(git_coverage.ALL_COMMANDS)}")
+
+
+def _user_git_fault(site: UserSite) -> str | None:
+    if not git_client.has_config_hooks():
+        return (
+            f"one hook for all projects needs git {git_client.FIRST_WITH_CONFIG_HOOKS}; "
+            "run msd-hooks install in each project, or use --watch"
         )
-    else:
-        missing = [name for name in git_hooks.HOOKS if name not in git_hooks.installed(site, repository)]
-        covered = not missing
-        some = f"no working {', '.join(missing)} hook; " if len(missing) < len(git_hooks.HOOKS) else ""
-        why = "" if covered else f": {some}run msd-hooks install"
-    return [*items, Item("git", covered, what + why)]
+    if config_hooks.firing_events(Path(site.home.anchor), config_hooks.FOR_ALL_PROJECTS) != set(config_hooks.EVENTS):
+        return f"no working hook; run {_INSTALL}"
+    if not trial.publishes(_stage_in_new_repository):
+        return f"the hook was tried, and published nothing; run {_INSTALL}"
+    return None
+
+
+def _stage_in_new_repository(folder: Path) -> None:
+    git_client.ask(folder, "init", "--template=")
+    git_client.ask_as_user(folder, "add", "--force", ".planning")
+
+
+def _service_items(site: UserSite) -> list[Item]:
+    folders = watched.folders()
+    if not folders or not service.is_installed(site):
+        return [Item(name="watcher", covered=False, text=f"hand edits: run {_INSTALL} --watch FOLDER")]
+    manager_fault = _service_fault(site)
+    return [_watched_item(folder, manager_fault) for folder in folders]
+
+
+def _watched_item(folder: Path, manager_fault: str | None) -> Item:
+    what = f"every change under {folder}, hand edits too"
+    if manager_fault:
+        return Item(name="watcher", covered=False, text=f"{what}: {manager_fault}")
+    if not folder.is_dir():
+        return Item(name="watcher", covered=False, text=f"{what}: that folder is gone")
+    return Item(name="watcher", covered=True, text=what)
+
+
+def _service_fault(site: UserSite) -> str | None:
+    try:
+        if service.manager().is_running(site):
+            return None
+    except Error as error:
+        return str(error)
+    return f"the watcher's service is not running; run {_INSTALL}"

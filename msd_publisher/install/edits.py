@@ -29,6 +29,14 @@ class Edit(NamedTuple):
         lines = difflib.unified_diff(_lines(self.old), _lines(self.new), lineterm="", n=1)
         return list(lines)[2:]  # The first two would name the file.
 
+    def followed_by(self, action: Callable[[], None]) -> "Edit":
+        def after() -> None:
+            if self.after:
+                self.after()
+            action()
+
+        return self._replace(after=after)
+
     def apply(self) -> None:
         try:
             if self.before:

@@ -4,26 +4,24 @@ import os
 import re
 from pathlib import Path
 
+from msd_publisher.install import git_client
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import ProjectSite
-from msd_publisher.system import files, programs
-from msd_publisher.workspace import git
-
-_PATIENCE = 30.0  # Someone waits for the answer, so a slow disk may take its time.
+from msd_publisher.system import files
 
 
 def is_tracked(site: ProjectSite, path: Path) -> bool:
     """Raises NoAnswerError."""
     if site.repository is None:
         return False
-    return bool(ask_git(site.top, "ls-files", "--", f":(literal){_relative(site, path)}"))
+    return bool(git_client.ask(site.top, "ls-files", "--", f":(literal){_relative(site, path)}"))
 
 
 def is_ignored(site: ProjectSite, path: Path) -> bool:
     """Whether `git add -A` passes the file by. It need not exist. Raises NoAnswerError."""
     if site.repository is None:
         return False
-    return bool(ask_git(site.top, "check-ignore", "--", f"./{_relative(site, path)}"))
+    return bool(git_client.ask(site.top, "check-ignore", "--", f"./{_relative(site, path)}"))
 
 
 def hide(site: ProjectSite, *paths: Path) -> list[Edit]:
@@ -54,12 +52,6 @@ def reveal(site: ProjectSite, *paths: Path) -> list[Edit]:
     if new == old:
         return []
     return [Edit(exclude, old=old, new=new)]
-
-
-def ask_git(folder: Path, *words: str) -> str:
-    """What git prints, with no hook or monitor run. Exit status 1 is git's "no". Raises NoAnswerError."""
-    printed = programs.output(["git", *words], str(folder), git.safe_environment(), _PATIENCE, fine=(0, 1))
-    return os.fsdecode(printed)
 
 
 def _relative(site: ProjectSite, path: Path) -> str:

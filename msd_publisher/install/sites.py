@@ -1,20 +1,21 @@
 """Where we install: in one project, or for every project of the user."""
 
 import os
-import shlex
 from pathlib import Path
 from typing import NamedTuple
 
 from msd_publisher.system import files
-from msd_publisher.system.paths import is_inside
-from msd_publisher.workspace import git
 from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.repository import Repository
 
 
 class ProjectSite(NamedTuple):
     project: Project
-    repository: git.Repository | None
     scripts: Path  # the folder of our commands
+
+    @property
+    def repository(self) -> Repository | None:
+        return self.project.repository
 
     @property
     def folder(self) -> Path:
@@ -28,6 +29,11 @@ class ProjectSite(NamedTuple):
         return Path(self.repository.top)
 
     @property
+    def place(self) -> str:
+        """The project's folder, for a git hook, which runs at the top of the work tree."""
+        return self.seen_from(self.top)
+
+    @property
     def receipts(self) -> Path:
         if self.repository is None:
             return Path(self.project.runtime)
@@ -36,18 +42,6 @@ class ProjectSite(NamedTuple):
     def seen_from(self, folder: Path) -> str:
         """The project's folder, for a command that runs in `folder`."""
         return Path(os.path.relpath(self.folder, folder)).as_posix()
-
-    def mark_command(self, folder: Path, argument: str) -> str:
-        """A command that is silent, and succeeds, where we are not installed."""
-        place = self.seen_from(folder)
-        words = shlex.join((["-C", place] if place != "." else []) + [argument])
-        if files.WINDOWS:
-            return f'"{self.scripts / "msd-publish"}" --marker {words}'
-        home = os.path.expanduser("~")
-        scripts = shlex.quote(str(self.scripts))
-        if home != os.sep and is_inside(self.scripts, home):
-            scripts = '"$HOME"/' + shlex.quote(os.path.relpath(self.scripts, home))
-        return f'PATH={scripts}:"$PATH" msd-mark {words} >/dev/null 2>&1 || true'
 
 
 class UserSite(NamedTuple):

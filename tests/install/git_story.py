@@ -3,7 +3,7 @@
 from tests.support import git, is_fresh, published, roadmap, settle, state, write
 
 
-def tell_the_story(project, scratch, *, plain_hooks=False, tracked=False):
+def tell_the_story(project, scratch, *, plain_hooks=False, push=False, tracked=False):
     """No command may fail or lose unstaged work. An untracked snapshot is fresh after each."""
 
     def step(*words, at=project):
@@ -44,6 +44,7 @@ def tell_the_story(project, scratch, *, plain_hooks=False, tracked=False):
         step("stash", "-q")
         step("stash", "pop", "-q")
         step("reset", "-q", "--hard")
+    if push:
         git(project, "remote", "add", "origin", scratch / "remote")
         step("push", "-qu", "origin", "main")
         write(project / ".planning/STATE.md", state("ready"))

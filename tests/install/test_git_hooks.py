@@ -1,4 +1,3 @@
-import json
 import os
 import pty
 import shutil
@@ -7,8 +6,8 @@ import sys
 
 import pytest
 
-from msd_publisher.install.git_hooks import HOOKS
 from tests.install.git_story import tell_the_story
+from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks
 from tests.support import (
     commit,
     contents,
@@ -26,34 +25,84 @@ from tests.support import (
 )
 
 
-def hooks(project, *words, **options):
-    return run("msd-hooks", *words, cwd=project, **options)
-
-
-def test_the_snapshot_is_fresh_after_every_git_command(repository, tmp_path):
+def test_the_snapshot_is_fresh_after_every_git_command(repository, tmp_path, each_git):
     said = hooks(repository, "install").stdout
     assert all(words in said for words in ("Covered:\n  git commit", "only msd-run", "only msd-watch"))
-    tell_the_story(repository, tmp_path, plain_hooks=True)
+    sees_push = "push" in covered(repository)["git"]
+    assert sees_push == (each_git == "new_git")
+    tell_the_story(repository, tmp_path, plain_hooks=True, push=sees_push)
 
 
-def test_a_tracked_file_breaks_no_git_command(tracked, tmp_path):
+@pytest.mark.parametrize("flag", ["--amend", "--allow-empty"])
+def test_a_commit_that_leaves_the_index_alone_is_seen(repository, each_git, flag):
+    hooks(repository, "install")
+    finish_phase(repository)
+    git(repository, "commit", "-q", "--no-verify", flag, "-m", "again")
+    settle(repository)
+    assert is_fresh(repository)
+
+
+def test_a_new_git_needs_no_hook_file_and_gets_its_config_back(repository, new_git):
+    before = (repository / ".git/config").read_bytes()
+    git(repository, "config", "core.hooksPath", os.devnull)
+    hooks(repository, "install")
+    assert hook_names(repository) == []
+    git(repository, "config", "--unset", "core.hooksPath")
+    git(repository, "config", "hook.msd-publisher.enabled", "false")
+    assert covered(repository) == {}
+    hooks(repository, "uninstall")
+    assert (repository / ".git/config").read_bytes() == before
+
+
+def test_hook_files_move_into_the_config_once_git_is_new(request, repository, monkeypatch):
+    request.getfixturevalue("old_git")
+    hooks(repository, "install")
+    assert hook_names(repository) == ["post-index-change", "prepare-commit-msg"]
+    monkeypatch.setenv("PATH", os.pathsep.join(folder for folder in os.get_exec_path() if "pytest-" not in folder))
+    request.getfixturevalue("new_git")
+    hooks(repository, "install")
+    assert hook_names(repository) == []
+    assert "push" in covered(repository)["git"]
+
+
+def test_msd_skip_turns_our_hooks_off(repository, each_git):
+    hooks(repository, "install")
+    finish_phase(repository)
+    git(repository, "commit", "-qam", "quiet", env=os.environ | {"MSD_SKIP": "1"})
+    settle(repository)
+    assert not is_fresh(repository)
+
+
+def test_no_program_of_the_repository_runs_through_a_relative_path_entry(repository, each_git, tmp_path):
+    for name in ("msd-mark", "msd-publish", "git-lfs", "sh", "setsid", "mkdir", "git"):
+        script(repository / name, f"echo {name} >>{tmp_path}/ran")
+    options = {"env": os.environ | {"PATH": f".:{os.environ['PATH']}"}, "cwd": repository}
+    run(shutil.which("msd-hooks"), "install", **options)
+    finish_phase(repository)
+    run(shutil.which("git"), "-c", "maintenance.auto=false", "commit", "-qam", "done", **options)
+    settle(repository)
+    assert is_fresh(repository)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_tracked_file_breaks_no_git_command(tracked, tmp_path, each_git):
     assert "rm --cached" in hooks(tracked, "install").stdout
     tell_the_story(tracked, tmp_path, tracked=True)
 
 
-def test_installing_twice_changes_nothing_and_a_dry_run_nothing_at_all(repository):
+def test_installing_twice_changes_nothing_and_a_dry_run_nothing_at_all(repository, each_git):
     (repository / ".claude").mkdir()
     before = files_in(repository)
     said = hooks(repository, "install", "--dry-run").stdout
-    assert "would create .git/hooks/pre-push" in said
+    assert "msd_leave" in said
     assert '+    "Stop": [' in said
     assert files_in(repository) == before
     hooks(repository, "install")
-    once = files_in(repository)
+    once = files_in(repository, skipped=".git/msd/")
     hooks(repository, "install")
     hooks(repository, "uninstall", "--dry-run")
     hooks(repository, "status")
-    assert files_in(repository) == once
+    assert files_in(repository, skipped=".git/msd/") == once
 
 
 SHELL = 'set -eu; echo "${0##*/} $1 $(cat)" >"$(dirname "$0")/../../seen"; . "$(dirname "$0")/helper"; exit 1'
@@ -65,8 +114,8 @@ sys.exit(1)"""
 
 
 @pytest.mark.parametrize("kind", ["shell", "python", "link", "polyglot"])
-def test_a_strangers_hook_keeps_its_name_arguments_stdin_and_status(repository, tmp_path, kind):
-    hook = repository / ".git/hooks/pre-push"
+def test_a_strangers_hook_keeps_its_name_arguments_and_status(repository, kind, old_git):
+    hook = repository / ".git/hooks/prepare-commit-msg"
     write(hook.parent / "helper", "")
     if kind == "link":
         script(repository / "dispatch", SHELL)
@@ -76,17 +125,16 @@ def test_a_strangers_hook_keeps_its_name_arguments_stdin_and_status(repository, 
     else:
         script(hook, *((SHELL,) if kind == "shell" else (PYTHON, sys.executable)))
     original = contents(hook.parent)
-    git(tmp_path, "init", "-q", "--bare", "remote")
     for _ in range(2):
         hooks(repository, "install")
     finish_phase(repository)
-    assert run("git", "push", tmp_path / "remote", "main", cwd=repository, check=False).returncode == 1
-    assert (repository / "seen").read_text().startswith(f"pre-push {tmp_path}/remote refs/heads/main ")
+    assert run("git", "commit", "--allow-empty", "-m", "x", cwd=repository, check=False).returncode == 1
+    assert (repository / "seen").read_text().startswith("prepare-commit-msg .git/COMMIT_EDITMSG")
     settle(repository)
     assert is_fresh(repository)
     hooks(repository, "uninstall")
     assert contents(hook.parent) == original
-    assert not list(repository.glob(".git/*msd*"))
+    assert not list(repository.glob(".git/hooks.msd"))
 
 
 def test_a_slow_hook_named_pre_commit_does_not_hold_the_publish(repository):
@@ -96,8 +144,8 @@ def test_a_slow_hook_named_pre_commit_does_not_hold_the_publish(repository):
     assert is_fresh(repository)
 
 
-def test_a_disabled_hook_stays_disabled(repository):
-    hook = write(repository / ".git/hooks/post-commit", "#!/bin/sh\ntouch ran\n")
+def test_a_disabled_hook_stays_disabled(repository, old_git):
+    hook = write(repository / ".git/hooks/prepare-commit-msg", "#!/bin/sh\ntouch ran\n")
     original = contents(hook.parent)
     hooks(repository, "install")
     commit(repository)
@@ -105,18 +153,18 @@ def test_a_disabled_hook_stays_disabled(repository):
     assert (contents(hook.parent), (repository / "ran").exists()) == (original, False)
 
 
-def test_lines_that_a_user_adds_to_our_hook_run_and_stay(repository):
+def test_lines_that_a_user_adds_to_our_hook_run_and_stay(repository, old_git):
     hooks(repository, "install")
-    hook = repository / ".git/hooks/post-checkout"
+    hook = repository / ".git/hooks/prepare-commit-msg"
     write(hook, hook.read_text() + 'echo "$# $PWD" >seen\n')
-    git(repository, "switch", "-qc", "other")
-    assert (repository / "seen").read_text(encoding="utf-8") == f"3 {repository}\n"
+    commit(repository)
+    assert (repository / "seen").read_text(encoding="utf-8") == f"2 {repository}\n"
     hooks(repository, "uninstall")
     assert ">seen" in hook.read_text()
     assert "msd_leave" not in hook.read_text()
 
 
-def test_plans_in_subfolders_of_a_linked_worktree(tmp_path):
+def test_plans_in_subfolders_of_a_linked_worktree(tmp_path, each_git):
     main, linked = tmp_path / "main", tmp_path / "linked"
     names = ["apps/it's $(one)", "apps/two"]
     for name in names:
@@ -135,41 +183,43 @@ def test_plans_in_subfolders_of_a_linked_worktree(tmp_path):
     assert published(main / names[0]) is None
 
 
-@pytest.mark.parametrize("owner", ["husky", "lefthook", "shared"])
-def test_where_another_tool_owns_the_hooks_we_print_lines_that_work(repository, tmp_path, owner):
-    if owner == "lefthook":
-        write(repository / "lefthook.yml", "")
-    else:
-        git(repository, "config", "core.hooksPath", ".husky/_" if owner == "husky" else tmp_path / "shared")
-    said = hooks(repository, "install").stdout
-    assert not any((repository / ".git/hooks" / name).exists() for name in HOOKS)
-    assert not (tmp_path / "shared").exists()
-    line = next(line for line in said.splitlines() if "msd-mark post-commit" in line)
-    finish_phase(repository)
-    run("sh", "-c", json.loads(line.split("run: ")[1]) if owner == "lefthook" else line.split(":  ")[1], cwd=repository)
-    settle(repository)
-    assert is_fresh(repository)
-
-
-def test_hooks_whose_package_is_gone_are_silent(repository, tmp_path):
-    (tmp_path / "bin").mkdir()
-    for name in ("msd-hooks", "msd-mark", "msd-publish"):
-        shutil.copy(shutil.which(name), tmp_path / "bin")
-    script(repository / ".git/hooks/post-checkout", "true", "/bin/sh -eu")
-    run(tmp_path / "bin/msd-hooks", "install", cwd=repository)
-    shutil.rmtree(tmp_path / "bin")
+def test_hooks_whose_package_is_gone_are_silent(repository, tmp_path, each_git):
+    commands = copy_of_our_commands(tmp_path / 'a "bin" #1')
+    script(repository / ".git/hooks/prepare-commit-msg", "true", "/bin/sh -eu")
+    run(commands / "msd-hooks", "install", cwd=repository)
+    assert "git" in covered(repository)
+    shutil.rmtree(commands)
     for words in (("commit", "-q", "--allow-empty", "-m", "x"), ("switch", "-qc", "other")):
         done = run("git", *words, cwd=repository)
         assert done.stdout + done.stderr == ""
-    assert "Covered:\n  nothing" in hooks(repository, "status").stdout
+    assert covered(repository) == {}
     assert "Covered:\n  git" in hooks(repository, "install").stdout
+
+
+@pytest.mark.parametrize("start", ["#!/gone/python\n", """#!/bin/sh\n'''exec' '/is gone/python' "$0" "$@"\n"""])
+def test_status_notices_commands_whose_python_is_gone(repository, tmp_path, start):
+    commands = copy_of_our_commands(tmp_path / "bin")
+    run(commands / "msd-hooks", "install", cwd=repository)
+    write(commands / "msd-publish", start)
+    assert covered(repository) == {}
+
+
+def test_untracking_runs_no_hook(tracked, tmp_path, new_git):
+    trap = script(tracked / ".git/hooks/post-index-change", f"touch {tmp_path}/ran")
+    for scope, name in (("--local", "a=b.c"), ("--global", "mine")):
+        git(tracked, "config", scope, f"hook.{name}.event", "post-index-change")
+        git(tracked, "config", scope, f"hook.{name}.command", f".git/hooks/{trap.name}")
+    assert "untracked .planning/state.json" in hooks(tracked, "install", "--untrack").stdout
+    assert not (tmp_path / "ran").exists()
+    git(tracked, "reset", "-q")
+    assert (tmp_path / "ran").exists()
 
 
 def test_uninstall_works_after_the_plan_is_gone(repository):
     hooks(repository, "install")
     shutil.rmtree(repository / ".planning")
     hooks(repository, "uninstall")
-    assert not any((repository / ".git/hooks" / name).exists() for name in HOOKS)
+    assert hook_names(repository) == []
 
 
 def test_untracking_needs_a_flag_or_a_yes(tracked):

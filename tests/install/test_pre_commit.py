@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from tests.install.git_story import tell_the_story
+from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks
 from tests.support import (
     CHECKOUT,
     commit,
@@ -137,6 +138,38 @@ def test_install_adds_an_entry_that_works_and_uninstall_gives_the_bytes_back(rep
     assert (path.read_bytes().decode() if path.exists() else None) == config
 
 
+@pytest.mark.parametrize("runner", ["prek"], indirect=True)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_prek_toml_gains_the_entry_and_its_checks_still_fail(repository, runner, newline):
+    check = '{ id = "no", name = "no", entry = "no secrets", language = "fail", files = "secret" }'
+    original = newline.join(["# ours", "[[repos]]", 'repo = "local"', f"hooks = [{check}]"]).encode()
+    path = repository / "prek.toml"
+    path.write_bytes(original)
+    assert "run prek install -t" in hooks(repository, "install", "--pre-commit").stdout
+    run("prek", "install", cwd=repository)
+    assert "through prek" in covered(repository)["pre-commit"]
+    finish_phase(repository)
+    commit(repository)
+    settle(repository)
+    assert is_fresh(repository)
+    git(repository, "add", write(repository / "secret", ""))
+    assert run("git", "commit", "-m", "leak", cwd=repository, check=False).returncode == 1
+    hooks(repository, "uninstall")
+    assert path.read_bytes() == original
+    assert not (repository / ".pre-commit-config.yaml").exists()
+
+
+def test_the_entry_holds_no_path_and_status_notices_when_the_package_is_gone(repository, tmp_path, runner):
+    commands = copy_of_our_commands(tmp_path / "elsewhere")
+    run(commands / "msd-hooks", "install", "--pre-commit", cwd=repository)
+    run(runner, "install", cwd=repository)
+    assert "elsewhere" not in (repository / ".pre-commit-config.yaml").read_text()
+    assert list(covered(repository)) == ["pre-commit"]
+    shutil.rmtree(commands)
+    assert covered(repository) == {}
+    commit(repository)
+
+
 def test_uninstall_keeps_later_edits_to_the_config(repository):
     path = write(repository / ".pre-commit-config.yaml", "repos: []\n")
     run("msd-hooks", "install", "--pre-commit", cwd=repository)
@@ -152,17 +185,17 @@ def test_a_config_that_we_cannot_edit_is_left_alone(repository, config):
     assert (done.returncode, "was left alone" in done.stderr, path.read_text()) == (1, True, config)
 
 
-def test_plain_hooks_still_run_and_uninstall_after_pre_commit_took_their_place(repository):
+def test_plain_hooks_still_run_and_uninstall_after_pre_commit_took_their_place(repository, old_git):
     run("msd-hooks", "install", cwd=repository)
     write(repository / ".pre-commit-config.yaml", "repos: []\n")
     run(
         "pre-commit",
         "install",
         "-t",
-        "post-commit",
+        "prepare-commit-msg",
         cwd=repository,
         env=os.environ | {"PRE_COMMIT_HOME": str(repository / ".git/pc")},
     )
     assert "Covered:\n  git commit" in run("msd-hooks", "status", cwd=repository).stdout
     run("msd-hooks", "uninstall", cwd=repository)
-    assert [path.name for path in repository.glob(".git/hooks/post-c*")] == ["post-commit"]
+    assert hook_names(repository) == ["prepare-commit-msg"]

@@ -61,7 +61,7 @@ def test_a_read_only_git_folder_does_not_stop_the_publish(repository, as_user):
     (repository / ".git/info/exclude").chmod(0o444)
     (repository / ".git/hooks").chmod(0o555)
     done = as_user("msd-hooks", "install", repository)
-    assert (done.returncode, "hooks/post-commit" in done.stderr, ".gitignore" in done.stderr) == (1, True, True)
+    assert (done.returncode, "hooks/post-index-change" in done.stderr, ".gitignore" in done.stderr) == (1, True, True)
     assert is_fresh(repository)
 
 

@@ -1,0 +1,89 @@
+"""What msd-hooks does alike for a project and for the whole machine."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+
+from msd_publisher.cli import console
+from msd_publisher.errors import Error
+from msd_publisher.install import agents
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.items import Item
+from msd_publisher.install.sites import Site
+
+PROGRAM = "msd-hooks"
+
+
+class Changes:
+    """Makes edits, or shows them in a dry run. One piece's failure is reported, and spares the others."""
+
+    def __init__(self, *, dry_run: bool) -> None:
+        self.dry_run = dry_run
+        self.has_failed = False
+        self.count = 0
+
+    def make(self, work_out: Callable[[], list[Edit]]) -> bool:
+        """Whether there was anything to change, and it was done."""
+        try:
+            edits = work_out()
+            for edit in edits:
+                self._carry_out(edit)
+        except Error as error:
+            self.fail(error)
+            return False
+        self.count += len(edits)
+        return bool(edits)
+
+    def fail(self, error: Error) -> None:
+        console.report(PROGRAM, error)
+        self.has_failed = True
+
+    def exit_status(self) -> int:
+        return int(self.has_failed)
+
+    def _carry_out(self, edit: Edit) -> None:
+        path = console.shown(str(edit.path))
+        if self.dry_run:
+            console.say(f"would {edit.verb()} {path}")
+            for line in edit.diff():
+                console.say(f"    {line}")
+        else:
+            edit.apply()
+            console.say(f"{edit.verb()}d {path}")
+
+
+def install_agents(site: Site, options: Namespace, changes: Changes) -> None:
+    for agent in _chosen_agents(site, options):
+        if changes.make(partial(agents.install, site, agent)) and (advice := agents.advice(site, agent)):
+            console.say(advice)
+
+
+def uninstall_agents(site: Site, changes: Changes) -> None:
+    had_hooks = [changes.make(partial(agents.uninstall, site, agent)) for agent in agents.AGENTS.values()]
+    if any(had_hooks) and (notice := agents.leftover_notice()):
+        console.say(notice)
+
+
+def finish_uninstall(changes: Changes) -> int:
+    if not changes.count and not changes.has_failed:
+        console.say("Nothing of ours was installed.")
+    return changes.exit_status()
+
+
+def say_coverage(items: list[Item]) -> None:
+    _say_list("Covered:", [item.text for item in items if item.covered])
+    _say_list("Not covered:", [item.text for item in items if not item.covered])
+
+
+def _say_list(title: str, texts: list[str]) -> None:
+    console.say(title)
+    for text in texts or ["nothing"]:
+        console.say(f"  {text}")
+
+
+def _chosen_agents(site: Site, options: Namespace) -> list[agents.Agent]:
+    if options.no_agents:
+        return []
+    if options.agent:
+        return [agent for name, agent in agents.AGENTS.items() if name in options.agent]
+    return [agent for agent in agents.AGENTS.values() if agents.is_used(site, agent)]

@@ -1,0 +1,130 @@
+"""msd-hooks for one project."""
+
+import sys
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from msd_publisher.cli import console, hooks_changes, publishing
+from msd_publisher.cli.hooks_changes import PROGRAM, Changes
+from msd_publisher.errors import NoProjectError
+from msd_publisher.install import coverage, git_client
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.git_hooks.wiring import Wiring
+from msd_publisher.install.runners import wiring as runners
+from msd_publisher.install.sites import ProjectSite
+from msd_publisher.publisher import tracking
+from msd_publisher.snapshot.context import Context
+from msd_publisher.workspace import memory, project
+
+
+def install(options: Namespace) -> int:
+    site = _site(project.find(_start(options)))
+    changes = Changes(dry_run=options.dry_run)
+    if site.repository and options.pre_commit:
+        changes.make(lambda: runners.install(site) + Wiring(site).add_relay())
+    elif site.repository:
+        _install_git_hooks(Wiring(site), changes)
+    hooks_changes.install_agents(site, options, changes)
+    for path in _tracked_snapshots(site):
+        _offer_to_untrack(site, path, options)
+    if options.dry_run:
+        console.say("would publish .planning/state.json, and list it in git's info/exclude unless it is tracked")
+        return changes.exit_status()
+    publish_status = publishing.publish(PROGRAM, site.project)
+    console.say("")
+    _say_coverage(site)
+    return publish_status or changes.exit_status()
+
+
+def uninstall(options: Namespace) -> int:
+    try:
+        site = _site(project.find(_start(options)))
+    except NoProjectError:  # The hooks may outlive the plan.
+        site = _site(project.Project(project.real_folder(_start(options))))
+    changes = Changes(dry_run=options.dry_run)
+    if site.repository:
+        changes.make(Wiring(site).uninstall)
+        changes.make(partial(runners.uninstall, site))
+    hooks_changes.uninstall_agents(site, changes)
+    return hooks_changes.finish_uninstall(changes)
+
+
+def status(options: Namespace) -> int:
+    site = _site(project.find(_start(options)))
+    if options.json:
+        console.say_json(
+            {
+                "project": site.project.folder,
+                "coverage": [item._asdict() for item in coverage.of_project(site)],
+                "tracked": _tracked_snapshots(site),
+                "last_failure": memory.last_failure(site.project),
+            }
+        )
+    else:
+        _say_coverage(site)
+        publishing.show_saved_failure(PROGRAM, site.project)
+    return 0
+
+
+COMMANDS = {"install": install, "uninstall": uninstall, "status": status}
+
+
+def _start(options: Namespace) -> str:
+    return str(options.dir or options.place or ".")
+
+
+def _site(found: project.Project) -> ProjectSite:
+    return ProjectSite(project=found, scripts=Path(console.scripts_folder()))
+
+
+def _install_git_hooks(wiring: Wiring, changes: Changes) -> None:
+    def work_out() -> list[Edit]:
+        _say_lines_to_add(wiring.lines_to_add_by_hand())
+        return wiring.install()
+
+    has_missed_uploads = wiring.has_kept_lfs_from_uploading()
+    if changes.make(work_out) and has_missed_uploads:
+        console.warn(
+            PROGRAM,
+            "an older msd-hooks had taken the hooks of Git LFS, so your pushes may have uploaded no large file.",
+            "To upload them now: git lfs push --all origin",
+        )
+
+
+def _say_lines_to_add(lines: dict[Path, str]) -> None:
+    if lines:
+        console.say("Git's hooks folder is outside the project, so it was left alone. Add each line after the #! of:")
+    for hook, line in lines.items():
+        console.say(f"  {hook}:  {line}")
+
+
+def _offer_to_untrack(site: ProjectSite, path: str, options: Namespace) -> None:
+    shown = console.shown(path)
+    can_ask = not options.dry_run and sys.stdin.isatty() and sys.stdout.isatty()
+    is_agreed = options.untrack or (can_ask and _ask_to_untrack(shown))
+    if not is_agreed:
+        console.say(f"{shown} stays tracked; msd-hooks install --untrack untracks it.")
+    elif options.dry_run:
+        console.say(f"would untrack {shown}")
+    elif site.repository:
+        git_client.untrack(site.top, site.repository.relative(path))
+        console.say(f"untracked {shown}; commit that removal.")
+
+
+def _ask_to_untrack(shown: str) -> bool:
+    console.say(f"git tracks {shown}, so it cannot always be fresh: rewriting it would break rebases and pulls.")
+    print("Untrack it? The file stays on disk. [y/N] ", end="", flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
+def _tracked_snapshots(site: ProjectSite) -> list[str]:
+    return tracking.tracked_snapshots(Context(site.project))
+
+
+def _say_coverage(site: ProjectSite) -> None:
+    hooks_changes.say_coverage(coverage.of_project(site))
+    for path in _tracked_snapshots(site):
+        notice = tracking.hold_notice(path)
+        console.say(f"  {notice}")
+        console.say(f"    {notice.remedy}")

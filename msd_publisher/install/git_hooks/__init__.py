@@ -1,0 +1,1 @@
+"""Git's hooks. We take none that another tool needs, and ours change no command's output or exit status."""

@@ -1,0 +1,59 @@
+"""`msd-watch --under` as a service of the user, which starts at each log-in."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Protocol
+
+from msd_publisher.install.config import Config
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.service import launchd, systemd, windows
+from msd_publisher.install.service.job import Job
+from msd_publisher.install.sites import UserSite
+from msd_publisher.workspace import watched
+
+# A service gets neither from the user's shell, but must find the same git and the same settings as the hooks do.
+_PASSED_ON = ("PATH", "XDG_CONFIG_HOME")
+
+
+class Manager(Protocol):
+    """What starts the service on one system. Each of the last three raises an Error that says why it cannot."""
+
+    def file(self, site: UserSite) -> Path: ...
+    def describe(self, job: Job) -> str: ...
+    def start(self, site: UserSite, job: Job) -> None: ...
+    def stop(self, site: UserSite) -> None: ...
+    def is_running(self, site: UserSite) -> bool: ...
+
+
+_MANAGERS: dict[str, Manager] = {"darwin": launchd, "win32": windows}
+
+
+def manager() -> Manager:
+    return _MANAGERS.get(sys.platform, systemd)
+
+
+def is_installed(site: UserSite) -> bool:
+    return manager().file(site).exists()
+
+
+def job_for(site: UserSite, folders: list[Path]) -> Job:
+    command = [str(site.scripts / "msd-watch")]
+    for folder in folders:
+        command += ["--under", str(folder)]
+    variables = {}
+    for name in _PASSED_ON:
+        if entries := [entry for entry in os.environ.get(name, "").split(os.pathsep) if os.path.isabs(entry)]:
+            variables[name] = os.pathsep.join(entries)
+    return Job(command=command, variables=variables)
+
+
+def install(site: UserSite, folders: list[Path]) -> list[Edit]:
+    listing = json.dumps([str(folder) for folder in folders], indent=2) + "\n"
+    edits = Config(site, watched.file()).install(None, listing)
+    return edits + Config(site, manager().file(site)).install(None, manager().describe(job_for(site, folders)))
+
+
+def uninstall(site: UserSite) -> list[Edit]:
+    return Config(site, manager().file(site)).uninstall(None) + Config(site, watched.file()).uninstall(None)

@@ -1,0 +1,75 @@
+"""A script in the Startup folder of Windows. A task that runs at log-on would need an administrator."""
+
+import os
+import subprocess
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from msd_publisher.install.service.job import Job
+from msd_publisher.install.sites import UserSite
+from msd_publisher.system import files
+
+# Nothing manages the process, so this variable is how we know it from a watcher that the user started.
+_SIGN = "MSD_SERVICE"
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+
+
+def file(site: UserSite) -> Path:
+    programs = site.base_folder("APPDATA", "AppData/Roaming") / "Microsoft" / "Windows" / "Start Menu" / "Programs"
+    return programs / "Startup" / "msd-publisher.cmd"
+
+
+def describe(job: Job) -> str:
+    lines = [
+        "@echo off",
+        "rem Written by msd-hooks install --global, and removed by msd-hooks uninstall --global.",
+        "chcp 65001 >nul",  # The paths below are in UTF-8.
+        f'set "{_SIGN}=%USERPROFILE%"',
+        'start "msd-watch" /min ' + " ".join(map(_quoted, job.command)),
+    ]
+    return "\r\n".join(lines) + "\r\n"
+
+
+def start(site: UserSite, job: Job) -> None:
+    stop(site)
+    try:
+        subprocess.Popen(
+            job.command,
+            cwd=site.home,
+            env=os.environ | {_SIGN: str(site.home)},
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=_NO_WINDOW,
+        )
+    except OSError as error:
+        raise files.failure("start", job.command[0], error) from error
+
+
+def stop(site: UserSite) -> None:
+    running = _processes(site)
+    for process in running:
+        with suppress(psutil.Error):
+            process.terminate()
+    psutil.wait_procs(running, timeout=10)
+
+
+def is_running(site: UserSite) -> bool:
+    return bool(_processes(site))
+
+
+def _processes(site: UserSite) -> list[psutil.Process]:
+    found = []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            if "--under" in process.cmdline() and process.environ().get(_SIGN) == str(site.home):
+                found.append(process)
+    return found
+
+
+def _quoted(word: str) -> str:
+    if word.endswith("\\"):  # As in C:\, it would escape the closing quote.
+        word += "\\"
+    return '"' + word.replace("%", "%%") + '"'
