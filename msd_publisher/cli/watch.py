@@ -6,16 +6,14 @@ from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
-from msd_publisher.advice.model import Attention
 from msd_publisher.cli import console, watch_output
 from msd_publisher.cli.outlet import Outlet
 from msd_publisher.errors import Error, FileError, NoProjectError
-from msd_publisher.loops import waiting
+from msd_publisher.overview import facts
 from msd_publisher.watcher import loop
 from msd_publisher.watcher.news import Update
 from msd_publisher.watcher.service import Service
 from msd_publisher.workspace import project, search
-from msd_publisher.workspace.ledger import Ledger
 
 PROGRAM = "msd-watch"
 _DESCRIPTION = "Keep .planning/state.json fresh until stopped, with one line for each change."
@@ -72,7 +70,7 @@ def _watch(options: Namespace) -> int:
         under=[_folder_to_come(place, warn) for place in options.under],
         tell=lambda update: output.put(partial(print_update, update)),
         warn=warn,
-        more_attention=_waiting_loops,
+        describe=facts.headline,
         options=loop.Options(poll=options.poll, interval=options.interval),
     )
     try:
@@ -106,11 +104,6 @@ def _folder_to_come(place: str, warn: Callable[[Error], None]) -> str:
     except FileError as error:
         warn(Error(f"{error} It will be watched once it is there."))
         return os.path.realpath(place)
-
-
-def _waiting_loops(watched: project.Project, ledger: Ledger) -> list[Attention]:
-    waits = waiting.in_project(watched.folder, ledger)
-    return [Attention(kind="loop", phase=None, message=wait.message, file=wait.file, line=None) for wait in waits]
 
 
 def _printer(options: Namespace, *, has_several: bool) -> Callable[[Update], None]:

@@ -38,7 +38,7 @@ class Footing:
         clock_was_set_back = time.time() < self._made_at
         return now >= self.expires_at or clock_was_set_back
 
-    def can_answer_a_marker(self) -> bool:
+    def rests_on_stamps_alone(self) -> bool:
         return self.expires_at == math.inf
 
 

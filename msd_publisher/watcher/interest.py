@@ -6,6 +6,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from msd_publisher.system.file_events import Event, Kind
+from msd_publisher.system.paths import upward
 from msd_publisher.workspace.ledger import FILE, FOLDER, VARIABLE, Ledger
 
 # No file can have these names.
@@ -38,10 +39,11 @@ class Interest:
         """A folder that is not there is awaited in the nearest one above it that is."""
         present: defaultdict[str, set[str]] = defaultdict(set)
         for folder, names in self._names.items():
-            while not os.path.isdir(folder) and os.path.basename(folder):
-                folder, missing = os.path.split(folder)
-                names = {missing}
-            present[sys.intern(folder)] |= names
+            for above in upward(folder):
+                if os.path.isdir(above):
+                    present[sys.intern(above)] |= names
+                    break
+                names = {os.path.basename(above)}
         return {folder: _shared(frozenset(names)) for folder, names in present.items()}
 
 

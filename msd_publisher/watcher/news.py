@@ -1,20 +1,19 @@
 """Telling where each planning root of a project stands, when that has changed."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, get_args
+from collections.abc import Callable
+from typing import NamedTuple
 
-from msd_publisher.advice.model import Attention, AttentionKind
 from msd_publisher.publisher import activity
 from msd_publisher.publisher.report import Outcome, Report
 from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.build import Built
 from msd_publisher.watcher.changes import Json, Standing
 from msd_publisher.watcher.packed import Packed
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
-# What waits for a person outside the plan. It reads through the ledger.
-MoreAttention = Callable[[Project, Ledger], Sequence[Attention]]
-_STEP_KEYS = ("action", "phase", "command", "why")
+# It gives at least `step` and `attention`, and reads through the ledger. Loops have a say, and lie above us.
+Describe = Callable[[Project, Built, Ledger], Json]
 
 
 class Update(NamedTuple):
@@ -25,11 +24,11 @@ class Update(NamedTuple):
 
 
 class News:
-    __slots__ = ("_more_attention", "_tell", "_told")
+    __slots__ = ("_describe", "_tell", "_told")
 
-    def __init__(self, tell: Callable[[Update], None], more_attention: MoreAttention) -> None:
+    def __init__(self, tell: Callable[[Update], None], describe: Describe) -> None:
         self._tell = tell
-        self._more_attention = more_attention
+        self._describe = describe
         self._told: dict[str, Packed[Standing]] = {}  # by path
 
     def is_premature(self, project: Project, report: Report) -> bool:
@@ -41,14 +40,14 @@ class News:
 
     def tell(self, project: Project, report: Report) -> None:
         """Adds what it reads to the report's ledger."""
-        more = self._more_attention(project, report.ledger)
         told = {}
         for outcome in report.outcomes:
             old = self._last_told(outcome.path)
             snapshot = _snapshot_on_disk(outcome, old)
             if snapshot is None:
                 continue
-            new = _standing(outcome, snapshot, more)
+            facts = self._describe(project, outcome.built, report.ledger)
+            new = Standing(snapshot=snapshot, step=facts["step"], attention=facts["attention"])
             told[outcome.path] = Packed(new)
             if new != old:
                 self._tell(Update(project=project.folder, path=outcome.path, old=old, new=new))
@@ -78,13 +77,3 @@ def _snapshot_on_disk(outcome: Outcome, old: Standing | None) -> Json | None:
     if old:
         return old.snapshot
     return None
-
-
-def _standing(outcome: Outcome, snapshot: Json, more: Sequence[Attention]) -> Standing:
-    advice = outcome.built.advice
-    attention = sorted([*advice.attention, *more], key=lambda item: get_args(AttentionKind).index(item.kind))
-    return Standing(
-        snapshot=snapshot,
-        step={key: getattr(advice.step, key) for key in _STEP_KEYS},
-        attention=[item._asdict() for item in attention],
-    )

@@ -8,7 +8,7 @@ from msd_publisher.system import descriptors
 from msd_publisher.watcher.desk import Desk
 from msd_publisher.watcher.discovery import Discovery
 from msd_publisher.watcher.loop import Loop, Options
-from msd_publisher.watcher.news import MoreAttention, News, Update
+from msd_publisher.watcher.news import Describe, News, Update
 from msd_publisher.watcher.notices import Notices
 from msd_publisher.watcher.tenant import Tenant
 from msd_publisher.workspace.project import Project
@@ -24,13 +24,13 @@ class Service:
         under: Sequence[str],
         tell: Callable[[Update], None],
         warn: Callable[[Error], None],
-        more_attention: MoreAttention,
+        describe: Describe,
         options: Options,
     ) -> None:
         self.loop = Loop(warn, options)
         self._tell = tell
         self._warn = warn
-        self._more_attention = more_attention
+        self._describe = describe
         self._posts_left = descriptors.claim_spare()
         self._is_stopping = False
         self._has_searched = False
@@ -83,7 +83,7 @@ class Service:
     def _take_in(self, folder: str, *, is_newcomer: bool) -> Tenant:
         tenant = Tenant(
             loop=self.loop,
-            news=News(self._tell_later, self._more_attention),
+            news=News(self._tell_later, self._describe),
             notices=Notices(self._warn_later),
             desk=Desk(Project(folder), may_take_post=self._posts_left > 0),
             is_newcomer=is_newcomer,

@@ -45,9 +45,8 @@ class Tenant:
         except Error as error:
             again_in = self._fail([error], old_footing.ledger())
         except Exception as error:  # One project's trouble must not end the watcher.
-            again_in = self._fail(
-                [Error(f"internal error in {self.desk.project.folder}: {error!r}.")], old_footing.ledger()
-            )
+            bug = Error(f"internal error in {self.desk.project.folder}: {error!r}.")
+            again_in = self._fail([bug], old_footing.ledger())
         return Look(again_in=again_in, has_new_interest=self._footing is not old_footing)
 
     def interest(self) -> Interest:
@@ -106,7 +105,10 @@ class Tenant:
         return self.desk.has_runtime_folder() and activity.removal_under_way(self.desk.project)
 
     def _has_marker_to_answer(self) -> bool:
-        return bool(self.desk.inbox.cause()) and not self._footing.can_answer_a_marker()
+        """The stamps are compared anew: only a comparison after the claim covers all that the marker stands for."""
+        if not self.desk.inbox.cause():
+            return False
+        return not self._footing.rests_on_stamps_alone() or self._footing.has_changed()
 
     def _await_a_plan(self) -> float:
         project = self.desk.project

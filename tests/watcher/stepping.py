@@ -2,6 +2,7 @@
 
 import time
 
+from msd_publisher.overview import facts
 from msd_publisher.watcher.loop import Options
 from msd_publisher.watcher.service import Service
 from tests.support import wait_for
@@ -25,7 +26,7 @@ class Stepped:
             under=list(map(str, under)),
             tell=self.updates.append,
             warn=lambda notice: self.warnings.append(str(notice)),
-            more_attention=lambda *_: (),
+            describe=facts.headline,
             options=Options(clock=lambda: time.monotonic() + self._skipped, **options),
         )
 

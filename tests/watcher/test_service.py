@@ -13,6 +13,7 @@ import filelock
 import pytest
 
 from msd_publisher.marker import liveness
+from msd_publisher.marker.inbox import Inbox
 from msd_publisher.publisher import activity, background, settling
 from msd_publisher.system import descriptors
 from msd_publisher.system.file_events.trees import Trees
@@ -150,7 +151,21 @@ def test_a_marker_that_follows_no_change_brings_no_publish(repository, stepped, 
     assert publishes == []
 
 
-def test_a_marker_finds_an_edit_with_the_same_size_and_mtime(project, stepped):
+def test_an_edit_and_its_marker_just_before_the_claim_are_not_lost(project, stepped, monkeypatch):
+    watcher = stepped(project, open_source=Silent)
+    collect = Inbox.collect
+
+    def collect_after_an_edit(inbox, now):
+        finish_phase(project, "Complete")
+        write(runtime(project) / "dirty", "0 phase add\n")
+        collect(inbox, now)
+
+    monkeypatch.setattr(Inbox, "collect", collect_after_an_edit)
+    watcher.skip(10_000)
+    assert len(statuses(project)) == 3
+
+
+def test_a_look_finds_an_edit_with_the_same_size_and_mtime(project, stepped):
     watcher = stepped(project, open_source=Silent)
     path = project / ".planning/ROADMAP.md"
     before = path.stat()
