@@ -5,7 +5,7 @@ and conforming parsers lose it. Fenced code, comments and prose yield no lines.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from msd_publisher.plan import conflicts, front_matter
@@ -34,12 +34,14 @@ class Document(NamedTuple):
     front_matter: list[Numbered]
     lines: list[Line]
     conflict: int | None  # the line of the first conflict marker
+    raw: Sequence[str] = ()  # every line, prose too
 
 
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r")
 _MOST_CELLS = 40
+_COLOUR_CODE = pattern(r"\x1b\[[\d;]{0,40}m")  # in text that was pasted from a terminal
 _BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\ufe0f?\](?!\() *)?")
 _FIELD = pattern(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
 _TABLE_RULE = pattern(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
@@ -55,7 +57,7 @@ def scan(text: str) -> Document:
         conflict = conflicts.keep_our_side(lines)
     front, body_start = front_matter.split(lines)
     body = _Scanner().read(visible_lines(lines, body_start))
-    return Document(front_matter=front, lines=body, conflict=conflict)
+    return Document(front_matter=front, lines=body, conflict=conflict, raw=lines)
 
 
 def _normalised(text: str) -> str:
@@ -63,6 +65,8 @@ def _normalised(text: str) -> str:
         text = text.replace(space, " ")
     for character in _INVISIBLE:
         text = text.replace(character, "")
+    if "\x1b" in text:
+        text = _COLOUR_CODE.sub("", text)
     if "\r" in text:
         for line_end in _LINE_ENDS:
             text = text.replace(line_end, "\n")

@@ -1,6 +1,7 @@
 """A line's words, without the markdown and the ornaments around them."""
 
 import re
+import unicodedata
 
 from msd_publisher.plan.patterns import pattern
 
@@ -21,6 +22,8 @@ _EMPHASIS = pattern(
 
 def plain(text: str) -> str:
     """Text without emphasis, links or HTML formatting. Most text has none, and so meets no pattern."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text)  # macOS may write an accent apart from its letter.
     if "[" in text:
         text = _LINK.sub(r"\1", text)
     if "<" in text:

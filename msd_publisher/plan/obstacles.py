@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 
 from msd_publisher.plan.fields import as_key, present_lines
-from msd_publisher.plan.lines import Line
+from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
 from msd_publisher.plan.model import STATE, Field, Source
-from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.patterns import WIDTH, pattern
 
+_MOST_WRAPS = 12
+_RUNS_ON = pattern(r" ++(?![-*+•] |\d+[.)] |<!--|```|~~~|[|#])\S")
 _CONCERN_WORDS = frozenset(("blockers", "concerns"))
 _SETTLED_WORDS = frozenset(("resolved", "closed", "cleared", "fixed"))
 # `~~No rope~~ bought` and `[RESOLVED] No rope`, but not `Resolved names leak`.
@@ -22,12 +24,12 @@ _NOTHING = pattern(
 )
 
 
-def read_blockers(lines: list[Line]) -> tuple[Field, ...]:
-    return tuple(_items(_under_blockers(lines)))
+def read_blockers(state: Document) -> tuple[Field, ...]:
+    return tuple(_items(state, _under_blockers(state.lines)))
 
 
-def read_concerns(lines: list[Line]) -> tuple[Field, ...]:
-    return tuple(_items(_under_concerns(present_lines(lines))))
+def read_concerns(state: Document) -> tuple[Field, ...]:
+    return tuple(_items(state, _under_concerns(present_lines(state.lines))))
 
 
 def _under_blockers(lines: list[Line]) -> Iterator[Line]:
@@ -60,11 +62,21 @@ def _heads_concerns(heading: Line) -> bool:
     return _SETTLED_WORDS.isdisjoint(words)
 
 
-def _items(section: Iterable[Line]) -> Iterator[Field]:
+def _items(state: Document, section: Iterable[Line]) -> Iterator[Field]:
     for bullet in _outer_bullets(section):
-        text = plain(bullet.text)
+        text = plain(_unwrapped(state, bullet))
         if not _says_nothing(text) and not _is_settled(bullet):
             yield Field(text, Source(STATE, bullet.number))
+
+
+def _unwrapped(state: Document, bullet: Line) -> str:
+    """A bullet's text, with the indented lines that it runs on into."""
+    text = bullet.text
+    for line in state.raw[bullet.number : bullet.number + _MOST_WRAPS]:
+        if not _RUNS_ON.match(line):
+            break
+        text += " " + line[:WIDTH].strip()
+    return text[:WIDTH]
 
 
 def _outer_bullets(section: Iterable[Line]) -> Iterator[Line]:

@@ -26,8 +26,8 @@ def read_position(state: Document, fields: Fields, prefixed: bool) -> Position:
         total_phases=_first_number(fields.filled("progress.total_phases", "total_phases")),
         phase_out_of=_phase_out_of(fields, prefixed),
         percent=_first_number(fields.filled("progress.percent", "progress")),
-        blockers=read_blockers(state.lines),
-        concerns=read_concerns(state.lines),
+        blockers=read_blockers(state),
+        concerns=read_concerns(state),
         last_updated=fields.first("last_updated"),
         is_msd="msd_state_version" in fields.front,
     )

@@ -13,7 +13,7 @@ from msd_publisher.plan.versions import BRACKET_CODE, VERSION, bracket_version
 MAY_BE_TITLE = pattern(
     r"[\W_]*+(?:\w+>)?"  # symbols, emphasis or an HTML tag
     rf"(?:{PHASE_WORD}"
-    rf"|[^\[\]]{{1,40}}\][ *]*(?:\d|{PHASE_WORD})"  # after a tag in brackets
+    rf"|[^\[\]]{{1,40}}+\][ *]*(?:\d|{PHASE_WORD})"  # after a tag in brackets
     rf"|(?:\w+-)?v\d[\w.-]* {PHASE_WORD})",  # after a version
     re.I,
 )

@@ -124,6 +124,7 @@ def test_whether_a_milestone_has_shipped(line, shipped):
     [
         ("## Milestone 1: A\n{0}\n## Milestone 2: B\n{1}\n## Ideas\n{2}", ["1", "2", None]),
         ("## v1.0 A\n{0}\n### Details\n{1}\n## v2.0 B\n{2}", ["v1.0", "v1.0", "v2.0"]),
+        ("- **Milestone 1: A** - Phase 1\n- **Milestone 10 met its goal** in Phase 2\n{0}\n{1}", ["1", None]),
         ("# Ferry v2.0\n{0}\n- 🚧 **v2.0 B**\n{1}", [None, None]),
         ("## v2.0 B\n<details><summary>v1.0 A</summary>\n## Phases\n{0}\n</details>\n{1}", ["v1.0", "v2.0"]),
         ("## v2.0 B\n</details>\n{0}\n<details>\n{1}", ["v2.0", "v2.0"]),

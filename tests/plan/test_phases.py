@@ -54,6 +54,8 @@ def test_planned_without_a_count_is_pending(count):
         "## 🏁 Phase 2: Sails ✅",
         "#### Fase 2 — Sails (COMPLETED 2026-01-02)",
         "## Phase 2 ✅ — Sails",
+        "\x1b[1;32m## Phase 2: Sails ✅\x1b[0m",
+        HEAD + "| 2. Sails | 1/1 | Conclui\u0301do | - |",
         "- [✅] Phase 2: Sails",
         "- [✔️] Phase 2: Sails",
         "- [x] __Phase 2: Sails__ - Go fast",

@@ -67,6 +67,7 @@ def test_blockers(section, count):
         ("### Blockers/Concerns\n- **tide**\n  - at noon\n- ~~fog~~\n### Todos\n- paint", [("tide", 2)]),
         ("## Open Concerns\n- tide\n### Blockers\n- fog", [("tide", 2), ("fog", 4)]),
         ("### Blockers/Concerns\n- None yet.\n- No open concerns", []),
+        ("### Concerns\n- a **spring\n  tide**\n  - at noon\n- fog\nProse", [("a spring tide", 2), ("fog", 5)]),
         ("## Blockers\n- tide", []),
         ("### Resolved Blockers\n- tide", []),
         ("## Archive\n### Blockers/Concerns\n- tide", []),

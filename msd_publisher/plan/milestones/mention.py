@@ -29,7 +29,7 @@ _STATES: dict[Condition | None, MilestoneState] = {"complete": "closed", "in_pro
 LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
 
 # A quick test on the raw line, which spares most lines the rest.
-MAY_NAME_A_MILESTONE = pattern(r"v\d|V\d|ilestone|ILESTONE|\d\] ")
+MAY_NAME_A_MILESTONE = pattern(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
 PHASE_RANGE = pattern(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
 
 _ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
@@ -43,6 +43,7 @@ _LATER = pattern(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
 _LABEL = pattern(
     r"(?:(?P<adjective>\w+) )?milestone\b[ :–—-]*(?:(?P<number>\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I
 )
+_SEPARATOR = pattern(r"$| ?[:(–—]| -|\. ")
 _TO_ANOTHER_VERSION = pattern(r" ?(?:[-–—→]|to|through) ?v\d")
 _HISTORY = pattern(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
 
@@ -117,9 +118,14 @@ def _find_version(line: Line, words: str) -> _Versioned | None:
         if _TO_ANOTHER_VERSION.match(words, version.end()):  # `v1.0 - v1.4`
             return None
         return _Versioned(version[0], words[version.end() :])
-    if label and label["number"]:
+    if label and label["number"] and not _is_sentence(line, words, label):
         return _Versioned(label["number"], words[label.end() :])
     return None
+
+
+def _is_sentence(line: Line, words: str, label: re.Match[str]) -> bool:
+    """As in the bullet `Milestone 10 met its goal`."""
+    return line.kind == "bullet" and not _SEPARATOR.match(words, label.end("number"))
 
 
 def _may_have_version_anywhere(line: Line, words: str) -> bool:

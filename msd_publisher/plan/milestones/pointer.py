@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from msd_publisher.plan.fields import Fields
-from msd_publisher.plan.markup import from_first_word, is_placeholder
+from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
 from msd_publisher.plan.milestones.mention import MILESTONE_KEYS
 from msd_publisher.plan.milestones.naming import milestone_name
 from msd_publisher.plan.model import Field, Milestone
@@ -43,7 +43,7 @@ def _named_in(fields: dict[str, Field], *, needs_version: bool) -> Milestone | N
 
 
 def _milestone(version: Field, naming: Field | None) -> Milestone:
-    if naming and not _says_none(naming.value) and (name := milestone_name(naming.value)):
+    if naming and not _says_none(naming.value) and (name := milestone_name(plain(naming.value))):
         return Milestone(version=version.value, name=name, source=version.source, name_source=naming.source)
     return Milestone(version=version.value, name=None, source=version.source, name_source=None)
 
