@@ -6,16 +6,17 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import msd_publisher
-from msd_publisher.advice import routes
 from msd_publisher.workspace import host as host_module
 from tests.support import (
     CHECKOUT,
     HANG,
     HOST_TOOLS,
+    commit,
     files_in,
     finish_phase,
     git,
@@ -36,14 +37,14 @@ STATES = {
     "paused": state(extra="paused_at: the quay\n"),
     "blocked": state() + "\n## Blockers\n\n- no rope\n- low tide\n",
     "verify-failed": state("verify-failed"),
-    "needs-first-phase": state("planning", total=0),
+    "needs-first-phase": state("planning", 1, total=0),
     "complete": state("completed"),
     "planning": state("planning", "02"),
     "executing": state().replace("progress:\n", "progress:\n  percent: 50\n"),
     "verify-pending": state("verifying"),
-    "idle-stranded": state("ready", extra="last_activity: 2020-01-01\n"),
-    "unknown": state("ready"),
+    "idle-stranded": state("ready"),
 }
+ROWS = {"complete": ("Complete", "Complete"), "needs-first-phase": ("Not started", "Not started")}
 
 
 def with_headings(project):
@@ -52,16 +53,27 @@ def with_headings(project):
         file.write("\n### Phase 1: Step 1\n\n### Phase 2: Step 2\n")
 
 
+def with_unpushed_commit(project):
+    git(project, "init", "-q")
+    commit(project)
+    git(project, "init", "-q", "--bare", ".git/origin")
+    git(project, "remote", "add", "origin", ".git/origin")
+    git(project, "push", "-q", "-u", "origin", "main")
+    commit(project)
+
+
 def without_time(data):
     return re.sub(r'"updated_at": "[^"]+"', "", data)
 
 
-@pytest.mark.parametrize("situation", routes.ROUTES)
+@pytest.mark.parametrize("situation", ["no-project", *STATES])
 def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situation):
     if situation != "no-project":
-        text = roadmap("Complete", "Complete" if situation == "complete" else "In Progress")
+        text = roadmap(*ROWS.get(situation, ("Complete", "In Progress")))
         write(tmp_path / ".planning/ROADMAP.md", text.replace("Step 1", 'Größe "帆" \\ 🚢'))
         write(tmp_path / ".planning/STATE.md", STATES[situation])
+        if situation == "idle-stranded":
+            with_unpushed_commit(tmp_path)
         theirs = json.loads(run(HOST_TOOLS / "oracle", tmp_path).stdout)["snapshot"]
         serialise = "process.stdout.write(JSON.stringify(JSON.parse(process.argv[1]), null, 2) + '\\n')"
         their_bytes = run(host[0], "-e", serialise, json.dumps(theirs)).stdout
@@ -107,12 +119,10 @@ def test_the_lifecycle_with_markers_alone_and_under_msd_run(host, tmp_path):
     steps, output = lifecycle(tmp_path, "plain", shlex.join(host), delete=True)
     assert len(steps) == 25
     for step, theirs, ours in steps:
-        # Departures: we list the phases that have no row, and know the words of `milestone complete`.
+        # We also list the phases that have no row. test_host_steps.py has the advice.
         listed = {phase["number"] for phase in theirs["phases"]}
         assert [phase for phase in ours["phases"] if phase["number"] in listed] == theirs["phases"], step
         assert ours["milestone"].startswith(theirs["milestone"]), step
-        if step != "milestone-complete":
-            assert ours["next"]["command"] == theirs["next"]["command"], step
     by_step = {step: ours for step, _, ours in steps}
     assert [phase["number"] for phase in by_step["phase-insert"]["phases"]] == ["1", "01.1", "2", "3", "4", "5"]
     assert by_step["milestone-complete"]["next"]["command"] == "/gsd:new-milestone"
@@ -179,6 +189,18 @@ def test_the_classifier_setting_takes_next_from_the_host(host, tmp_path, monkeyp
     assert "ready to verify" in msd_publisher.build(project, workstream="deck").next.reason
     assert files_in(project) == before
     assert not (tmp_path / "ran").exists()
+
+
+def test_the_classifier_setting_finds_the_installed_host(host, tmp_path, monkeypatch):
+    project = make_project(tmp_path / "p", repository=True, status="ready_to_plan")
+    monkeypatch.setenv("MSD_CLASSIFIER", "host")
+    write(project / ".claude/gsd-core/bin/gsd-tools.cjs", "require('fs').writeFileSync(__dirname + '/ran', '')")
+    assert "never run" in run("msd-publish", project).stderr
+    assert not (project / ".claude/gsd-core/bin/ran").exists()
+    (Path.home() / ".claude").mkdir()
+    (Path.home() / ".claude/gsd-core").symlink_to(Path(host[1]).parents[1])
+    advice = msd_publisher.build(project).next
+    assert (advice.command, advice.reason) == ("/gsd-progress", "Unsure of state — showing progress")
 
 
 @pytest.mark.parametrize(

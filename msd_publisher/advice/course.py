@@ -8,8 +8,6 @@ from msd_publisher.plan.ids import is_backlog, phase_order
 from msd_publisher.plan.model import ROADMAP, Phase
 from msd_publisher.plan.stages import PhaseFolder
 
-_STEP_WORDS = ("planning", "executing", "verifying", "failed")
-
 
 class Leg(NamedTuple):
     """One phase of the course: what the roadmap says of it, and its folder. Either may be missing."""
@@ -76,7 +74,15 @@ def is_given_up(facts: Facts, leg: Leg) -> bool:
     """Deferred, cancelled or superseded; or left open in a milestone that has shipped."""
     if leg.phase and leg.phase.deferred:
         return True
-    return leg.slot in facts.scope.shipped and not leg.is_ticked()
+    return leg.slot in facts.scope.shipped and not leg.is_ticked() and not _is_in_running_milestone(facts, leg)
+
+
+def _is_in_running_milestone(facts: Facts, leg: Leg) -> bool:
+    """STATE.md is executing an open phase of this leg's milestone, so that cannot be over."""
+    current = facts.plan.current
+    if facts.said != "executing" or current is None or facts.plan.phases[current].status == "complete":
+        return False
+    return current in facts.scope.current and leg.slot in facts.scope.current
 
 
 def _is_open(leg: Leg) -> bool:
@@ -119,6 +125,6 @@ def _unlisted(folder: PhaseFolder) -> Leg:
 def _named_by_state(facts: Facts) -> list[Leg]:
     """Where the roadmap gives no phases, STATE.md may still name one and its step."""
     current = facts.plan.position.current_phase
-    if facts.plan.phases or not facts.plan.has_roadmap or current is None or facts.said not in _STEP_WORDS:
+    if facts.plan.phases or not facts.plan.has_roadmap or current is None or not facts.status_names_a_step():
         return []
     return [Leg(number=current.value, slot=None, phase=None, folder=None)]

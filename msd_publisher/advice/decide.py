@@ -42,7 +42,7 @@ def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
         step=_step(choice, number, prefix),
         verdict=routes.verdict(for_next, routes.blanks(facts.plan, number), prefix),
         attention=attention(facts, place, pause),
-        concerns=tuple(Concern(concern.value, *concern.source) for concern in getattr(position, "concerns", ())),
+        concerns=tuple(Concern(concern.value, *concern.source) for concern in position.concerns),
         progress=Progress(done=len(place.finished), total=len(place.legs)),
         stage=leg.stage() if leg else None,
         at_hand=leg.slot if leg else None,
@@ -79,6 +79,6 @@ def _is_time_to_ship(facts: Facts, choice: Choice, tree: Callable[[], Tree]) -> 
 
 def _last_activity(position: Position) -> str | None:
     """The later of STATE.md's two times."""
-    fields = filter(None, (getattr(position, "last_updated", None), position.last_activity))
+    fields = filter(None, (position.last_updated, position.last_activity))
     moments = [moment for field in fields if (moment := read_moment(field.value))]
     return max(moments).iso() if moments else None

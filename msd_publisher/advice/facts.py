@@ -32,6 +32,9 @@ class Facts(NamedTuple):
     archive: Callable[[], Archive]
     handoffs: Callable[[PhaseFolder | None], list[Handoff]]  # those of the planning root, and of that folder
 
+    def status_names_a_step(self) -> bool:
+        return self.said in ("planning", "executing", "verifying", "failed")
+
     def is_current(self, number: str) -> bool:
         """Whether STATE.md has this phase as its current one."""
         current = self.plan.position.current_phase

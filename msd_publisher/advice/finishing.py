@@ -29,12 +29,17 @@ def is_finished(facts: Facts, leg: Leg, around: Surroundings) -> bool:
 
 
 def _was_ticked_early(facts: Facts, leg: Leg, around: Surroundings) -> bool:
-    has_shipped = leg.slot in facts.scope.shipped or facts.said == "milestone_over"
-    if has_shipped or not around.is_furthest_begun:
+    if not around.is_furthest_begun or _has_shipped(facts, leg):
         return False
     if leg.stage() in ("executing", "gaps_found"):
         return True
     return leg.stage() == "executed" and not around.state_moved_on and _verifies(facts, leg)
+
+
+def _has_shipped(facts: Facts, leg: Leg) -> bool:
+    if facts.said == "milestone_over":
+        return True
+    return leg.slot in facts.scope.shipped and not facts.status_names_a_step()
 
 
 def _verifies(facts: Facts, leg: Leg) -> bool:

@@ -36,7 +36,7 @@ def current_pause(facts: Facts, place: Place) -> Pause | None:
 
 
 def _is_current(handoff: Handoff, facts: Facts, place: Place) -> bool:
-    return not _names_a_finished_phase(handoff, facts, place) and not _is_outdated(handoff, facts)
+    return not (handoff.is_done or _names_a_finished_phase(handoff, facts, place) or _is_outdated(handoff, facts))
 
 
 def _names_a_finished_phase(handoff: Handoff, facts: Facts, place: Place) -> bool:
@@ -49,7 +49,7 @@ def _names_a_finished_phase(handoff: Handoff, facts: Facts, place: Place) -> boo
 
 def _is_outdated(handoff: Handoff, facts: Facts) -> bool:
     position = facts.plan.position
-    last_change = getattr(position, "last_updated", None) or position.last_activity
+    last_change = position.last_updated or position.last_activity
     updated = read_moment(last_change.value) if last_change else None
     if updated is None:
         return False

@@ -22,7 +22,16 @@ class Choice(NamedTuple):
 
 NO_PROJECT = Choice(action="start", situation="no-project", because="there is no plan here yet")
 
+_IN_ROADMAP = (Evidence(ROADMAP),)
+_LOST_ROADMAP = Choice(
+    action="unblock", situation="unknown", because="the roadmap cannot be read", evidence=_IN_ROADMAP
+)
+_NO_ROADMAP = Choice(action="discuss", situation="needs-first-phase", because="there is no roadmap yet")
+_NO_PHASES = _NO_ROADMAP._replace(because="the roadmap lists no phase to work on", evidence=_IN_ROADMAP)
+
 _SITUATIONS: dict[StepAction, str] = {
+    "open": "complete",
+    "close": "complete",
     "discuss": "planning",
     "plan": "planning",
     "execute": "executing",
@@ -80,46 +89,54 @@ def _when_blocked(facts: Facts, place: Place) -> Choice | None:
 
 
 def _between_phases(facts: Facts, place: Place) -> Choice:
-    if closed := _when_milestone_is_closed(facts):
+    if closed := _when_milestone_is_closed(facts, place):
         return closed
     if place.finished:
         last = place.finished[-1]
-        return Choice("close", "complete", "every phase is finished", last.in_roadmap() + last.in_folder())
+        return _choice("close", "every phase is finished", last.in_roadmap() + last.in_folder())
     if any(phase.status == "complete" for phase in facts.plan.phases):
-        return Choice("open", "complete", "the roadmap has no phases for a new milestone", (Evidence(ROADMAP),))
+        return _choice("open", "the roadmap has no phases for a new milestone", _IN_ROADMAP)
     if facts.roadmap_is_lost:
-        return Choice("unblock", "unknown", "the roadmap cannot be read", (Evidence(ROADMAP),))
+        return _LOST_ROADMAP
     if not facts.plan.has_roadmap:
-        return Choice("discuss", "needs-first-phase", "there is no roadmap yet")
-    return Choice("discuss", "needs-first-phase", "the roadmap lists no phase to work on", (Evidence(ROADMAP),))
+        return _NO_ROADMAP
+    return _NO_PHASES
 
 
-def _when_milestone_is_closed(facts: Facts) -> Choice | None:
+def _when_milestone_is_closed(facts: Facts, place: Place) -> Choice | None:
     archive = facts.archive()
-    milestone = facts.plan.milestone
-    if milestone and (path := archive.roadmaps.get(version_key(milestone.version))):
-        return Choice("open", "complete", f"milestone {milestone.version} is archived", (Evidence(path),))
+    version = _milestone_of_the_work(facts, place)
+    if version and (path := archive.roadmaps.get(version_key(version))):
+        return _choice("open", f"milestone {version} is archived", (Evidence(path),))
     if archive.lacks_new_milestone():
         evidence = (Evidence(max(archive.roadmaps.values())),)
-        return Choice("open", "complete", "the last milestone is archived, and no new one has requirements", evidence)
+        return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
     if facts.said == "milestone_over":
-        return Choice("open", "complete", "STATE.md says that the milestone is over", _in_status_line(facts))
+        return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
+
+
+def _milestone_of_the_work(facts: Facts, place: Place) -> str | None:
+    """The current one, unless STATE.md has moved on to a milestone that has no phases yet."""
+    for leg in reversed(place.finished):
+        if leg.phase and leg.phase.milestone:
+            return leg.phase.milestone
+    return facts.plan.milestone.version if facts.plan.milestone else None
 
 
 def _for_phase(facts: Facts, place: Place, leg: Leg) -> Choice:
     if place.folders_are_silent and facts.said in _BY_STATUS_LINE:
         status = facts.plan.position.status
         because = f'phase {leg.number} has no files yet, and the status is "{status.value[:80] if status else ""}"'
-        return _phase_choice(_BY_STATUS_LINE[facts.said], because, _in_status_line(facts) + leg.in_roadmap())
+        return _choice(_BY_STATUS_LINE[facts.said], because, _in_status_line(facts) + leg.in_roadmap())
     stage = leg.stage()
     if stage is None:
-        return _phase_choice("execute", f"the roadmap has phase {leg.number} in progress", leg.in_roadmap())
+        return _choice("execute", f"the roadmap has phase {leg.number} in progress", leg.in_roadmap())
     action, clause = _BY_STAGE[stage]
-    return _phase_choice(action, f"phase {leg.number} {clause}", leg.in_folder() + leg.in_roadmap())
+    return _choice(action, f"phase {leg.number} {clause}", leg.in_folder() + leg.in_roadmap())
 
 
-def _phase_choice(action: StepAction, because: str, evidence: tuple[Evidence, ...]) -> Choice:
+def _choice(action: StepAction, because: str, evidence: tuple[Evidence, ...]) -> Choice:
     return Choice(action=action, situation=_SITUATIONS[action], because=because, evidence=evidence)
 
 

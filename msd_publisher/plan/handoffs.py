@@ -12,6 +12,7 @@ HANDOFF = "HANDOFF.json"
 CONTINUE_HERE = ".continue-here.md"
 
 _LONGEST_TEXT = 300
+_DONE = ("complete", "completed", "done", "resumed")
 _NEXT_ACTION = pattern(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)\s*([^\s<#].*)", re.I | re.M)
 
 
@@ -20,6 +21,7 @@ class Handoff(NamedTuple):
     phase: str  # as it is written: `3`, `03-memory`, or nothing
     written: Moment | None
     next_action: str
+    is_done: bool  # by its own status
     blocking_actions: tuple[str, ...] = ()  # what only a person can do
 
 
@@ -33,6 +35,7 @@ def read_handoff(values: dict[str, Any]) -> Handoff:
         phase=_one_line(values.get("phase")),
         written=read_moment(_one_line(values.get("timestamp"))),
         next_action=_one_line(values.get("next_action")),
+        is_done=_one_line(values.get("status")).lower() in _DONE,
         blocking_actions=tuple(filter(None, blocking)),
     )
 
@@ -46,6 +49,7 @@ def read_continue_here(file: str, text: str) -> Handoff:
         phase=values.get("phase", ""),
         written=read_moment(values.get("last_updated") or values.get("paused_at", "")),
         next_action=_one_line(action and plain(action[1][:_LONGEST_TEXT]).removesuffix("</next_action>")),
+        is_done=values.get("status", "").lower() in _DONE,
     )
 
 

@@ -15,7 +15,7 @@ class Scope(NamedTuple):
 
 def read_scope(plan: Plan) -> Scope:
     versions = [phase.milestone and version_key(phase.milestone) for phase in plan.phases]
-    over = {version_key(milestone.version) for milestone in plan.milestones if getattr(milestone, "shipped", False)}
+    over = {version_key(milestone.version) for milestone in plan.milestones if milestone.shipped}
     shipped = frozenset(index for index, version in enumerate(versions) if version in over)
     current = plan.milestone and version_key(plan.milestone.version)
     if current is None or current not in versions:

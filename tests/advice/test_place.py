@@ -1,0 +1,126 @@
+"""Which phase is at hand."""
+
+import pytest
+
+from tests.advice.plans import command_of, folder, kinds_of, plan
+
+OFF = {"config.json": '{"workflow": {"verifier": false}}'}
+ON = {"config.json": '{"workflow": {"verifier": true}}'}
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        pytest.param(plan(":verified :"), "discuss-phase 2", id="verified is finished before its row says so"),
+        pytest.param(plan(":executed :"), "verify-work 1", id="executed is not"),
+        pytest.param(plan(":executed :", current=1), "verify-work 1", id="nor while STATE.md is there"),
+        pytest.param(plan(":executed :discussed"), "plan-phase 2", id="until a later phase is begun"),
+        pytest.param(plan(":executed :", current=2), "discuss-phase 2", id="or STATE.md has moved on"),
+        pytest.param(plan(":executed :") | OFF, "discuss-phase 2", id="or verifying is off"),
+        pytest.param(plan("x:executed " * 3 + ":executed :"), "discuss-phase 5", id="or three had no report"),
+        pytest.param(plan("x:executed " * 2 + ":executed :"), "verify-work 3", id="two make no habit"),
+        pytest.param(plan("x:verified x:executed x:executed :executed :"), "verify-work 4", id="one report breaks it"),
+        pytest.param(plan("x:verified " + "x:executed " * 3 + ":executed :"), "discuss-phase 6", id="an old one not"),
+        pytest.param(plan(":human_check :planned", current=1), "verify-work 1", id="a check waits"),
+        pytest.param(plan(":human_check :", current=2), "discuss-phase 2", id="until STATE.md has moved on"),
+        pytest.param(plan("-:planned x:verified :"), "discuss-phase 3", id="a deferred phase does not count"),
+    ],
+)
+def test_when_a_phase_is_finished(advised, files, command):
+    assert command_of(advised(files)) == command
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        (plan("x:executing :", current=2), "execute-phase 1"),
+        (plan("x:gaps_found :", current=2), "plan-phase 1 --gaps"),
+        (plan("x:executing :discussed"), "plan-phase 2"),
+        (plan("x:planned :"), "discuss-phase 2"),
+        (plan("x:verified x:executed :"), "verify-work 2"),
+        (plan("x:verified x: x:executed :"), "verify-work 3"),
+        (plan("x:verified x:executed :", current=3), "discuss-phase 3"),
+        (plan("x:verified x:executed :") | OFF, "discuss-phase 3"),
+        (plan("x:verified x:executed x:executed :") | ON, "discuss-phase 4"),
+        (plan("x:executed :"), "discuss-phase 2"),
+        (plan("x:executed :") | ON, "verify-work 1"),
+        (plan("x:executing", status="Awaiting next milestone"), "new-milestone"),
+    ],
+)
+def test_a_roadmap_that_was_ticked_early(advised, files, command):
+    assert command_of(advised(files)) == command
+
+
+@pytest.mark.parametrize(
+    ("files", "command", "left_behind"),
+    [
+        (plan(": x:verified :"), "discuss-phase 3", ["1"]),
+        (plan(": x:verified"), "discuss-phase 1", []),
+        (plan("x:verified : :discussed"), "plan-phase 3", ["2"]),
+        (plan(":planned x:verified :"), "execute-phase 1", []),
+        (plan(":planned :planned"), "execute-phase 1", []),
+        (plan(":planned :executing", current=1), "execute-phase 2", ["1"]),
+        (plan(":executing :executing"), "execute-phase 2", ["1"]),
+        (plan(":executing :executing", current=1), "execute-phase 1", []),
+        (plan("x: : :", current=3), "discuss-phase 3", ["2"]),
+        (plan("x: : :", current=1), "discuss-phase 2", []),
+    ],
+)
+def test_work_goes_on_from_where_it_has_reached(advised, files, command, left_behind):
+    built = advised(files)
+    assert command_of(built) == command
+    assert kinds_of(built) == [("left-behind", phase) for phase in left_behind]
+
+
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        (plan("x:verified") | folder(2, "planned"), "execute-phase 02"),
+        (plan("x:verified") | folder(2, "executed") | folder(10, "planned"), "execute-phase 10"),
+        (plan("x:verified") | folder(2, "not_started"), "complete-milestone"),
+        (plan("x:verified") | folder(999.1, "discussed"), "complete-milestone"),
+        (plan("x:verified", status="shipped") | folder(2, "planned"), "new-milestone"),
+        (plan("x:verified x:verified") | folder(1.5, "planned"), "complete-milestone"),
+        (plan(":", current=0) | folder(0, "planned"), "execute-phase 00"),
+        (plan(":", current=0) | folder(0, "not_started"), "discuss-phase 1"),
+        (plan(":", current=1) | folder(0, "planned"), "discuss-phase 1"),
+        (plan("") | folder(7, "planned"), "execute-phase 07"),
+        (plan("") | folder(7, "executed") | {"milestones/v0.9-ROADMAP.md": ""}, "new-milestone"),
+        (plan("", current=88, status="executing"), "execute-phase 88"),
+        (plan("", current=88), "discuss-phase"),
+    ],
+)
+def test_a_phase_that_the_roadmap_does_not_list(advised, files, command):
+    assert command_of(advised(files)) == command
+
+
+MILESTONES = """# Roadmap
+
+## ✅ v0.9 Dock (shipped)
+- [x] **Phase 1: Piles**
+- [ ] **Phase 2: Paint**
+
+## v1.0 Crossing
+- [x] **Phase 3: Hull**
+- [{box}] **Phase 4: Mast**
+
+## 📋 v1.1 Return
+- [ ] **Phase 5: Fares**
+"""
+
+
+@pytest.mark.parametrize(
+    ("box", "command", "progress", "counted"),
+    [(" ", "discuss-phase 4", (1, 2), (2, 3)), ("x", "discuss-phase 5", (2, 3), (2, 3, 4))],
+)
+def test_the_current_milestone_counts_and_then_the_phases_after_it(advised, box, command, progress, counted):
+    built = advised(plan("") | {"ROADMAP.md": MILESTONES.format(box=box)})
+    assert (command_of(built), built.advice.progress, built.advice.counted) == (command, progress, counted)
+    assert (built.advice.at_hand, built.advice.attention) == (counted[-1], ())
+
+
+@pytest.mark.parametrize(("status", "command"), [("planning", "complete-milestone"), ("executing", "execute-phase 2")])
+def test_a_shipped_milestone_counts_only_while_one_of_its_phases_is_being_executed(advised, status, command):
+    files = plan("x:verified :planned", status=status, current=2)
+    files["ROADMAP.md"] = files["ROADMAP.md"].replace("🚧", "✅").replace("## Progress", "")
+    assert command_of(advised(files)) == command

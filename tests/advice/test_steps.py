@@ -1,0 +1,218 @@
+"""The step, and `next` in the host's words."""
+
+import json
+
+import pytest
+
+from msd_publisher.advice import decide
+from msd_publisher.advice.model import Tree
+from tests.advice.plans import command_of, kinds_of, plan, says
+
+TOTAL = "total_phases: 2\n"
+BLOCKERS = "## Blockers\n\n- no rope\n- low tide\n"
+
+
+@pytest.mark.parametrize(
+    ("stage", "action", "command", "situation", "file"),
+    [
+        ("not_started", "discuss", "discuss-phase 2", "planning", ""),
+        ("discussed", "plan", "plan-phase 2", "planning", "/02-CONTEXT.md"),
+        ("planned", "execute", "execute-phase 2", "executing", "/02-01-PLAN.md"),
+        ("executing", "execute", "execute-phase 2", "executing", "/02-02-PLAN.md"),
+        ("executed", "verify", "verify-work 2", "verify-pending", "/02-01-SUMMARY.md"),
+        ("human_check", "verify", "verify-work 2", "verify-pending", "/02-VERIFICATION.md"),
+        ("gaps_found", "fix", "plan-phase 2 --gaps", "verify-failed", "/02-VERIFICATION.md"),
+    ],
+)
+def test_the_folder_decides_whatever_the_status_line_says(advised, stage, action, command, situation, file):
+    for status in ("unknown", "planning", "executing", "verifying"):
+        built = advised(plan(f"x:verified :{stage}", status=status))
+        step = built.advice.step
+        assert (step.action, command_of(built), built.verdict.situation) == (action, command, situation)
+        assert (step.phase, built.advice.stage, built.stages()) == ("2", stage, ("verified", stage))
+        assert [found.file for found in step.evidence] == [f"phases/02-step{file}", "ROADMAP.md"]
+        assert step.why.startswith("Phase 2 ")
+        assert built.verdict.source == step.evidence[0]
+
+
+@pytest.mark.parametrize(
+    ("row", "status", "action"),
+    [
+        ("", "ready_to_plan", "plan"),
+        ("", "Executing Phase 2", "execute"),
+        ("", "Phase complete — ready for verification", "verify"),
+        ("", "UAT-failed", "fix"),
+        ("", "unknown", "discuss"),
+        ("~", "unknown", "execute"),
+        ("~", "see .planning/notes/review.md", "execute"),
+        ("~", "planning", "plan"),
+    ],
+)
+def test_without_folders_the_status_line_speaks_and_then_the_roadmap(advised, row, status, action):
+    assert advised(plan(f"x: {row}:", status=status, current=2)).advice.step.action == action
+
+
+@pytest.mark.parametrize(
+    ("files", "command", "situation"),
+    [
+        ({"PROJECT.md": ""}, "discuss-phase", "needs-first-phase"),
+        (plan(""), "discuss-phase", "needs-first-phase"),
+        (plan(": :", status="planning"), "discuss-phase 1", "needs-first-phase"),
+        (plan(": :", front="total_phases: 0\n"), "discuss-phase 1", "needs-first-phase"),
+        (plan(": :", front=TOTAL), "discuss-phase 1", "planning"),
+        (plan(": :", current=2), "discuss-phase 2", "planning"),
+        (plan(":discussed :"), "plan-phase 1", "planning"),
+        (plan("~: :", status="planning"), "plan-phase 1", "planning"),
+        (plan(": x:"), "discuss-phase 1", "planning"),
+        (plan("x: x:", status="planning"), "complete-milestone", "complete"),
+        (plan("x: -:", status="Milestone complete"), "complete-milestone", "complete"),
+        (plan("x: x:", status="v1.0 shipped"), "new-milestone", "complete"),
+        (plan("x: x:") | {"milestones/v1.0.0-ROADMAP.md": "", "REQUIREMENTS.md": ""}, "new-milestone", "complete"),
+        (plan("x: x:") | {"milestones/v0.9-ROADMAP.md": ""}, "new-milestone", "complete"),
+        (plan("x: x:") | {"milestones/v0.9-ROADMAP.md": "", "REQUIREMENTS.md": ""}, "complete-milestone", "complete"),
+        (plan("") | {"ROADMAP.md": "## ✅ v0.9 Dock (shipped)\n- [x] **Phase 1: Piles**"}, "new-milestone", "complete"),
+        (plan("x:verified :planned", body=BLOCKERS), "debug", "blocked"),
+        (plan(":executed") | {"phases/01-step/01-01-SUMMARY.md": says("blocked")}, "debug", "verify-failed"),
+        (plan(":executed") | {"phases/01-step/01-01-SUMMARY.md": says("halted")}, "execute-phase 1", "executing"),
+        (plan(":planned", status="Paused", body=BLOCKERS), "resume-work", "paused"),
+    ],
+)
+def test_the_steps_before_between_and_beside_the_phases(advised, files, command, situation):
+    built = advised(files)
+    assert (command_of(built), built.verdict.situation) == (command, situation)
+
+
+def test_without_a_project_the_step_is_to_start_one():
+    advice = decide.without_project("$gsd-")
+    assert (advice.step.action, advice.step.phase, advice.step.command) == ("start", None, "$gsd-new-project")
+    assert (advice.verdict.situation, advice.progress) == ("no-project", (0, 0))
+
+
+def test_only_a_roadmap_that_cannot_be_read_leaves_us_unsure(advised):
+    built = advised({"ROADMAP.md/folder": "", "STATE.md": "# State"})
+    assert (built.verdict.reason, command_of(built)) == ("Unsure of state — showing progress", "debug")
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        (plan("x: ~:", current="02", front="progress: 50%\n"), "Phase 02 of 2 · 50% · executing"),
+        (plan("x: ~:", current=1, front="total_phases: 7\n"), "Phase 2 of 7 · executing"),
+        (plan("x: ~:", body="Phase: 2 of 9"), "Phase 2 of 9 · executing"),
+        (plan("x: ~:", front="total_phases: 1\n"), "Phase 2 · executing"),
+        (plan("x: :", front="total_phases: 0\n"), "Phase 2 — needs a plan"),
+        (plan("", status="executing", current="7.1", front="total_phases: 7\n"), "Phase 7.1 of 7 · executing"),
+        (plan("", status="executing", current="K9", front=TOTAL), "Phase K9 of 2 · executing"),
+        (plan("", status="executing", current="K9"), "Phase K9 · executing"),
+        (plan("x: ~:", body=BLOCKERS), "Blocked · 2 blocker(s) — resolve before continuing"),
+    ],
+)
+def test_the_reason_names_the_phase_at_hand(advised, files, reason):
+    assert advised(files).verdict.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("tree", "situation"),
+    [(Tree(unpushed=True), "idle-stranded"), (Tree(), "executing"), (Tree(dirty=True, unpushed=True), "executing")],
+)
+def test_ship_needs_a_clean_tree_and_unpushed_commits_and_leaves_the_step(advised, tree, situation):
+    facts = advised(plan(":planned", front="last_activity: 2020-01-01\n")).facts
+    advice = decide.advise(facts, prefix="/gsd-", tree=lambda: tree)
+    assert (advice.verdict.situation, advice.step.command) == (situation, "/gsd-execute-phase 1")
+
+
+@pytest.mark.parametrize(
+    "files", [plan(":planned", status="executing"), plan(":planned", status="done"), plan(":gaps_found"), plan("x:")]
+)
+def test_git_is_asked_only_when_ship_is_possible(advised, files):
+    decide.advise(advised(files).facts, prefix="/gsd-", tree=lambda: pytest.fail("git was asked"))
+
+
+def handoff(**values):
+    return {"HANDOFF.json": json.dumps({"phase": "2", "timestamp": "2026-03-01T12:00:00Z"} | values)}
+
+
+def continue_here(place, time="2026-03-01T12:00:00Z", status="paused"):
+    return {f"{place}.continue-here.md": says(status, f"last_updated: {time}\n")}
+
+
+@pytest.mark.parametrize(
+    ("front", "files", "is_paused"),
+    [
+        ("paused_at: the quay", {}, True),
+        ("", handoff(), True),
+        ("last_updated: 2026-03-01T13:00:00Z", handoff(), True),
+        ("last_updated: 2026-03-01T13:00:01Z", handoff(), False),
+        ("last_updated: 2026-03-01T14:30:00+02:00", handoff(), True),
+        ("last_activity: 2026-03-01", handoff(), True),
+        ("last_activity: 2026-03-02", handoff(), False),
+        ("last_updated: 2026-03-01T13:00:00Z", handoff(timestamp=None), False),
+        ("", handoff(phase=1), False),
+        ("", handoff(phase="01-step"), False),
+        ("", handoff(phase="Phase 1"), False),
+        ("", handoff(phase=None), True),
+        ("", {"HANDOFF.json": "{"}, False),
+        ("", continue_here(""), True),
+        ("", continue_here("", status="complete"), False),
+        ("", continue_here("phases/02-step/"), True),
+        ("", continue_here("phases/01-step/"), False),
+        ("last_updated: 2026-03-01T23:00:00Z", continue_here("", "2026-03-01"), True),
+        ("last_updated: 2026-03-03T00:00:00Z", continue_here("", "2026-03-01"), False),
+    ],
+)
+def test_a_pause_is_current_by_the_times_in_the_files(advised, front, files, is_paused):
+    built = advised(plan("x:verified :planned", front=f"{front}\n") | files)
+    assert command_of(built) == ("resume-work" if is_paused else "execute-phase 2")
+    assert kinds_of(built) == [("paused", "2")] * is_paused
+
+
+def test_a_handoff_for_a_ticked_phase_that_is_still_running_is_current(advised):
+    assert command_of(advised(plan("x:verified x:executing") | handoff())) == "resume-work"
+
+
+def test_attention_comes_most_pressing_first_with_its_place(advised):
+    actions = [{"action": "Fetch the key", "blocking": True}, {"action": "Sweep", "blocking": False}]
+    files = plan(": x:human_check x:gaps_found :executed", body=BLOCKERS + "\n### Blockers/Concerns\n")
+    files |= handoff(phase=4, next_action="Tar the hull", human_actions_pending=actions)
+    files["phases/04-step/04-01-SUMMARY.md"] = says("blocked")
+    assert advised(files).advice.attention == (
+        ("paused", "4", "Work is paused: Tar the hull", "HANDOFF.json", None),
+        ("blocker", None, "no rope", "STATE.md", 10),
+        ("blocker", None, "low tide", "STATE.md", 11),
+        ("blocker", "4", "04-01-SUMMARY.md says that its plan is blocked", "phases/04-step/04-01-SUMMARY.md", 2),
+        ("blocker", "4", "Fetch the key", "HANDOFF.json", None),
+        ("gaps", "3", "Phase 3 has gaps to close", "phases/03-step/03-VERIFICATION.md", 2),
+        ("human-check", "2", "Phase 2 waits for your check", "phases/02-step/02-VERIFICATION.md", 2),
+        ("left-behind", "1", "Phase 1 is unfinished, and work has moved past it", "ROADMAP.md", 9),
+    )
+
+
+def test_concerns_are_shown_apart_and_never_block(advised):
+    built = advised(plan(":planned", body="## Context\n\n### Blockers/Concerns\n\n- Rope is dear\n"))
+    assert (command_of(built), built.advice.attention) == ("execute-phase 1", ())
+    assert built.advice.concerns == (("Rope is dear", "STATE.md", 12),)
+
+
+@pytest.mark.parametrize(
+    ("front", "last_activity"),
+    [
+        ("last_updated: 2026-03-01T14:30:00.5+02:00\nlast_activity: 2026-03-01\n", "2026-03-01T12:30:00Z"),
+        ("last_updated: 2026-03-01T14:30:00Z\nlast_activity: Mar 5, 2026 — tarred\n", "2026-03-05"),
+        ("last_activity: 2026-99-99\n", None),
+        ("last_activity: lately\n", None),
+    ],
+)
+def test_the_last_activity_is_the_later_of_two_times(advised, front, last_activity):
+    assert advised(plan(":", front=front)).advice.last_activity == last_activity
+
+
+@pytest.mark.parametrize(
+    ("files", "lines"),
+    [
+        (plan(":verified ~:verified :", current=3), [9, 10]),
+        (plan("x:verified ~:verified", current=2), []),
+        (plan("-:verified :executed :", current=3), []),
+    ],
+)
+def test_a_row_that_is_behind_its_folder_gets_a_diagnostic(advised, files, lines):
+    assert [found.line for found in advised(files).findings if found.code == "table-behind-folder"] == lines

@@ -1,0 +1,173 @@
+"""Names and reports to a phase's stage."""
+
+import pytest
+
+from msd_publisher.plan.folder_names import assign, read_folder_name
+from msd_publisher.plan.handoffs import read_continue_here, read_handoff
+from msd_publisher.plan.reports import read_report
+from msd_publisher.plan.scope import read_scope
+from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.status_line import read_status_line
+from tests.advice.plans import says
+from tests.plan.reading import HEAD, read
+
+DONE = "03-01-PLAN 03-01-SUMMARY"
+GAP_PLAN = {"03-02-PLAN": "---\ngap_closure: true\n---\n"}
+
+
+class TextShelf:
+    def __init__(self, texts):
+        self.texts = texts
+
+    def names(self, folder):
+        return sorted({path[len(folder) + 1 :].split("/")[0] for path in self.texts if path.startswith(f"{folder}/")})
+
+    def report(self, path):
+        return read_report(self.texts[path])
+
+
+def stage(names, texts=None, *, number="03", phase=None):
+    files = dict.fromkeys(names.split(), "") | (texts or {})
+    shelf = TextShelf({f"here/{name}.md": text for name, text in files.items()})
+    return PhaseFolder(path="here", number=number, phase=phase, shelf=shelf).standing.stage
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        ("EVALUATION 03-PLAN-CHECK 03-UI-SPEC PLAN-INDEX .03-01-PLAN", "not_started"),
+        ("03-CONTEXT", "discussed"),
+        ("research", "discussed"),
+        ("PLAN", "planned"),
+        ("plans/PLAN-01", "planned"),
+        ("03-01-uat-and-verification-PLAN", "planned"),
+        ("PLAN SUMMARY", "executed"),
+        ("03-PLAN 03-01-SUMMARY", "executed"),
+        ("03-01-PLAN 03-02-PLAN 03-SUMMARY", "executed"),
+        ("03-01-PLAN 03-02-PLAN 03-01-SUMMARY 03-SUMMARY", "executing"),
+        ("03-01-PLAN 03-02-PLAN 03-01-SUMMARY 03-HOTFIX-SUMMARY", "executing"),
+        ("03-01-tar-404-PLAN 03-02-PLAN 3-1-SUMMARY 03-hull-02-SUMMARY", "executed"),
+        ("01-PLAN 02-PLAN 03-01-SUMMARY 03-02-SUMMARY", "executed"),
+        ("04-01-PLAN 04-02-PLAN 04-02-SUMMARY", "executing"),
+        ("03-01-PLAN 03-01b-PLAN 03-01-SUMMARY", "executing"),
+        ("03-BUG-01-PLAN 03-THEME-01-PLAN 03-BUG-01-SUMMARY", "executing"),
+        ("plans/PLAN-01-hull plans/PLAN-02 plans/SUMMARY-01 plans/SUMMARY-02", "executed"),
+        (f"{DONE} 03-VERIFICATION", "verified"),
+        (f"{DONE} 03-UAT", "executed"),
+        (f"{DONE} 03-02-PLAN 03-VERIFICATION", "executing"),
+    ],
+)
+def test_the_names_give_the_stage(names, expected):
+    assert stage(names) == expected
+
+
+def test_plans_pair_under_milestone_prefixed_ids():
+    assert stage("03-01-01-PLAN 03-01-02-PLAN 03-01-01-SUMMARY", number="03-01") == "executing"
+    assert stage("03-01-01-PLAN 03-01-02-PLAN 01-SUMMARY 02-SUMMARY", number="03-01") == "executed"
+
+
+@pytest.mark.parametrize(
+    ("statuses", "expected"),
+    [
+        ({"03-VERIFICATION": "failed"}, "gaps_found"),
+        ({"03-VERIFICATION": "in progress"}, "executed"),
+        ({"03-VERIFICATION": "passed", "03-UAT": "diagnosed"}, "gaps_found"),
+        ({"03-VERIFICATION": "passed", "03-HUMAN-UAT": "partial"}, "human_check"),
+        ({"03-VERIFICATION": "human_needed"}, "human_check"),
+        ({"03-VERIFICATION": "human_needed", "03-UAT": "complete"}, "verified"),
+        ({"03-VERIFICATION": "gaps_found", "03-UAT": "complete"}, "gaps_found"),
+        ({"03-VERIFICATION": "gaps_found", "03-UAT": "testing"}, "gaps_found"),
+        ({"03-VERIFICATION": "passed", "03-SIDE-VERIFICATION": "failed"}, "verified"),
+        ({"03-SIDE-VERIFICATION": "failed"}, "gaps_found"),
+        ({"03-02-PLAN": "superseded"}, "executed"),
+        ({"03-01-SUMMARY": "halted", "03-VERIFICATION": "passed"}, "executing"),
+    ],
+)
+def test_the_reports_give_the_stage(statuses, expected):
+    assert stage(DONE, {name: says(status) for name, status in statuses.items()}) == expected
+
+
+@pytest.mark.parametrize(
+    ("report", "summary", "expected"),
+    [
+        ("", "", "executed"),
+        ("re_verification: false\n", "", "executed"),
+        ("re_verification:\n  previous_status: gaps_found\n", "", "gaps_found"),
+        ("re_verification: true\nverified: 2026-03-01\n", "completed: 2026-03-04\n", "executed"),
+        ("verified: 2026-03-04\n", "completed: 2026-03-01\n", "gaps_found"),
+        ("verified: 2026-03-01T10:00:00Z\n", "completed: 2026-03-01\n", "executed"),
+    ],
+)
+def test_gaps_are_closed_by_plans_that_ran_after_the_report(report, summary, expected):
+    texts = GAP_PLAN | {"03-VERIFICATION": says("gaps_found", report), "03-02-SUMMARY": says("complete", summary)}
+    assert stage(DONE, texts) == expected
+
+
+@pytest.mark.parametrize(("row", "expected"), [("1/2 | In progress", "executing"), ("1/2 | Complete", "executed")])
+def test_the_roadmap_may_count_more_plans_than_there_are(row, expected):
+    assert stage(DONE, phase=read(f"{HEAD}| 3. Hull | {row} | - |").phases[0]) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\nstatus: gaps_found\n---\nStatus: passed",
+        '\ufeff---\r\nphase: 3\r\nStatus: "Gaps-Found"  # two\r\n---\r\n',
+        "---\rgaps:\r  - status: passed\rstatus:\xa0gaps_found\r---",
+        "---\nphase: a: [b\nmust:\n  status: passed\n---\n**Status:** ❌ GAPS FOUND (2)",
+        "# Report\n```\nstatus: passed\n```\n<!-- Status: passed -->\n- **Status**: `gaps_found`\nStatus: passed",
+    ],
+)
+def test_a_reports_status_is_read_as_people_save_it(text):
+    assert read_report(text).says("gaps found")
+
+
+@pytest.mark.parametrize(
+    ("number", "names", "expected"),
+    [
+        ("2", "02.1-x 20-x 02-x notes", "02-x"),
+        ("2", "AB-02-x", "AB-02-x"),
+        ("2", "phase-2", "phase-2"),
+        ("02", "KILN.02-01-x KILN.02-02-x", "KILN.02-02-x"),
+        ("ORC-1", "ORC-01-x", "ORC-01-x"),
+        ("4A", "04-x 04a-x", "04a-x"),
+        ("B", "A-x B-x", "B-x"),
+        ("2", "02-bakery-ovens 02-stair-tours 02-tours-of-mines", "02-stair-tours"),
+    ],
+)
+def test_a_phase_finds_its_folder(number, names, expected):
+    plan = read(f"- [ ] **Phase {number}: Stair Tours**")
+    folders = [found for name in names.split() if (found := read_folder_name(name, prefixed_ids=False))]
+    assert assign(plan.phases, folders, read_scope(plan)).folders[0].path == expected
+
+
+@pytest.mark.parametrize(("name", "index"), [("01-piles", 0), ("01-hull", 1), ("01-other", 1)])
+def test_where_milestones_repeat_an_id_the_name_decides_and_then_the_current_one(name, index):
+    plan = read("## ✅ v1 Dock\n- [x] **Phase 1: Piles**\n## 🚧 v2 Boat\n- [ ] **Phase 1: Hull**")
+    assert list(assign(plan.phases, [read_folder_name(name, prefixed_ids=False)], read_scope(plan)).folders) == [index]
+
+
+@pytest.mark.parametrize(
+    ("status", "said"),
+    [
+        ("Phase 2 paused", "paused"),
+        ("Executing; the old sync stays paused", "executing"),
+        ("no-active-milestone", "milestone_over"),
+        ("Phase 3 shipped — PR #4", "at_rest"),
+        ("Planning complete", "at_rest"),
+        ("Interactive mode is next", None),
+        ("Finished Route Planning", None),
+    ],
+)
+def test_what_a_status_line_says(status, said):
+    assert read_status_line(read("- [ ] **Phase 2: Route Planning**", f"Phase: 2\nStatus: {status}")) == said
+
+
+def test_a_handoff_of_any_shape_gives_one_line_of_text():
+    odd = {"phase": [1], "timestamp": 5, "next_action": "a\nb \ud800", "human_actions_pending": ["x", {"blocking": 1}]}
+    assert read_handoff(odd) == ("HANDOFF.json", "", None, "a b ?", False, ())
+
+
+@pytest.mark.parametrize("body", ["<next_action>\n**Tar** it\n</next_action>", "## Next Action\n\nTar it\n"])
+def test_a_continue_here_file_gives_its_next_action(body):
+    assert read_continue_here("here", says("paused") + body).next_action == "Tar it"
