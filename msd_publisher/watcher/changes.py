@@ -81,8 +81,9 @@ def in_words(old: Standing, new: Standing) -> str:
         parts.append(recommended["reason"])
     if recommended and parts:
         parts.append(f"next: {recommended['command']}")
-    if new.step["command"] != old.step["command"]:
-        parts.append(f"step: {new.step['command']}")
+    step = new.step["command"]
+    if step != old.step["command"] and f"next: {step}" not in parts:
+        parts.append(f"step: {step}")
     return " · ".join(parts + attention_words(old.attention, new.attention))
 
 

@@ -27,6 +27,10 @@ def test_a_new_step_is_named_even_when_the_file_stays_the_same():
     assert changes.in_words(old, new) == "step: /gsd-execute-phase 1"
 
 
+def test_a_step_that_next_already_names_is_not_repeated():
+    assert changes.in_words(standing(), standing(command="/gsd-progress", reason="Due")) == "Due · next: /gsd-progress"
+
+
 def test_a_line_names_only_what_newly_needs_a_person():
     old, new = standing(needs=["keys"]), standing(needs=["keys", "tide"])
     assert events(old, new) == ["attention_changed"]

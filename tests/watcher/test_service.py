@@ -254,14 +254,22 @@ def test_a_removed_project_is_let_go(tmp_path, stepped):
     assert not project.exists()
 
 
-HOLDER = "import os, sys; os.open(sys.argv[1], os.O_RDONLY); print(flush=True)\n"
+def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped):
+    watcher = stepped(repository)
+    git(repository, "switch", "-q", "--orphan", "empty")
+    watcher.until(lambda: not (repository / ".planning").exists())
+    git(repository, "switch", "-q", "main")
+    watcher.until(lambda: published(repository))
+
+
+HOLDER = "import os, signal, sys; os.open(sys.argv[1], os.O_RDONLY); print(flush=True)\n"
 
 
 @on_linux
 @pytest.mark.parametrize("lost", [".planning/state.json", ".git/msd"])
 def test_nothing_is_made_again_while_a_program_works_its_way_through(repository, stepped, lost):
     watcher = stepped(repository)
-    busy = [sys.executable, "-c", HOLDER + "os.kill(os.getpid(), 19)", repository / ".git/objects"]
+    busy = [sys.executable, "-c", HOLDER + "os.kill(os.getpid(), signal.SIGSTOP)", repository / ".git/objects"]
     with subprocess.Popen(busy, stdout=subprocess.PIPE) as remover:
         try:
             remover.stdout.readline()
