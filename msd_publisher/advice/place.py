@@ -51,6 +51,7 @@ def _last(positions: list[int]) -> int:
 def _next_in_turn(legs: list[Leg], unfinished: list[int]) -> int:
     """The first unfinished phase from where work has reached. A begun one goes before one that is not."""
     still_open = set(unfinished)
-    reached = _last([at for at, leg in enumerate(legs) if at not in still_open or leg.has_summary()])
+    backwards = reversed(range(len(legs)))
+    reached = next((at for at in backwards if at not in still_open or legs[at].has_summary()), _NOWHERE)
     in_turn = [at for at in unfinished if at >= reached] + [at for at in unfinished if at < reached]
     return next((at for at in in_turn if legs[at].is_begun()), in_turn[0])

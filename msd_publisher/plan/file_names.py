@@ -7,14 +7,14 @@ from msd_publisher.plan.patterns import pattern
 
 Kind = Literal["context", "plan", "summary", "verification", "uat"]
 
-_KINDS: dict[str, Kind] = {
-    "CONTEXT": "context",
-    "RESEARCH": "context",
-    "PLAN": "plan",
-    "SUMMARY": "summary",
-    "VERIFICATION": "verification",
-    "UAT": "uat",
+_WORDS: dict[Kind, tuple[str, ...]] = {
+    "context": ("CONTEXT", "RESEARCH"),
+    "plan": ("PLAN",),
+    "summary": ("SUMMARY",),
+    "verification": ("VERIFICATION",),
+    "uat": ("UAT",),
 }
+_KINDS = {word: kind for kind, words in _WORDS.items() for word in words}
 _PAIRED = ("plan", "summary")
 _SEPARATOR = pattern(r"[-_ ]+")
 _NUMBER = pattern(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
@@ -25,6 +25,14 @@ class PhaseFile(NamedTuple):
     kind: Kind
     before: list[str]  # the words of its name before the kind, in capitals
     after: list[str]
+
+
+def files_of_kind(paths: list[str], kind: Kind) -> list[PhaseFile]:
+    """Most names do not even hold the kind's word, and are not worth splitting."""
+    found = []
+    for word in _WORDS[kind]:
+        found += [read_file_name(path) for path in paths if word in path.upper()]
+    return [file for file in found if file and file.kind == kind]
 
 
 def read_file_name(path: str) -> PhaseFile | None:

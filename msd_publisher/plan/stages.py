@@ -6,7 +6,7 @@ Each question lists and reads no more than it needs, and nothing twice.
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
-from msd_publisher.plan.file_names import Kind, PhaseFile, is_phases_own, pair, read_file_name
+from msd_publisher.plan.file_names import Kind, PhaseFile, files_of_kind, is_phases_own, pair, read_file_name
 from msd_publisher.plan.model import Phase
 from msd_publisher.plan.reports import Report
 
@@ -49,9 +49,10 @@ class PhaseFolder:
         self.number = number
         self._phase = phase  # None when the roadmap does not list it
         self._shelf = shelf
+        self._by_kind: dict[Kind, list[PhaseFile]] = {}
 
     def is_begun(self) -> bool:
-        return bool(self._files)
+        return any(map(read_file_name, self._paths))
 
     def has_summary(self) -> bool:
         return bool(self._of_kind("summary"))
@@ -65,8 +66,8 @@ class PhaseFolder:
             return self._unfinished_work() or self._outcome()
         if self.waiting_plans:
             return Standing("planned", self.waiting_plans[0].path)
-        if self._files:
-            return Standing("discussed", self._files[0].path)
+        if file := next(filter(None, map(read_file_name, self._paths)), None):
+            return Standing("discussed", file.path)
         return Standing("not_started", self.path)
 
     def is_at(self, stage: Stage) -> bool:
@@ -143,7 +144,9 @@ class PhaseFolder:
         return self._shelf.report(file.path) or Report()
 
     def _of_kind(self, kind: Kind) -> list[PhaseFile]:
-        return [file for file in self._files if file.kind == kind]
+        if kind not in self._by_kind:
+            self._by_kind[kind] = files_of_kind(self._paths, kind)
+        return self._by_kind[kind]
 
     @cached_property
     def _summaries(self) -> dict[str, PhaseFile]:
@@ -151,11 +154,11 @@ class PhaseFolder:
         return pair(self._of_kind("plan"), self._of_kind("summary"), self.number)
 
     @cached_property
-    def _files(self) -> list[PhaseFile]:
+    def _paths(self) -> list[str]:
         paths = [f"{self.path}/{name}" for name in self._names]
         if self.holds("plans"):
             paths += [f"{self.path}/plans/{name}" for name in self._shelf.names(f"{self.path}/plans")]
-        return [file for path in paths if (file := read_file_name(path))]
+        return paths
 
     @cached_property
     def _names(self) -> list[str]:

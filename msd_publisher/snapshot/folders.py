@@ -4,6 +4,9 @@ No listing follows a link out of the plan, and nothing is searched: each path ha
 """
 
 import os
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TypeVar
 
 from msd_publisher.advice.facts import Archive, Facts
 from msd_publisher.errors import FileError
@@ -23,6 +26,8 @@ from msd_publisher.workspace.config import Config
 from msd_publisher.workspace.ledger import Ledger
 
 _LARGEST_REPORT = 2 * 1024 * 1024
+_LARGEST_KEPT = 64 * 1024
+Parsed = TypeVar("Parsed")
 
 
 class RootShelf:
@@ -42,18 +47,17 @@ class RootShelf:
 
     def report(self, path: str) -> Report | None:
         if path not in self._reports:
-            text = self._text(path)
-            self._reports[path] = None if text is None else read_report(text)
+            self._reports[path] = self._read(path, _report_in)
         return self._reports[path]
 
     def handoffs(self, folder: PhaseFolder | None) -> list[Handoff]:
         found = []
-        if values := json_files.as_object(json_files.parse(self._text(HANDOFF) or "")):
+        if values := json_files.as_object(json_files.parse(self._read(HANDOFF, decode) or "")):
             found.append(read_handoff(values))
         paths = [CONTINUE_HERE]
         if folder and folder.holds(CONTINUE_HERE):
             paths.append(f"{folder.path}/{CONTINUE_HERE}")
-        return found + [read_continue_here(path, text) for path in paths if (text := self._text(path))]
+        return found + [read_continue_here(path, text) for path in paths if (text := self._read(path, decode))]
 
     def archive(self) -> Archive:
         roadmaps = {
@@ -63,14 +67,14 @@ class RootShelf:
         }
         return Archive(roadmaps=roadmaps, has_requirements=self._ledger.exists(self._path("REQUIREMENTS.md")))
 
-    def _text(self, path: str) -> str | None:
+    def _read(self, path: str, parse: Callable[[bytes, str], Parsed]) -> Parsed | None:
         full_path = self._path(path)
         if self._leads_out(full_path):
             self._ledger.follow(full_path)
             return None
         try:
             data = self._ledger.read(full_path, _LARGEST_REPORT)
-            return None if data is None else decode(data, full_path)
+            return None if data is None else parse(data, full_path)
         except FileError as error:
             self.failures[path] = error
             return None
@@ -80,6 +84,18 @@ class RootShelf:
 
     def _leads_out(self, path: str) -> bool:
         return os.path.islink(path) and not is_inside(os.path.realpath(path), os.path.realpath(self._planning))
+
+
+def _report_in(data: bytes, path: str) -> Report:
+    if len(data) > _LARGEST_KEPT:
+        return read_report(decode(data, path))
+    return _kept_report_in(data, path)
+
+
+# Most looks of a watcher find the same reports as the last.
+@lru_cache(128)
+def _kept_report_in(data: bytes, path: str) -> Report:
+    return read_report(decode(data, path))
 
 
 def gather_facts(plan: Plan, shelf: RootShelf, config: Config, *, roadmap_is_lost: bool) -> Facts:
