@@ -94,13 +94,23 @@ def _between_phases(facts: Facts, place: Place) -> Choice:
     if place.finished:
         last = place.finished[-1]
         return _choice("close", "every phase is finished", last.in_roadmap() + last.in_folder())
-    if any(phase.status == "complete" for phase in facts.plan.phases):
+    if _has_work_behind_it(facts):
         return _choice("open", "the roadmap has no phases for a new milestone", _IN_ROADMAP)
     if facts.roadmap_is_lost:
         return _LOST_ROADMAP
     if not facts.plan.has_roadmap:
         return _NO_ROADMAP
     return _NO_PHASES
+
+
+def _has_work_behind_it(facts: Facts) -> bool:
+    """Closing a milestone folds its phases away, so a roadmap may list none and be far from new."""
+    plan = facts.plan
+    if any(phase.status == "complete" for phase in plan.phases):
+        return True
+    if any(milestone.shipped for milestone in plan.milestones):
+        return True
+    return plan.milestone is not None and facts.said == "at_rest" and not facts.roadmap_is_lost
 
 
 def _when_milestone_is_closed(facts: Facts, place: Place) -> Choice | None:

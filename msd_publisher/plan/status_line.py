@@ -29,7 +29,7 @@ def read_status_line(plan: Plan) -> Said | None:
     text = _spaced(_PATH.sub("", plan.position.status.value[:_LONGEST]))
     for name in _names(plan):
         if name != text:
-            text = text.replace(name, "")
+            text = _spaced(text.replace(name, ""))
     return next((said for said, words in _PATTERNS.items() if words.search(text)), None)
 
 

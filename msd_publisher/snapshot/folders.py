@@ -6,7 +6,7 @@ No listing follows a link out of the plan, and nothing is searched: each path ha
 import os
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from msd_publisher.advice.facts import Archive, Facts
 from msd_publisher.errors import FileError
@@ -52,7 +52,7 @@ class RootShelf:
 
     def handoffs(self, folder: PhaseFolder | None) -> list[Handoff]:
         found = []
-        if values := json_files.as_object(json_files.parse(self._read(HANDOFF, decode) or "")):
+        if values := self._read(HANDOFF, _object_in):
             found.append(read_handoff(values))
         paths = [CONTINUE_HERE]
         if folder and folder.holds(CONTINUE_HERE):
@@ -84,6 +84,16 @@ class RootShelf:
 
     def _leads_out(self, path: str) -> bool:
         return os.path.islink(path) and not is_inside(os.path.realpath(path), os.path.realpath(self._planning))
+
+
+def _object_in(data: bytes, path: str) -> dict[str, Any]:
+    """An agent writes this JSON by hand, and another reads it as prose."""
+    from msd_publisher.system import jsonc
+
+    try:
+        return json_files.as_object(jsonc.load(decode(data, path)))
+    except ValueError as error:
+        raise FileError(f"{path} is not valid JSON: {error}.", "Correct the file, or delete it.") from error
 
 
 def _report_in(data: bytes, path: str) -> Report:

@@ -103,3 +103,8 @@ def test_a_plan_beside_workstreams_gets_a_diagnostic_until_one_is_chosen(tmp_pat
     assert codes(built_in(tmp_path)) == [("plan-beside-workstreams", "ROADMAP.md", None)]
     write(tmp_path / ".planning/active-workstream", "deck\n")
     assert codes(built_in(tmp_path)) == []
+
+
+def test_a_handoff_that_does_not_parse_is_named(tmp_path):
+    built = built_in(lay(tmp_path, plan(":planned") | {"HANDOFF.json": "```json"}))
+    assert (command_of(built), codes(built)) == ("execute-phase 1", [("unreadable", "HANDOFF.json", None)])
