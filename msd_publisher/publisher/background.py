@@ -1,5 +1,6 @@
 """Publishing where nobody looks on. A failure is saved for the next command in the foreground."""
 
+import os
 import time
 
 from msd_publisher.errors import Error
@@ -39,6 +40,8 @@ def in_background(
 
 def _publish_when_whole(project: Project, cause: str, request: Request) -> Report:
     is_whole = _wait_until_whole(project, closed=request.closed)
+    if not os.path.isdir(project.planning):  # The git folder may be the next to go, so not even a lock is made.
+        return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[])
     if not request.hurried and activity.removal_under_way(project):
         return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
     return publish(project, request._replace(patient=is_whole), cause)

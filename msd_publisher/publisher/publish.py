@@ -68,6 +68,8 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Repo
     roots = project.roots(ledger) if project.has_plan() or not request.background else []
     builds = [_build(context, root) for root in roots]
     gone = leftovers.find(context, roots, ledger)
+    if not builds and not gone:
+        return Report(outcomes=[], ledger=ledger, warnings=[], removed=[])
     if not request.formatter:
         warnings += _keep_untracked(context, builds)
     if request.background and _must_put_off(project, request, builds, gone):

@@ -86,3 +86,11 @@ def test_a_file_made_behind_a_remover_is_taken_back(project, monkeypatch):
     monkeypatch.setattr(os, "replace", remover_starts)
     report, _ = background.in_background(found, "post-checkout")
     assert (report.is_busy(), published(project)) == (True, None)
+
+
+def test_nothing_is_made_in_the_git_folder_of_a_plan_that_has_gone(repository):
+    found = Project(str(repository))
+    found.prepare()
+    shutil.rmtree(repository / ".planning")
+    background.in_background(found, "post-checkout")
+    assert os.listdir(found.runtime) == []
