@@ -30,6 +30,7 @@ def test_a_clone_and_its_work_tree_are_fresh_with_no_further_command(repository,
     [
         (".profile", b""),
         (".gitconfig", b""),
+        (".gitconfig", b"# a stray\r in a comment\n"),
         (".gitconfig", b"\xef\xbb\xbf[user]\r\n\tname = Ren\xe9 ; no line end"),
         (".config/git/config", b"[alias]\n\ts = status\n"),
     ],

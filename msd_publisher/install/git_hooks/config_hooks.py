@@ -10,7 +10,6 @@ from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import files
-from msd_publisher.system.text import line_end
 
 EVENTS = ("post-index-change", "post-commit", "post-checkout", "post-merge", "pre-push")
 FOR_ALL_PROJECTS = "msd-publisher-everywhere"
@@ -76,16 +75,15 @@ def _bare(config: Config) -> str | None:
 
 
 def _with_section(text: str, name: str, command: str) -> str:
-    newline = line_end(text)
     escaped = command.replace("\\", "\\\\").replace('"', '\\"')
     # Git appends the hook's arguments to the command. Each of ours ends in `:`, which ignores them.
     lines = [_heading(name), *(f"\tevent = {event}" for event in EVENTS), f'\tcommand = "{escaped}"']
-    section = "".join(line + newline for line in lines)
+    section = "".join(line + "\n" for line in lines)
     if section in text:
         return text
     text = _without_section(text, name)
     if text and not text.endswith("\n"):
-        text += newline
+        text += "\n"
     return text + section
 
 
