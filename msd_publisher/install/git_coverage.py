@@ -61,11 +61,11 @@ def listed(commands: list[str]) -> str:
 def _hook_items(wiring: Wiring, wanted: list[str]) -> list[Item]:
     events = wiring.firing_events()
     seen = [command for command in wanted if _SEEN_AT[command] & events]
-    unseen = [command for command in wanted if command not in seen]
-    if unseen not in ([], ["push"]):
+    unseen = [command for command in wanted if command not in (*seen, "push")]
+    if unseen:
         return [Item(name="git", covered=False, text=f"git {listed(unseen)}: {_remedy(wiring)}")]
     covered = Item(name="git", covered=True, text=f"git {listed(seen)}")
-    if unseen:
+    if "push" not in seen:
         return [covered, _PUSH_IS_UNSEEN]
     return [covered]
 
