@@ -96,7 +96,7 @@ def latency(bench):
     with _follower() as follower:
         compare("`msd-state --follow --json`", partial(_edit_to_line, project, follower), faster=10)
     project = bench.project("listed")
-    with _follower("projects", bench.folder) as follower:
+    with _follower("projects", project) as follower:
         compare("`msd-state projects --follow --json`", partial(_edit_to_line, project, follower), faster=10)
 
 
@@ -146,9 +146,8 @@ def _churn(project, edit, rounds):
         for _ in range(17):
             (project / ".planning/config.json").write_text("{}", encoding="utf-8")
         write(runtime(project) / "dirty", "0 soak\n")
-        report = write(project / f".planning/phases/11-step/{number}-UAT.md", "")
+        write(project / ".planning/phases/11-step/11-UAT.md", f"Round {number:04}\n")
         edit()
-        report.rename(project / "old report")
         if number % 50 == 0:
             folder = project / f".planning/phases/{100 + number}-later"
             folder.mkdir()

@@ -5,6 +5,7 @@ that follows no change costs a few `stat` calls.
 """
 
 import math
+import os
 from contextlib import suppress
 
 from msd_publisher.errors import Error
@@ -112,7 +113,7 @@ class Tenant:
 
     def _await_a_plan(self) -> float:
         project = self.desk.project
-        if self.desk.is_attended:
+        if self.desk.is_attended and os.path.isdir(project.planning):
             report, _ = in_background(project, "")  # It takes our `state.json` away.
             if report and report.is_busy():
                 return pacing.BUSY

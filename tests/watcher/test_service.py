@@ -320,3 +320,14 @@ def test_a_roadmap_that_was_saved_a_phase_shorter_is_not_waited_for(project, ste
     monkeypatch.setattr(background, "PATIENCE", 60)
     finish_phase(project, *["Complete"] * 7)
     watcher.until(lambda: len(statuses(project)) == 9)
+
+
+def test_nothing_is_written_in_the_git_folder_of_a_worktree_that_has_gone(repository, tmp_path, stepped, publishes):
+    git(repository, "worktree", "add", "-q", "--detach", tmp_path / "tree")
+    watcher = stepped(tmp_path / "tree", open_source=Silent)
+    publishes.clear()
+    shutil.rmtree(tmp_path / "tree")
+    for seconds in (10_000, 1):
+        watcher.skip(seconds)
+    assert publishes == []
+    assert (repository / ".git/worktrees/tree/msd/watcher").read_bytes() == b""
