@@ -7,9 +7,12 @@ from msd_publisher.plan import front_matter
 from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
 from msd_publisher.plan.model import STATE, Field, Source
+from msd_publisher.plan.patterns import pattern
 
 _PAST_WORDS = frozenset(("archive", "archived", "history", "historical"))
 _LONGEST_KEY = 50
+# Every key that is read from the body has one of these words. Most lines have none, and are passed over.
+_KEY_WORD = pattern("status|paused|last|phase|plan|progress|milestone")
 
 
 class Fields(NamedTuple):
@@ -66,9 +69,14 @@ def _body_fields(lines: list[Line]) -> dict[str, Field]:
 def _pair_in(line: Line) -> tuple[str, str] | None:
     if line.kind == "row" and len(line.cells) > 1:
         return as_key(plain(line.cells[0])), plain(line.cells[1])
-    if line.kind in ("field", "bullet") and ":" in line.text[:_LONGEST_KEY].replace("：", ":"):
+    if line.kind in ("field", "bullet") and _may_have_known_key(line.text):
         return split_field(line.text)
     return None
+
+
+def _may_have_known_key(text: str) -> bool:
+    label, colon, _ = text[:_LONGEST_KEY].replace("：", ":").partition(":")
+    return bool(colon and _KEY_WORD.search(label.lower()))
 
 
 def present_lines(lines: list[Line]) -> Iterator[Line]:

@@ -40,6 +40,7 @@ def test_each_diagnostic_names_its_line(roadmap, state, code, place, says):
     (finding,) = read(roadmap, state).findings
     assert (finding.code, f"{finding.file}:{finding.line}") == (code, place)
     assert says in finding.message
+    assert finding.assumed.endswith(".") and finding.fix.endswith(".")
 
 
 QUIET = {
@@ -52,6 +53,7 @@ QUIET = {
     "a complete phase is being verified": (COMPLETE, "Phase: 1\nStatus: verifying"),
     "complete speaks of the phase before": (NOT_STARTED, "Phase: 1\nStatus: completed"),
     "the project is in progress, and its phase done": (COMPLETE, "Phase: 1 of 2 — COMPLETE\nStatus: In progress"),
+    "the same, in the front matter": (COMPLETE, "---\ncurrent_phase: 1 (done)\nstatus: executing\n---"),
     "only the front matter lags": (COMPLETE, "---\nstatus: executing\n---\nPhase: 1\nStatus: Ready to plan"),
     "there is no table": ("- [x] Phase 1: A", "Phase: 1\nStatus: executing"),
     "gap plans reopen a ticked phase": (f"- [x] Phase 1: A\n{HEAD}| 1. A | 2/3 | In Progress | |", ""),

@@ -22,6 +22,7 @@ def kinds(text):
         ("\r\r\nKey: a", Line("field", 2, "Key: a")),
         (r"| a \| b | c |", Line("row", 1, cells=("a | b", "c"))),
         ("| a | b |\n|:-|-:|", Line("header", 1, cells=("a", "b"))),
+        ("<b>A</b>\n- b -> c", Line("bullet", 2, "b -> c")),
         ("<summary>\nA\nprose</b>", Line("summary", 2, "A")),
     ],
 )
@@ -59,6 +60,9 @@ def test_tags_may_share_a_line():
         ("- a <!-- b\n- c\nd --> - e\n- f", [(1, "a"), (3, "e"), (4, "f")]),
         ("- a `<!--` b\n- c -->", [(1, "a `<!--` b"), (2, "c -->")]),
         ("```\n- a\n``` b\n~~~\n```\n- c", [(6, "c")]),
+        ("`a`\n~~b~~\n- c\n```\n~~~", [(3, "c")]),
+        ("````md\n```\n- a\n````\n- b", [(5, "b")]),
+        ("- a -->\n- b `c` <!-- d\n- e\n-->", [(1, "a -->"), (2, "b `c`")]),
         ("```a```\n- b\n```\n- c\n```", [(2, "b")]),
         ("~~~\n- a\n```\n- b\n```", [(2, "a")]),
     ],

@@ -1,5 +1,7 @@
 import pytest
 
+from msd_publisher.plan import read_roadmap
+from msd_publisher.plan.lines import scan
 from tests.plan.reading import HEAD, phases, read
 
 DONE, BUSY, TODO = "complete", "in_progress", "pending"
@@ -54,6 +56,12 @@ def test_planned_without_a_count_is_pending(count):
         "## 🏁 Phase 2: Sails ✅",
         "#### Fase 2 — Sails (COMPLETED 2026-01-02)",
         "## Phase 2 ✅ — Sails",
+        "## Phase 2: Sails (Planned)\nStatus: Done",
+        "- [x] Phase 2: Sails (at last ✅)",
+        "- [x] Phase 2: Sails\n### Phase 2: Canvas",
+        "- [x] Phase 2\n### Phase 2: Sails",
+        "- [x] Phase 2:&nbsp;Sails",
+        "| No. | Phase: | Status |\n|-|-|-|\n| 2 | Sails | Done |",
         "\x1b[1;32m## Phase 2: Sails ✅\x1b[0m",
         HEAD + "| 2. Sails | 1/1 | Conclui\u0301do | - |",
         "- [✅] Phase 2: Sails",
@@ -210,6 +218,7 @@ def test_a_phase_knows_its_milestone_its_plans_and_its_lines():
         ("<details>\n\n### Phase 1: Oars\n</details>\nStatus: Complete", TODO, False),
         (HEAD + "| ~~1. Oars~~ | | Not started | |", TODO, True),
         (HEAD + "| ~~1. Oars~~ | | Complete | |", DONE, False),
+        (HEAD + "| 1. Oars | | [x] Cancelled | |", TODO, True),
         (HEAD + "| 1. Oars | 3 | Planned | |", TODO, False),
         (HEAD + "| 1. Oars | Done | Marinating | |", TODO, False),
         (HEAD + "| 1. Oars | Done | 🚧 | |", BUSY, False),
@@ -292,6 +301,8 @@ TABLE = "\n| Phase | Milestone | Status |\n|-|-|-|\n"
         (TABLE + row("Oars") + row("Sails"), ["Oars", "Sails"]),
         (TABLE + row("Oars") + row("Oars, again"), ["Oars"]),
         (TABLE + row("Oars") + row(""), ["Oars"]),
+        (TABLE + row("Oars", "v1.0") + row("Oars"), ["Oars"]),
+        ("- [ ] Phase 1: Oars &amp; pins\n- **Phase 2: [Name]**", ["Oars & pins", None]),
         (TABLE + row("Oars", "v1.0") + row("Oars", "v2.0"), ["Oars", "Oars"]),
         (TABLE + row("Oars", "v1.0") + row("Sails", "v1"), ["Oars"]),
         (TABLE + row("Oars", "v1.0") + TABLE + row("Oars", "v2.0"), ["Oars"]),
@@ -330,3 +341,14 @@ def test_the_current_phase_keeps_a_status_of_its_own():
 
 def test_a_number_column_gives_the_id_of_a_name_that_starts_with_a_digit():
     assert phases("| # | Phase | Status |\n|-|-|-|\n| 2 | 3D views | Done |") == [("2", "3D views", DONE)]
+
+
+@pytest.mark.parametrize("roadmap", ["### Phase 3-01: Oars", "| # | Phase | Status |\n|-|-|-|\n| 3-01 | Oars | |"])
+def test_an_id_with_a_dash_is_one_phase_only_under_the_prefixed_convention(roadmap):
+    assert [phase.number for phase in read_roadmap(scan(roadmap), prefixed_ids=True).phases] == ["3-01"]
+    assert phases(roadmap) == []
+
+
+def test_an_empty_roadmap_is_not_a_missing_one():
+    assert (read("").has_roadmap, read(None).has_roadmap) == (True, False)
+    assert read(None).phases == read(None).milestones == ()

@@ -22,6 +22,7 @@ from tests.plan.reading import read
         ("Phase: v6.0 Phase 3", "current_phase", "3"),
         ("Phase: 2 (Sails) of 05", "phase_out_of", "5"),
         ("Phase: 2 (Sails)", "phase_out_of", None),
+        ("| Status |\nStatus: planning", "status", "planning"),
         ("Plan: 2 of 3", "current_plan", "2 of 3"),
         ("Status：planning", "status", "planning"),
         ("# History of tides\nStatus: planning", "status", "planning"),
@@ -69,9 +70,10 @@ def test_blockers(section, count):
         ("### Blockers/Concerns\n- None yet.\n- No open concerns", []),
         ("### Concerns\n- a **spring\n  tide**\n  - at noon\n- fog\nProse", [("a spring tide", 2), ("fog", 5)]),
         ("## Blockers\n- tide", []),
+        ("- tide", []),
         ("### Resolved Blockers\n- tide", []),
         ("## Archive\n### Blockers/Concerns\n- tide", []),
     ],
 )
 def test_concerns(section, concerns):
-    assert [(concern.value, concern.source.line) for concern in read("", section).position.concerns] == concerns
+    assert read("", section).position.concerns == tuple((text, ("STATE.md", line)) for text, line in concerns)
