@@ -55,6 +55,7 @@ def assert_gets_published(project):
 
 
 def assert_nothing_is_marked(project):
+    assert not (runtime(project) / "dirty").exists()
     settle(project)
     assert statuses(project) == ["complete", "in_progress"]
 
@@ -245,6 +246,7 @@ def test_bad_stdin_falls_back_to_the_current_folder_in_silence(project, stdin, c
         if closed:
             hook.stdin.close()
         assert (hook.wait(60), hook.stdout.read(), hook.stderr.read()) == (0, b"", b"")
+    wait_for(lambda: published(project))
     settle(project)
     assert is_fresh(project)
 
