@@ -31,7 +31,6 @@ def need_lfs():
 def test_each_move_leaves_the_wired_copy_like_the_bare_one(setup, start, host, tmp_path):
     if setup.lfs is not Lfs.NONE:
         need_lfs()
-        pytest.xfail("our hook files still keep Git LFS from installing its own")
     with rounds.wired_pair(setup, start, tmp_path, installs.COMMANDS) as pair:
         player = Player(pair, random.Random(str(setup)), host)
         for move in setup.deck:

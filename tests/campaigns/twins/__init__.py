@@ -14,8 +14,9 @@ It allows for these things, and no others:
 - A folder that only state.json kept alive may stay until it is quiet.
 - Git counts state.json as an ignored file. So `git clean`, and popping a stash made with --all, run with --quiet, and
   that stash always has another file to save.
-- No git hook fires for an edit, `rm`, `git clean` or GSD. Without a watcher, `msd-mark` follows them, as an agent's
-  hook would.
+- No hook of ours fires for an edit, `rm`, GSD, `git clean` or `git reset --soft`; nor, before git 2.54, for `git push`
+  or `git switch -c`. Without a watcher, and in a linked worktree, `msd-mark` follows them, as an agent's hook would.
+- During a merge conflict the last good values stand, so `msd-publish --print` is asked in the wired copy.
 - Each copy's own path is left out of the output. So is Git LFS's progress line; the uploaded objects are compared.
 - GSD's clock is fixed, and the state.json that GSD writes into the bare copy is deleted.
 """

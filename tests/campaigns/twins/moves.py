@@ -14,7 +14,7 @@ def edit(player):
 
 
 def edit_source(player):
-    player.unseen_by_git(Save("src/tides.txt", f"{player.chance.random()}\n"))
+    player.without_hook(Save("src/tides.txt", f"{player.chance.random()}\n"))
 
 
 def half_save(player):
@@ -22,7 +22,7 @@ def half_save(player):
     player.edit(edits.of_roadmap)
     player.check()
     with player.unchecked():
-        player.unseen_by_git(Save(edits.ROADMAP, ""))
+        player.without_hook(Save(edits.ROADMAP, ""))
         player.do(Pause(0.1))
         seen = player.pair.wired.published()
     player.edit(edits.of_roadmap)
@@ -58,7 +58,7 @@ def restore(player):
 def clean(player):
     player.edit(edits.of_phase)
     flags = player.chance.choice(("-fd", "-fdx", "-fdX"))
-    player.unseen_by_git(Run(f"git clean --quiet {flags}"))
+    player.without_hook(Run(f"git clean --quiet {flags}"))
 
 
 def _visit(player, branch):
@@ -86,7 +86,7 @@ def visit_a_workstream(player):
 def work_in_a_workstream(player):
     player.commit()
     player.git("switch streams")
-    player.unseen_by_git(Save(f"{WORKSTREAM}/ROADMAP.md", edits.any_roadmap(player.chance)))
+    player.without_hook(Save(f"{WORKSTREAM}/ROADMAP.md", edits.any_roadmap(player.chance)))
     player.check()
     player.commit()
     player.git("switch main")
@@ -94,9 +94,9 @@ def work_in_a_workstream(player):
 
 
 def drop_a_workstream(player):
-    player.unseen_by_git(Save(".planning/workstreams/trial/ROADMAP.md", edits.any_roadmap(player.chance)))
+    player.without_hook(Save(".planning/workstreams/trial/ROADMAP.md", edits.any_roadmap(player.chance)))
     player.do(player.moment())
-    player.unseen_by_git(Run(player.chance.choice(("rm -rf .planning/workstreams", "git clean --quiet -fd"))))
+    player.without_hook(Run(player.chance.choice(("rm -rf .planning/workstreams", "git clean --quiet -fd"))))
 
 
 def _diverge(player, start="main"):
@@ -155,11 +155,15 @@ def pull(player):
 
 
 def ship(player):
-    """With the plan finished, the next step depends on what git has yet to push."""
-    player.unseen_by_git(Save(edits.ROADMAP, roadmap("Complete", "Complete")))
-    player.unseen_by_git(Save(".planning/STATE.md", state("completed")))
+    """While STATE.md names no step, the advice depends on what git has yet to push."""
+    player.without_hook(Run("rm -rf .planning/phases"))
+    player.without_hook(Save(edits.ROADMAP, roadmap("Complete", "In Progress")))
+    player.without_hook(Save(".planning/STATE.md", state("ready")))
+    push(player)
     player.commit()
     player.check()
+    if not player.pair.wired.published()["next"]["command"].endswith("ship"):
+        raise Fault("a commit that is not pushed brought no advice to ship")
     player.git("push --force")
     player.check()
 
@@ -173,7 +177,7 @@ def stash(player):
 
 def stash_all(player):
     player.edit()
-    player.unseen_by_git(Save("build/out", "built\n"))
+    player.without_hook(Save("build/out", "built\n"))
     with player.unchecked():
         player.git("stash --all")
         if player.either():
@@ -195,7 +199,7 @@ def add_and_remove_a_worktree(player):
 def work_in_a_worktree(player):
     branch = player.chance.choice(("main", "main", "streams"))
     player.git(f"worktree add --detach ../tree {branch}")
-    player.unseen_by_git(replace(edits.of_plan(player.chance), place="tree"), place="tree")
+    player.without_hook(replace(edits.of_plan(player.chance), place="tree"), place="tree")
     player.commit(place="tree")
     player.do(player.moment(), *_removal_of_worktree(player))
 
@@ -215,8 +219,8 @@ def gsd_commits(player):
 
 
 def push_a_large_file(player):
-    player.unseen_by_git(Run("git lfs track *.bin"))
-    player.unseen_by_git(Save("chart.bin", f"{player.chance.random()}\n"))
+    player.without_hook(Run("git lfs track *.bin"))
+    player.without_hook(Save("chart.bin", f"{player.chance.random()}\n"))
     push(player)
 
 

@@ -1,13 +1,26 @@
 """The user of both copies, whom the moves direct."""
 
+import re
 from contextlib import contextmanager
+from functools import cache
 
 from tests.campaigns import edits, quiet
 from tests.campaigns.actions import Host, Mark, Pause, Run
 from tests.campaigns.sides import WORK
+from tests.support import run
 
+_HOOKS_IN_CONFIG = (2, 54)  # the version of git that brought them
 _STEPS_BETWEEN_CHECKS = 30
 _PUBLISHER_LIFE = 0.2  # about how many seconds a detached publisher takes
+
+
+@cache
+def _commands_without_a_hook():
+    """The git commands that docs/get-started.md lists as not seen, as the moves spell them."""
+    version = re.search(r"(\d+)\.(\d+)", run("git", "--version").stdout).groups()
+    if tuple(map(int, version)) >= _HOOKS_IN_CONFIG:
+        return ("reset --soft",)
+    return ("reset --soft", "push", "switch --no-track -C")
 
 
 class Player:
@@ -36,23 +49,25 @@ class Player:
         self._is_checking = True
 
     def git(self, line, place=WORK):
+        if line.startswith(_commands_without_a_hook()):
+            return self.without_hook(Run(f"git {line}", place), place)
         return self.do(Run(f"git {line}", place))
 
-    def unseen_by_git(self, action, place=WORK):
+    def without_hook(self, action, place=WORK):
         """A step that fires no git hook. Only the watcher's own project is left to the watcher."""
         if self.pair.watcher and place == WORK:
             return self.do(action)
         return self.do(action, Mark(place))
 
     def edit(self, kind=edits.of_plan):
-        self.unseen_by_git(kind(self.chance))
+        self.without_hook(kind(self.chance))
 
     def commit(self, place=WORK):
         self.git("add -A", place)
         self.git("commit --allow-empty -m work", place)
 
     def gsd(self, line):
-        self.unseen_by_git(Host(self._host, line, wrapped=self.either()))
+        self.without_hook(Host(self._host, line, wrapped=self.either()))
 
     def either(self):
         return self.chance.choice((True, False))
