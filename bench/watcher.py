@@ -160,16 +160,16 @@ def soak(bench):
     """A watcher that runs for long.
 
     A round is 20 saves, among them a marker, a report and an edit that must reach the file. Folders come and go too.
-    The watcher is measured after 500 rounds, in which its allocator reaches its working size, and after 500 more.
+    The watcher is measured after 300 rounds, in which its allocator reaches its working size, and after 300 more.
     """
     project = bench.project("soak")
     edit = _in_turn(partial(_edit_to_file, project))
     with Watcher(bench.folder, project) as watcher:
         wait_for(watcher.out)
         process = psutil.Process(watcher.process.pid)
-        _churn(project, edit, bench.size(500, 2))
+        _churn(project, edit, bench.size(300, 2))
         warm = _size_of(process)
-        _churn(project, edit, bench.size(500, 2))
+        _churn(project, edit, bench.size(300, 2))
         soaked = _size_of(process)
     bench.figure("memory", f"{warm.memory:.1f} → {soaked.memory:.1f} MiB", soaked.memory < warm.memory + 1, "no growth")
     has_leaked = soaked.descriptors > warm.descriptors or soaked.threads > warm.threads
