@@ -124,3 +124,20 @@ def test_a_shipped_milestone_counts_only_while_one_of_its_phases_is_being_execut
     files = plan("x:verified :planned", status=status, current=2)
     files["ROADMAP.md"] = files["ROADMAP.md"].replace("🚧", "✅").replace("## Progress", "")
     assert command_of(advised(files)) == command
+
+
+def test_executing_without_a_current_phase_does_not_reopen_a_shipped_milestone(advised):
+    files = plan("x:verified :planned", status="executing")
+    files["ROADMAP.md"] = files["ROADMAP.md"].replace("🚧", "✅").replace("## Progress", "")
+    assert command_of(advised(files)) == "complete-milestone"
+
+
+def test_a_folder_past_the_roadmap_counts_beside_an_archive_and_can_be_left_behind(advised):
+    files = plan("x:verified") | folder(2, "planned") | folder(3, "executing") | {"milestones/v0.9-ROADMAP.md": ""}
+    built = advised(files)
+    assert command_of(built) == "execute-phase 03"
+    assert [item.file for item in built.advice.attention] == ["phases/02-step/02-01-PLAN.md"]
+
+
+def test_a_phase_without_a_folder_has_a_stage_only_while_it_is_pending(advised):
+    assert advised(plan("x: ~: :")).stages() == (None, None, "not_started")

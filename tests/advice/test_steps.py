@@ -219,3 +219,9 @@ def test_the_last_activity_is_the_later_of_two_times(advised, front, last_activi
 )
 def test_a_row_that_is_behind_its_folder_gets_a_diagnostic(advised, files, lines):
     assert [found.line for found in advised(files).findings if found.code == "table-behind-folder"] == lines
+
+
+def test_a_pause_says_the_handoffs_next_action_else_where_work_stopped(advised):
+    files = plan("x: :", front="paused_at: the quay\n")
+    assert advised(files).advice.attention[0].message == "Work is paused: the quay"
+    assert advised(files | handoff(next_action="Row")).advice.attention[0].message == "Work is paused: Row"
