@@ -15,14 +15,16 @@ examples:
 
 
 def main() -> int:
-    parser = _parser()
+    parser = make_parser()
     options = parser.parse_args()
+    if options.command == "completion":
+        return console.run(PROGRAM, partial(_print_completion, options.shell))
     _refuse_mixed_levels(parser, options)
     level = hooks_global if options.is_global else hooks_project
     return console.run(PROGRAM, partial(level.COMMANDS[options.command], options))
 
 
-def _parser() -> ArgumentParser:
+def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Keep .planning/state.json fresh through git's and agents' hooks.", _EXAMPLES)
     parser.add_argument("-C", dest="place", metavar="DIR", help="a folder in the project")
     parser.set_defaults(watch=[], pre_commit=False, untrack=False)
@@ -41,7 +43,21 @@ def _parser() -> ArgumentParser:
         command.add_argument("--dry-run", action="store_true", help="show each change, and make none")
     status = add_command("status", "say what is covered and what is not", "msd-hooks status --json")
     status.add_argument("--json", action="store_true", help="print JSON")
+    _add_completion(commands.add_parser("completion", help="print tab completion for all our commands"))
     return parser
+
+
+def _add_completion(completion: ArgumentParser) -> None:
+    completion.description = "Print a script that gives your shell tab completion for all our commands."
+    completion.epilog = 'example, for ~/.bashrc:\n  eval "$(msd-hooks completion bash)"'
+    completion.add_argument("shell", choices=("bash", "zsh", "fish"))
+
+
+def _print_completion(shell: str) -> int:
+    from msd_publisher.cli import completion
+
+    print(completion.script(shell))
+    return 0
 
 
 def _add_install_options(install: ArgumentParser) -> None:

@@ -19,6 +19,10 @@ exit status: 0 when done, 1 for an invalid file or a refused change, 2 on wrong 
 
 
 def parse() -> Namespace:
+    return make_parser().parse_args(namespace=Namespace(json=False, dir=None))
+
+
+def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Keep a planning loop's state file, <slug>.state.json.", _EPILOG)
     _add_common_options(parser)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -27,7 +31,7 @@ def parse() -> Namespace:
     _add_progress(commands)
     _add_tasks(commands)
     _add_endings(commands)
-    return parser.parse_args(namespace=Namespace(json=False, dir=None))
+    return parser
 
 
 def _add_common_options(parser: ArgumentParser) -> None:

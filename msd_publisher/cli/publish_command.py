@@ -31,27 +31,27 @@ def main(words: list[str]) -> int:
     return console.run(PROGRAM, lambda: max(_run_in(place, options) for place in options.dirs or [os.curdir]))
 
 
-def parser() -> ArgumentParser:
-    made = console.parser(PROGRAM, "Write .planning/state.json from the plan, now.", _EPILOG)
-    made.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in the project (default: this one)")
-    made.add_argument("--once", action="store_true", help="write it once and exit (the default)")
-    modes = made.add_mutually_exclusive_group()
+def make_parser() -> ArgumentParser:
+    parser = console.parser(PROGRAM, "Write .planning/state.json from the plan, now.", _EPILOG)
+    parser.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in the project (default: this one)")
+    parser.add_argument("--once", action="store_true", help="write it once and exit (the default)")
+    modes = parser.add_mutually_exclusive_group()
     modes.add_argument("--print", action="store_true", help="print what the file would hold; write nothing")
     modes.add_argument("--check", action="store_true", help="exit 1 if the file is stale; write nothing")
     modes.add_argument("--explain", action="store_true", help="say where each value comes from; write nothing")
     modes.add_argument("--force", action="store_true", help="replace another tool's state.json, keeping a backup")
     modes.add_argument("--pre-commit", action="store_true", help="like a formatter: refresh, and exit 1 if stale")
-    made.add_argument("--json", action="store_true", help="with --explain: print JSON")
-    made.add_argument("--contract", metavar="VERSION", choices=("1.0", "1.1", "1.0.0", "1.1.0"), help="1.0 or 1.1")
-    console.add_root_options(made)
-    return made
+    parser.add_argument("--json", action="store_true", help="with --explain: print JSON")
+    parser.add_argument("--contract", metavar="VERSION", choices=("1.0", "1.1", "1.0.0", "1.1.0"), help="1.0 or 1.1")
+    console.add_root_options(parser)
+    return parser
 
 
 def _parse(words: list[str]) -> Namespace:
-    made = parser()
-    options = made.parse_intermixed_args(words)
+    parser = make_parser()
+    options = parser.parse_intermixed_args(words)
     if options.json and not (options.explain or options.print):
-        made.error("--json goes with --explain")
+        parser.error("--json goes with --explain")
     return options
 
 

@@ -38,7 +38,7 @@ examples:
 def main() -> int:
     options = _without_argparse(sys.argv[1:])
     if options is None or _misuse(options):
-        parser = _parser()
+        parser = make_parser()
         options = parser.parse_intermixed_args(namespace=Options())
         if misuse := _misuse(options):
             parser.error(misuse)
@@ -69,7 +69,7 @@ def _without_argparse(words: list[str]) -> Options | None:
     return options
 
 
-def _parser() -> ArgumentParser:
+def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Show what needs you in a GSD project, and what to type next.", _EPILOG)
     parser.add_argument("view", nargs="?", choices=("projects", "next", "line"))
     parser.add_argument(

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
 
@@ -28,7 +28,7 @@ def main() -> int:
     return console.run(PROGRAM, partial(_watch, options))
 
 
-def _parse() -> Namespace:
+def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, _DESCRIPTION, _EXAMPLES)
     parser.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in a project (default: this one)")
     parser.add_argument(
@@ -43,6 +43,11 @@ def _parse() -> Namespace:
     parser.add_argument(
         "--interval", type=float, default=loop.POLL_INTERVAL, metavar="SECONDS", help="between polls (default: 0.5)"
     )
+    return parser
+
+
+def _parse() -> Namespace:
+    parser = make_parser()
     options = parser.parse_intermixed_args()
     if not 0.01 <= options.interval <= 3600:
         parser.error("--interval must be between 0.01 and 3600")
