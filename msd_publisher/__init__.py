@@ -3,7 +3,7 @@
 The names in `__all__` and what `msd_publisher.loops` exports are public. Every other module is private.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Attention",
     "Diagnostic",

@@ -1,0 +1,80 @@
+"""The manual's `sh` blocks, which show no output. Each line runs as typed, in a home with a few projects."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import CHECKOUT, commit, git, run, script, settle, wait_for, write
+from tests.test_docs import PAGES, blocks
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sh")
+
+# These install or test the package itself. CI, the packaging tests and the benchmark run them.
+RUN_ELSEWHERE = ("python3 -m venv", "pipx install", "make ")
+STAYS = re.compile(r"^msd-watch|--follow|&$")
+LINES = sorted(
+    {
+        line.partition("  #")[0].strip()
+        for page in PAGES
+        for line in "".join(blocks(page, "sh")).splitlines()
+        if not line.startswith(RUN_ELSEWHERE)
+    }
+)
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The service manager, the notifier, the agent and GSD are stand-ins that note their calls."""
+    for name in ("code/tide-table", "one", "two"):
+        shutil.copytree(CHECKOUT / "examples/tide-table", tmp_path / name, ignore=shutil.ignore_patterns("state.json"))
+    project = tmp_path / "code/tide-table"
+    shutil.copytree(CHECKOUT / "examples", project / "examples", ignore=shutil.ignore_patterns("tide-table"))
+    git(project, "init", "-q")
+    commit(project)
+    git(tmp_path, "init", "-q", "--bare", "remote")
+    git(project, "remote", "add", "origin", tmp_path / "remote")
+    for name in ("systemctl", "launchctl", "notify-send", "qwen", "gsd-tools"):
+        script(tmp_path / "bin" / name, f'echo {name} "$@" >>{tmp_path}/output')
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(project)
+    return tmp_path
+
+
+@pytest.mark.parametrize("line", LINES)
+def test_a_command_of_the_manual_works(line, home):
+    for needed, words in {"jq": ("jq", "notify"), "git-lfs": ("git lfs",)}.items():
+        if any(word in line for word in words) and not shutil.which(needed):
+            pytest.skip(f"needs {needed}")
+    if STAYS.search(line):
+        tells_of_a_blocker(line, home)
+    else:
+        assert "Traceback" not in run("sh", "-c", line).stderr
+    settle(home)
+
+
+def tells_of_a_blocker(line, home):
+    """A command that stays is given one blocker after another, until it prints one."""
+    output = write(home / "output", "")
+    with output.open("a") as file:
+        command = subprocess.Popen(["sh", "-c", line.removesuffix("&")], stdout=file, start_new_session=True)
+    states = {path: path.read_text(encoding="utf-8") for path in home.glob("**/.planning/STATE.md")}
+    tries = iter(range(10**6))
+
+    def has_told():
+        count = next(tries)
+        if count % 100 == 0:
+            for path, text in states.items():
+                write(path, f"{text}\n## Blockers\n\n- Gateway {count} is down\n")
+        return "Gateway" in output.read_text(encoding="utf-8")
+
+    try:
+        wait_for(has_told)
+    finally:
+        os.killpg(command.pid, signal.SIGKILL)
+        command.wait()
