@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sysconfig
 import time
 from contextlib import suppress
 from importlib import resources
@@ -21,6 +22,7 @@ from msd_publisher.workspace.project import Project
 CHECKOUT = Path(__file__).resolve().parent.parent
 DATA = CHECKOUT / "tests" / "data"
 HOST_TOOLS = CHECKOUT / "tests" / "host"
+SCRIPTS = Path(sysconfig.get_path("scripts"))
 
 
 def run(*command, check=True, timeout=120, **options):

@@ -44,7 +44,7 @@ def _is_in_doubt(project: Project, stored: Stored, stamps: list[files.Stamp]) ->
         stored.is_from_the_future()
         or any(_may_be_newer(stamp, stored) for stamp in stamps)
         or _may_have_lost_a_document(stored)
-        or _has_changed_since_our_publish(project)
+        or _may_have_changed_since_our_publish(project)
     )
 
 
@@ -64,11 +64,11 @@ def _may_have_lost_a_document(stored: Stored) -> bool:
     return not all(os.path.exists(os.path.join(root, name)) for name in DOCUMENTS)
 
 
-def _has_changed_since_our_publish(project: Project) -> bool:
+def _may_have_changed_since_our_publish(project: Project) -> bool:
     """The step also depends on the phases' folders, which only our own record covers."""
     ledger = freshness.last_ledger(project)
-    if ledger is None:
-        return False
+    if ledger is None:  # The host wrote the file, or another install of this package did.
+        return True
     ledger.keep_only(lambda kind, name: kind != VARIABLE and os.path.basename(name) != SNAPSHOT)
     return ledger.has_changed()
 

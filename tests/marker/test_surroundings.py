@@ -14,6 +14,7 @@ from msd_publisher.marker import inbox
 from msd_publisher.marker.post import STAY_AWAY, Post
 from msd_publisher.workspace.project import Project
 from tests.support import (
+    SCRIPTS,
     finish_phase,
     git,
     make_project,
@@ -45,7 +46,7 @@ def as_on_macos(tmp_path):
 
 
 def sourced(call):
-    return ["sh", "-c", f'msd_mark=$0; . "$msd_mark" && {call}', shutil.which("msd-mark")]
+    return ["sh", "-c", f'msd_mark=$0; . "$msd_mark" && {call}', SCRIPTS / "msd-mark"]
 
 
 @pytest.mark.parametrize("entry", [".", "", "bin/.."])

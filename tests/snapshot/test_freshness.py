@@ -14,7 +14,7 @@ from msd_publisher.snapshot import freshness
 from msd_publisher.system import files
 from msd_publisher.workspace import ledger, settings
 from msd_publisher.workspace.project import Project
-from tests.support import commit, git, published, roadmap, run, runtime, settle, state, write
+from tests.support import commit, git, published, roadmap, run, runtime, state, write
 
 PHASE = ".planning/phases/02-step"
 
@@ -133,9 +133,12 @@ def test_a_record_that_is_cut_short_is_no_record(project):
         assert recall(project) is None
 
 
-def test_a_reader_sees_a_change_in_a_phases_folder(project):
+@pytest.mark.parametrize("publisher", ["this install", "another one"])
+def test_a_reader_sees_a_change_in_a_phases_folder(project, publisher):
     write(project / PHASE / "02-01-PLAN.md", "plan")
-    run("msd-mark", cwd=project)
-    settle(project)
+    msd_publisher.publish(project)
+    if publisher == "another one":
+        (runtime(project) / "fresh").unlink()
+    assert msd_publisher.read(project).reason == "fresh"
     write(project / PHASE / "02-01-SUMMARY.md", "---\nstatus: blocked\n---\n")
     assert msd_publisher.read(project).reason == "outdated"
