@@ -4,9 +4,9 @@ VENV ?= .venv-dev
 BIN := $(VENV)/bin
 LOCK := requirements-dev.txt
 TOOLS := $(VENV)/installed
-SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) tests/host/install examples/notify.sh
+SHELL_SCRIPTS := hooks/msd-mark $(wildcard .ci/*) $(wildcard tests/wine/*) examples/notify.sh
 
-.PHONY: help types pictures format check test agents bench twins faults fuzz coverage dist lock hooks
+.PHONY: help types pictures format check test agents wine bench twins faults fuzz coverage dist lock hooks
 
 help: ## list these commands
 	@sed -n 's/^\([a-z-]*\):.*## /make \1: /p' Makefile
@@ -18,7 +18,7 @@ format: $(TOOLS) ## sort imports and format the code
 check: $(TOOLS) ## lint, types, shell scripts and the order of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy --strict msd_publisher
+	for platform in linux darwin win32; do $(BIN)/mypy --strict --platform $$platform --cache-dir .mypy_cache/$$platform || exit; done
 	$(BIN)/shellcheck $(SHELL_SCRIPTS)
 	$(BIN)/lint-imports --no-cache
 
@@ -27,6 +27,9 @@ test: $(TOOLS) ## run the tests, or some of them: ARGS=tests/plan
 
 agents: $(TOOLS) ## run six real coding agents against a stand-in model (Linux; needs unshare, ip and micromamba)
 	$(BIN)/pytest tests/agents/real_agents.py $(ARGS)
+
+wine: $(TOOLS) ## run the tests under Wine, which it sets up first (Debian or Ubuntu; needs micromamba)
+	PATH="$(abspath $(BIN)):$$PATH" tests/wine/run -m pytest -n 3 $(ARGS)
 
 bench: $(TOOLS) ## run the benchmark, or some sections: ARGS=marker
 	$(BIN)/python -m bench $(ARGS)

@@ -29,6 +29,10 @@ class FileError(Error):
     """A file could not be read, written or locked."""
 
 
+class InUseError(FileError):
+    """Another program has the file open, which on Windows keeps it from being replaced. That passes."""
+
+
 class LocksUnsupportedError(FileError):
     """The file system gives no locks, as on some network mounts."""
 

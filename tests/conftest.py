@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import sysconfig
 from contextlib import suppress
 
@@ -8,6 +9,7 @@ import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.needs import give_up
 from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, host_command, make_project, publishers
 
 settings.register_profile(
@@ -35,7 +37,7 @@ def use_scratch_home(folder, monkeypatch):
     kept = {"npm_config_userconfig": ".npmrc", "npm_config_cache": ".npm", "XDG_CACHE_HOME": ".cache"}
     for name, path in kept.items():
         monkeypatch.setenv(name, os.environ.get(name, os.path.expanduser(f"~/{path}")))
-    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "LOCALAPPDATA"):
+    for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
@@ -92,8 +94,7 @@ def watch(tmp_path_factory):
 
     yield start
     for watcher in started:
-        watcher.process.kill()
-        watcher.process.wait()
+        watcher.kill()
 
 
 @pytest.fixture(scope="session")
@@ -115,12 +116,10 @@ def host(tmp_path_factory):
     """The real host's command, as a list. It is installed from npm on first use."""
     from filelock import FileLock
 
-    # Under CI a missing host is a failure, so that these tests cannot vanish unnoticed.
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
     if not (shutil.which("node") and shutil.which("npm")):
         give_up("the tests against the real host need node 20+ and npm")
     with FileLock(tmp_path_factory.getbasetemp().parent / "host.lock"):
-        done = subprocess.run([HOST_TOOLS / "install"], capture_output=True, text=True)
+        done = subprocess.run([sys.executable, HOST_TOOLS / "install"], capture_output=True, text=True)
     if done.returncode:
         give_up(f"npm could not install the real host: {done.stderr}")
     return host_command(done.stdout)

@@ -5,6 +5,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import sysconfig
 import time
 from contextlib import suppress
@@ -18,22 +19,33 @@ import msd_publisher
 from msd_publisher.marker import liveness
 from msd_publisher.snapshot import contract
 from msd_publisher.workspace.project import Project
+from tests import needs
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 DATA = CHECKOUT / "tests" / "data"
 HOST_TOOLS = CHECKOUT / "tests" / "host"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
+MARK = str(SCRIPTS / ("msd-mark.cmd" if needs.WINDOWS else "msd-mark"))
+CAT = [sys.executable, "-c", "import sys; sys.stdin.read()"]  # It lives until its stdin is closed.
 
 
 def run(*command, check=True, timeout=120, **options):
     """Run a command to its end, with its output as text."""
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
-    done = subprocess.run(
-        [str(word) for word in command], capture_output=True, encoding="utf-8", timeout=timeout, **options
-    )
+    words = [_as_a_shell_finds(str(command[0]), options.get("env") or os.environ), *map(str, command[1:])]
+    done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=timeout, **options)
     assert not (check and done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
     return done
+
+
+def _as_a_shell_finds(program, environment):
+    """Windows itself would look only for an .exe, and not on the PATH that the command is given."""
+    if program in ("sh", "/bin/sh", "bash"):
+        needs.require_sh()
+    if needs.WINDOWS:
+        return shutil.which(program, path=environment.get("PATH")) or program
+    return program
 
 
 def host_command(package):
@@ -72,7 +84,7 @@ def state(status="executing", phase=2, total=2, extra=""):
 
 def write(path, text):
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, encoding="utf-8")
+    path.write_text(text, encoding="utf-8", newline="")
     return path
 
 
@@ -114,13 +126,14 @@ def runtime(project):
 
 def publishers(folder):
     """The detached publishers of projects in or below a folder."""
-    found = []
+    found, parents = [], set()
     for process in psutil.process_iter():
         with suppress(psutil.Error):
             words = process.cmdline()
             if "--serve" in words and Path(words[-1]).is_relative_to(folder):
                 found.append(process)
-    return found
+                parents.add(process.ppid())
+    return [process for process in found if process.pid not in parents]  # On Windows each has a launcher.
 
 
 def settle(folder):
@@ -137,6 +150,7 @@ def is_fresh(project):
 
 
 def script(path, body, interpreter="/bin/sh"):
+    needs.require_sh()
     write(path, f"#!{interpreter}\n{body}\n").chmod(0o755)
     return path
 
@@ -205,3 +219,7 @@ class Watcher:
     def stop(self, number=signal.SIGTERM):
         self.process.send_signal(number)
         return self.process.wait(60)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()

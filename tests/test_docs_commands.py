@@ -5,14 +5,14 @@ import re
 import shutil
 import signal
 import subprocess
-import sys
 
 import pytest
 
+from tests import needs
 from tests.support import CHECKOUT, commit, git, run, script, settle, wait_for, write
 from tests.test_docs import PAGES, blocks
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sh")
+pytestmark = needs.sh
 
 # These install or test the package itself. CI, the packaging tests and the benchmark run them.
 RUN_ELSEWHERE = ("python3 -m venv", "pipx install", "make ")

@@ -9,18 +9,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests import typescript
+from tests import needs, typescript
 from tests.cli.following import Follower
 from tests.support import CHECKOUT, finish_phase, make_project, run, script, state, write
 
 EXAMPLES = CHECKOUT / "examples"
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs sh or a pseudo-terminal")
-
-
-def need(program):
-    if not shutil.which(program):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up(f"needs {program}")
 
 
 def compile_typescript(source, folder, **options):
@@ -37,13 +30,13 @@ def test_every_schema_has_types():
 
 @pytest.mark.parametrize("name", typescript.TYPE_NAMES)
 def test_the_types_are_current(name):
-    need("npm")
+    needs.program("npm")
     published = (typescript.SCHEMAS / f"{name}.d.ts").read_text(encoding="utf-8")
     assert published == typescript.declarations(name), "run: make types"
 
 
 def test_the_types_take_real_output_and_refuse_a_wrong_key(project, tmp_path):
-    need("npm")
+    needs.program("npm")
     shutil.copy(typescript.SCHEMAS / "overview.d.ts", tmp_path)
     program = 'import type { Overview } from "./overview.js";\n'
     program += f"const plan: Overview = {run('msd-state', '--json', cwd=project).stdout};\nplan.step?.comand;"
@@ -52,7 +45,7 @@ def test_the_types_take_real_output_and_refuse_a_wrong_key(project, tmp_path):
 
 
 def test_the_typescript_reader_follows_the_stream(project, tmp_path):
-    need("npm")
+    needs.program("npm")
     compile_typescript(EXAMPLES / "follow.mts", tmp_path / "out")
     with Follower("node", tmp_path / "out/follow.mjs", project) as reader:
         assert reader.line().endswith("execute-phase 2")
@@ -60,9 +53,9 @@ def test_the_typescript_reader_follows_the_stream(project, tmp_path):
         assert " · 2/2 · " in reader.line()
 
 
-@posix_only
+@needs.sh
 def test_the_notifier_tells_each_new_need_once_and_as_text(tmp_path, monkeypatch):
-    need("jq")
+    needs.program("jq")
     script(tmp_path / "bin/notify-send", "import json, sys; print(json.dumps(sys.argv[1:]))", sys.executable)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
     project = make_project(tmp_path / "code/-ferry")
@@ -75,7 +68,7 @@ def test_the_notifier_tells_each_new_need_once_and_as_text(tmp_path, monkeypatch
     assert not (tmp_path / "made").exists()
 
 
-@posix_only
+@needs.sh
 def test_the_pictures_show_real_output_and_fetch_nothing(tmp_path):
     run(sys.executable, CHECKOUT / "docs/pictures/draw.py", tmp_path)
     for name in ("projects.svg", "state.svg"):

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import atexit
 import gc
-import io
 import os
 import sys
 
 from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
+from msd_publisher.system import streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -100,9 +100,7 @@ def report(program: str, error: Error) -> int:
 
 def run(program: str, command: Callable[[], int]) -> int:
     """Run a command, telling a refusal from Ctrl-C from a bug, which keeps its traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    streams.prepare()
     try:
         status = command()
         sys.stdout.flush()
@@ -111,9 +109,8 @@ def run(program: str, command: Callable[[], int]) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        # What is still buffered would fail once more, with a traceback, at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        if isinstance(error, BrokenPipeError):
+        streams.discard_output()
+        if streams.means_reader_is_gone(error):
             return 0
         warn(program, str(error))
         return 1

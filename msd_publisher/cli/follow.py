@@ -18,7 +18,7 @@ from msd_publisher.cli.views.layout import Line
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.overview import Facts
 from msd_publisher.overview.observer import Observer, in_order_of_need
-from msd_publisher.system import terminal
+from msd_publisher.system import streams, terminal
 from msd_publisher.watcher.follow import Answer, Following
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.ledger import Ledger
@@ -92,7 +92,7 @@ def _follow(
 
 
 def _changes(wait: Callable[[float], bool]) -> Iterator[None]:
-    while not terminal.reader_is_gone():
+    while not streams.reader_is_gone():
         if wait(_READER_PAUSE):
             yield
 
@@ -108,6 +108,6 @@ def _print_each(wait: Callable[[float], bool], whole: Callable[[], Whole], draw:
 
 def _show_live(wait: Callable[[float], bool], whole: Callable[[], Whole], draw: Draw[Whole], pinned: int) -> None:
     with live.screen(pinned) as screen:
-        while screen.refresh() and not terminal.reader_is_gone():
+        while screen.refresh() and not streams.reader_is_gone():
             if wait(_KEYBOARD_PAUSE):
                 screen.show(partial(draw, whole()))

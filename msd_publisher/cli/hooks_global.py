@@ -13,7 +13,7 @@ from msd_publisher.install import coverage, git_client, receipts, service
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import config_hooks
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import programs
+from msd_publisher.system import paths, programs
 from msd_publisher.workspace import watched
 
 
@@ -62,7 +62,7 @@ def _site() -> UserSite:
 
 
 def _existing_folder(name: str) -> Path:
-    folder = Path(os.path.realpath(os.path.expanduser(name)))
+    folder = Path(paths.real(os.path.expanduser(name)))
     if not folder.is_dir():
         raise FileError(f"{name} is not a folder, so nothing was changed.", "Name the folder that holds your projects.")
     return folder

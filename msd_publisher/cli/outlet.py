@@ -5,6 +5,8 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
+from msd_publisher.system import streams
+
 BACKLOG = 10_000
 _LAST_WAIT = 2.0
 
@@ -46,7 +48,6 @@ class Outlet:
     def _print(self, printer: Printer) -> None:
         try:
             printer()
-        except BrokenPipeError:
-            self._on_reader_gone()
-        except OSError:
-            pass  # A full log disk must not stop the publishing.
+        except OSError as error:
+            if streams.means_reader_is_gone(error):  # Any other, such as a full disk, must not stop the publishing.
+                self._on_reader_gone()

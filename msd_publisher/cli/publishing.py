@@ -63,6 +63,10 @@ def _publish_and_tell(program: str, project: Project, request: Request, cause: s
     if report.excluded:
         console.warn(program, "state.json is now listed in git's info/exclude, so that it stays untracked.")
     console.warn_of(program, report.warnings + report.failures())
+    if report.is_busy():
+        from msd_publisher.marker import leave
+
+        leave(project.folder, cause)  # The background tries until the file is free.
     return report
 
 

@@ -1,8 +1,6 @@
 """msd-run: become a command, with the host's inline publish turned into markers."""
 
-import errno
 import os
-import signal
 import sys
 from contextlib import suppress
 
@@ -10,7 +8,7 @@ from msd_publisher import __version__
 from msd_publisher.cli import console
 from msd_publisher.errors import FileError
 from msd_publisher.install import preload
-from msd_publisher.system import files
+from msd_publisher.system import becoming, streams
 
 PROGRAM = "msd-run"
 HELP = """\
@@ -28,6 +26,7 @@ examples:
 
 
 def main() -> int:
+    streams.prepare()
     words = sys.argv[1:]
     if words[:1] in (["-h"], ["--help"]):
         print(HELP)
@@ -40,12 +39,10 @@ def main() -> int:
         print(HELP, file=sys.stderr)
         return 2
 
-    environment = _with_preload(_first_environment())
+    environment = _with_preload(becoming.first_environment())
+    _leave_marker(environment)
     try:
-        if files.WINDOWS:
-            return _run_as_child(command, environment)
-        _leave_marker(environment)
-        return _become(command, environment)
+        return becoming.become(command, environment)
     except OSError as error:
         console.warn(PROGRAM, f"cannot run {command[0]}: {error.strerror}.", "Check its name, PATH and permissions.")
         return 127 if isinstance(error, FileNotFoundError) else 126
@@ -57,14 +54,6 @@ def _command_in(words: list[str]) -> list[str]:
     if words and words[0].startswith("-"):
         return []
     return words
-
-
-def _first_environment() -> dict[str, str]:
-    """The environment as we got it: in the C locale, Python adds LC_CTYPE to its own."""
-    with suppress(OSError), open("/proc/self/environ", "rb") as file:
-        entries = (os.fsdecode(entry).partition("=") for entry in file.read().split(b"\0"))
-        return {name: value for name, equals, value in entries if name and equals}
-    return dict(os.environ)
 
 
 def _with_preload(environment: dict[str, str]) -> dict[str, str]:
@@ -85,28 +74,4 @@ def _leave_marker(environment: dict[str, str]) -> None:
     """In a process of its own, so that the command does not inherit a publisher as its child."""
     marker = [*preload.marker_command(console.scripts_folder()), ".", PROGRAM, str(os.getpid())]
     with suppress(OSError):
-        os.waitpid(os.posix_spawn(marker[0], marker, environment), 0)
-
-
-def _become(command: list[str], environment: dict[str, str]) -> int:
-    for number in (signal.SIGPIPE, signal.SIGXFSZ):  # Python ignores these, and the command would too.
-        signal.signal(number, signal.SIG_DFL)
-    try:
-        os.execvpe(command[0], command, environment)
-    except OSError as error:
-        if error.errno != errno.ENOEXEC:
-            raise
-    return os.execve("/bin/sh", ["sh", "-c", '"$0" "$@"', *command], environment)  # a script without #!
-
-
-def _run_as_child(command: list[str], environment: dict[str, str]) -> int:
-    """On Windows, exec returns to the shell at once."""
-    import shutil
-    import subprocess
-
-    from msd_publisher.marker import leave
-
-    leave(".", PROGRAM, os.getpid())
-    signal.signal(signal.SIGINT, lambda *_: None)
-    program = shutil.which(command[0]) or command[0]
-    return subprocess.call([program, *command[1:]], env=environment)
+        becoming.run_beforehand(marker, environment)

@@ -10,6 +10,7 @@ from msd_publisher.cli import console, watch_output
 from msd_publisher.cli.outlet import Outlet
 from msd_publisher.errors import Error, FileError, NoProjectError
 from msd_publisher.overview import facts
+from msd_publisher.system import paths, processes, streams
 from msd_publisher.watcher import loop
 from msd_publisher.watcher.news import Update
 from msd_publisher.watcher.service import Service
@@ -64,7 +65,7 @@ def _watch(options: Namespace) -> int:
         errors.put(partial(console.warn, PROGRAM, str(notice), notice.remedy))
 
     def stop_for_lack_of_a_reader() -> None:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # What is still buffered would fail once more at exit.
+        streams.discard_output()
         service.stop()
 
     output = Outlet(on_reader_gone=stop_for_lack_of_a_reader, on_overflow=partial(warn, _NOT_READ))
@@ -96,8 +97,8 @@ def _project_folder(place: str, warn: Callable[[Error], None]) -> str:
     try:
         return project.find(place).folder
     except NoProjectError:
-        warn(Error(f"{os.path.realpath(place)} has no plan yet; waiting for one."))
-        return os.path.realpath(place)
+        warn(Error(f"{paths.real(place)} has no plan yet; waiting for one."))
+        return paths.real(place)
     except FileError:
         return _folder_to_come(place, warn)
 
@@ -108,7 +109,7 @@ def _folder_to_come(place: str, warn: Callable[[Error], None]) -> str:
         return project.real_folder(place)
     except FileError as error:
         warn(Error(f"{error} It will be watched once it is there."))
-        return os.path.realpath(place)
+        return paths.real(place)
 
 
 def _printer(options: Namespace, *, has_several: bool) -> Callable[[Update], None]:
@@ -126,7 +127,7 @@ def _serve(service: Service, warn: Callable[[Error], None], *, is_searching: boo
     service.run()
     while received == {"SIGTSTP"}:  # Ctrl-Z: we have let go, so markers publish by themselves until we resume.
         received.clear()
-        os.kill(os.getpid(), signal.SIGSTOP)
+        processes.suspend_self()
         service.run()
 
 
@@ -138,7 +139,7 @@ def _stop_on_signals(service: Service) -> set[str]:
         received.add(signal.Signals(number).name)
         service.stop()
 
-    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGTSTP"):
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGTSTP", "SIGBREAK"):
         number = getattr(signal, name, None)
         is_under_nohup = name == "SIGHUP" and number and signal.getsignal(number) == signal.SIG_IGN
         if number and not is_under_nohup:

@@ -10,7 +10,7 @@ import os
 import re
 import sys
 
-from msd_publisher.system import files, paths
+from msd_publisher.system import files, paths, traits, user_folders
 
 NAME = "host-preload.cjs"
 MARKER_VARIABLE = "MSD_RUN_MARKER"
@@ -24,7 +24,7 @@ _LEAVE_IN_PYTHON = (
 
 
 def file() -> str:
-    return os.path.join(_data_folder(), "msd-publisher", NAME)
+    return os.path.join(user_folders.data(), "msd-publisher", NAME)
 
 
 def content() -> bytes:
@@ -61,7 +61,7 @@ def removed_from(node_options: str) -> str:
 def marker_command(scripts: str) -> list[str]:
     """A command that takes DIR BOUNDARY PID, and fails when no marker could be left."""
     script = os.path.join(scripts, "msd-mark")
-    if files.WINDOWS or not os.path.exists("/bin/sh") or not os.path.isfile(script):
+    if not traits.HAS_OWN_SH or not os.path.exists("/bin/sh") or not os.path.isfile(script):
         return [sys.executable, "-E", "-P", "-c", _LEAVE_IN_PYTHON]
     return ["/bin/sh", "-c", _LEAVE_IN_SH, script]
 
@@ -72,12 +72,3 @@ def variables(scripts: str, hook_file: str | None = None) -> dict[str, str]:
     if hook_file:
         values[HOOK_VARIABLE] = json.dumps({"file": hook_file, "marker": os.path.join(scripts, "msd-mark")})
     return values
-
-
-def _data_folder() -> str:
-    chosen = os.environ.get("XDG_DATA_HOME", "")
-    if os.path.isabs(chosen):
-        return chosen
-    if files.WINDOWS and "LOCALAPPDATA" in os.environ:
-        return os.environ["LOCALAPPDATA"]
-    return os.path.join(os.path.expanduser("~"), ".local", "share")

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from msd_publisher.system import files
+from msd_publisher.system import user_folders
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
@@ -51,9 +51,7 @@ class UserSite(NamedTuple):
     @property
     def receipts(self) -> Path:
         """Not with the settings, which people share: a receipt holds a copy of a file that may hold secrets."""
-        if files.WINDOWS:
-            return self.base_folder("LOCALAPPDATA", "AppData/Local") / "msd-publisher"
-        return self.base_folder("XDG_STATE_HOME", ".local/state") / "msd-publisher"
+        return Path(user_folders.state(), "msd-publisher")
 
     def base_folder(self, variable: str, default: str) -> Path:
         """The folder that a variable names. Where it is unset or relative, `default` in the home."""

@@ -6,7 +6,7 @@ import os
 
 from msd_publisher.errors import FileError
 from msd_publisher.loops.worktrees import main_checkout
-from msd_publisher.system.paths import is_inside, upward
+from msd_publisher.system.paths import is_inside, real, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Places:
     """The folders that one project sees: the one that is named, or else the usual ones."""
 
     def __init__(self, start: AnyPath, named_folder: AnyPath | None = None) -> None:
-        here = os.path.realpath(start)
+        here = real(start)
         self._checkout = _nearest(here, ".git") or _nearest(here, ".planning") or here
         self._main = main_checkout(self._checkout)
         self._project_here = _nearest(here, ".git", ".planning") or here
@@ -115,4 +115,4 @@ def _nearest(start: str, *names: str) -> str | None:
 
 
 def _distinct(paths: Iterable[str]) -> list[str]:
-    return list({os.path.realpath(path): path for path in paths}.values())
+    return list({real(path): path for path in paths}.values())

@@ -67,7 +67,7 @@ class Inbox:
     def _claim(self, path: str, now: float) -> None:
         claim = self._project.runtime_file(_CLAIM + os.urandom(6).hex())
         try:
-            os.rename(path, claim)
+            files.rename(path, claim)
         except FileNotFoundError:
             return  # Another publisher has it.
         except OSError as error:

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from msd_publisher.errors import Error
 from msd_publisher.marker import liveness
-from msd_publisher.system import detaching, files, processes
+from msd_publisher.system import files, processes
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import Place, Project
@@ -59,15 +59,13 @@ def _append(path: str, wait_for: int, boundary: str) -> None:
 def _summon(project: Project) -> None:
     """See that a publisher is alive. Others may rely on our bid, so we look once more after losing it."""
     while not liveness.publisher_of(project):
-        answer = liveness.Answer(project)
+        bid = liveness.Presence(project, liveness.BID)
         try:
-            answer.name(os.getpid(), liveness.BID)
-            if not answer.is_outbid():
-                command = [sys.executable, "-E", "-P", "-c", _SERVE, _PACKAGES, "--serve", project.folder]
-                answer.name(detaching.start(command, keeping=answer.descriptor))
+            if not bid.is_outbid():
+                bid.hold.pass_on([sys.executable, "-E", "-P", "-c", _SERVE, _PACKAGES, "--serve", project.folder])
                 return
         finally:
-            answer.close()
+            bid.hold.close()
 
 
 def hook_process() -> int:

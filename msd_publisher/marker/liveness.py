@@ -1,11 +1,11 @@
-"""Who answers as alive for a project. Each line of `alive` and `watcher` is "pid descriptor [more]"."""
+"""Who answers as alive for a project. It is whoever holds `alive` or `watcher`, and has signed it."""
 
 from __future__ import annotations
 
 import os
 from contextlib import suppress
 
-from msd_publisher.system import files, processes
+from msd_publisher.system import files, holds
 from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import Project
 
@@ -34,11 +34,11 @@ def publisher_of(project: Project) -> int | None:
 
 
 def holder_of(path: str, *, own_bid: int | None = None) -> int | None:
-    """The first process that a file names and that holds it. Bids after `own_bid`, a descriptor, do not count."""
+    """The first process that a file names and that holds it. Bids after `own_bid`, a token, do not count."""
     past_own_bid = False
-    for pid, descriptor, more in _names_in(path):
-        past_own_bid |= (pid, descriptor) == (os.getpid(), own_bid)
-        if not (past_own_bid and more == BID) and processes.holds(pid, descriptor, path):
+    for pid, token, note in _names_in(path):
+        past_own_bid |= (pid, token) == (os.getpid(), own_bid)
+        if not (past_own_bid and note == BID) and holds.is_held(path, pid, token):
             return pid
     return None
 
@@ -48,34 +48,28 @@ def _names_in(path: str) -> Iterator[tuple[int, int, str]]:
     with suppress(OSError), open(files.open_regular(path, os.O_RDONLY), "rb") as file:
         while line := file.readline(4096):
             with suppress(ValueError):
-                pid, descriptor, *more = line.split(maxsplit=2)
-                yield int(pid), int(descriptor), os.fsdecode(b"".join(more)).strip()
+                pid, token, *note = line.split(maxsplit=2)
+                yield int(pid), int(token), os.fsdecode(b"".join(note)).strip()
 
 
-class Answer:
-    """Holding `alive` open, as a bidder or as a publisher. Raises OSError when it cannot be opened."""
+class Presence:
+    """Holding `alive`, as a bidder or as a publisher. Raises OSError when it cannot be opened."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, role: str = "") -> None:
         self._path = project.runtime_file(ALIVE)
         runtime.make_plain(self._path)
-        self.descriptor = files.open_regular(self._path, os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-
-    def name(self, pid: int, role: str = "") -> None:
-        with suppress(OSError):  # On a full disk we work unannounced, and markers start more publishers.
-            os.write(self.descriptor, f"{pid} {self.descriptor} {role}\n".encode())
+        self.hold = holds.Hold.among_others(self._path)
+        self.hold.sign(role)
 
     def is_outbid(self) -> bool:
-        return holder_of(self._path, own_bid=self.descriptor) is not None
+        return holder_of(self._path, own_bid=self.hold.token) is not None
 
     def is_heard(self) -> bool:
         """False once the file was deleted, or emptied by another publisher."""
-        return files.is_open_as(self.descriptor, self._path) and os.fstat(self.descriptor).st_size > 0
-
-    def close(self) -> None:
-        os.close(self.descriptor)
+        stamp = files.stamp(self._path)
+        return self.hold.is_in_place() and stamp is not None and files.size_of(stamp) > 0
 
     def withdraw(self) -> None:
         """Without `/proc` a closed descriptor does not show to sh, so the names go too."""
-        with suppress(OSError):
-            os.ftruncate(self.descriptor, 0)
-        self.close()
+        self.hold.erase_all_lines()
+        self.hold.close()

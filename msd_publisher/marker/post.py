@@ -3,11 +3,12 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
-from msd_publisher.errors import Error, FileError, LocksUnsupportedError
+from msd_publisher.errors import Error, FileError
 from msd_publisher.marker import liveness
-from msd_publisher.system import bell, files, locks
+from msd_publisher.marker.leaving import DIRTY
+from msd_publisher.system import bell, files
+from msd_publisher.system.holds import Hold
 from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import Project
 
@@ -20,17 +21,16 @@ class Post:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._descriptor: int | None = None
-        self._path = ""
-        self._announced = b""
+        self._hold: Hold | None = None
+        self._announced_bell: str | None = None
         self._stay_away_until = 0.0
 
     def take(self, project: Project) -> Error | None:
         """Take the post, or keep it. If another watcher has the project, say which."""
         path = project.runtime_file(liveness.WATCHER)
-        if self._descriptor is not None:
-            if files.is_open_as(self._descriptor, path):
-                self._announce(self._descriptor)
+        if self._hold:
+            if self._hold.is_in_place():
+                self._announce(self._hold)
                 return None
             self.release()
             self._stay_away_until = self._clock() + STAY_AWAY
@@ -44,32 +44,29 @@ class Post:
         try:
             project.prepare()
             runtime.make_plain(path)
-            self._descriptor = _lock_or_open(path)
+            holder = liveness.holder_of(path)
+            self._hold = None if holder else Hold.alone(path)
         except FileError as error:
             if files.is_denied(error):
                 return None
             raise
-        if self._descriptor is None:
-            holder = liveness.holder_of(path) or "unknown"
-            return Error(f"another watcher (pid {holder}) has {project.folder}, so this one leaves it alone.")
-        self._path, self._announced = path, b""
-        self._announce(self._descriptor)
+        if self._hold is None:
+            named = holder or liveness.holder_of(path) or "unknown"
+            return Error(f"another watcher (pid {named}) has {project.folder}, so this one leaves it alone.")
+        self._announced_bell = None
+        self._announce(self._hold)
         return None
 
-    def _announce(self, descriptor: int) -> None:
-        line = os.fsencode(f"{os.getpid()} {descriptor} {bell.path()}\n")
-        if line != self._announced:
-            with suppress(OSError):  # On a full disk we work unannounced.
-                os.lseek(descriptor, 0, os.SEEK_SET)
-                os.ftruncate(descriptor, os.write(descriptor, line))
-            self._announced = line
+    def _announce(self, hold: Hold) -> None:
+        if bell.path() != self._announced_bell:
+            self._announced_bell = bell.path()
+            hold.sign_anew(self._announced_bell)
 
     def release(self) -> None:
-        if self._descriptor is not None:
-            with suppress(OSError):  # Without `/proc` a closed descriptor does not show to sh, so the name goes too.
-                os.ftruncate(self._descriptor, 0)
-            os.close(self._descriptor)
-            self._descriptor = None
+        if self._hold:
+            self._hold.erase_all_lines()  # Without `/proc` a closed descriptor does not show to sh.
+            self._hold.close()
+            self._hold = None
 
 
 def outdated_watcher(project: Project, pid: int) -> Error:
@@ -81,13 +78,4 @@ def outdated_watcher(project: Project, pid: int) -> Error:
 
 def _has_had_a_marker(project: Project) -> bool:
     """Someone has run a command there since, so the project is not being deleted."""
-    return os.path.exists(project.runtime_file("dirty"))
-
-
-def _lock_or_open(path: str) -> int | None:
-    try:
-        return locks.try_lock(path)
-    except LocksUnsupportedError:
-        if liveness.holder_of(path):
-            return None
-        return files.open_regular(path, os.O_RDWR)
+    return os.path.exists(project.runtime_file(DIRTY))

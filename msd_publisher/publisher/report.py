@@ -3,12 +3,12 @@
 import os
 from typing import Literal, NamedTuple
 
-from msd_publisher.errors import Error
+from msd_publisher.errors import Error, InUseError
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
 from msd_publisher.workspace.ledger import Ledger
 
-# `held` stays so until something changes; `busy` is worth another try in a moment.
+# `held` stays so until something changes; `busy` passes in a moment.
 Result = Literal["written", "unchanged", "held", "busy", "failed"]
 
 
@@ -29,6 +29,9 @@ class Outcome(NamedTuple):
     def is_right(self) -> bool:
         return self.result in ("written", "unchanged")
 
+    def is_worth_another_try(self) -> bool:
+        return self.result == "busy" or isinstance(self.error, InUseError)
+
     def on_disk(self) -> "contract.Content":
         """What the file holds now, if it is right."""
         if self.result == "unchanged" and self.built.stored.content:
@@ -45,7 +48,7 @@ class Report(NamedTuple):
     put_off: bool = False  # The plan is in flux, so nothing was decided.
 
     def is_busy(self) -> bool:
-        return self.put_off or any(outcome.result == "busy" for outcome in self.outcomes)
+        return self.put_off or any(outcome.is_worth_another_try() for outcome in self.outcomes)
 
     def failures(self) -> list[Error]:
         """What a person should mend: a file that was not written, a document that was not read."""

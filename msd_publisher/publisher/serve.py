@@ -13,7 +13,7 @@ from msd_publisher.errors import Error
 from msd_publisher.marker import liveness
 from msd_publisher.marker.inbox import GIVE_UP, Inbox
 from msd_publisher.snapshot import freshness
-from msd_publisher.system import detaching
+from msd_publisher.system import detaching, paths
 from msd_publisher.workspace import log
 from msd_publisher.workspace.project import Project
 
@@ -23,10 +23,10 @@ _SOON, _LATER = 0.005, 0.1  # seconds
 def serve(folder: str) -> None:
     """Become the project's publisher."""
     with suppress(Error, OSError):  # The runtime folder is gone or closed, so there is nowhere to say it.
-        server = Server(Project(folder))
+        server = Server(Project(paths.real(folder)))
         server.project.refuse_links()
         server.announce()
-        detaching.let_go_of_caller(keeping=server.answer.descriptor if server.answer else None)
+        detaching.let_go_of_caller(keeping=server.presence.hold.token if server.presence else None)
         server.run()
 
 
@@ -36,20 +36,19 @@ class Server:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.inbox = Inbox(project)
-        self.answer: liveness.Answer | None = None
+        self.presence: liveness.Presence | None = None
         self._owed = "mark"  # We were started for a marker, even if a full disk kept it from being written.
         self._busy_since: float | None = None
 
     def announce(self) -> None:
         """Answer as alive, again if the file was deleted. Its folder we never make: it may be on its way out."""
-        if self.answer and self.answer.is_heard():
+        if self.presence and self.presence.is_heard():
             return
-        if self.answer:
-            self.answer.close()
-            self.answer = None
+        if self.presence:
+            self.presence.hold.close()
+            self.presence = None
         if os.path.isfile(self.project.runtime_file(liveness.ALIVE)) or self.inbox.has_marker():
-            self.answer = liveness.Answer(self.project)
-            self.answer.name(os.getpid())
+            self.presence = liveness.Presence(self.project)
 
     def claim(self, now: float) -> None:
         self.inbox.collect(now)
@@ -68,9 +67,9 @@ class Server:
         return True
 
     def withdraw(self) -> None:
-        if self.answer:
-            self.answer.withdraw()
-            self.answer = None
+        if self.presence:
+            self.presence.withdraw()
+            self.presence = None
 
     def step(self, now: float) -> float | None:
         """One round. Gives the pause before the next, or None when it is time to exit."""

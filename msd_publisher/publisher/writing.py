@@ -4,7 +4,7 @@ import os
 import time
 from contextlib import suppress
 
-from msd_publisher.errors import FileError
+from msd_publisher.errors import FileError, InUseError
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
 from msd_publisher.system import files
@@ -37,6 +37,8 @@ def _replace(project: Project, path: str, data: bytes, *, mode: int) -> None:
     """A temporary file that git can see breaks `git add -A`, so it is in the runtime folder where that can be."""
     try:
         files.write_atomic(path, data, mode=mode, via=project.temporary)
+    except InUseError:
+        raise
     except FileError:  # That folder is on another disk, or closed to us.
         files.write_atomic(path, data, mode=mode)
 

@@ -1,12 +1,11 @@
 """What one look at a project shares between its planning roots."""
 
 from msd_publisher.errors import Error
+from msd_publisher.system import user_folders
 from msd_publisher.workspace import git, settings
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.memory import Memory
 from msd_publisher.workspace.project import Project
-
-_HOME_VARIABLES = ("XDG_CONFIG_HOME", "APPDATA", "HOME")
 
 
 class Context:
@@ -20,7 +19,7 @@ class Context:
 
 def _ledger_of_settings(project: Project) -> Ledger:
     ledger = Ledger()
-    for name in (*settings.VARIABLES.values(), *_HOME_VARIABLES):
+    for name in (*settings.VARIABLES.values(), *user_folders.CONFIG_VARIABLES):
         ledger.variable(name)
     ledger.follow(settings.project_file(project))
     ledger.follow(settings.user_file())

@@ -8,12 +8,9 @@ _KEPT_FOR_WORK = 192
 
 
 def claim_spare() -> int:
-    """Raise our limit as far as we may, and say how many files can stay open for good.
-
-    On Windows none: an open file keeps its folders from being deleted or renamed.
-    """
-    if sys.platform == "win32":
-        return 0
+    """Raise our limit as far as we may, and say how many files can stay open for good."""
+    if sys.platform == "win32":  # A hold keeps no file open there.
+        return _WANTED
     import resource
 
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -1,27 +1,49 @@
 """Starting a process that outlives its caller, and that nobody waits for."""
 
+from __future__ import annotations
+
 import os
 import sys
 from contextlib import suppress
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
-def start(command: list[str], keeping: int) -> int:
-    """Start a command with no streams, outside any project, and give its pid. It inherits one descriptor."""
+
+def start(command: list[str], *, keeping: int | None = None, environment: dict[str, str] | None = None) -> int:
+    """Start a command with no streams and no window, outside any project, and give its pid.
+
+    It inherits only `keeping`: a descriptor, or on Windows a handle.
+    """
     import subprocess
     import threading
 
     child = subprocess.Popen(
         command,
         cwd=os.path.abspath(os.sep),
+        env=environment,
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        pass_fds=() if sys.platform == "win32" else (keeping,),
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        **_apart_from_us([] if keeping is None else [keeping]),
     )
     threading.Thread(target=child.wait, daemon=True).start()  # A long-lived caller keeps no zombie.
     return child.pid
+
+
+def _apart_from_us(inherited: list[int]) -> dict[str, Any]:
+    if sys.platform != "win32":
+        return {"pass_fds": inherited, "start_new_session": True}
+    import subprocess
+
+    for handle in inherited:
+        os.set_handle_inheritable(handle, True)
+    # It gets a console that nobody sees. With none at all, each git that it runs would open a window.
+    return {
+        "creationflags": subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP,
+        "startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": inherited}),
+    }
 
 
 def let_go_of_caller(keeping: int | None) -> None:
@@ -35,3 +57,7 @@ def let_go_of_caller(keeping: int | None) -> None:
                 os.close(descriptor)
     with suppress(OSError):  # Where there is no setsid(1), the marker could not do it.
         os.setsid()
+
+
+if __name__ == "__main__":  # for a batch file, whose own `start` would open a window
+    start(sys.argv[1:])

@@ -14,16 +14,14 @@ import sys
 import time
 from contextlib import suppress
 
-from msd_publisher.errors import FileError, TooLargeError
+from msd_publisher.errors import FileError, InUseError, TooLargeError
 from msd_publisher.system import owners
 
 LIMIT = 16 * 1024 * 1024
-WINDOWS = sys.platform == "win32"
 # On Windows the second time is that of creation, so an edit that restores the mtime leaves no trace.
-STAMPS_SHOW_EVERY_CHANGE = not WINDOWS
+STAMPS_SHOW_EVERY_CHANGE = sys.platform != "win32"
 
-_PLAIN = getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
-_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+_IN_USE_PATIENCE = 1.0  # seconds
 _REMEDIES = {
     errno.EACCES: "Check the permissions of the file and its folder.",
     errno.EPERM: "Check the permissions of the file and its folder.",
@@ -38,8 +36,20 @@ Stamp = tuple[int, int, int, int]
 
 
 def failure(verb: str, path: str, error: OSError) -> FileError:
+    if _is_in_use(path, error):
+        return InUseError(f"cannot {verb} {path}: another program has it open.", "Close it there, then try again.")
     remedy = _REMEDIES.get(error.errno or 0, "Check that path, then try again.")
     return FileError(f"cannot {verb} {path}: {error.strerror or error}.", remedy)
+
+
+def _is_in_use(path: str, error: OSError) -> bool:
+    """Windows refuses to replace a file that anyone has open, and calls that "access denied"."""
+    if sys.platform != "win32":
+        return False
+    access_denied, sharing_violation = 5, 32
+    is_a_refused_rename = error.winerror == access_denied and error.filename2 is not None
+    may_be_written = os.path.isfile(path) and os.access(path, os.W_OK)
+    return error.winerror == sharing_violation or (is_a_refused_rename and may_be_written)
 
 
 def is_denied(error: FileError) -> bool:
@@ -76,11 +86,23 @@ def is_same_file(stamp: Stamp, other: Stamp) -> bool:
 
 def open_regular(path: str, flags: int, *, follow: bool = False) -> int:
     """A descriptor for a regular file. Raises OSError for anything else."""
-    descriptor = os.open(path, flags | _PLAIN | (0 if follow else _NO_FOLLOW), 0o666)
+    descriptor = _open(path, flags, follow)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise OSError(errno.EINVAL, "it is not a regular file")
     return descriptor
+
+
+def _open(path: str, flags: int, follow: bool) -> int:
+    if sys.platform != "win32":
+        return os.open(path, flags | os.O_NONBLOCK | (0 if follow else os.O_NOFOLLOW), 0o666)
+    from msd_publisher.system import win32
+
+    if not follow and os.path.islink(path):
+        raise OSError(errno.ELOOP, "it is a symbolic link")
+    if os.path.isdir(path):
+        raise OSError(errno.EINVAL, "it is not a regular file")
+    return win32.open_shared(path, flags)
 
 
 def read(path: str, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
@@ -112,12 +134,12 @@ def write_atomic(
         with open(open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
             owners.take_after(file.fileno(), os.path.dirname(path) or os.curdir)
             if mode is not None:
-                os.chmod(temporary if WINDOWS else file.fileno(), mode)
+                os.chmod(file.fileno() if os.chmod in os.supports_fd else temporary, mode)
             file.write(data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
-        _replace(temporary, path)
+        rename(temporary, path)
     except BaseException as error:
         remove(temporary)
         if isinstance(error, OSError):
@@ -133,13 +155,16 @@ def append(path: str, data: bytes) -> None:
         file.write(data)
 
 
-def _replace(source: str, target: str) -> None:
-    # Windows refuses while any reader has the target open.
-    for pause in (0.01, 0.02, 0.05, 0.1, 0.3, 0.5) if WINDOWS else ():
-        with suppress(PermissionError):
+def rename(source: str, target: str) -> None:
+    """`os.replace`, with a moment's patience for a program that has either file open. Raises OSError."""
+    deadline = time.monotonic() + _IN_USE_PATIENCE
+    while True:
+        try:
             return os.replace(source, target)
-        time.sleep(pause)
-    return os.replace(source, target)
+        except OSError as error:
+            if not _is_in_use(target, error) or time.monotonic() > deadline:
+                raise
+        time.sleep(0.002)
 
 
 def _sync_folder(folder: str) -> None:

@@ -5,6 +5,12 @@ import sys
 from contextlib import suppress
 
 
+def user_id() -> int:
+    if sys.platform == "win32":
+        return 0
+    return os.getuid()
+
+
 def take_after(descriptor: int, folder: str) -> None:
     """Give a file the group of a folder, and its owner too if we may."""
     if sys.platform != "win32":

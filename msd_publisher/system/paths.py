@@ -8,6 +8,43 @@ def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> b
     return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
+def real(path: str | os.PathLike[str], *, strict: bool = False) -> str:
+    """The one name of a path: without links, and spelled as on a disk that ignores case."""
+    return as_on_disk(os.path.realpath(path, strict=strict))
+
+
+def as_on_disk(path: str) -> str:
+    """An absolute path, with each name as its folder lists it."""
+    *below, spelled = upward(path)
+    for step in reversed(below):
+        spelled = os.path.join(spelled, _as_listed(spelled, os.path.basename(step)))
+    return spelled
+
+
+def _as_listed(folder: str, name: str) -> str:
+    try:
+        if not _has_other_spellings(folder, name):
+            return name
+        names = os.listdir(folder)
+    except OSError:
+        return name
+    if name in names:
+        return name
+    return next((other for other in names if _are_one(folder, name, other)), name)
+
+
+def _has_other_spellings(folder: str, name: str) -> bool:
+    """Such a disk also takes an accent as one character or as two."""
+    return not name.isascii() or (name.swapcase() != name and _are_one(folder, name, name.swapcase()))
+
+
+def _are_one(folder: str, name: str, other: str) -> bool:
+    try:
+        return os.path.samestat(os.lstat(os.path.join(folder, name)), os.lstat(os.path.join(folder, other)))
+    except OSError:
+        return False
+
+
 def upward(folder: str) -> list[str]:
     """A folder, then each one above it."""
     folders = [folder]

@@ -1,4 +1,4 @@
-"""Other processes: whether one runs, what it holds open, and what commands are at work.
+"""Other processes: whether one runs, and what commands are at work.
 
 The marker imports this. It reads `/proc` where there is one, and loads psutil only elsewhere.
 """
@@ -8,7 +8,6 @@ from __future__ import annotations
 import os
 import sys
 import time
-from contextlib import suppress
 
 PROC = "/proc"
 
@@ -21,7 +20,7 @@ class Process:
         self.name = name
         self.parent = parent
         self.suspended = suspended
-        self.birth = birth  # With the pid, it tells this process from any other. Empty without `/proc`.
+        self.birth = birth  # With the pid, it tells this process from any other.
 
 
 class Command:
@@ -32,7 +31,7 @@ class Command:
 
     @property
     def program(self) -> str:
-        return os.path.basename(self.words[0]).lower().removesuffix(".exe")
+        return _program_in(self.words[0])
 
 
 def has_proc() -> bool:
@@ -63,16 +62,39 @@ def _in_psutil(pid: int) -> Process | None:
 
     try:
         found = psutil.Process(pid)
-        status, name, parent = found.status(), found.name().removesuffix(".exe"), found.ppid()
+        status, parent, birth = found.status(), found.ppid(), str(found.create_time())
     except (psutil.Error, OSError, OverflowError):
         return None
     if status == psutil.STATUS_ZOMBIE:
         return None
-    return Process(pid=pid, name=name, parent=parent, suspended=status == psutil.STATUS_STOPPED, birth="")
+    is_suspended = status == psutil.STATUS_STOPPED
+    return Process(pid=pid, name=_name_in_psutil(pid), parent=parent, suspended=is_suspended, birth=birth)
+
+
+def _name_in_psutil(pid: int) -> str:
+    """As it was started; empty for another user's process."""
+    import psutil
+
+    try:
+        return _program_in(psutil.Process(pid).cmdline()[0])
+    except (psutil.Error, OSError, IndexError):
+        return ""
+
+
+def _program_in(first_word: str) -> str:
+    return os.path.basename(first_word).lower().removesuffix(".exe")
 
 
 def is_running(pid: int) -> bool:
     return look_up(pid) is not None
+
+
+def suspend_self() -> None:
+    """As Ctrl-Z does. Windows has no such thing."""
+    if sys.platform != "win32":
+        import signal
+
+        os.kill(os.getpid(), signal.SIGSTOP)
 
 
 def outermost_git(pid: int) -> int | None:
@@ -86,22 +108,6 @@ def outermost_git(pid: int) -> int | None:
     return found
 
 
-def holds(pid: int, descriptor: int, path: str) -> bool:
-    """Whether a process has a file open, and is not suspended. A reused pid or a killed process cannot fake that."""
-    process = look_up(pid)
-    if process is None or process.suspended:
-        return False
-    if has_proc():
-        with suppress(OSError):
-            return os.path.samefile(f"{PROC}/{pid}/fd/{descriptor}", path)
-        return False
-    import psutil
-
-    with suppress(psutil.Error, OSError):
-        return any(os.path.samefile(opened.path, path) for opened in psutil.Process(pid).open_files())
-    return False
-
-
 def commands(names: tuple[str, ...]) -> list[Command]:
     """What is running under a name that starts like one of these, our own children aside."""
     if has_proc():
@@ -110,7 +116,9 @@ def commands(names: tuple[str, ...]) -> list[Command]:
     else:
         import psutil
 
-        found, describe = map(_in_psutil, psutil.pids()), _command_in_psutil
+        # On Windows each process's parent and status cost a listing of them all, so the name goes first.
+        pids = [pid for pid in psutil.pids() if _name_in_psutil(pid).startswith(names)]
+        found, describe = map(_in_psutil, pids), _command_in_psutil
     others = (process for process in found if process and process.parent != os.getpid())
     named = (describe(process) for process in others if process.name.lower().startswith(names))
     return [command for command in named if command]

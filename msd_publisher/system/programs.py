@@ -1,10 +1,13 @@
 """Running another program for its output, within a time limit."""
 
 import os
+import sys
 from contextlib import suppress
 
 from msd_publisher.errors import Error
-from msd_publisher.system import files
+
+_BATCH_FILES = (".cmd", ".bat")
+_ACTIVE_IN_CMD = frozenset('"%!^&|<>\r\n')
 
 
 class NoAnswerError(Error):
@@ -14,22 +17,42 @@ class NoAnswerError(Error):
 def locate(name: str) -> str | None:
     """Like the shell, but never through a relative entry of PATH, which would lead into a repository."""
     folders = [""] if os.path.isabs(name) else filter(os.path.isabs, os.get_exec_path())
-    endings = ("", ".exe", ".cmd") if files.WINDOWS else ("",)
-    paths = (os.path.join(folder, name + ending) for folder in folders for ending in endings[::-1])
+    paths = (os.path.join(folder, file) for folder in folders for file in _file_names(name))
     return next((path for path in paths if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def _file_names(name: str) -> list[str]:
+    endings = (".exe", *_BATCH_FILES)
+    if sys.platform == "win32" and not name.lower().endswith(endings):
+        return [name + ending for ending in endings]
+    return [name]
+
+
+def words_of(line: str) -> list[str]:
+    """A command line as it is typed on this system. Raises ValueError."""
+    import shlex
+
+    words = shlex.shlex(line, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if sys.platform == "win32":  # Backslashes and apostrophes are plain characters there.
+        words.escape, words.quotes = "", '"'
+    return list(words)
 
 
 def output(
     command: list[str], folder: str, environment: dict[str, str], timeout: float, fine: tuple[int, ...] = (0,)
 ) -> bytes:
     """What `command` prints. `fine` lists the exit statuses that are no failure."""
-    import signal
     import subprocess
 
     name = os.path.basename(command[0])
     program = locate(command[0])
     if program is None:
         raise NoAnswerError(f"{command[0]} was not found.", "Install it, or put it on PATH.")
+    if program.lower().endswith(_BATCH_FILES) and not _ACTIVE_IN_CMD.isdisjoint("".join(command[1:])):
+        raise NoAnswerError(
+            f"{name} is a batch file, and cmd would take part of a path for a command.", "Name the program behind it."
+        )
     try:
         child = subprocess.Popen(
             [program, *command[1:]],
@@ -39,6 +62,7 @@ def output(
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
+            creationflags=_flags_against_a_window(),
         )
     except (OSError, ValueError) as error:
         raise NoAnswerError(f"{name} could not start: {error}.", "Check its installation.") from error
@@ -46,9 +70,7 @@ def output(
         try:
             printed, complaint = child.communicate(timeout=timeout)
         except BaseException as error:
-            # It may ignore SIGTERM, and its children may hold the pipes.
-            with suppress(OSError):
-                child.kill() if files.WINDOWS else os.killpg(child.pid, signal.SIGKILL)
+            _kill_with_its_children(child.pid)
             if not isinstance(error, subprocess.TimeoutExpired):
                 raise
             raise NoAnswerError(
@@ -58,3 +80,31 @@ def output(
         said = os.fsdecode(complaint).strip().partition("\n")[0][:200] or f"exit status {child.returncode}"
         raise NoAnswerError(f"{name} failed: {said.rstrip('.')}.", f"Run {name} in {folder} to see more.")
     return printed
+
+
+def _flags_against_a_window() -> int:
+    """Windows opens one for the child of a program that has no console, such as an editor's plugin."""
+    if sys.platform != "win32":
+        return 0
+    import subprocess
+
+    from msd_publisher.system import win32
+
+    return 0 if win32.has_console() else subprocess.CREATE_NO_WINDOW
+
+
+def _kill_with_its_children(pid: int) -> None:
+    """It may ignore SIGTERM, and its children may hold the pipes."""
+    if sys.platform != "win32":
+        import signal
+
+        with suppress(OSError):
+            os.killpg(pid, signal.SIGKILL)
+        return
+    import psutil
+
+    with suppress(psutil.Error):
+        leader = psutil.Process(pid)
+        for process in [*leader.children(recursive=True), leader]:
+            with suppress(psutil.Error):
+                process.kill()

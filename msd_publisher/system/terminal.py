@@ -1,4 +1,4 @@
-"""The terminal or the pipe that stdout leads to, and the keyboard."""
+"""The terminal that stdout leads to, and the keyboard."""
 
 import os
 import select
@@ -25,15 +25,6 @@ def obeys_escapes() -> bool:
     if sys.platform == "win32":  # The old console would print them.
         return any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM"))
     return True
-
-
-def reader_is_gone() -> bool:
-    """Whether the other end of stdout was closed. On Windows only the next write shows that."""
-    if sys.platform == "win32":
-        return False
-    poller = select.poll()
-    poller.register(sys.stdout, select.POLLERR | select.POLLHUP)
-    return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
 
 
 @contextmanager

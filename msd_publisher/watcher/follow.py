@@ -9,13 +9,13 @@ Nothing here writes or takes a lock, so any number of followers may run, with a 
 """
 
 import math
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, Self, TypeVar
 
 from msd_publisher.errors import Error
 from msd_publisher.publisher import settling
+from msd_publisher.system import paths
 from msd_publisher.watcher import pacing
 from msd_publisher.watcher.discovery import Discovery
 from msd_publisher.watcher.interest import Interest
@@ -67,7 +67,7 @@ class Following(Generic[Value]):
         for project in projects:
             self._loop.add(_Follower(self._loop, project, answer, self._receive))
         if under:
-            self._loop.add(Discovery(self._loop, [os.path.realpath(top) for top in under], self._keep_found))
+            self._loop.add(Discovery(self._loop, [paths.real(top) for top in under], self._keep_found))
 
     def __enter__(self) -> Self:
         return self

@@ -7,6 +7,7 @@ import os
 from typing import NamedTuple
 
 from msd_publisher.errors import FileError
+from msd_publisher.system import user_folders
 from msd_publisher.system.paths import is_inside
 from msd_publisher.workspace.ledger import Ledger
 
@@ -93,7 +94,7 @@ def _users_folder(agent: _Agent, ledger: Ledger) -> str:
         return os.path.expanduser(moved)
     if agent.in_home.startswith(".config/") and (config := ledger.variable("XDG_CONFIG_HOME")):
         return os.path.join(config, agent.in_home.removeprefix(".config/"))
-    ledger.variable("USERPROFILE" if os.name == "nt" else "HOME")
+    ledger.variable(user_folders.HOME_VARIABLE)
     return os.path.join(os.path.expanduser("~"), *agent.in_home.split("/"))
 
 

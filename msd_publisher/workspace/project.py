@@ -122,7 +122,7 @@ def _names_sub_repo(project: Project, work_tree: str) -> bool:
 
 def real_folder(place: Place) -> str:
     try:
-        folder = os.path.realpath(place, strict=True)
+        folder = paths.real(place, strict=True)
     except OSError as error:
         raise files.failure("open", os.fspath(place), error) from error
     if not os.path.isdir(folder):

@@ -59,4 +59,4 @@ def _pointed_to(path: str, label: str) -> str | None:
         return None
     if not target or "\0" in target:
         return None
-    return os.path.realpath(os.path.join(os.path.dirname(path), target))
+    return paths.real(os.path.join(os.path.dirname(path), target))

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import files
-from msd_publisher.system.paths import is_inside
+from msd_publisher.system import files, paths
 from msd_publisher.workspace.project import PLANNING, Project, real_folder
 
 DEPTH = 5
@@ -101,7 +100,9 @@ def _worktrees(folder: str, entries: dict[str, os.DirEntry[str]], tops: list[str
         if not name.startswith(".") or name == PLANNING or not _is_plain_folder(entry):
             continue
         if name == ".git":
-            yield from (tree for tree in _registered_worktrees(folder) if any(is_inside(tree, top) for top in tops))
+            yield from (
+                tree for tree in _registered_worktrees(folder) if any(paths.is_inside(tree, top) for top in tops)
+            )
         elif name == f".{_WORKTREES}":
             yield from _folders_in(entry.path)
         else:  # An agent's own place for them, such as `.claude/worktrees/`.
@@ -126,4 +127,4 @@ def _registered_worktrees(repository: str) -> Iterator[str]:
         except FileError:
             continue
         if written and "\0" not in written:
-            yield os.path.realpath(os.path.join(record, os.path.dirname(written)))
+            yield paths.real(os.path.join(record, os.path.dirname(written)))

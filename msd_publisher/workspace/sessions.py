@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
 
+from msd_publisher.system import streams, user_folders
 from msd_publisher.workspace.ledger import Ledger
 
 # The first that is set names the session.
@@ -51,9 +51,7 @@ def _session_key(ledger: Ledger) -> str | None:
 def _terminal(ledger: Ledger) -> str:
     if named := ledger.variable("TTY") or ledger.variable("SSH_TTY"):
         return named
-    with suppress(OSError, AttributeError):  # Windows has no `ttyname`.
-        return os.ttyname(0)
-    return ""
+    return streams.terminal_name()
 
 
 def _token(value: str) -> str:
@@ -67,6 +65,4 @@ def _is_plain(char: str) -> bool:
 
 
 def _temporary_folder(ledger: Ledger) -> str:
-    """As node's `os.tmpdir()` has it."""
-    names = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
-    return next(filter(None, map(ledger.variable, names)), "/tmp")
+    return next(filter(None, map(ledger.variable, user_folders.TEMPORARY_VARIABLES)), "/tmp")

@@ -4,12 +4,11 @@ Most projects have no settings file, so what reads one is imported only when the
 """
 
 import os
-import sys
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from msd_publisher.errors import FileError, SettingsError
-from msd_publisher.system import files
+from msd_publisher.system import files, programs, user_folders
 from msd_publisher.workspace.project import SETTINGS, Project
 from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
@@ -37,7 +36,7 @@ class _Rule(NamedTuple):
 
 
 def user_file() -> str:
-    return os.path.join(_config_folder(), "msd-publisher", "settings.json")
+    return os.path.join(user_folders.config(), "msd-publisher", "settings.json")
 
 
 def project_file(project: Project) -> str:
@@ -55,17 +54,6 @@ def load(project: Project, **flags: str | None) -> Settings:
         values |= _checked({key: os.environ.get(variable) or None}, source=variable)
     values |= _checked(flags, source="the arguments")
     return Settings(**values, ignored=ignored)
-
-
-def _config_folder() -> str:
-    chosen = os.environ.get("XDG_CONFIG_HOME", "")
-    if os.path.isabs(chosen):
-        return chosen
-    if files.WINDOWS and "APPDATA" in os.environ:
-        return os.environ["APPDATA"]
-    if sys.platform == "darwin":
-        return os.path.expanduser("~/Library/Application Support")
-    return os.path.expanduser("~/.config")
 
 
 def _read(path: str) -> dict[str, Any]:
@@ -137,8 +125,6 @@ def _command(value: object) -> tuple[str, ...] | None:
 
 def _words(command: object) -> list[str]:
     """The words of a command that is given as a list or a line; none when it is neither."""
-    import shlex
-
     if isinstance(command, list) and all(isinstance(word, str) for word in command):
         return command
     if not isinstance(command, str):
@@ -146,7 +132,7 @@ def _words(command: object) -> list[str]:
     if os.path.isfile(command):
         return [command]
     try:
-        return shlex.split(command, posix=not files.WINDOWS)
+        return programs.words_of(command)
     except ValueError:
         return []
 

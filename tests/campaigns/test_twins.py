@@ -1,11 +1,10 @@
 """A short run of the twin campaign, and proof that it can fail."""
 
-import os
 import random
-import shutil
 
 import pytest
 
+from tests import needs
 from tests.campaigns import installs, quiet
 from tests.campaigns.sides import Fault
 from tests.campaigns.twins import moves, original, rounds
@@ -21,16 +20,10 @@ def start(tmp_path_factory):
     return original.make(tmp_path_factory.mktemp("twins"), installs.COMMANDS)
 
 
-def need_lfs():
-    if not shutil.which("git-lfs"):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("the rounds with large files need git-lfs")
-
-
 @pytest.mark.parametrize("setup", rounds.SETUPS, ids=str)
 def test_each_move_leaves_the_wired_copy_like_the_bare_one(setup, start, host, tmp_path):
     if setup.lfs is not Lfs.NONE:
-        need_lfs()
+        needs.program("git-lfs")
     with rounds.wired_pair(setup, start, tmp_path, installs.COMMANDS) as pair:
         player = Player(pair, random.Random(str(setup)), host)
         for move in setup.deck:
@@ -69,7 +62,7 @@ def test_the_campaign_catches_a_harmful_hook(start, tmp_path, monkeypatch, hook,
 
 
 def test_the_campaign_catches_a_push_that_uploads_nothing(start, tmp_path):
-    need_lfs()
+    needs.program("git-lfs")
     commands = commands_that_install(tmp_path / "commands", "pre-push", ":")
     setup = Setup(watched=False, lfs=Lfs.AFTER_US)
     with pytest.raises(Fault, match="uploaded 0 objects"), rounds.wired_pair(setup, start, tmp_path, commands) as pair:

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from tests import needs
 from tests.cli.following import Follower
 from tests.support import files_in, finish_phase, git, make_project, roadmap, run, schema, state, wait_for, write
 
@@ -77,7 +78,6 @@ def test_it_follows_the_choice_of_workstream(project):
     assert run(*FOLLOW, "--ws", "nowhere", cwd=project, check=False).returncode == 1
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows shows a closed pipe only at the next write")
 @pytest.mark.parametrize("words", [["--json"], ["projects", "--json"], []])
 def test_it_ends_when_its_reader_goes_though_nothing_changes(project, words):
     command = ["msd-state", "--follow", *words]
@@ -93,8 +93,7 @@ def test_it_ends_when_its_reader_goes_though_nothing_changes(project, words):
 @pytest.fixture
 def tmux(tmp_path_factory):
     """A real terminal of 100 columns and 8 lines, with a shell in it."""
-    if not shutil.which("tmux"):
-        (pytest.fail if os.environ.get("CI") and os.name != "nt" else pytest.skip)("needs tmux")
+    needs.program("tmux")
     folder = tmp_path_factory.mktemp("tmux")
 
     def command(*words):

@@ -1,10 +1,10 @@
 import os
-import pty
 import signal
 import subprocess
 
 import pytest
 
+from tests import needs
 from tests.support import run, write
 
 
@@ -21,14 +21,16 @@ def test_the_command_has_our_pid_streams_and_exit_status(project):
 
 
 def test_the_command_has_the_terminal():
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     assert subprocess.run(["msd-run", "sh", "-c", "[ -t 0 ] && [ -t 1 ]"], stdin=theirs, stdout=theirs).returncode == 0
     os.close(ours)
     os.close(theirs)
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGPIPE, signal.SIGXFSZ])
-def test_signals_reach_the_command_as_they_would_without_us(number):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGPIPE", "SIGXFSZ"])
+@needs.signals
+def test_signals_reach_the_command_as_they_would_without_us(name):
+    number = signal.Signals[name]
     assert run("msd-run", "sh", "-c", f"ulimit -c 0; kill -{number.value} $$", check=False).returncode == -number
 
 

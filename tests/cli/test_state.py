@@ -30,7 +30,7 @@ def busy(project, monkeypatch, tmp_path):
 
 
 def in_terminal(*command, **environment):
-    ours, theirs = pytest.importorskip("pty").openpty()
+    ours, theirs = os.openpty()
     subprocess.run(command, stdout=theirs, env=os.environ | {"TERM": "xterm"} | environment, check=True)
     os.close(theirs)
     with open(ours, "rb", 0) as screen:

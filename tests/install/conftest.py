@@ -8,17 +8,11 @@ import subprocess
 import pytest
 from filelock import FileLock
 
+from tests.needs import give_up
 from tests.support import CHECKOUT, run, with_git
 
 NEW_GIT = CHECKOUT / ".venv-git/bin"
 HOOK_TOOLS = CHECKOUT / ".venv-hook-tools"
-
-
-def give_up(reason):
-    """Under CI a missing tool is a failure, so that its tests cannot vanish unnoticed."""
-    if os.environ.get("CI"):
-        pytest.fail(reason)
-    pytest.skip(reason)
 
 
 def git_has_config_hooks():

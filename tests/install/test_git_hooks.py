@@ -1,5 +1,4 @@
 import os
-import pty
 import shutil
 import subprocess
 import sys
@@ -229,7 +228,7 @@ def test_untracking_needs_a_flag_or_a_yes(tracked):
     hooks(tracked, "install")
     hooks(tracked, "install", "--untrack", "--dry-run")
     assert is_tracked()
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     os.write(ours, b"y\n")
     subprocess.run(["msd-hooks", "install"], cwd=tracked, stdin=theirs, stdout=theirs, check=True)
     assert (is_tracked(), b"Untrack it?" in os.read(ours, 9999)) == (False, True)

@@ -2,7 +2,6 @@
 
 import os
 import plistlib
-import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -10,16 +9,16 @@ from pathlib import Path
 import pytest
 
 from msd_publisher.install import service
-from msd_publisher.install.service import launchd, windows
+from msd_publisher.install.service import launchd, startup_folder
 from msd_publisher.install.service.job import Job
 from msd_publisher.install.sites import UserSite
 from msd_publisher.workspace import watched
-from tests.install.conftest import give_up
+from tests import needs
 from tests.install.wired import covered, hooks, whole
 from tests.support import make_project, published, run, script, wait_for
 
 pytestmark = pytest.mark.usefixtures("own_home")
-linux_only = pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linux's")
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has systemd")
 UNIT = ".config/systemd/user/msd-publisher.service"
 
 
@@ -59,8 +58,7 @@ def test_the_service_is_started_asked_stopped_and_removed(own_home, code, tmp_pa
 
 @linux_only
 def test_systemd_accepts_the_unit_and_reads_the_folder_as_it_is(own_home, code, systemctl):
-    if not shutil.which("systemd-analyze"):
-        give_up("needs systemd-analyze")
+    needs.program("systemd-analyze")
     hooks(own_home, "install", "--global", "--watch", code)
     verify = ("systemd-analyze", "--user", "verify", "--generators=no", own_home / UNIT)
     assert "msd-publisher.service" not in run(*verify).stderr
@@ -93,18 +91,18 @@ def test_the_launch_agent_holds_the_command_as_it_is():
 
 def test_the_startup_script_keeps_cmd_from_reading_the_folders():
     job = Job(command=["C:\\my bin\\msd-watch", "--under", "D:\\", "--under", "C:\\a & 5%"], variables={})
-    last_line = windows.describe(job).splitlines()[-1]
+    last_line = startup_folder.describe(job).splitlines()[-1]
     assert last_line.endswith(r'"C:\my bin\msd-watch" "--under" "D:\\" "--under" "C:\a & 5%%"')
 
 
 def test_the_job_publishes_and_is_found_and_stopped_without_a_manager(own_home, code):
     """That is how Windows runs it, and it works on any system."""
     site = UserSite(home=own_home, scripts=Path(sysconfig.get_path("scripts")))
-    windows.start(site, service.job_for(site, [code]))
+    startup_folder.start(site, service.job_for(site, [code]))
     try:
         project = make_project(code / "new")
         wait_for(lambda: published(project))
-        assert windows.is_running(site)
+        assert startup_folder.is_running(site)
     finally:
-        windows.stop(site)
-    assert not windows.is_running(site)
+        startup_folder.stop(site)
+    assert not startup_folder.is_running(site)

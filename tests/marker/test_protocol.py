@@ -1,11 +1,9 @@
 """One test for each interleaving of markers and publishers. Markers are real, and so are their publishers."""
 
-import fcntl
 import json
 import os
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import threading
@@ -19,7 +17,10 @@ from msd_publisher.marker import leaving as marker
 from msd_publisher.publisher import serve
 from msd_publisher.system import files, locks, processes
 from msd_publisher.workspace.project import Project
+from tests import needs
 from tests.support import (
+    CAT,
+    MARK,
     finish_phase,
     publishers,
     roadmap,
@@ -33,7 +34,7 @@ from tests.support import (
 )
 
 OLD, NEW = ["complete", "in_progress"], ["complete", "complete"]
-MARKERS = {"sh": ["msd-mark"], "python": [sys.executable, "-m", "msd_publisher.marker"]}
+MARKERS = {"installed": [MARK], "python": [sys.executable, "-m", "msd_publisher.marker"]}
 
 
 @pytest.fixture(params=MARKERS)
@@ -61,8 +62,7 @@ def server(project):
 def lock(project):
     """The publish lock, held: a publisher gets as far as its claim."""
     msd_publisher.publish(project)
-    with (runtime(project) / "lock").open() as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    with open(locks.try_lock(str(runtime(project) / "lock")), "rb") as file:
         yield file
 
 
@@ -136,18 +136,18 @@ def test_reused_pid_does_not_pass_for_a_publisher(project, mark):
     wait_for(lambda: statuses(project) == OLD)
 
 
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])
-def test_publisher_lost_after_its_claim_is_replaced(project, mark, lock, number):
+@pytest.mark.parametrize("how", ["kill", pytest.param("suspend", marks=needs.signals)])
+def test_publisher_lost_after_its_claim_is_replaced(project, mark, lock, how):
     finish_phase(project)
     mark("first")
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
     (lost,) = publishers(project)
-    lost.send_signal(number)
+    getattr(lost, how)()
     wait_for(lambda: not liveness.holder_of(str(runtime(project) / "alive")))
     lock.close()
     mark("second")
     wait_for(lambda: statuses(project) == NEW)
-    if number == signal.SIGKILL:
+    if how == "kill":
         settle(project)
         assert "first, second ->" in (runtime(project) / "log").read_text()
         assert list(runtime(project).glob("claimed.*")) == []
@@ -156,8 +156,8 @@ def test_publisher_lost_after_its_claim_is_replaced(project, mark, lock, number)
 def test_publisher_killed_while_writing_leaves_the_old_file_and_no_litter(project, mark):
     msd_publisher.publish(project)
     finish_phase(project)
-    dies = "import os, msd_publisher; os.replace = lambda *_: os.kill(os.getpid(), 9); msd_publisher.publish()"
-    assert run(sys.executable, "-c", dies, cwd=project, check=False).returncode == -9
+    dies = "import os, msd_publisher; os.replace = lambda *_: os._exit(9); msd_publisher.publish()"
+    assert run(sys.executable, "-c", dies, cwd=project, check=False).returncode == 9
     assert (statuses(project), len(list(project.rglob("*.tmp")))) == (OLD, 1)
     mark()
     settle(project)
@@ -191,7 +191,7 @@ def test_deleted_lock_file_lets_in_no_second_holder(tmp_path, monkeypatch):
 
 
 def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, server):
-    busy = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
+    busy = subprocess.Popen(CAT, stdin=subprocess.PIPE)
     marker.leave(project, "post-commit", busy.pid)
     causes = []
     for now in (100, 100 + inbox.WAIT - 0.01, 100 + inbox.WAIT, 200):
@@ -206,7 +206,7 @@ def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, s
 
 
 def test_publisher_serves_markers_while_it_waits_and_publishes_again_at_the_end(project, mark):
-    busy = subprocess.Popen(["msd-run", "cat"], stdin=subprocess.PIPE, cwd=project)
+    busy = subprocess.Popen(["msd-run", *CAT], stdin=subprocess.PIPE, cwd=project)
     wait_for(lambda: statuses(project) == OLD)
     finish_phase(project)
     mark()
@@ -225,7 +225,10 @@ def test_hooks_marker_records_its_outermost_git(repository, command, server):
     assert re.fullmatch(rf"{outer.pid}@\d+ hook\n", (runtime(repository) / "dirty").read_text())
 
 
+@needs.sh
 def test_publisher_outlives_the_callers_process_group_and_holds_none_of_its_pipes(project, command, lock):
+    import fcntl
+
     finish_phase(project)
     ours, theirs = os.pipe()
     high = fcntl.fcntl(theirs, fcntl.F_DUPFD, 20)
@@ -278,7 +281,7 @@ def test_the_last_edit_wins_and_no_reader_sees_a_torn_file(project):
     for count in range(1, 65):
         write(project / ".planning/ROADMAP.md", roadmap(*["Complete"] * count * 15))
         markers.append(
-            subprocess.Popen(["msd-mark"] if count % 8 else ["msd-publish"], cwd=project, stdout=subprocess.DEVNULL)
+            subprocess.Popen([MARK] if count % 8 else ["msd-publish"], cwd=project, stdout=subprocess.DEVNULL)
         )
     assert [each.wait() for each in markers] == [0] * 64
     settle(project)
@@ -326,13 +329,3 @@ def test_python_marker_imports_only_the_standard_library(project):
     check = "import msd_publisher as m, sys; m.mark('absent'); print(*{n.split('.')[0] for n in sys.modules})"
     loaded = set(run(sys.executable, "-S", "-c", check, env=os.environ | {"PYTHONPATH": str(source)}).stdout.split())
     assert loaded - sys.stdlib_module_names == {"__main__", "msd_publisher"}
-
-
-def test_on_windows_a_replace_is_retried_while_a_reader_has_the_file(tmp_path, monkeypatch):
-    def reader_has_it():
-        raise PermissionError
-
-    monkeypatch.setattr(files, "WINDOWS", True)
-    before(monkeypatch, os, "replace", reader_has_it)
-    files.write_atomic(str(tmp_path / "file"), b"new", mode=0o600)
-    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("file", b"new")]

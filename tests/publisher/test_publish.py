@@ -1,6 +1,5 @@
 import json
 import os
-import resource
 import time
 
 import pytest
@@ -9,6 +8,7 @@ import msd_publisher
 from msd_publisher.system import files
 from msd_publisher.workspace import log
 from msd_publisher.workspace.project import Project
+from tests import needs
 from tests.support import (
     files_in,
     finish_phase,
@@ -215,7 +215,10 @@ def test_with_nothing_to_go_by_there_is_no_next(project):
     assert msd_publisher.build(project).next is None
 
 
+@needs.limits
 def test_a_write_that_fails_halfway_leaves_the_old_file(project):
+    import resource
+
     msd_publisher.publish(project)
     finish_phase(project)
 

@@ -7,11 +7,11 @@ import re
 import pytest
 
 from msd_publisher import loops
+from tests import needs
 from tests.released import folders
 from tests.released.conftest import SCRIPTS, recorded
 from tests.support import finish_phase, git, published, run, settle, statuses, wait_for
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="the release was recorded on a POSIX system")
 AGENT_FILES = [name for name, entry in recorded("hooks")["wired"].items() if "receipt" in entry]
 LEFT_BY_UNINSTALL = (".planning/", ".git/info/exclude", ".git/msd/")
 
@@ -37,7 +37,7 @@ def wired(tmp_path):
     return restore(recorded("hooks")["wired"], tmp_path)
 
 
-@posix_only
+@needs.sh
 @pytest.mark.parametrize("install_again", [False, True])
 def test_git_hooks_still_fire_and_so_do_the_strangers(wired, install_again):
     if install_again:
@@ -49,7 +49,7 @@ def test_git_hooks_still_fire_and_so_do_the_strangers(wired, install_again):
     assert (wired / ".git/stranger.log").read_text().split() == ["post-commit", "post-checkout"]
 
 
-@posix_only
+@needs.sh
 @pytest.mark.parametrize("config", AGENT_FILES)
 def test_an_agents_hook_still_fires(wired, config):
     quoted = re.search(r'"PATH=.*?\|\| true"', (wired / config).read_text(encoding="utf-8"))[0]
@@ -59,7 +59,7 @@ def test_an_agents_hook_still_fires(wired, config):
     assert_gets_published(wired)
 
 
-@posix_only
+@needs.sh
 @pytest.mark.parametrize("install_again", [False, True])
 @pytest.mark.parametrize(("way", "flags"), [("hooks", []), ("pre-commit", ["--pre-commit"])])
 def test_uninstall_gives_back_the_original_bytes(tmp_path, way, flags, install_again):
@@ -72,7 +72,7 @@ def test_uninstall_gives_back_the_original_bytes(tmp_path, way, flags, install_a
     assert not (folder / ".codex").exists()
 
 
-@posix_only
+@needs.sh
 def test_loop_files_open_whole_and_can_be_continued(tmp_path):
     folder = restore(recorded("loops"), tmp_path)
     store = loops.Store(folder / ".codex/loop", project=folder)

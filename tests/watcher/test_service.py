@@ -19,6 +19,7 @@ from msd_publisher.system import descriptors
 from msd_publisher.system.file_events.trees import Trees
 from msd_publisher.watcher import loop, pacing, removal, tenant
 from msd_publisher.workspace.project import Project
+from tests import needs
 from tests.support import (
     commit,
     files_in,
@@ -35,8 +36,6 @@ from tests.support import (
 )
 from tests.watcher.stepping import Silent, Stepped
 from tests.watcher.support import NEW, Exhausted, command, ready_to_ship
-
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows who has a file or folder open")
 
 
 @pytest.fixture
@@ -265,7 +264,7 @@ def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped)
 HOLDER = "import os, signal, sys; os.open(sys.argv[1], os.O_RDONLY); print(flush=True)\n"
 
 
-@on_linux
+@needs.proc
 @pytest.mark.parametrize("lost", [".planning/state.json", ".git/msd"])
 def test_nothing_is_made_again_while_a_program_works_its_way_through(repository, stepped, lost):
     watcher = stepped(repository)
@@ -284,7 +283,7 @@ def test_nothing_is_made_again_while_a_program_works_its_way_through(repository,
     watcher.until(lambda: len(statuses(repository)) == 3)
 
 
-@on_linux
+@needs.proc
 def test_a_program_that_only_keeps_a_folder_open_delays_little(repository, stepped, monkeypatch):
     monkeypatch.setattr(removal, "LONGEST_WAIT", 3600)
     watcher = stepped(repository)
@@ -312,7 +311,7 @@ def test_a_folder_made_just_behind_a_remover_is_taken_back(project, monkeypatch)
         assert set(project.rglob("*")) == before
 
 
-@on_linux
+@needs.proc
 def test_a_roadmap_that_was_saved_a_phase_shorter_is_not_waited_for(project, stepped, monkeypatch):
     finish_phase(project, *["Complete"] * 8)
     watcher = stepped(project)

@@ -16,7 +16,9 @@ import pytest
 
 from msd_publisher.marker import liveness
 from msd_publisher.workspace import settings
+from tests import needs
 from tests.support import (
+    CAT,
     CHECKOUT,
     commit,
     finish_phase,
@@ -144,8 +146,7 @@ def test_it_follows_settings_and_workstreams(project, watching):
 def use_a_git_with_reftable(folder, monkeypatch):
     monkeypatch.setenv("PATH", str(CHECKOUT / ".venv-git/bin"), prepend=os.pathsep)
     if run("git", "init", "--ref-format=reftable", folder / "trial", check=False).returncode:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("needs git 2.45 on PATH, or: micromamba create -y -p ./.venv-git -c conda-forge git")
+        needs.give_up("needs git 2.45 on PATH, or: micromamba create -y -p ./.venv-git -c conda-forge git")
 
 
 @pytest.mark.parametrize("refs", ["files", "reftable"])
@@ -233,16 +234,17 @@ def test_markers_start_no_process_until_the_watcher_is_gone(project, watching):
     wait_for(lambda: not (runtime(project) / "dirty").exists())
     assert not (runtime(project) / "alive").exists()
     run("msd-publish", project)
-    watcher.stop(signal.SIGKILL)
+    watcher.kill()
     finish_phase(project)
     run("msd-mark", cwd=project)
     wait_for(lambda: statuses(project) == NEW)
 
 
-@pytest.mark.parametrize("number", [signal.SIGSTOP, signal.SIGTSTP])
-def test_a_suspended_watcher_does_not_answer_until_it_resumes(project, watching, number):
+@pytest.mark.parametrize("name", ["SIGSTOP", "SIGTSTP"])
+@needs.signals
+def test_a_suspended_watcher_does_not_answer_until_it_resumes(project, watching, name):
     watcher = watching(project)
-    watcher.process.send_signal(number)
+    watcher.process.send_signal(signal.Signals[name])
     wait_for(lambda: psutil.Process(watcher.process.pid).status() == "stopped")
     finish_phase(project)
     run("msd-mark", cwd=project)
@@ -282,7 +284,7 @@ signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])"""
 
 def test_a_process_that_is_still_awaited_is_handed_to_a_publisher(project, watching):
     watcher = watching(project)
-    busy = subprocess.Popen(["msd-run", "cat"], stdin=subprocess.PIPE, cwd=project)
+    busy = subprocess.Popen(["msd-run", *CAT], stdin=subprocess.PIPE, cwd=project)
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
     watcher.stop()
     finish_phase(project)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.catalog import Agent, Environment, Shape
 from msd_publisher.install.agents.commands import Call
-from msd_publisher.system import files, jsonc, programs
+from msd_publisher.system import jsonc, programs, traits
 from msd_publisher.system.json_files import as_object
 
 _ONLY_WHAT_WE_ADDED = ("{}", '{"version":1}')
@@ -52,12 +52,12 @@ def tool_command(text: str, call: Call) -> str | None:
 
 def sets_environment(call: Call) -> bool:
     """Only Bash reads Claude Code's file of variables, and on Windows Bash comes with git."""
-    has_bash = not files.WINDOWS or programs.locate("git") is not None
+    has_bash = traits.HAS_OWN_SH or programs.locate("git") is not None
     return call.agent.environment is Environment.SESSION_HOOK and has_bash and not call.is_shared
 
 
 def _key_for_this_system(agent: Agent) -> str:
-    if files.WINDOWS and agent.powershell_key:
+    if agent.powershell_key and not traits.HAS_OWN_SH:
         return agent.powershell_key
     return agent.sh_key
 
@@ -89,11 +89,11 @@ def _hook(call: Call, function: str = "msd_agent") -> _Hook:
     if agent.powershell_key:
         hook[agent.sh_key] = commands.in_sh(call, function)
         hook[agent.powershell_key] = commands.in_powershell(call)
-    elif files.WINDOWS:
-        hook["command"] = commands.in_powershell(call)
-    else:
+    elif traits.HAS_OWN_SH:
         hook["command"] = commands.in_sh(call, function)
-    if files.WINDOWS and agent.picks_shell:
+    else:
+        hook["command"] = commands.in_powershell(call)
+    if agent.picks_shell and not traits.HAS_OWN_SH:
         hook["shell"] = "powershell"
     return hook
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from msd_publisher.install import preload
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.commands import Call
-from msd_publisher.system import files, json_files, paths
+from msd_publisher.system import json_files, paths, traits
 
 _HEADING = "// Written by msd-hooks install"
 _WIRING = "const WIRING = {};"
@@ -35,7 +35,7 @@ def tool_command(text: str, call: Call) -> str | None:
     if not found or not text.startswith(_HEADING):
         return None
     wiring = json_files.as_object(json_files.parse(found[1]))
-    return str(wiring.get("powershell" if files.WINDOWS else "sh"))
+    return str(wiring.get("sh" if traits.HAS_OWN_SH else "powershell"))
 
 
 def sets_environment(call: Call) -> bool:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from msd_publisher.install import trial
-from msd_publisher.system import files, programs
+from msd_publisher.system import programs, traits
 
 _HOOK_TIMEOUT = 10.0
 
@@ -32,6 +32,9 @@ def _run(command: str, folder: Path) -> None:
 
 
 def _shell() -> list[str]:
-    if files.WINDOWS:
-        return [programs.locate("powershell") or "powershell", "-NoProfile", "-NonInteractive", "-Command"]
-    return ["/bin/sh", "-c"]
+    if traits.HAS_OWN_SH:
+        return ["/bin/sh", "-c"]
+    powershell = programs.locate("powershell") or programs.locate("pwsh")
+    if powershell is None:
+        raise FileNotFoundError("PowerShell")
+    return [powershell, "-NoProfile", "-NonInteractive", "-Command"]

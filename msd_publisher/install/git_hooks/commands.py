@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import files, programs
+from msd_publisher.system import programs, traits
 
 # A file that teammates share may hold no path of this machine. So it calls this script in the git
 # folder, which does, and which only those have who ran `msd-hooks install`.
@@ -22,7 +22,7 @@ _PYTHON = re.compile(rb"""#!(?:/bin/sh\n'''exec' ['"]?(?P<long>/[^\n]*?)['"]? "\
 
 def sourcing(scripts: Path, place: str, event: str) -> str:
     """For a shell that is ours alone: it saves the start of a second one."""
-    if files.WINDOWS:
+    if not traits.HAS_OWN_SH:
         return running(scripts, place, event)
     return f"{_load(_quoted(scripts / 'msd-mark'))} && msd_leave {_quoted(place)} {event} || :"
 
@@ -30,14 +30,14 @@ def sourcing(scripts: Path, place: str, event: str) -> str:
 def running(scripts: Path, place: str, event: str) -> str:
     """For someone else's script, whose options and variables must stay as they are."""
     marker = _quoted(scripts / "msd-mark")
-    if files.WINDOWS:  # Git's own sh has pids of its own, so the Python marker does the work.
+    if not traits.HAS_OWN_SH:
         marker = _quoted(scripts / "msd-publish") + " --marker"
     return f"{marker} -C {_quoted(place)} {event} {_QUIETLY}"
 
 
 def everywhere(scripts: Path, home: Path) -> str:
     """For the user's git config, which people carry from one machine to the next."""
-    if files.WINDOWS:  # Python is slow to start, so a repository without a plan does not get that far.
+    if not traits.HAS_OWN_SH:  # Python is slow to start, so a repository without a plan does not get that far.
         return f"[ -d .planning ] && {running(scripts, '.', 'git')}"
     marker = scripts / "msd-mark"
     word = _quoted(marker)

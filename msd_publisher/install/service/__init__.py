@@ -2,15 +2,15 @@
 
 import json
 import os
-import sys
 from pathlib import Path
 from typing import Protocol
 
 from msd_publisher.install.config import Config
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.service import launchd, systemd, windows
+from msd_publisher.install.service import launchd, startup_folder, systemd
 from msd_publisher.install.service.job import Job
 from msd_publisher.install.sites import UserSite
+from msd_publisher.system import traits
 from msd_publisher.workspace import watched
 
 # A service gets neither from the user's shell, but must find the same git and the same settings as the hooks do.
@@ -27,11 +27,11 @@ class Manager(Protocol):
     def is_running(self, site: UserSite) -> bool: ...
 
 
-_MANAGERS: dict[str, Manager] = {"darwin": launchd, "win32": windows}
+_MANAGERS: dict[str, Manager] = {"launchd": launchd, "startup folder": startup_folder, "systemd": systemd}
 
 
 def manager() -> Manager:
-    return _MANAGERS.get(sys.platform, systemd)
+    return _MANAGERS[traits.SERVICE_MANAGER]
 
 
 def is_installed(site: UserSite) -> bool:

@@ -1,8 +1,6 @@
 """A launch agent of macOS."""
 
-import os
 import plistlib
-import sys
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +8,7 @@ from pathlib import Path
 from msd_publisher.errors import FileError
 from msd_publisher.install.service.job import Job, tell_manager
 from msd_publisher.install.sites import UserSite
+from msd_publisher.system import owners
 from msd_publisher.system.programs import NoAnswerError
 
 _LABEL = "msd-publisher"
@@ -59,5 +58,4 @@ def _report() -> str:
 
 
 def _domain() -> str:
-    assert sys.platform != "win32"
-    return f"gui/{os.getuid()}"
+    return f"gui/{owners.user_id()}"

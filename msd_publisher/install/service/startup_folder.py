@@ -1,7 +1,7 @@
 """A script in the Startup folder of Windows. A task that runs at log-on would need an administrator."""
 
 import os
-import subprocess
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,11 +9,11 @@ import psutil
 
 from msd_publisher.install.service.job import Job
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import files
+from msd_publisher.system import detaching, files
 
 # Nothing manages the process, so this variable is how we know it from a watcher that the user started.
 _SIGN = "MSD_SERVICE"
-_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
+_WITHOUT_A_WINDOW = [sys.executable, "-E", "-P", "-m", detaching.__name__]
 
 
 def file(site: UserSite) -> Path:
@@ -27,7 +27,7 @@ def describe(job: Job) -> str:
         "rem Written by msd-hooks install --global, and removed by msd-hooks uninstall --global.",
         "chcp 65001 >nul",  # The paths below are in UTF-8.
         f'set "{_SIGN}=%USERPROFILE%"',
-        'start "msd-watch" /min ' + " ".join(map(_quoted, job.command)),
+        " ".join(map(_quoted, [*_WITHOUT_A_WINDOW, *job.command])),
     ]
     return "\r\n".join(lines) + "\r\n"
 
@@ -35,15 +35,7 @@ def describe(job: Job) -> str:
 def start(site: UserSite, job: Job) -> None:
     stop(site)
     try:
-        subprocess.Popen(
-            job.command,
-            cwd=site.home,
-            env=os.environ | {_SIGN: str(site.home)},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            creationflags=_NO_WINDOW,
-        )
+        detaching.start(job.command, environment=os.environ | {_SIGN: str(site.home)})
     except OSError as error:
         raise files.failure("start", job.command[0], error) from error
 

@@ -8,6 +8,7 @@ import sysconfig
 
 import pytest
 
+from tests import needs
 from tests.install.agents.wired import (
     BARE_PATH,
     FILES,
@@ -17,10 +18,9 @@ from tests.install.agents.wired import (
     fire,
     in_plugin,
     install,
-    posix_only,
-    program,
 )
 from tests.support import (
+    MARK,
     commit,
     finish_phase,
     git,
@@ -35,8 +35,6 @@ from tests.support import (
     wait_for,
     write,
 )
-
-pytestmark = posix_only
 
 WITH_FAILURE = ["PostToolUse", "PostToolUseFailure", "Stop", "SessionStart"]
 EVENTS = {
@@ -98,7 +96,7 @@ def test_cursors_heredoc_reaches_the_marker(project, tmp_path, shell):
     install(project, "cursor")
     finish_phase(other)
     payload = json.dumps({"workspace_roots": [str(project)], "file_path": str(other / ".planning/ROADMAP.md")})
-    fire(f"{commands(project / FILES['cursor'])[0]} <<'END'\n{payload}\nEND", project, shell=program(shell))
+    fire(f"{commands(project / FILES['cursor'])[0]} <<'END'\n{payload}\nEND", project, shell=needs.program(shell))
     assert_gets_published(other)
 
 
@@ -241,7 +239,7 @@ def test_the_powershell_form_publishes_and_is_silent(tmp_path, is_tracked):
 @pytest.mark.parametrize("stdin", [b"", b"{", b"[1]", b'{"cwd": 3}', b"\xff\xfe\x00", b"[" * 99999])
 @pytest.mark.parametrize("closed", [True, False])
 def test_bad_stdin_falls_back_to_the_current_folder_in_silence(project, stdin, closed):
-    with subprocess.Popen(["msd-mark", "--agent"], cwd=project, stdin=-1, stdout=-1, stderr=-1, bufsize=0) as hook:
+    with subprocess.Popen([MARK, "--agent"], cwd=project, stdin=-1, stdout=-1, stderr=-1, bufsize=0) as hook:
         hook.stdin.write(stdin)
         if closed:
             hook.stdin.close()

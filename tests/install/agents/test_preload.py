@@ -10,10 +10,11 @@ import pytest
 
 from msd_publisher.install import preload
 from msd_publisher.system import paths
-from tests.install.agents.wired import FILES, commands, coverage, environment_of, fire, install, posix_only, program
+from tests import needs
+from tests.install.agents.wired import FILES, commands, coverage, environment_of, fire, install
 from tests.support import run, runtime, settle, wait_for, with_git, write
 
-pytestmark = posix_only
+pytestmark = needs.sh
 
 FOUR = ("claude", "codex", "gemini", "opencode")
 POLICY = "shell_environment_policy"
@@ -160,7 +161,7 @@ def test_node_starts_in_geminis_container_which_lacks_the_preload(project):
     install(project, "gemini")
     options = environment_of("gemini", project)["NODE_OPTIONS"]
     Path(preload.file()).unlink()
-    assert run(program("node"), "-p", "1", env=os.environ | {"NODE_OPTIONS": f'"{options}"'}).stdout == "1\n"
+    assert run(needs.program("node"), "-p", "1", env=os.environ | {"NODE_OPTIONS": f'"{options}"'}).stdout == "1\n"
 
 
 def test_status_names_msd_run_for_the_other_agents(project):

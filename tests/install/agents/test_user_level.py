@@ -7,10 +7,11 @@ import pytest
 
 from msd_publisher.install import agents, preload
 from msd_publisher.install.sites import UserSite
-from tests.install.agents.wired import commands, coverage, fire, posix_only
+from tests import needs
+from tests.install.agents.wired import commands, coverage, fire
 from tests.support import contents, finish_phase, git, script, settle, statuses, wait_for, write
 
-pytestmark = posix_only
+pytestmark = needs.sh
 
 FOLDERS = (".claude", ".codex", ".gemini", ".cursor", ".copilot", ".config/opencode", ".qwen")
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from msd_publisher.install.agents import AGENTS, commands, json_hooks
-from msd_publisher.system import files
+from msd_publisher.system import traits
 from tests.install.agents.wired import FILES
 
 
 @pytest.fixture(params=FILES)
 def call(request, monkeypatch):
-    monkeypatch.setattr(files, "WINDOWS", True)
+    monkeypatch.setattr(traits, "HAS_OWN_SH", False)
     return commands.Call(
         agent=AGENTS[request.param],
         file=Path("hooks.json"),

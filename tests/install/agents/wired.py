@@ -2,11 +2,9 @@
 
 import json
 import os
-import shutil
 import tomllib
 
-import pytest
-
+from tests import needs
 from tests.support import run
 
 FILES = {
@@ -19,15 +17,6 @@ FILES = {
 }
 PLUGIN = ".opencode/plugins/msd-publisher.js"
 BARE_PATH = "/usr/bin:/bin"
-
-posix_only = pytest.mark.skipif(os.name == "nt", reason="these run the hooks' sh form")
-
-
-def program(name):
-    if path := shutil.which(name):
-        return path
-    give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-    return give_up(f"this test needs {name}")
 
 
 def install(project, *agents):
@@ -87,4 +76,4 @@ def in_plugin(project, script):
     """Run JavaScript that has the plugin's `hooks`."""
     start = "const hooks = await MsdPublisher({ directory: process.cwd() });"
     module = (project / PLUGIN).read_text(encoding="utf-8") + start + script
-    return run(program("node"), "--input-type=module", input=module, cwd=project).stdout
+    return run(needs.program("node"), "--input-type=module", input=module, cwd=project).stdout

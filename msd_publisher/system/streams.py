@@ -1,0 +1,47 @@
+"""Our standard streams, wherever they lead. Status lines import this."""
+
+import errno
+import io
+import os
+import sys
+
+
+def prepare() -> None:
+    """No text may fail to print. A pipe or a file gets UTF-8 on Windows too, and not the old code page."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
+
+
+def means_reader_is_gone(error: OSError) -> bool:
+    if sys.platform == "win32" and error.errno == errno.EINVAL:
+        return error.filename is None
+    return isinstance(error, BrokenPipeError)
+
+
+def reader_is_gone() -> bool:
+    """Whether the other end of stdout was closed."""
+    if sys.platform == "win32":
+        from msd_publisher.system import win32
+
+        return win32.is_closed_pipe(sys.stdout.fileno())
+    import select
+
+    poller = select.poll()
+    poller.register(sys.stdout, select.POLLERR | select.POLLHUP)
+    return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
+
+
+def terminal_name() -> str:
+    """The device behind stdin; empty when that is no terminal."""
+    if sys.platform == "win32" or not os.isatty(0):
+        return ""
+    try:
+        return os.ttyname(0)
+    except OSError:  # It belongs to another container.
+        return ""
+
+
+def discard_output() -> None:
+    """After a write has failed, what is still buffered would fail once more at exit, with a traceback."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -1,0 +1,49 @@
+"""What a test needs of the machine. Each skip names what is lacking."""
+
+import ctypes
+import os
+import shutil
+import sys
+
+import pytest
+
+WINDOWS = sys.platform == "win32"
+WINE = WINDOWS and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version")
+_NO_SH = "Windows has no sh of its own, and none of its tools"
+
+
+def give_up(reason):
+    """Under CI a missing tool is a failure, so that its tests cannot vanish unnoticed."""
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def program(name):
+    return shutil.which(name) or give_up(f"{name} is not installed")
+
+
+def require_sh():
+    if WINDOWS:
+        pytest.skip(_NO_SH)
+
+
+def _lacking_on_windows(what):
+    return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {what}")
+
+
+def lacking_in_wine(what):
+    return pytest.mark.skipif(WINE, reason=f"Wine has no {what}")
+
+
+sh = pytest.mark.skipif(WINDOWS, reason=_NO_SH)
+signals = _lacking_on_windows("signals to stop or suspend a process")
+fifos = _lacking_on_windows("FIFOs")
+modes = _lacking_on_windows("permission bits")
+links = _lacking_on_windows("symbolic links without a privilege")
+terminals = _lacking_on_windows("pseudo-terminals")
+limits = _lacking_on_windows("resource limits")
+any_file_name = _lacking_on_windows("file names with control characters or stray bytes")
+git_transport = lacking_in_wine("sh, through which git clones, fetches and pushes")
+proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc and inotify")
+windows = pytest.mark.skipif(not WINDOWS, reason="only Windows has this; make wine runs it")
