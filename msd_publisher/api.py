@@ -9,9 +9,11 @@ from typing import Any, Literal
 from msd_publisher.overview import records
 from msd_publisher.overview.observer import Observer
 from msd_publisher.publisher import publish as publishing
+from msd_publisher.publisher.decide import Request
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import contract as wire
 from msd_publisher.snapshot import reader
+from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots
 
@@ -83,7 +85,7 @@ def build(
 ) -> Snapshot:
     """What would be published now for the project that holds `dir`. Writes nothing."""
     found = projects.find(dir)
-    return _typed(snapshot.build(snapshot.Context(found, contract), roots.chosen(found, project, workstream)).content)
+    return _typed(snapshot.build(Context(found, contract), roots.chosen(found, project, workstream)).content)
 
 
 def publish(
@@ -93,7 +95,7 @@ def publish(
 
     A failure is raised only after all that could be written has been.
     """
-    request = publishing.Request(force=force, contract=contract)
+    request = Request(force=force, contract=contract)
     report = publishing.publish(projects.find(dir), request, "publish()")
     if failures := report.failures():
         raise failures[0]

@@ -28,6 +28,11 @@ def require_sh():
         pytest.skip(_NO_SH)
 
 
+def require_git_transport():
+    if WINE:
+        pytest.skip("Wine has no sh, through which git clones, fetches and pushes")
+
+
 def _lacking_on_windows(what):
     return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {what}")
 
@@ -44,6 +49,5 @@ links = _lacking_on_windows("symbolic links without a privilege")
 terminals = _lacking_on_windows("pseudo-terminals")
 limits = _lacking_on_windows("resource limits")
 any_file_name = _lacking_on_windows("file names with control characters or stray bytes")
-git_transport = lacking_in_wine("sh, through which git clones, fetches and pushes")
 proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc and inotify")
 windows = pytest.mark.skipif(not WINDOWS, reason="only Windows has this; make wine runs it")

@@ -54,6 +54,8 @@ def host_command(package):
 
 
 def git(folder, *words, **options):
+    if words[0] in ("clone", "fetch", "pull", "push"):
+        needs.require_git_transport()
     return run("git", *words, cwd=folder, **options).stdout
 
 

@@ -12,6 +12,7 @@ import pytest
 
 import msd_publisher
 from msd_publisher.workspace import host as host_module
+from tests import needs
 from tests.support import (
     CHECKOUT,
     HANG,
@@ -67,6 +68,7 @@ def without_time(data):
 
 
 @pytest.mark.parametrize("situation", ["no-project", *STATES])
+@needs.sh
 def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situation):
     if situation != "no-project":
         text = roadmap(*ROWS.get(situation, ("Complete", "In Progress")))
@@ -155,6 +157,7 @@ def test_under_msd_run_phase_add_does_not_wait_for_git_status(host, repository, 
     assert not asked.exists()
 
 
+@needs.links
 def test_the_host_publishes_as_before_when_no_marker_can_be_left(host, project, tmp_path):
     (project / ".planning/.cache").symlink_to(tmp_path)
     run("msd-run", *host, "phase", "add", "Keel", cwd=project)
@@ -191,6 +194,7 @@ def test_the_classifier_setting_takes_next_from_the_host(host, tmp_path, monkeyp
     assert not (tmp_path / "ran").exists()
 
 
+@needs.links
 def test_the_classifier_setting_finds_the_installed_host(host, tmp_path, monkeypatch):
     project = make_project(tmp_path / "p", repository=True, status="ready_to_plan")
     monkeypatch.setenv("MSD_CLASSIFIER", "host")

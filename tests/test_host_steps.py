@@ -8,8 +8,11 @@ from datetime import UTC, datetime
 
 import pytest
 
+from tests import needs
 from tests.advice.plans import built_in, command_of, kinds_of, lay, plan, says
 from tests.support import HOST_TOOLS, run, script
+
+pytestmark = needs.sh
 
 STEPS = {
     "planned-phase-1": "execute-phase 1",

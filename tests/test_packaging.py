@@ -10,6 +10,7 @@ import pytest
 
 import msd_publisher
 from msd_publisher import loops
+from tests import needs
 from tests.support import CHECKOUT, commit, finish_phase, git, is_fresh, run, script, settle, wait_for, write
 
 COMMANDS = ("msd-hooks", "msd-loop", "msd-mark", "msd-publish", "msd-run", "msd-state", "msd-watch")
@@ -31,6 +32,7 @@ def built(source, tmp_path_factory):
     ("installer", "form"),
     [*((installer, form) for installer in ("pip", "pipx", "uv") for form in ("wheel", "sdist")), ("pip", "git")],
 )
+@needs.sh
 def test_every_command_works_from_an_install(built, installer, form, tmp_path, repository, watch):
     scripts = tmp_path / "my tools/bin"
     places = {

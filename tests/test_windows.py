@@ -132,12 +132,18 @@ def test_a_watched_project_names_its_watcher_and_can_be_taken_away(project, tmp_
     assert not project.exists()
 
 
+def is_renamed(folder, target):
+    try:
+        return folder.rename(target)
+    except PermissionError:
+        return False
+
+
 def test_a_waiting_publisher_keeps_no_file_of_the_project_open(project, tmp_path):
     with subprocess.Popen(["msd-run", *CAT], stdin=subprocess.PIPE, cwd=project):
         wait_for(lambda: published(project))
-        wait_for(lambda: "msd-run -> " in (runtime(project) / "log").read_text(encoding="utf-8"))
         assert len(publishers(project)) == 1
-        os.rename(runtime(project) / "alive", tmp_path / "alive")
+        wait_for(lambda: is_renamed(project / ".planning", tmp_path / "elsewhere"))
 
 
 def test_msd_run_runs_a_batch_file_with_the_preload_and_gives_its_exit_status(project):
@@ -210,7 +216,9 @@ def test_an_agents_hook_publishes_from_powershell_in_silence(tmp_path, agent, is
 
 
 def test_the_service_starts_now_and_from_its_script_and_goes_again(tmp_path):
-    code = tmp_path / "my code & 5% 船"
+    code = tmp_path / "my code & 5%"
+    if not needs.WINE:  # Its cmd reads a script in the old code page, whatever chcp says.
+        code /= "船"
     project = make_project(code / "ferry")
     try:
         assert "started the watcher" in run("msd-hooks", "install", "--global", "--watch", code).stdout

@@ -8,6 +8,7 @@ from msd_publisher.cli import console
 from msd_publisher.overview import Facts, facts
 from msd_publisher.plan.model import Source
 from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
@@ -17,7 +18,7 @@ _LABEL = 11
 
 
 def explain(project: Project, root: str, version: str | None, *, as_json: bool) -> int:
-    explanation = _explanation(snapshot.Context(project, version), root)
+    explanation = _explanation(Context(project, version), root)
     if as_json:
         console.say_json(explanation)
     else:
@@ -26,7 +27,7 @@ def explain(project: Project, root: str, version: str | None, *, as_json: bool) 
     return 0
 
 
-def _explanation(context: snapshot.Context, root: str) -> Facts:
+def _explanation(context: Context, root: str) -> Facts:
     built = snapshot.build(context, root)
     step, verdict = built.advice.step, built.verdict
     reasoning = {"situation": verdict.situation, "because": verdict.because, "source": _place(verdict.source)}
@@ -41,7 +42,7 @@ def _explanation(context: snapshot.Context, root: str) -> Facts:
         "step": facts.of_step(step) | {"sources": [_place(evidence) for evidence in step.evidence]},
         "next": (built.content["next"] or {}) | reasoning,
         "diagnostics": [finding._asdict() for finding in built.findings],
-        "warnings": [facts.of_error(warning) for warning in built.warnings + snapshot.shared_warnings(context)],
+        "warnings": [facts.of_error(warning) for warning in built.warnings + shared_warnings(context)],
     }
 
 

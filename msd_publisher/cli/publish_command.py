@@ -10,6 +10,7 @@ from msd_publisher.snapshot import freshness
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots as planning_roots
 from msd_publisher.workspace.project import SNAPSHOT, Project
+from msd_publisher.workspace.runtime import FAILURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -75,7 +76,7 @@ def _say_if_fresh(project: Project) -> bool:
     glances = freshness.recall(project)
     if not glances or any("untold" in texts for texts in glances.values()):
         return False
-    if os.path.exists(project.runtime_file("failure.json")):
+    if os.path.exists(project.runtime_file(FAILURE)):
         return False
     for root, texts in glances.items():
         console.say(f"{console.shown(os.path.join(root, SNAPSHOT))} is fresh: {texts['summary']}")

@@ -10,7 +10,7 @@ from msd_publisher.errors import Error
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
-from msd_publisher.snapshot.glance import summary as summary
+from msd_publisher.snapshot.glance import summary
 from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project

@@ -70,10 +70,11 @@ def _values(project: projects.Project, sub_project: str | None, workstream: str 
     if remembered := (freshness.recall(project) or {}).get(root):
         return remembered | {"source": "file"}
 
-    from msd_publisher.snapshot import build as snapshot
     from msd_publisher.snapshot import glance
+    from msd_publisher.snapshot.build import build
+    from msd_publisher.snapshot.context import Context
 
-    built = snapshot.build(snapshot.Context(project), root)
+    built = build(Context(project), root)
     return glance.of(built) | {"source": "markdown" if built.is_stale() else "file"}
 
 

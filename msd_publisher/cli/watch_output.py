@@ -5,7 +5,7 @@ import sys
 import time
 
 from msd_publisher.cli import console
-from msd_publisher.cli.publishing import summary
+from msd_publisher.snapshot.glance import summary
 from msd_publisher.system import clock
 from msd_publisher.watcher import changes
 from msd_publisher.watcher.news import Update

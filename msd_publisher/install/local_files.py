@@ -1,13 +1,13 @@
 """Whether a project's file is shared through git, and keeping one of ours out of `git status`."""
 
 import os
-import re
 from pathlib import Path
 
 from msd_publisher.install import git_client
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import ProjectSite
 from msd_publisher.system import files
+from msd_publisher.workspace import exclusion
 
 
 def is_tracked(site: ProjectSite, path: Path) -> bool:
@@ -59,6 +59,5 @@ def _relative(site: ProjectSite, path: Path) -> str:
 
 
 def _entry(site: ProjectSite, path: Path) -> bytes:
-    pattern = re.sub(r"[\\*?\[]", r"\\\g<0>", _relative(site, path))
-    pattern = re.sub(r"[\r\n]", "?", pattern)
-    return os.fsencode(f"# msd-hooks takes the next line out again on uninstall.\n/{pattern}\n")
+    pattern = exclusion.pattern_for(_relative(site, path))
+    return b"# msd-hooks takes the next line out again on uninstall.\n" + pattern + b"\n"

@@ -9,9 +9,10 @@ from msd_publisher.loops import waiting
 from msd_publisher.overview import Facts
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.build import Built, Context
+from msd_publisher.snapshot.build import Built
+from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.staleness import stale_because
-from msd_publisher.workspace import branch, memory
+from msd_publisher.workspace import branch, memory, runtime
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
@@ -158,7 +159,7 @@ def _position(built: Built) -> Facts:
 
 
 def _file(context: Context, built: Built, ledger: Ledger) -> Facts:
-    ledger.follow(context.project.runtime_file(memory.FAILURE))
+    ledger.follow(context.project.runtime_file(runtime.FAILURE))
     if repository := context.project.repository:
         ledger.follow(repository.index)
     return {

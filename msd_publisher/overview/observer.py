@@ -5,6 +5,7 @@ import os
 from msd_publisher.errors import Error
 from msd_publisher.overview import Facts, facts
 from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
@@ -47,14 +48,14 @@ class Observer:
     def _root(self, root: str) -> Facts:
         if self._detailed:
             self._ledger.follow(os.path.join(root, SNAPSHOT))
-        context = snapshot.Context(self._project)
+        context = Context(self._project)
         built = snapshot.build(context, root)
         overview = facts.blank(self._project, root, self._ledger)
         overview |= facts.headline(self._project, built, self._ledger)
         if self._detailed:
             overview |= facts.details(context, built, self._ledger)
         self._ledger.absorb(built.ledger)
-        self.warnings += built.failures + built.warnings + snapshot.shared_warnings(context)
+        self.warnings += built.failures + built.warnings + shared_warnings(context)
         self.volatile |= built.volatile
         return overview
 

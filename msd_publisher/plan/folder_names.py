@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from msd_publisher.plan.ids import leading_id, phase_key
+from msd_publisher.plan.markup import WORD
 from msd_publisher.plan.model import Phase
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.scope import Scope
@@ -11,7 +12,6 @@ from msd_publisher.plan.scope import Scope
 # `AB-` of `AB-02-name`, `KILN.02-` of `KILN.02-01-name`, or the word itself.
 _PROJECT_CODE = pattern(r"(?:[A-Z][A-Z0-9_]{0,15}(?:\.\d+)?-|[Pp]hase[-_ ]?)(?=\d)")
 _LETTER_ID = pattern(r"(?:[A-Z]|[IVX]{2,4})(?=-|$)", re.I)
-_WORD = pattern(r"[^\W_]+")
 
 
 class FolderName(NamedTuple):
@@ -77,6 +77,6 @@ def _best_folder(phase: Phase, rivals: list[FolderName]) -> FolderName:
 
 def fit(folder: FolderName, phase: Phase) -> float:
     """The share of words that the slug and the phase's name have in common, from 0 to 1."""
-    slug = set(_WORD.findall(folder.slug.lower()))
-    name = set(_WORD.findall((phase.name or "").lower()))
+    slug = set(WORD.findall(folder.slug.lower()))
+    name = set(WORD.findall((phase.name or "").lower()))
     return len(slug & name) / (len(slug | name) or 1)

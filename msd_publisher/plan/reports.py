@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
+from msd_publisher.plan.markup import WORD
 from msd_publisher.plan.moments import Moment, read_moment
-from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.topmatter import Entry, read_top
 
-_WORD = pattern(r"[^\W_]+")
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated")
@@ -43,7 +42,7 @@ def read_report(text: str) -> Report:
 def _words(entry: Entry | None) -> str:
     if entry is None:
         return ""
-    return " ".join(_WORD.findall(entry.value.lower()))
+    return " ".join(WORD.findall(entry.value.lower()))
 
 
 def _first_moment(front: dict[str, Entry]) -> Moment | None:

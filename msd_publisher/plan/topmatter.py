@@ -7,8 +7,8 @@ its top-level keys are taken, line by line, and the body is scanned only when th
 import re
 from typing import NamedTuple
 
+from msd_publisher.plan.fields import split_field
 from msd_publisher.plan.lines import scan
-from msd_publisher.plan.markup import from_first_word, plain
 from msd_publisher.plan.patterns import WIDTH, pattern
 
 _MOST_CHARACTERS = 64 * 1024
@@ -33,9 +33,9 @@ class Top(NamedTuple):
         for line in scan(self.text).lines:
             if line.kind not in ("field", "bullet", "heading"):
                 continue
-            key, colon, value = plain(line.text).replace("：", ":").partition(":")
-            if colon and from_first_word(key).strip().lower() == label:
-                return Entry(value=value.strip(), line=line.number)
+            key, value = split_field(line.text)
+            if key == label:
+                return Entry(value=value, line=line.number)
         return None
 
 

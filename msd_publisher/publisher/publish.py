@@ -20,7 +20,6 @@ from msd_publisher.workspace import exclusion, git, host, log, runtime
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
-__all__ = ["Request", "publish"]
 _ROUNDS = 10
 
 

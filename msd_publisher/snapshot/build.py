@@ -15,14 +15,12 @@ from msd_publisher.advice.model import Advice, Stage, Tree, Verdict
 from msd_publisher.errors import Error
 from msd_publisher.plan.model import Finding, Plan
 from msd_publisher.snapshot import contract, troubles
-from msd_publisher.snapshot.context import Context, shared_warnings
+from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
 from msd_publisher.snapshot.gather import Sources, gather
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.spellings import PREFIXES
-
-__all__ = ["Built", "Context", "build", "compute", "shared_warnings"]
 
 
 class Built(NamedTuple):

@@ -19,7 +19,7 @@ _PROC = "/proc"
 class Walker(NamedTuple):
     pid: int
     folder: str
-    folder_modified_at: int
+    folder_modified_at: int  # A walker that has deleted something since is not equal to its last sighting.
     is_asleep: bool
 
 

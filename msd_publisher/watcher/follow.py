@@ -20,13 +20,11 @@ from msd_publisher.watcher import pacing
 from msd_publisher.watcher.discovery import Discovery
 from msd_publisher.watcher.interest import Interest
 from msd_publisher.watcher.loop import Look, Loop, Options
-from msd_publisher.watcher.outline import note_folder, note_outline
+from msd_publisher.watcher.outline import note_outline
 from msd_publisher.watcher.schedule import Prompt
 from msd_publisher.workspace import search
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
-
-__all__ = ["Answer", "Following", "note_folder"]
 
 Value = TypeVar("Value")
 

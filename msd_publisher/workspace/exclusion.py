@@ -13,7 +13,7 @@ def exclude(repository: Repository, snapshots: list[str]) -> bool:
     path = repository.exclude_file
     known = files.read(path) or b""
     listed = set(known.splitlines())
-    patterns = [_pattern(repository.relative(snapshot)) for snapshot in snapshots]
+    patterns = [pattern_for(repository.relative(snapshot)) for snapshot in snapshots]
     missing = [line for pattern in patterns for line in (pattern, pattern + b".*.tmp") if line not in listed]
     if not missing:
         return False
@@ -29,6 +29,7 @@ def exclude(repository: Repository, snapshots: list[str]) -> bool:
     return True
 
 
-def _pattern(path: str) -> bytes:
+def pattern_for(path: str) -> bytes:
+    """What matches just this file, given by its path from the top of the work tree."""
     escaped = re.sub(r"[\\*?\[]", r"\\\g<0>", path)
     return os.fsencode("/" + re.sub(r"[\r\n]", "?", escaped))

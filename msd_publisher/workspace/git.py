@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 from msd_publisher.system import files, programs
 from msd_publisher.system.programs import NoAnswerError
-from msd_publisher.workspace.git_environment import plain_environment as plain_environment
-from msd_publisher.workspace.git_environment import safe_environment as safe_environment
+from msd_publisher.workspace.git_environment import safe_environment
 from msd_publisher.workspace.ledger import Ledger, is_settled
 from msd_publisher.workspace.project import SNAPSHOT, Project
-from msd_publisher.workspace.repository import Repository as Repository
-from msd_publisher.workspace.repository import find as find
+from msd_publisher.workspace.repository import Repository
 
 TIMEOUT = 2.0
 MOST_CALLS = 3

@@ -10,6 +10,7 @@ from msd_publisher.system import files, json_files, processes, programs
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.system.text import decode
 from msd_publisher.workspace import git, installs, roots
+from msd_publisher.workspace.git_environment import safe_environment
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.settings import Settings
@@ -38,7 +39,7 @@ def wait_until_written(project: Project, root: str) -> None:
 def _names_live_process(lock: str) -> bool:
     stamp = files.stamp(lock)
     # An old lock was left by a crash, and its pid may be someone else's by now.
-    holder = _json_in(lock) if stamp and time.time() - stamp[0] / 1e9 < _LOCK_AGE else None
+    holder = _json_in(lock) if stamp and time.time() - files.modified_at(stamp) / 1e9 < _LOCK_AGE else None
     pid = holder.get("pid") if isinstance(holder, dict) else holder
     return isinstance(pid, int) and processes.is_running(pid)
 
@@ -67,7 +68,7 @@ def verdict(command: tuple[str, ...], questions: git.Questions, root: str, ledge
     filters = questions.filters()
     if filters is None:
         raise NoAnswerError("git did not say which filters to switch off for GSD.")
-    environment = git.safe_environment(filters)
+    environment = safe_environment(filters)
     for brand in ("GSD", "MSD"):
         environment[f"{brand}_PROJECT"] = parts[0] if len(parts) in (1, 3) else ""
         environment[f"{brand}_WORKSTREAM"] = workstream

@@ -9,8 +9,7 @@ from typing import Any
 from msd_publisher.errors import Error, FileError
 from msd_publisher.system import clock, files, json_files
 from msd_publisher.workspace.project import DOCUMENTS, Project
-
-FAILURE = "failure.json"
+from msd_publisher.workspace.runtime import FAILURE
 
 
 class Memory:

@@ -64,14 +64,11 @@ def shared_pointers(project: Project, base: str) -> list[str]:
 
 
 def name_in(pointer: str, ledger: Ledger) -> str:
+    from msd_publisher.system.text import decode
+
     try:
-        data = ledger.read(pointer, 4096) or b""
-        if data.isascii() and b"\0" not in data:
-            return data.decode().strip()
-
-        from msd_publisher.system.text import decode
-
-        return decode(data, pointer).strip()
+        data = ledger.read(pointer, 4096)
+        return decode(data, pointer).strip() if data else ""
     except FileError:
         return ""
 

@@ -15,6 +15,7 @@ from msd_publisher.system import files, owners, paths
 from msd_publisher.workspace.repository import Repository
 
 _NAME = "msd"
+FAILURE = "failure.json"  # of the background, until a person has seen it
 
 
 def in_work_tree(planning: str) -> str:

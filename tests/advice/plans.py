@@ -1,6 +1,7 @@
 """Small plans with phase folders, laid on disk and read as a publish reads them."""
 
 from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.project import Project
 from tests.support import write
@@ -53,7 +54,7 @@ def lay(project, files):
 
 def built_in(place):
     project = Project(str(place))
-    return snapshot.build(snapshot.Context(project), roots.chosen(project))
+    return snapshot.build(Context(project), roots.chosen(project))
 
 
 def command_of(built):

@@ -4,11 +4,14 @@ import random
 
 import pytest
 
+from tests import needs
 from tests.campaigns import quiet
 from tests.campaigns.faults import moves
 from tests.campaigns.faults.play import play
 from tests.campaigns.faults.world import World
 from tests.campaigns.sides import Fault
+
+pytestmark = needs.sh
 
 
 @pytest.mark.parametrize("tracked", [False, True])

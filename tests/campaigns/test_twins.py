@@ -12,6 +12,8 @@ from tests.campaigns.twins.player import Player
 from tests.campaigns.twins.rounds import Lfs, Setup
 from tests.support import script
 
+pytestmark = needs.sh
+
 HOOKS = Setup(watched=False, lfs=Lfs.NONE)
 
 

@@ -108,6 +108,7 @@ def shows(tmux, text):
     return wait_for(lambda: text in (screen := tmux("capture-pane", "-p")) and screen)
 
 
+@needs.terminals
 def test_the_live_view_changes_scrolls_resizes_and_gives_the_terminal_back(tmux, tmp_path):
     for number in range(8):
         make_project(tmp_path / f"boat-{number}")
@@ -126,6 +127,7 @@ def test_the_live_view_changes_scrolls_resizes_and_gives_the_terminal_back(tmux,
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@needs.terminals
 def test_a_signal_gives_the_terminal_back(tmux, tmp_path, number):
     make_project(tmp_path)
     tmux("send-keys", "sh -c 'echo $$ >pid; exec msd-state --follow'", "Enter")

@@ -8,6 +8,7 @@ from tests import needs
 from tests.support import run, write
 
 
+@needs.sh
 def test_the_command_has_our_pid_streams_and_exit_status(project):
     with subprocess.Popen(
         ["msd-run", "sh", "-c", 'echo $$ "$1" $(cat); echo err >&2; exit 7', "sh", "--help"],
@@ -20,6 +21,7 @@ def test_the_command_has_our_pid_streams_and_exit_status(project):
     assert child.returncode == 7
 
 
+@needs.sh
 def test_the_command_has_the_terminal():
     ours, theirs = os.openpty()
     assert subprocess.run(["msd-run", "sh", "-c", "[ -t 0 ] && [ -t 1 ]"], stdin=theirs, stdout=theirs).returncode == 0
@@ -34,6 +36,7 @@ def test_signals_reach_the_command_as_they_would_without_us(name):
     assert run("msd-run", "sh", "-c", f"ulimit -c 0; kill -{number.value} $$", check=False).returncode == -number
 
 
+@needs.sh
 def test_the_environment_gains_only_the_preload_and_only_once():
     before = {"PATH": os.environ["PATH"], "NODE_OPTIONS": "--no-warnings"}
     after = dict(line.split("=", 1) for line in run("msd-run", "--", "msd-run", "env", env=before).stdout.splitlines())
@@ -42,6 +45,7 @@ def test_the_environment_gains_only_the_preload_and_only_once():
     assert after["NODE_OPTIONS"].count("--require") == 1
 
 
+@needs.sh
 def test_what_cannot_run_exits_as_in_a_shell(tmp_path):
     plain = write(tmp_path / "plain", "exit 5")
     assert [run("msd-run", *words, check=False).returncode for words in ([], ["absent"], [plain])] == [2, 127, 126]

@@ -7,6 +7,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
+from tests import needs
 from tests.support import files_in, finish_phase, run, state, write
 
 ROADMAP = """## ✅ v1.0 Slip
@@ -54,6 +55,7 @@ def test_the_overview(busy):
 
 
 @pytest.mark.parametrize("view", [[], ["next"]])
+@needs.terminals
 def test_colour_only_in_a_terminal_and_never_wider_than_it(busy, view):
     command = ["msd-state", *view, "-C", busy]
     assert "\x1b[" in in_terminal(*command)
@@ -102,6 +104,7 @@ def test_options_that_do_not_go_together_are_refused(words):
     assert run("msd-state", *words, check=False).returncode == 2
 
 
+@needs.terminals
 def test_the_line_is_cut_by_columns_and_keeps_users_text_inert(busy):
     def line(*words):
         return run("msd-state", "line", "--format", "#[bold]{name}", *words, cwd=busy).stdout.rstrip("\n")

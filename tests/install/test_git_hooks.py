@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests import needs
 from tests.install.git_story import tell_the_story
 from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks
 from tests.support import (
@@ -22,6 +23,8 @@ from tests.support import (
     statuses,
     write,
 )
+
+pytestmark = needs.sh
 
 
 def test_the_snapshot_is_fresh_after_every_git_command(repository, tmp_path, each_git):

@@ -5,10 +5,11 @@ import shutil
 
 import pytest
 
+from tests import needs
 from tests.install.wired import copy_of_our_commands, covered, hooks, whole
 from tests.support import commit, finish_phase, git, is_fresh, make_project, run, runtime, script, settle, write
 
-pytestmark = pytest.mark.usefixtures("own_home")
+pytestmark = [pytest.mark.usefixtures("own_home"), needs.sh]
 
 
 def test_a_clone_and_its_work_tree_are_fresh_with_no_further_command(repository, own_home, tmp_path, new_git):

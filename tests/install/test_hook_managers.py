@@ -6,9 +6,12 @@ import sysconfig
 
 import pytest
 
+from tests import needs
 from tests.install.git_story import tell_the_story
 from tests.install.wired import covered, hooks
 from tests.support import commit, contents, finish_phase, git, is_fresh, run, script, settle, write
+
+pytestmark = needs.sh
 
 # Under `sh -e` too, only the status of the last line can fail this.
 CHECK = "[ ! -e bad ] && true"

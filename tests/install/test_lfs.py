@@ -2,10 +2,11 @@
 
 import pytest
 
+from tests import needs
 from tests.install.wired import FIRST_EVENTS, covered, hook_names, hooks, wire_as_the_first_release
 from tests.support import commit, contents, finish_phase, git, is_fresh, make_project, run, settle, write
 
-pytestmark = pytest.mark.usefixtures("lfs", "each_git")
+pytestmark = [pytest.mark.usefixtures("lfs", "each_git"), needs.sh]
 
 
 @pytest.fixture

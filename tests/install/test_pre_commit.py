@@ -8,6 +8,7 @@ import sys
 import pytest
 import yaml
 
+from tests import needs
 from tests.install.git_story import tell_the_story
 from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks
 from tests.support import (
@@ -45,6 +46,7 @@ def configure(project, runner, source, hook="msd-mark", *local):
     run(runner, "install", cwd=project)
 
 
+@needs.sh
 def test_the_snapshot_is_fresh_after_every_stage_with_no_other_install(
     repository, tmp_path, runner, source, monkeypatch
 ):
@@ -59,12 +61,14 @@ def test_the_snapshot_is_fresh_after_every_stage_with_no_other_install(
     tell_the_story(repository, tmp_path)
 
 
+@needs.sh
 def test_a_tracked_file_fails_no_commit_and_loses_no_work(tracked, tmp_path, runner, source):
     configure(tracked, runner, source)
     tell_the_story(tracked, tmp_path, tracked=True)
 
 
 @pytest.mark.parametrize("track", [False, True])
+@needs.sh
 def test_the_runners_stashed_plan_is_never_published(request, tmp_path, runner, source, watch, track):
     project = request.getfixturevalue("tracked" if track else "repository")
     # This hook keeps the stash in place until a second marker has been claimed, after the first one's second.
@@ -93,6 +97,7 @@ for _ in range(20):
     assert "phase_removed" not in watcher.out()
 
 
+@needs.sh
 def test_the_formatter_hook_fails_once_and_never_for_a_timestamp(tracked, runner, source):
     write(tracked / ".git/info/exclude", "")
     configure(tracked, runner, source, "msd-publish")
@@ -119,6 +124,7 @@ THEIRS = "repo: meta\n{0}  hooks:\n{0}    - id: identity  # stays\n"
         "\ufefffail_fast: true\n",
     ],
 )
+@needs.sh
 def test_install_adds_an_entry_that_works_and_uninstall_gives_the_bytes_back(repository, runner, config):
     path = repository / ".pre-commit-config.yaml"
     if config is not None:
@@ -140,6 +146,7 @@ def test_install_adds_an_entry_that_works_and_uninstall_gives_the_bytes_back(rep
 
 @pytest.mark.parametrize("runner", ["prek"], indirect=True)
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@needs.sh
 def test_prek_toml_gains_the_entry_and_its_checks_still_fail(repository, runner, newline):
     check = '{ id = "no", name = "no", entry = "no secrets", language = "fail", files = "secret" }'
     original = newline.join(["# ours", "[[repos]]", 'repo = "local"', f"hooks = [{check}]"]).encode()
@@ -159,6 +166,7 @@ def test_prek_toml_gains_the_entry_and_its_checks_still_fail(repository, runner,
     assert not (repository / ".pre-commit-config.yaml").exists()
 
 
+@needs.sh
 def test_the_entry_holds_no_path_and_status_notices_when_the_package_is_gone(repository, tmp_path, runner):
     commands = copy_of_our_commands(tmp_path / "elsewhere")
     run(commands / "msd-hooks", "install", "--pre-commit", cwd=repository)
@@ -185,6 +193,7 @@ def test_a_config_that_we_cannot_edit_is_left_alone(repository, config):
     assert (done.returncode, "was left alone" in done.stderr, path.read_text()) == (1, True, config)
 
 
+@needs.sh
 def test_plain_hooks_still_run_and_uninstall_after_pre_commit_took_their_place(repository, old_git):
     run("msd-hooks", "install", cwd=repository)
     write(repository / ".pre-commit-config.yaml", "repos: []\n")

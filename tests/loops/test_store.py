@@ -7,6 +7,7 @@ import pytest
 
 from msd_publisher import loops
 from msd_publisher.system import files
+from tests import needs
 from tests.support import DATA, files_in, git, resavings, run, schema, write
 
 SAMPLES = json.loads((DATA / "loops/expected.json").read_text())
@@ -105,6 +106,7 @@ def test_a_resaved_file_reads_the_same(folder):
     assert json.dumps(loops.Store().load("a").state) == json.dumps(json.loads(text))
 
 
+@needs.links
 def test_a_change_keeps_the_mode_the_link_and_what_we_do_not_understand(folder, tmp_path, loop):
     odd = '"theirs": [123456789012345678901234567890, 0.10000000000000000001, "\\ud83d"]'
     real = write(tmp_path / "real.json", PLAN.replace('"iteration": 2', f'{odd}, "iteration": 2'))
@@ -171,6 +173,7 @@ def test_the_three_plan_folders(tmp_path, loop, monkeypatch):
     assert ".codex/loop" in message and ".pi/plans" in message
 
 
+@needs.links
 def test_a_cloned_link_leads_no_write_out_of_the_repository(tmp_path, folder, loop, monkeypatch):
     monkeypatch.delenv("MSD_LOOP_DIR")
     git(tmp_path, "init", "-q", "clone")

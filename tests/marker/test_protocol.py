@@ -292,6 +292,7 @@ def test_the_last_edit_wins_and_no_reader_sees_a_torn_file(project):
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash", "busybox sh"])
+@needs.sh
 def test_marker_works_without_proc_and_setsid(project, tmp_path, lock, shell):
     """As on macOS: the script's `/proc` leads nowhere, and PATH has no setsid."""
     if not all(map(shutil.which, (shell.split()[0], "ps"))):
@@ -315,6 +316,7 @@ def test_marker_works_without_proc_and_setsid(project, tmp_path, lock, shell):
     assert statuses(project) == NEW
 
 
+@needs.proc
 def test_python_marker_works_without_proc(project, server, monkeypatch):
     monkeypatch.setattr(processes, "PROC", "/no-proc")
     assert msd_publisher.mark(project)

@@ -13,6 +13,7 @@ import msd_publisher
 from msd_publisher.marker import inbox
 from msd_publisher.marker.post import STAY_AWAY, Post
 from msd_publisher.workspace.project import Project
+from tests import needs
 from tests.support import (
     SCRIPTS,
     finish_phase,
@@ -50,6 +51,7 @@ def sourced(call):
 
 
 @pytest.mark.parametrize("entry", [".", "", "bin/.."])
+@needs.sh
 def test_a_relative_entry_of_path_runs_nothing_of_the_repositorys(repository, tmp_path, as_on_macos, entry):
     (repository / "bin").mkdir()
     for name in ("setsid", "mkdir", "rm", "ps", "dd", "cat", "git", "msd-publish"):
@@ -103,6 +105,7 @@ def test_the_wait_for_a_process_has_an_end(project):
 
 
 @pytest.mark.parametrize("own_proc", [[], ["--mount-proc"]], ids=["our /proc", "its own /proc"])
+@needs.proc
 def test_a_hook_in_another_pid_namespace_leaves_nobody_waiting(repository, own_proc):
     unshare = ["unshare", "--map-root-user", "--pid", "--fork", *own_proc]
     if not shutil.which("unshare") or run(*unshare, "true", check=False).returncode:
@@ -113,6 +116,7 @@ def test_a_hook_in_another_pid_namespace_leaves_nobody_waiting(repository, own_p
     assert (statuses(repository), list(runtime(repository).glob("claimed.*"))) == (OLD, [])
 
 
+@needs.modes
 def test_what_root_has_published_the_owner_can_publish_again(repository):
     if os.geteuid() != 0:
         pytest.skip("needs root")
@@ -126,6 +130,7 @@ def test_what_root_has_published_the_owner_can_publish_again(repository):
     assert {path.stat().st_uid for path in needed} == {owner}
 
 
+@needs.sh
 def test_without_proc_the_bell_tells_whether_a_watcher_lives(project, as_on_macos, tmp_path):
     post = Post()
     post.take(Project(str(project)))
@@ -174,6 +179,7 @@ def test_an_agents_edit_in_another_project_refreshes_that_one(project, tmp_path,
     assert done.stdout + done.stderr == ""
 
 
+@needs.sh
 def test_an_agents_hook_returns_though_stdin_stays_open_and_silent(project):
     with subprocess.Popen(sourced("msd_agent ."), cwd=project, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as hook:
         assert (hook.stdout.read(), hook.wait()) == (b"", 0)

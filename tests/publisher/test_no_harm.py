@@ -13,6 +13,7 @@ import pytest
 import msd_publisher
 from msd_publisher.marker import liveness
 from msd_publisher.system import locks
+from tests import needs
 from tests.support import (
     commit,
     finish_phase,
@@ -138,7 +139,9 @@ def large(repository):
     return repository
 
 
-@pytest.mark.parametrize("remover", [["git", "worktree", "remove"], ["rm", "-rf"]], ids=["git", "rm"])
+@pytest.mark.parametrize(
+    "remover", [["git", "worktree", "remove"], pytest.param(["rm", "-rf"], marks=needs.sh)], ids=["git", "rm"]
+)
 def test_a_work_tree_can_be_removed_at_each_stage_of_its_first_publish(large, tmp_path, remover):
     for stage in ("alive", "claimed.*", "lock", "memory.json"):
         linked = tmp_path / stage.strip(".*")
@@ -201,6 +204,7 @@ def test_what_release_0_1_0_left_in_the_work_tree_is_carried_over_and_cleared(re
     assert not old.parent.exists()
 
 
+@needs.proc
 def test_a_watcher_from_before_the_upgrade_is_named_and_keeps_its_folder(repository):
     path = write(repository / ".planning/.cache/msd" / liveness.WATCHER, "")
     with path.open("w") as held:
@@ -227,6 +231,7 @@ def test_a_timestamp_from_before_the_clock_was_set_back_is_renewed(project):
     assert published(project)["updated_at"] < "2999"
 
 
+@needs.sh
 def test_a_very_deep_folder_is_no_trouble(tmp_path):
     deep = ".planning/" + "d/" * 1500
     run("mkdir", "-p", deep)
@@ -249,6 +254,7 @@ def test_a_command_in_a_sub_repo_belongs_to_the_plan_above(project, config):
     assert msd_publisher.read(inside).path == project / ".planning/state.json"
 
 
+@needs.links
 def test_a_plan_that_links_out_of_the_project_is_read_and_never_written(project, tmp_path):
     elsewhere = shutil.move(project / ".planning", tmp_path / "elsewhere")
     (project / ".planning").symlink_to(elsewhere)

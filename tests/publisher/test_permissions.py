@@ -6,7 +6,10 @@ import os
 
 import pytest
 
+from tests import needs
 from tests.support import finish_phase, is_fresh, publishers, run, statuses, wait_for
+
+pytestmark = needs.modes
 
 PR_CAPBSET_DROP, DAC_OVERRIDE, DAC_READ_SEARCH, FOWNER = 24, 1, 2, 3
 

@@ -37,6 +37,7 @@ def test_the_files_bytes(project):
     schema("state-1.0").validate(content)
 
 
+@needs.modes
 def test_the_file_is_readable_by_whoever_can_read_the_folder(project):
     (project / ".planning").chmod(0o750)
     run("msd-publish", project, umask=0o077)
@@ -179,6 +180,8 @@ def spoil(path, how):
         write(path, CONFLICT)
     elif how == "too-large":
         os.truncate(write(path, ""), files.LIMIT + 1)
+    elif needs.WINDOWS:
+        path.mkdir()
     else:
         os.mkfifo(path)
 
@@ -299,6 +302,7 @@ RUNTIME_NAMES = ("dirty", "alive", "watcher", "lock", "log", "memory.json", "fai
     ],
 )
 @pytest.mark.parametrize("dangling", [False, True])
+@needs.links
 def test_a_cloned_link_never_leads_a_write_outside_the_project(project, tmp_path, link, dangling):
     outside = make_project(tmp_path / "outside") / ".planning"
     write(outside / "deck/ROADMAP.md", roadmap("Complete"))

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from tests import needs
 from tests.advice.plans import built_in, command_of, folder, lay, plan, says
 from tests.support import run, write
 
@@ -49,6 +50,7 @@ def test_the_ledger_shows_whatever_changes_the_advice(tmp_path, change):
 
 
 @pytest.mark.parametrize("linked", ["phases", "phases/01-step", REPORT])
+@needs.links
 def test_no_link_out_of_the_plan_is_followed(tmp_path, linked):
     project = lay(tmp_path / "project", plan(":gaps_found"))
     link = project / ".planning" / linked

@@ -10,9 +10,11 @@ from msd_publisher.publisher import settling
 from msd_publisher.system.file_events import open_source
 from msd_publisher.system.file_events.trees import Trees, vantage_point
 from msd_publisher.watcher import follow, loop, schedule
-from msd_publisher.watcher.follow import Answer, Following, note_folder
+from msd_publisher.watcher.follow import Answer, Following
 from msd_publisher.watcher.loop import Options
+from msd_publisher.watcher.outline import note_folder
 from msd_publisher.workspace.project import Project
+from tests import needs
 from tests.support import files_in, git, make_project, wait_for, write
 from tests.watcher.support import Exhausted
 
@@ -91,6 +93,7 @@ def test_it_follows_an_extra_folder_that_is_made_later(project, view):
         following.until_text(project, "plan" + text)
 
 
+@needs.links
 def test_it_follows_a_linked_file(project, tmp_path, view):
     target = write(tmp_path / "elsewhere/roadmap", "old")
     (project / ".planning/ROADMAP.md").unlink()

@@ -215,6 +215,7 @@ def test_a_folder_without_a_plan_is_watched_until_it_gets_one(tmp_path, watch):
     wait_for(lambda: is_fresh(tmp_path))
 
 
+@needs.proc
 def test_lost_events_bring_a_rescan(project, watching):
     watcher = watching(project)
     watcher.process.send_signal(signal.SIGSTOP)
@@ -266,12 +267,14 @@ def test_a_second_watcher_names_the_first_and_serves_only_other_projects(project
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@needs.signals
 def test_a_signal_flushes_pending_work(project, watching, number):
     watcher = watching(project, code=f"{EVENTS_ONLY}\n{NO_EVENTS}")
     finish_phase(project)
     assert (watcher.stop(number), statuses(project), watcher.err()) == (0, NEW, "")
 
 
+@needs.signals
 def test_a_signal_that_does_not_wake_the_main_thread_still_stops_it(project, watching):
     elsewhere = """import signal, threading
 threading.Thread(target=threading.Event().wait, daemon=True).start()
@@ -282,6 +285,7 @@ signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])"""
     assert (watcher.process.wait(30), statuses(project)) == (0, NEW)
 
 
+@needs.signals
 def test_a_process_that_is_still_awaited_is_handed_to_a_publisher(project, watching):
     watcher = watching(project)
     busy = subprocess.Popen(["msd-run", *CAT], stdin=subprocess.PIPE, cwd=project)
@@ -347,6 +351,7 @@ def test_under_finds_projects_and_worktrees_and_later_ones(repository, tmp_path,
     assert watcher.err() == ""
 
 
+@needs.signals
 def test_a_watcher_whose_output_nobody_reads_goes_on_publishing(project):
     reader, writer = os.pipe()
     os.set_blocking(writer, False)
@@ -383,6 +388,7 @@ def with_a_plan_of_real_size(repository):
 
 
 @pytest.mark.parametrize("how", ["git worktree remove", "rm -rf"])
+@needs.signals
 def test_a_project_can_be_removed_at_any_time(repository, tmp_path, watching, how):
     with_a_plan_of_real_size(repository)
     watcher = watching("--under", tmp_path)

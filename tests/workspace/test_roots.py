@@ -10,6 +10,7 @@ import msd_publisher
 from msd_publisher.workspace import installs, roots, sessions
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
+from tests import needs
 from tests.support import roadmap, run, write
 
 
@@ -107,6 +108,7 @@ def test_an_install_replaces_the_last_prefix_and_between_two_the_last_one_stays(
     assert prefix(project) == "$gsd-"
 
 
+@needs.links
 def test_a_tool_inside_the_repository_is_never_the_one_to_run(project, monkeypatch):
     planted = write(project / ".claude/gsd-core/bin/gsd-tools.cjs", "")
     assert installs.tool(Ledger(), outside=str(project)) is None

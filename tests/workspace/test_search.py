@@ -4,6 +4,7 @@ import pytest
 
 from msd_publisher.errors import FileError
 from msd_publisher.workspace import search
+from tests import needs
 from tests.support import git, make_project, write
 
 
@@ -30,6 +31,7 @@ def test_it_skips_dependencies_build_output_and_hidden_folders(tmp_path, name):
     assert str(hidden) in found(tmp_path / name)
 
 
+@needs.links
 def test_it_follows_no_link(tmp_path):
     outside = make_project(tmp_path / "outside/project")
     (tmp_path / "code/.claude").mkdir(parents=True)

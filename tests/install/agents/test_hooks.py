@@ -59,6 +59,7 @@ def assert_nothing_is_marked(project):
 
 
 @pytest.mark.parametrize("agent", FILES)
+@needs.sh
 def test_the_hook_publishes_in_silence_with_nothing_of_ours_on_path(project, agent):
     file = project / FILES[agent]
     file.parent.mkdir(parents=True)
@@ -74,6 +75,7 @@ def test_the_hook_publishes_in_silence_with_nothing_of_ours_on_path(project, age
     assert list(file.parent.iterdir()) == []
 
 
+@needs.sh
 def test_opencodes_plugin_marks_after_a_tool_that_can_change_files(project):
     install(project, "opencode")
     finish_phase(project)
@@ -91,6 +93,7 @@ def test_a_strangers_file_in_the_plugins_place_is_left_alone(project):
 
 
 @pytest.mark.parametrize("shell", ["sh", "bash", "zsh"])
+@needs.sh
 def test_cursors_heredoc_reaches_the_marker(project, tmp_path, shell):
     other = make_project(tmp_path / "other")
     install(project, "cursor")
@@ -100,6 +103,7 @@ def test_cursors_heredoc_reaches_the_marker(project, tmp_path, shell):
     assert_gets_published(other)
 
 
+@needs.sh
 def test_claudes_hook_steps_back_under_copilot_only_when_copilot_has_its_own(project):
     install(project, "claude", "copilot")
     (command,) = commands(project / FILES["claude"])
@@ -111,6 +115,7 @@ def test_claudes_hook_steps_back_under_copilot_only_when_copilot_has_its_own(pro
     assert_gets_published(project)
 
 
+@needs.sh
 def test_geminis_hook_holds_nothing_that_gemini_would_expand(tmp_path):
     git(tmp_path, "init", "-q")
     (tmp_path / ".gemini").mkdir()
@@ -123,6 +128,7 @@ def test_geminis_hook_holds_nothing_that_gemini_would_expand(tmp_path):
     assert_gets_published(project)
 
 
+@needs.sh
 def test_msd_skip_turns_the_hook_off(project):
     install(project, "qwen")
     finish_phase(project)
@@ -162,6 +168,7 @@ def test_no_tracked_file_has_a_path_of_this_machine(shared, home):
     assert_gets_published(shared)
 
 
+@needs.sh
 def test_a_teammate_without_the_package_notices_nothing_and_runs_nothing_of_the_repositorys(shared, tmp_path):
     for folder in (shared, shared / "bin"):
         script(folder / "msd-mark", f": > {tmp_path}/ran")
@@ -181,6 +188,7 @@ def test_the_users_own_uncommitted_file_stays_visible_and_fit_to_commit(reposito
     assert sysconfig.get_path("scripts") not in file.read_text()
 
 
+@needs.sh
 def test_a_hook_whose_program_is_gone_is_silent_and_not_covered(project):
     install(project, "qwen")
     file = project / FILES["qwen"]
@@ -191,6 +199,7 @@ def test_a_hook_whose_program_is_gone_is_silent_and_not_covered(project):
     assert coverage(project)["qwen"]["covered"]
 
 
+@needs.sh
 def test_the_first_releases_hook_is_replaced(project):
     old = f'PATH={sysconfig.get_path("scripts")}:"$PATH" msd-mark --agent >/dev/null 2>&1 || true'
     hooks = {"AfterTool": [{"hooks": [{"type": "command", "command": old}]}]}
@@ -217,6 +226,7 @@ def test_two_projects_share_one_agents_files(tmp_path):
 
 @pytest.mark.skipif(not shutil.which("pwsh"), reason="this test needs PowerShell (pwsh)")
 @pytest.mark.parametrize("is_tracked", [False, True])
+@needs.sh
 def test_the_powershell_form_publishes_and_is_silent(tmp_path, is_tracked):
     git(tmp_path, "init", "-q")
     file = write(tmp_path / FILES["copilot"], "")
@@ -255,6 +265,7 @@ def test_a_payload_about_no_project_marks_none(project, tmp_path, folder):
     assert (done.stdout + done.stderr, runtime(project).exists()) == ("", False)
 
 
+@needs.sh
 def test_an_agent_at_the_top_serves_a_plan_in_a_subfolder(tmp_path):
     git(tmp_path, "init", "-q")
     project = make_project(tmp_path / "apps/ferry")
@@ -295,12 +306,13 @@ def test_uninstall_gives_back_the_original_bytes(project, data):
     path = write(project / ".claude/settings.local.json", "")
     path.write_bytes(data)
     path.chmod(0o600)
+    mode = path.stat().st_mode
     run("msd-hooks", "install", project)
     assert coverage(project)["claude"]["covered"]
     remaining = iter(path.read_bytes())
     assert all(byte in remaining for byte in data if byte != 32)  # Only insertions.
     run("msd-hooks", "uninstall", project)
-    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (data, 0o600)
+    assert (path.read_bytes(), path.stat().st_mode) == (data, mode)
 
 
 def test_uninstall_keeps_what_was_edited_since(project):
@@ -321,6 +333,7 @@ def test_a_config_that_does_not_parse_is_left_alone_and_the_rest_is_installed(pr
     assert published(project)
 
 
+@needs.links
 def test_a_linked_agent_folder_does_not_lead_us_outside(project, tmp_path):
     (tmp_path / "outside").mkdir()
     (project / ".claude").symlink_to(tmp_path / "outside")
