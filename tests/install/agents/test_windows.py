@@ -1,13 +1,17 @@
-"""What `install` writes on Windows, where there may be no sh. `test_hooks.py` runs the PowerShell form."""
+"""What `install` writes on Windows, where there may be no sh. `tests/test_windows.py` runs it there."""
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from msd_publisher.install.agents import AGENTS, commands, json_hooks
+from msd_publisher.install.git_hooks import commands as git_commands
 from msd_publisher.system import traits
+from tests import needs
 from tests.install.agents.wired import FILES
+from tests.support import SCRIPTS, is_fresh, published, run, script, settle, wait_for
 
 
 @pytest.fixture(params=FILES)
@@ -39,3 +43,26 @@ def test_we_know_the_hook_again(call):
     wired = json_hooks.wire("", call)
     assert json_hooks.wire(wired, call) == wired
     assert json_hooks.strip(wired, call) == ""
+
+
+@needs.sh
+@pytest.mark.parametrize("line", ['"$0" edited', 'msd_mark=$0; . "$0" && msd_agent .'], ids=["command", "sourced"])
+def test_under_gits_own_sh_the_script_hands_over_to_python(project, tmp_path, line):
+    """A teammate on Linux may have committed the sh form of a hook."""
+    marker = shutil.copy(SCRIPTS / "msd-mark", tmp_path)
+    script(tmp_path / "msd-publish", f'echo "$1" >>{tmp_path}/calls; exec {SCRIPTS}/msd-publish "$@"')
+    done = run("sh", "-c", f"OSTYPE=msys; export OSTYPE; {line}", marker, cwd=project, input="{}")
+    wait_for(lambda: published(project))
+    assert (done.stdout + done.stderr, (tmp_path / "calls").read_text()) == ("", "--marker\n")
+
+
+@needs.sh
+def test_the_git_hook_for_windows_publishes_in_silence(repository, monkeypatch):
+    monkeypatch.setattr(traits, "HAS_OWN_SH", False)
+    for line in (git_commands.sourcing(SCRIPTS, ".", "git"), git_commands.everywhere(SCRIPTS, Path.home())):
+        assert "msd-publish --marker" in line
+        assert git_commands.works(line)
+        done = run("sh", "-c", line, cwd=repository)
+        settle(repository)
+        assert (done.stdout + done.stderr, is_fresh(repository)) == ("", True)
+        (repository / ".planning/state.json").unlink()
