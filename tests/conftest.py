@@ -49,8 +49,11 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.startswith(OUR_VARIABLES + AGENT_VARIABLES):
             monkeypatch.delenv(name)
-    use_scratch_home(tmp_path_factory.mktemp("home"), monkeypatch)
-    config = tmp_path_factory.mktemp("config")
+    outside = tmp_path_factory.mktemp("outside")
+    home, config = outside / "home", outside / "config"
+    home.mkdir()
+    config.mkdir()
+    use_scratch_home(home, monkeypatch)
     (config / "gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
     )
@@ -60,9 +63,10 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"])
     monkeypatch.chdir(tmp_path)
     yield
-    for process in publishers(tmp_path):
+    for process in publishers(tmp_path) if any(tmp_path.glob("*")) else ():
         with suppress(psutil.Error):
             process.kill()
+    shutil.rmtree(outside, ignore_errors=True)
 
 
 @pytest.fixture

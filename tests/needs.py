@@ -37,17 +37,16 @@ def _lacking_on_windows(what):
     return pytest.mark.skipif(WINDOWS, reason=f"Windows has no {what}")
 
 
-def lacking_in_wine(what):
+def _lacking_in_wine(what):
     return pytest.mark.skipif(WINE, reason=f"Wine has no {what}")
 
 
 sh = pytest.mark.skipif(WINDOWS, reason=_NO_SH)
 signals = _lacking_on_windows("signals to stop or suspend a process")
-fifos = _lacking_on_windows("FIFOs")
 modes = _lacking_on_windows("permission bits")
 links = _lacking_on_windows("symbolic links without a privilege")
 terminals = _lacking_on_windows("pseudo-terminals")
 limits = _lacking_on_windows("resource limits")
-any_file_name = _lacking_on_windows("file names with control characters or stray bytes")
+prompt_deletion = _lacking_in_wine("way to delete an open file at once, which Windows 10 has")
 proc = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc and inotify")
 windows = pytest.mark.skipif(not WINDOWS, reason="only Windows has this; make wine runs it")

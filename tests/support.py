@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -18,6 +19,7 @@ from jsonschema import Draft202012Validator
 import msd_publisher
 from msd_publisher.marker import liveness
 from msd_publisher.snapshot import contract
+from msd_publisher.system import files
 from msd_publisher.workspace.project import Project
 from tests import needs
 
@@ -26,13 +28,16 @@ DATA = CHECKOUT / "tests" / "data"
 HOST_TOOLS = CHECKOUT / "tests" / "host"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 MARK = str(SCRIPTS / ("msd-mark.cmd" if needs.WINDOWS else "msd-mark"))
-CAT = [sys.executable, "-c", "import sys; sys.stdin.read()"]  # It lives until its stdin is closed.
+# It prints a line once it runs, and lives until its stdin is closed.
+CAT = [sys.executable, "-c", "import sys; print(flush=True); sys.stdin.read()"]
 
 
 def run(*command, check=True, timeout=120, **options):
     """Run a command to its end, with its output as text."""
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
+    elif needs.WINDOWS:  # It makes each line end a CRLF by itself.
+        options["input"] = options["input"].replace("\r\n", "\n")
     words = [_as_a_shell_finds(str(command[0]), options.get("env") or os.environ), *map(str, command[1:])]
     done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=timeout, **options)
     assert not (check and done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
@@ -107,10 +112,8 @@ def commit(folder, message="work"):
 
 def published(project, root=""):
     """The parsed `state.json`, or None."""
-    try:
-        return json.loads((project / ".planning" / root / "state.json").read_bytes())
-    except FileNotFoundError:
-        return None
+    data = files.read(str(project / ".planning" / root / "state.json"))  # Windows refuses a plain open during a rename.
+    return None if data is None else json.loads(data)
 
 
 def statuses(project, root=""):
@@ -130,7 +133,7 @@ def publishers(folder):
     """The detached publishers of projects in or below a folder."""
     found, parents = [], set()
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             words = process.cmdline()
             if "--serve" in words and Path(words[-1]).is_relative_to(folder):
                 found.append(process)
@@ -169,11 +172,11 @@ HANG = "trap '' TERM; sleep 600"
 def files_in(folder, skipped=()):
     """Every file's bytes, mode and mtime, and every link's target."""
     return {
-        str(path.relative_to(folder)): os.readlink(path)
+        path.relative_to(folder).as_posix(): os.readlink(path)
         if path.is_symlink()
         else (path.read_bytes(), path.stat().st_mode, path.stat().st_mtime_ns)
         for path in folder.rglob("*")
-        if not str(path.relative_to(folder)).startswith(skipped) and (path.is_symlink() or path.is_file())
+        if not path.relative_to(folder).as_posix().startswith(skipped) and (path.is_symlink() or path.is_file())
     }
 
 
@@ -211,6 +214,15 @@ class Watcher:
         with self._out.open("w") as out, self._err.open("w") as err:
             command = options.pop("command", ["msd-watch"])
             self.process = subprocess.Popen([*command, *map(str, words)], stdout=out, stderr=err, **options)
+
+    def pids(self):
+        """On Windows the command is a launcher, and the watcher is its descendant."""
+        if not needs.WINDOWS:
+            return [self.process.pid]
+        return [self.process.pid, *(child.pid for child in psutil.Process(self.process.pid).children(recursive=True))]
+
+    def is_named_in(self, text):
+        return any(re.search(rf"pid {pid}\b", text) for pid in self.pids())
 
     def out(self):
         return self._out.read_text(encoding="utf-8")

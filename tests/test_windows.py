@@ -167,6 +167,12 @@ def test_a_folders_name_is_never_given_to_cmd_as_a_command(tmp_path):
         programs.output([str(tool), "a&calc"], str(tmp_path), dict(os.environ), 60)
 
 
+def test_a_git_at_work_in_the_project_is_seen(repository):
+    with subprocess.Popen(["git", "cat-file", "--batch"], cwd=repository, stdin=subprocess.PIPE):
+        probe = "from msd_publisher.system import processes; print(*(c.words[1] for c in processes.commands(('git',))))"
+        assert "cat-file" in run(sys.executable, "-c", probe).stdout
+
+
 def test_a_detached_process_has_a_console_of_its_own_without_a_window(tmp_path):
     """With no console at all, each git that it starts would open a window."""
     probe = """import ctypes, sys; from pathlib import Path
@@ -210,7 +216,8 @@ def test_an_agents_hook_publishes_from_powershell_in_silence(tmp_path, agent, is
     hook = entry.get("hooks", [entry])[0]
     command = hook.get("commandWindows") or hook.get("powershell") or hook["command"]
     finish_phase(project)
-    done = in_powershell(command, cwd=tmp_path, input=json.dumps({"cwd": str(tmp_path)}))
+    theirs = os.environ | {"PYTHONHOME": str(tmp_path)}
+    done = in_powershell(command, cwd=tmp_path, input=json.dumps({"cwd": str(tmp_path)}), env=theirs)
     assert done.stdout + done.stderr == ""
     wait_for(lambda: statuses(project) == NEW)
 

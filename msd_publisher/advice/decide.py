@@ -8,7 +8,7 @@ from msd_publisher.advice.course import listed
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Advice, Concern, Progress, Stage, Step, StepAction, Tree
 from msd_publisher.advice.pauses import current_pause
-from msd_publisher.advice.place import find_place
+from msd_publisher.advice.place import Place, find_place
 from msd_publisher.advice.steps import Choice
 from msd_publisher.plan.model import Position
 from msd_publisher.plan.moments import read_moment
@@ -43,10 +43,9 @@ def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
         verdict=routes.verdict(for_next, routes.blanks(facts.plan, number), prefix),
         attention=attention(facts, place, pause),
         concerns=tuple(Concern(concern.value, *concern.source) for concern in position.concerns),
-        progress=Progress(done=len(place.finished), total=len(place.legs)),
+        progress=_progress(facts, place, choice),
         stage=leg.stage() if leg else None,
         at_hand=leg.slot if leg else None,
-        counted=tuple(counted.slot for counted in place.legs if counted.slot is not None),
         last_activity=_last_activity(position),
     )
 
@@ -68,6 +67,12 @@ def _step(choice: Choice, phase: str | None, prefix: str) -> Step:
         why=f"{choice.because[0].upper()}{choice.because[1:]}.",
         evidence=choice.evidence,
     )
+
+
+def _progress(facts: Facts, place: Place, choice: Choice) -> Progress:
+    if choice.action == "open" and steps.state_names_a_later_milestone(facts, place):
+        return Progress(done=0, total=0)
+    return Progress(done=len(place.finished), total=len(place.legs))
 
 
 def _is_time_to_ship(facts: Facts, choice: Choice, tree: Callable[[], Tree]) -> bool:

@@ -78,5 +78,4 @@ class Advice(NamedTuple):
     progress: Progress = Progress(done=0, total=0)
     stage: Stage | None = None  # of the phase at hand
     at_hand: int | None = None  # its index in the plan's phases; None too for a folder that the roadmap lacks
-    counted: tuple[int, ...] = ()  # the indexes of the phases that `progress` counts
     last_activity: str | None = None  # ISO 8601: a date, or a time in UTC with `Z`

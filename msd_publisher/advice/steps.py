@@ -7,7 +7,7 @@ from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Evidence, Stage, StepAction
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.place import Place
-from msd_publisher.plan.ids import version_key
+from msd_publisher.plan.ids import phase_order, version_key
 from msd_publisher.plan.model import ROADMAP
 from msd_publisher.plan.stages import Standing
 from msd_publisher.plan.status_line import Said
@@ -72,6 +72,14 @@ def blocked_summary(place: Place) -> Standing | None:
     if place.at_hand is None or place.at_hand.folder is None:
         return None
     return place.at_hand.folder.summary_that_says("blocked")
+
+
+def state_names_a_later_milestone(facts: Facts, place: Place) -> bool:
+    """Than the one whose phases are finished. The new one has none yet."""
+    of_the_work = _milestone_of_the_work(facts, place)
+    if facts.plan.milestone is None or of_the_work is None:
+        return False
+    return phase_order(version_key(facts.plan.milestone.version)) > phase_order(version_key(of_the_work))
 
 
 def _when_blocked(facts: Facts, place: Place) -> Choice | None:

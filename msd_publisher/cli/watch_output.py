@@ -45,8 +45,13 @@ def _label(update: Update, name_project: bool) -> str:
     """The project, where there can be several, and the workstream."""
     names = []
     if name_project:
-        names.append(console.shown(update.project))
+        names.append(_short_name(update.project))
     root = os.path.relpath(os.path.dirname(update.path), os.path.join(update.project, PLANNING))
     if root != os.curdir:
         names.append(root)
     return " ".join(names)
+
+
+def _short_name(project: str) -> str:
+    shown = console.shown(project)
+    return os.path.basename(project) if shown == os.curdir else shown

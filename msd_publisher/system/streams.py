@@ -8,9 +8,10 @@ import sys
 
 def prepare() -> None:
     """No text may fail to print. A pipe or a file gets UTF-8 on Windows too, and not the old code page."""
+    has_code_page = sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
+            stream.reconfigure(encoding="utf-8" if has_code_page else None, errors="replace")
 
 
 def means_reader_is_gone(error: OSError) -> bool:

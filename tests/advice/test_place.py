@@ -110,13 +110,24 @@ MILESTONES = """# Roadmap
 
 
 @pytest.mark.parametrize(
-    ("box", "command", "progress", "counted"),
-    [(" ", "discuss-phase 4", (1, 2), (2, 3)), ("x", "discuss-phase 5", (2, 3), (2, 3, 4))],
+    ("box", "command", "progress", "at_hand"),
+    [(" ", "discuss-phase 4", (1, 2), 3), ("x", "discuss-phase 5", (2, 3), 4)],
 )
-def test_the_current_milestone_counts_and_then_the_phases_after_it(advised, box, command, progress, counted):
+def test_the_current_milestone_counts_and_then_the_phases_after_it(advised, box, command, progress, at_hand):
     built = advised(plan("") | {"ROADMAP.md": MILESTONES.format(box=box)})
-    assert (command_of(built), built.advice.progress, built.advice.counted) == (command, progress, counted)
-    assert (built.advice.at_hand, built.advice.attention) == (counted[-1], ())
+    assert (command_of(built), built.advice.progress) == (command, progress)
+    assert (built.advice.at_hand, built.advice.attention) == (at_hand, ())
+
+
+@pytest.mark.parametrize(("current", "progress"), [("v1.0", (1, 1)), ("v1.1", (0, 0))])
+def test_a_new_milestone_does_not_count_the_archived_ones_phases(advised, current, progress):
+    files = {
+        "ROADMAP.md": "## v1.0 Crossing\n- [x] **Phase 1: Oars**\n",
+        "STATE.md": f"---\nmilestone: {current}\n---\n",
+        "milestones/v1.0-ROADMAP.md": "",
+    }
+    built = advised(files)
+    assert (command_of(built), built.advice.progress) == ("new-milestone", progress)
 
 
 @pytest.mark.parametrize(("status", "command"), [("planning", "complete-milestone"), ("executing", "execute-phase 2")])

@@ -16,7 +16,9 @@ class Done(NamedTuple):
 
 
 def _stream(text=""):
-    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", errors="replace", write_through=True)
+    return io.TextIOWrapper(
+        io.BytesIO(text.encode()), encoding="utf-8", errors="replace", newline="", write_through=True
+    )
 
 
 def msd_loop(*words, stdin=""):

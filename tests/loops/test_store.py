@@ -118,18 +118,20 @@ def test_a_change_keeps_the_mode_the_link_and_what_we_do_not_understand(folder, 
     assert (folder / "a.state.json").is_symlink()
 
 
-def test_32_parallel_writers_lose_no_update(folder, loop):
+def test_parallel_writers_lose_no_update(folder, loop):
     loop("init", "busy", "--goal", "g")
+    count = 8 if needs.WINE else 32  # There, more would not even start within the time that a writer waits.
     writers = [
-        subprocess.Popen(["msd-loop", "task", "add", "busy", f"T{n}"], stdout=subprocess.DEVNULL) for n in range(32)
+        subprocess.Popen(["msd-loop", "task", "add", "busy", f"T{n}"], stdout=subprocess.DEVNULL) for n in range(count)
     ]
-    assert [writer.wait() for writer in writers] == [0] * 32
-    assert {task["id"] for task in loop("show", "busy")["tasks"]} == {f"T{n}" for n in range(32)}
+    assert [writer.wait() for writer in writers] == [0] * count
+    assert {task["id"] for task in loop("show", "busy")["tasks"]} == {f"T{n}" for n in range(count)}
     assert [path.name for path in folder.iterdir()] == ["busy.state.json"]
 
 
 KILLED = """import os, sys, filelock
 from msd_publisher import loops
+loops.Store().load("old")
 left = int(sys.argv[1])
 def count(frame, event, function):
     global left

@@ -164,6 +164,7 @@ def test_publisher_killed_while_writing_leaves_the_old_file_and_no_litter(projec
     assert (statuses(project), list(project.rglob("*.tmp"))) == (NEW, [])
 
 
+@needs.prompt_deletion
 def test_runtime_folder_deleted_under_a_waiting_publisher(project, mark, lock):
     finish_phase(project, "Complete")
     mark()
@@ -184,6 +185,7 @@ def test_plan_deleted_under_a_waiting_publisher_is_not_brought_back(project, mar
     assert not (project / ".planning").exists()
 
 
+@needs.prompt_deletion
 def test_deleted_lock_file_lets_in_no_second_holder(tmp_path, monkeypatch):
     path = tmp_path / "lock"
     before(monkeypatch, files, "is_open_as", path.unlink)
@@ -191,7 +193,8 @@ def test_deleted_lock_file_lets_in_no_second_holder(tmp_path, monkeypatch):
 
 
 def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, server):
-    busy = subprocess.Popen(CAT, stdin=subprocess.PIPE)
+    busy = subprocess.Popen(CAT, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    busy.stdout.readline()
     marker.leave(project, "post-commit", busy.pid)
     causes = []
     for now in (100, 100 + inbox.WAIT - 0.01, 100 + inbox.WAIT, 200):

@@ -142,6 +142,7 @@ def large(repository):
 @pytest.mark.parametrize(
     "remover", [["git", "worktree", "remove"], pytest.param(["rm", "-rf"], marks=needs.sh)], ids=["git", "rm"]
 )
+@needs.prompt_deletion
 def test_a_work_tree_can_be_removed_at_each_stage_of_its_first_publish(large, tmp_path, remover):
     for stage in ("alive", "claimed.*", "lock", "memory.json"):
         linked = tmp_path / stage.strip(".*")

@@ -139,7 +139,7 @@ def test_explain_gives_each_values_line(project):
     assert facts["milestone"]["name_source"] == {"file": "ROADMAP.md", "line": 3}
     assert facts["next"]["source"] == {"file": "STATE.md", "line": 3}
     text = run("msd-publish", "--explain", cwd=project).stdout
-    assert ".planning/ROADMAP.md:11: unknown-status" in text
+    assert f".planning{os.sep}ROADMAP.md:11: unknown-status" in text
     assert "assumed: It is pending." in text
     assert "\x1b" not in text
 

@@ -50,6 +50,6 @@ def test_a_change_in_the_very_next_instant_outdates_the_file(project, change):
     if change == "clock set back":
         write(path.with_name("state.json"), json.dumps(published(project) | {"updated_at": "2999-01-01T00:00:00.000Z"}))
         os.utime(path.with_name("state.json"), (2, 2))
-    {"move in": lambda: older.rename(path), "delete": path.unlink}.get(change, lambda: finish_phase(project))()
+    {"move in": lambda: older.replace(path), "delete": path.unlink}.get(change, lambda: finish_phase(project))()
     reading = msd_publisher.read(project)
     assert (reading.reason, reading.snapshot.phases) == ("outdated", msd_publisher.build(project).phases)

@@ -113,7 +113,7 @@ def test_projects_and_worktrees_come_and_go(repository, tmp_path, view, source):
     git(repository, "worktree", "remove", ".claude/worktrees/x")
     renamed = late.rename(tmp_path / "renamed")
     following.until_projects(repository, renamed)
-    shutil.rmtree(renamed)
+    wait_for(lambda: shutil.rmtree(renamed, ignore_errors=True) or not renamed.exists())
     following.until_projects(repository)
 
 
@@ -142,6 +142,7 @@ def test_a_file_that_stays_empty_is_shown_in_the_end(project, view):
     following.until_text(project, "")
 
 
+@needs.proc
 def test_a_file_that_is_still_open_is_waited_out(tmp_path, view, monkeypatch):
     monkeypatch.setattr(schedule, "OPEN_FILE_WAIT", 3600)
     slow, other = make_project(tmp_path / "slow"), make_project(tmp_path / "other")

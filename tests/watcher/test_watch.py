@@ -164,6 +164,7 @@ def test_it_follows_commits_and_pushes(project, tmp_path, watching, refs, monkey
         commit(project)
 
 
+@needs.proc
 def test_a_half_saved_roadmap_is_never_published(project, watching):
     patient = "from msd_publisher.watcher import schedule\nschedule.OPEN_FILE_WAIT = 3600"
     other = make_project(project.with_name("other"))
@@ -202,7 +203,7 @@ def test_it_recovers_when_the_plans_folder_goes(repository, watching, how):
             git(repository, "switch", "-q", "main")
         write(planning / "ROADMAP.md", roadmap(*["Complete"] * count))
         wait_for(lambda: len(statuses(repository)) == count)  # noqa: B023
-        wait_for(lambda: liveness.holder_of(str(runtime(repository) / "watcher")) == watcher.process.pid)
+        wait_for(lambda: liveness.holder_of(str(runtime(repository) / "watcher")) in watcher.pids())
 
 
 def test_a_folder_without_a_plan_is_watched_until_it_gets_one(tmp_path, watch):
@@ -230,7 +231,7 @@ def test_lost_events_bring_a_rescan(project, watching):
 
 def test_markers_start_no_process_until_the_watcher_is_gone(project, watching):
     watcher = watching(project)
-    assert f"pid {watcher.process.pid}" in run("msd-hooks", "status", project).stdout
+    assert watcher.is_named_in(run("msd-hooks", "status", project).stdout)
     run("msd-mark", "phase add", cwd=project)
     wait_for(lambda: not (runtime(project) / "dirty").exists())
     assert not (runtime(project) / "alive").exists()
@@ -259,11 +260,11 @@ def test_a_suspended_watcher_does_not_answer_until_it_resumes(project, watching,
 
 def test_a_second_watcher_names_the_first_and_serves_only_other_projects(project, tmp_path, watch, watching):
     first = watching(project)
-    assert f"pid {first.process.pid}" in run("msd-watch", project).stderr
+    assert first.is_named_in(run("msd-watch", project).stderr)
     other = make_project(tmp_path / "other")
     second = watch(project, other)
-    wait_for(lambda: is_fresh(other) and f"pid {first.process.pid}" in second.err())
-    assert liveness.holder_of(str(runtime(project) / "watcher")) == first.process.pid
+    wait_for(lambda: is_fresh(other) and first.is_named_in(second.err()))
+    assert liveness.holder_of(str(runtime(project) / "watcher")) in first.pids()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -6,7 +6,8 @@ import pytest
 
 import msd_publisher
 from msd_publisher.system import processes
-from msd_publisher.workspace import git as git_module
+from msd_publisher.workspace.git_environment import plain_environment
+from tests import needs
 from tests.support import (
     commit,
     files_in,
@@ -82,7 +83,7 @@ def test_we_drop_every_variable_that_git_calls_local_or_that_changes_paths(repos
     names += [f"GIT_{kind}_PATHSPECS" for kind in ("LITERAL", "GLOB", "NOGLOB", "ICASE")]
     for name in names:
         monkeypatch.setenv(name, "x")
-    assert set(names) & set(git_module.plain_environment()) == set()
+    assert set(names) & set(plain_environment()) == set()
 
 
 @pytest.mark.parametrize("driver", ["plain", "it's.odd", "a=b"])
@@ -136,7 +137,7 @@ def test_a_file_that_may_be_tracked_is_left_alone_while_git_is_silent(tracked, t
 
 def test_the_file_is_excluded_and_a_foreground_run_says_so_once(tmp_path):
     git(tmp_path, "init", "-q")
-    project = make_project(tmp_path / "apps/[a]*b #1")
+    project = make_project(tmp_path / "apps" / ("[a]b #1" if needs.WINDOWS else "[a]*b #1"))
     commit(tmp_path)
     exclude = write(tmp_path / ".git/info/exclude", "theirs")
     run("msd-mark", cwd=project)
@@ -181,6 +182,7 @@ def test_a_tracked_file_follows_uncommitted_changes_and_their_undoing(tracked):
     assert statuses(tracked) == ["complete", "in_progress"]
 
 
+@needs.sh
 def test_a_tracked_file_is_held_during_an_operation(tracked):
     git(tracked, "bisect", "start")
     finish_phase(tracked)
@@ -188,6 +190,7 @@ def test_a_tracked_file_is_held_during_an_operation(tracked):
     assert statuses(tracked) == ["complete", "in_progress"]
 
 
+@needs.sh
 def test_a_checkout_that_starts_to_track_the_file_leaves_a_clean_tree(tracked, tmp_path, watch):
     finish_phase(tracked)
     write(tracked / "last", "")

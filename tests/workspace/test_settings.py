@@ -2,9 +2,11 @@ import json
 import os
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from msd_publisher.system import user_folders
 from msd_publisher.workspace import settings
 from msd_publisher.workspace.project import find
 from tests.support import published, resavings, run, script, write
@@ -60,16 +62,13 @@ def test_a_repository_cannot_choose_what_we_run(project, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("platform", "windows", "expected"),
-    [("linux", False, "/h/.config"), ("darwin", False, "/h/Library/Application Support"), ("win32", True, "/appdata")],
+    ("platform", "expected"), [("linux", ".config"), ("darwin", "Library/Application Support"), ("win32", "appdata")]
 )
-def test_the_users_file_is_in_the_platforms_config_folder(monkeypatch, platform, windows, expected):
+def test_the_users_file_is_in_the_platforms_config_folder(monkeypatch, platform, expected):
     monkeypatch.delenv("XDG_CONFIG_HOME")
-    monkeypatch.setenv("HOME", "/h")
-    monkeypatch.setenv("APPDATA", "/appdata")
-    monkeypatch.setattr(settings.sys, "platform", platform)
-    monkeypatch.setattr(settings.files, "WINDOWS", windows)
-    assert settings.user_file() == f"{expected}/msd-publisher/settings.json"
+    monkeypatch.setenv("APPDATA", str(Path.home() / "appdata"))
+    monkeypatch.setattr(user_folders, "sys", SimpleNamespace(platform=platform))
+    assert Path(settings.user_file()) == Path.home() / expected / "msd-publisher/settings.json"
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ _DROP_RELATIVE_PATH_ENTRIES = (
     "[Environment]::SetEnvironmentVariable('PATH', [Environment]::GetEnvironmentVariable('PATH')"
     r" -split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\/]' -join [IO.Path]::PathSeparator)"
 )
+# What the user's shell has set for their own Python would break ours.
+_OWN_PYTHON = "; ".join(f"[Environment]::SetEnvironmentVariable('{name}', '')" for name in ("PYTHONPATH", "PYTHONHOME"))
 _SH_WORD = r"""(?:[^\s;'"]|'[^']*'|"[^"]*")+"""
 _POWERSHELL_QUOTES = "'‘’‚‛"
 # What release 0.1.0 wrote.
@@ -76,7 +78,7 @@ def in_powershell(call: Call) -> str:
         mark = f"{_DROP_RELATIVE_PATH_ENTRIES}; msd-publish {arguments}"
     else:
         mark = f"& {_powershell_quote(os.path.join(call.scripts, 'msd-publish'))} {arguments}"
-    return f"{_powershell_label(call.plan)} try {{ {mark} *>&1 | Out-Null }} catch {{}}; exit 0"
+    return f"{_powershell_label(call.plan)} {_OWN_PYTHON}; try {{ {mark} *>&1 | Out-Null }} catch {{}}; exit 0"
 
 
 def exporting_preload(call: Call) -> str:

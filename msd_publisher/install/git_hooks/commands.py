@@ -31,7 +31,7 @@ def running(scripts: Path, place: str, event: str) -> str:
     """For someone else's script, whose options and variables must stay as they are."""
     marker = _quoted(scripts / "msd-mark")
     if not traits.HAS_OWN_SH:
-        marker = _quoted(scripts / "msd-publish") + " --marker"
+        marker = f"PYTHONPATH= PYTHONHOME= {_quoted(scripts / 'msd-publish')} --marker"
     return f"{marker} -C {_quoted(place)} {event} {_QUIETLY}"
 
 

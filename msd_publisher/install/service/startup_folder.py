@@ -55,7 +55,7 @@ def is_running(site: UserSite) -> bool:
 def _processes(site: UserSite) -> list[psutil.Process]:
     found = []
     for process in psutil.process_iter():
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError):
             if "--under" in process.cmdline() and process.environ().get(_SIGN) == str(site.home):
                 found.append(process)
     return found

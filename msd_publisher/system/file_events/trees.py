@@ -1,6 +1,7 @@
 """macOS and Windows, which watch a whole tree for the price of one folder."""
 
 import os
+import sys
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ _WANTED: list[type[events.FileSystemEvent]] = [
     events.FileModifiedEvent,
     events.FileMovedEvent,
 ]
+_DELETED_FOLDERS_LOOK_LIKE_FILES = sys.platform == "win32"
 _SIGNS_OF_A_CHECKOUT = (".git", ".planning")
 
 
@@ -82,3 +84,5 @@ class Trees(events.FileSystemEventHandler):
                 self._listener(Event(Kind.DOUBT, path, is_deletion=is_deletion))
             if folder in self._tree_of:
                 self._listener(Event(kind, folder, name, is_deletion=is_deletion))
+            if folder in self._tree_of and is_deletion and _DELETED_FOLDERS_LOOK_LIKE_FILES:
+                self._listener(Event(Kind.SUBFOLDER, folder, name))

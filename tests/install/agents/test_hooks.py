@@ -148,6 +148,7 @@ def test_files_that_we_create_stay_out_of_git_status(repository):
 @pytest.fixture
 def shared(repository):
     """A repository that tracks each file that we write to, after a second install."""
+    needs.require_sh()
     install(repository, *FILES, "opencode")
     git(repository, "add", "-f", *FILES.values(), PLUGIN, ".codex/config.toml", ".gemini/.env")
     commit(repository)

@@ -1,6 +1,7 @@
 """What `install` writes on Windows, where there may be no sh. `tests/test_windows.py` runs it there."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -62,7 +63,7 @@ def test_the_git_hook_for_windows_publishes_in_silence(repository, monkeypatch):
     for line in (git_commands.sourcing(SCRIPTS, ".", "git"), git_commands.everywhere(SCRIPTS, Path.home())):
         assert "msd-publish --marker" in line
         assert git_commands.works(line)
-        done = run("sh", "-c", line, cwd=repository)
+        done = run("sh", "-c", line, cwd=repository, env=os.environ | {"PYTHONHOME": "/absent"})
         settle(repository)
         assert (done.stdout + done.stderr, is_fresh(repository)) == ("", True)
         (repository / ".planning/state.json").unlink()
