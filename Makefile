@@ -29,7 +29,7 @@ agents: $(TOOLS) ## run six real coding agents against a stand-in model (Linux; 
 	$(BIN)/pytest tests/agents/real_agents.py $(ARGS)
 
 wine: $(TOOLS) ## run the tests under Wine, which it sets up first (Debian or Ubuntu; needs micromamba)
-	PATH="$(abspath $(BIN)):$$PATH" tests/wine/run -m pytest -n 3 $(ARGS)
+	PATH="$(abspath $(BIN)):$$PATH" tests/wine/run -m pytest -n 2 $(ARGS)
 
 bench: $(TOOLS) ## run the benchmark, or some sections: ARGS=marker
 	$(BIN)/python -m bench $(ARGS)

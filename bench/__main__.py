@@ -60,7 +60,7 @@ def _install_package(source, folder):
     """The folder of the installed commands. An editable install could compile at every start."""
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, source)
     run(sys.executable, "-m", "venv", folder / "venv")
-    run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"))
+    run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"), "charset-normalizer")  # for the floor
     return folder / "venv/bin"
 
 

@@ -22,14 +22,15 @@ def publish(bench):
     """Publishing and reading.
 
     A cold publish follows an edit of the roadmap, and finds no `state.json`. "Its imports" is a Python that only
-    imports orjson, filelock, yaml, argparse and subprocess. A fresh file is one whose plan has not
-    changed for some seconds.
+    imports orjson, filelock, yaml, argparse and subprocess. A fresh file is one whose plan has not changed for some
+    seconds. The floor is a Python that only imports re, json and charset_normalizer, as any reading of a plan must.
     """
     edited = bench.project("edited")
     publish_at_rest(bench.project("fresh"))
     runners = {
         "host": bench.host_answer,
         "imports": ["python", "-c", "import orjson, filelock, yaml, argparse, subprocess"],
+        "floor": ["python", "-c", "import re, json, charset_normalizer"],
         "cold": publishing_anew(edited),
         "once": ["msd-publish", "--once"],
         "check": ["msd-publish", "--check"],
@@ -41,8 +42,9 @@ def publish(bench):
     bench.ratio("the same", times["cold"], "its imports", times["imports"], at_most=1.15)
     bench.ratio("`--once` on a fresh file", times["once"], "GSD", times["host"], faster=5)
     bench.ratio("`--check` on a fresh file", times["check"], "GSD", times["host"], faster=5)
-    bench.ratio("`--print`", times["print"], "GSD", times["host"], faster=3)
+    bench.ratio("`--print` on a fresh file", times["print"], "GSD", times["host"], faster=3)
     bench.ratio("`msd-state`", times["state"], "GSD", times["host"], faster=3)
+    bench.ratio("the floor", times["floor"], "GSD", times["host"], faster=1)
 
     (edited / ".planning/state.json").unlink()
     ours = probe("peak_memory", "msd-publish", edited)
@@ -53,7 +55,7 @@ def publish(bench):
 def line(bench):
     """The status line.
 
-    `msd-state line` on a fresh file.
+    `msd-state line` on a fresh file. The floor is a Python that imports re, as the script that pip writes does.
     """
     publish_at_rest(bench.project("project"))
 
@@ -61,6 +63,8 @@ def line(bench):
         times = race(bench.size(40), {"python": PYTHON, "line": ["msd-state", "line", *words]})
         bench.ratio(what, times["line"], "an empty Python", times["python"], at_most=2)
 
+    times = race(bench.size(40), {"python": PYTHON, "floor": ["python", "-c", "import re"]})
+    bench.ratio("the floor", times["floor"], "an empty Python", times["python"])
     measure("`msd-state line`")
     for fields in ("{version} {next}", "{step} {stage} {attention}"):
         measure(f"with `--format '{fields}'`", "--format", fields)

@@ -10,7 +10,7 @@ import psutil
 
 from bench.agents import installed_hook, payload
 from bench.measure import PYTHON, SH, probe, race, timed
-from bench.support import Watcher, commit, publish_at_rest, script, settle, wait_for, write
+from bench.support import Watcher, commit, git, publish_at_rest, script, settle, wait_for, write
 
 MARK = ["msd-mark"]
 
@@ -59,6 +59,7 @@ def _as_on_macos(folder):
 
 
 def _with_hanging_git(folder, project):
+    git(project, "update-index", "--index-version", "4")  # Only git can say what such an index holds.
     script(folder / "git", "trap '' TERM; sleep 600")
     environment = os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 

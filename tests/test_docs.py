@@ -55,7 +55,8 @@ def test_the_readers_for_contract_1_read_both_versions_and_refuse_another(exampl
     assert run(*command, program, file, check=False).returncode != 0
 
 
-def test_the_library_examples_run(example):
+def test_the_library_examples_run(example, monkeypatch):
+    monkeypatch.setenv("PYTHONUTF8", "1")
     assert (
         run(sys.executable, "-c", blocks(CHECKOUT / "docs/build-on-it.md", "python")[1]).stdout
         == "/gsd-execute-phase 4 0\nmarkdown missing v1.1 — Estuary\n"

@@ -29,12 +29,14 @@ def test_every_schema_has_types():
 
 
 @pytest.mark.parametrize("name", typescript.TYPE_NAMES)
+@needs.npm_registry
 def test_the_types_are_current(name):
     needs.program("npm")
     published = (typescript.SCHEMAS / f"{name}.d.ts").read_text(encoding="utf-8")
     assert published == typescript.declarations(name), "run: make types"
 
 
+@needs.npm_registry
 def test_the_types_take_real_output_and_refuse_a_wrong_key(project, tmp_path):
     needs.program("npm")
     shutil.copy(typescript.SCHEMAS / "overview.d.ts", tmp_path)
@@ -44,6 +46,7 @@ def test_the_types_take_real_output_and_refuse_a_wrong_key(project, tmp_path):
     assert re.findall(r"error TS\d+: (Property '\w+')?", errors) == ["Property 'comand'"]
 
 
+@needs.npm_registry
 def test_the_typescript_reader_follows_the_stream(project, tmp_path):
     needs.program("npm")
     compile_typescript(EXAMPLES / "follow.mts", tmp_path / "out")

@@ -165,9 +165,9 @@ def test_the_host_publishes_as_before_when_no_marker_can_be_left(host, project, 
 
 
 def test_a_host_without_the_private_export_is_left_alone(host, tmp_path):
-    main = write(tmp_path / "gsd-tools.cjs", "console.log('ran', process.title); process.exit(3)")
-    done = run("msd-run", host[0], main, check=False, env=os.environ | {"NODE_OPTIONS": "--title=kept"})
-    assert (done.returncode, done.stdout, done.stderr) == (3, "ran kept\n", "")
+    main = write(tmp_path / "gsd-tools.cjs", "console.log('ran', process.noDeprecation); process.exit(3)")
+    done = run("msd-run", host[0], main, check=False, env=os.environ | {"NODE_OPTIONS": "--no-deprecation"})
+    assert (done.returncode, done.stdout, done.stderr) == (3, "ran true\n", "")
 
 
 def test_the_watcher_restores_our_answer_after_the_hosts(host, project, watch):
@@ -232,7 +232,7 @@ def test_we_wait_while_a_live_host_holds_its_lock(project, monkeypatch, lock, fo
 
 
 def test_we_wait_neither_for_a_dead_host_nor_for_a_milestone_claim(project, monkeypatch):
-    dead = subprocess.Popen(["true"])
+    dead = subprocess.Popen([sys.executable, "-c", ""])
     dead.wait()
     write(project / ".planning/.lock", json.dumps({"pid": dead.pid}))
     write(project / ".planning/milestone.lock", json.dumps({"pid": os.getpid()}))

@@ -56,9 +56,8 @@ def in_powershell(line, *, input="", **options):
 
 @pytest.mark.parametrize("shell", [in_cmd, in_powershell])
 def test_every_command_starts_from_each_shell_and_the_marker_publishes(project, shell):
-    separator = " && " if shell is in_cmd else "; "
-    versions = shell(separator.join(f"{name} --version" for name in COMMANDS)).stdout
-    assert versions.split()[::2] == list(COMMANDS)
+    for name in COMMANDS:
+        assert shell(f"{name} --version").stdout == f"{name} {msd_publisher.__version__}\n"
     done = shell('msd-mark "a & b"', cwd=project)
     settle(project)
     assert (done.stdout + done.stderr, statuses(project)) == ("", OLD)
@@ -168,7 +167,7 @@ def test_a_folders_name_is_never_given_to_cmd_as_a_command(tmp_path):
 
 
 def test_a_git_at_work_in_the_project_is_seen(repository):
-    with subprocess.Popen(["git", "cat-file", "--batch"], cwd=repository, stdin=subprocess.PIPE):
+    with subprocess.Popen([shutil.which("git"), "cat-file", "--batch"], cwd=repository, stdin=subprocess.PIPE):
         probe = "from msd_publisher.system import processes; print(*(c.words[1] for c in processes.commands(('git',))))"
         assert "cat-file" in run(sys.executable, "-c", probe).stdout
 

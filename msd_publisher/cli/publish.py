@@ -5,6 +5,8 @@ Hooks start it after every tool call of an agent, so it imports only what the pa
 
 from __future__ import annotations
 
+import atexit
+import gc
 import sys
 
 
@@ -13,6 +15,7 @@ def main() -> int:
         case ["--serve", folder]:
             from msd_publisher.publisher.serve import serve
 
+            atexit.register(gc.freeze)  # Collecting garbage at exit is a tenth of a quiet marker's time.
             serve(folder)
             return 0
         case ["--marker", *words]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import time
 
 from msd_publisher.cli import console
 from msd_publisher.errors import Error
 from msd_publisher.snapshot import freshness
+from msd_publisher.system import clock
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots as planning_roots
 from msd_publisher.workspace.project import SNAPSHOT, Project
@@ -59,27 +61,40 @@ def _parse(words: list[str]) -> Namespace:
 def _run_in(place: str, options: Namespace) -> int:
     try:
         project = projects.find(place)
-        if _asks_only_for_fresh_files(options) and _say_if_fresh(project):
+        if _answer_from_stamps(project, options):
             return 0
         return _run(project, options)
     except Error as error:
         return console.report(PROGRAM, error)
 
 
-def _asks_only_for_fresh_files(options: Namespace) -> bool:
-    chooses = options.contract or options.project or options.workstream
-    return not (options.print or options.explain or options.pre_commit or chooses)
-
-
-def _say_if_fresh(project: Project) -> bool:
+def _answer_from_stamps(project: Project, options: Namespace) -> bool:
     """False when the plan must be read, or the background has left something to tell."""
+    chooses = options.contract or options.project or options.workstream
+    if chooses or options.explain or options.pre_commit:
+        return False
     glances = freshness.recall(project)
-    if not glances or any("untold" in texts for texts in glances.values()):
+    if not glances or _has_something_to_tell(project, glances):
         return False
-    if os.path.exists(project.runtime_file(FAILURE)):
-        return False
+    if options.print:
+        return _print_fresh_file(planning_roots.chosen(project), glances)
     for root, texts in glances.items():
         console.say(f"{console.shown(os.path.join(root, SNAPSHOT))} is fresh: {texts['summary']}")
+    return True
+
+
+def _has_something_to_tell(project: Project, glances: freshness.Glances) -> bool:
+    return any("untold" in texts for texts in glances.values()) or os.path.exists(project.runtime_file(FAILURE))
+
+
+def _print_fresh_file(root: str, glances: freshness.Glances) -> bool:
+    from msd_publisher.snapshot import contract
+    from msd_publisher.snapshot.stored import Stored
+
+    content = Stored(root).content
+    if root not in glances or content is None:
+        return False
+    console.say_json_bytes(contract.encode(content | {"updated_at": clock.timestamp(time.time())}))
     return True
 
 

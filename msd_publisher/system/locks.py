@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -40,10 +41,19 @@ def _open(path: str) -> int:
 
 
 def _lock(descriptor: int) -> bool:
-    # FileLock would create missing parents, and so conjure a deleted `.planning/`.
-    from filelock import lock_descriptor
+    if sys.platform == "win32":
+        # FileLock would create missing parents, and so conjure a deleted `.planning/`.
+        from filelock import lock_descriptor
 
-    return lock_descriptor(descriptor, blocking=False)
+        return lock_descriptor(descriptor, blocking=False)
+    # This is the call that filelock would make. Importing that takes a fifth of a cold publish.
+    import fcntl
+
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 @contextmanager

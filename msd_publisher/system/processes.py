@@ -35,7 +35,7 @@ class Command:
 
 
 def has_proc() -> bool:
-    return os.path.isdir(f"{PROC}/self/fd")
+    return sys.platform != "win32" and os.path.isdir(f"{PROC}/self/fd")
 
 
 def look_up(pid: int) -> Process | None:

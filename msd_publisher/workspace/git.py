@@ -53,7 +53,7 @@ class Questions:
         return len(self._answers) < MOST_CALLS
 
     def tracked_snapshots(self) -> frozenset[str] | None:
-        if self.index_stamp is None:
+        if self.repository is None or not self.repository.may_track(SNAPSHOT):
             return frozenset()
         return self._snapshots_in("ls-files", "-z")
 

@@ -10,6 +10,7 @@ from msd_publisher.system import files, paths
 _OPERATIONS = (
     "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "sequencer"
 )  # fmt: skip
+_UNCOMPRESSED_INDEX = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # versions 2 and 3
 
 
 class Repository:
@@ -31,6 +32,18 @@ class Repository:
     def may_have_stashes(self) -> bool:
         """A reftable does not show without git which refs it holds."""
         return any(os.path.exists(os.path.join(self.common, name)) for name in ("logs/refs/stash", "reftable"))
+
+    def may_track(self, name: str) -> bool:
+        """False when the index lacks a file's name, which spares a git call. Some kinds of index do not show that."""
+        try:
+            index = files.read(self.index)
+        except FileError:
+            return True
+        if index is None:
+            return False
+        is_split = any(entry.startswith("sharedindex.") for entry in files.names_in(self.folder))
+        spells_out_each_path = index.startswith(_UNCOMPRESSED_INDEX) and not is_split
+        return not spells_out_each_path or os.fsencode(name) in index
 
     @property
     def index(self) -> str:

@@ -129,7 +129,7 @@ def test_parallel_writers_lose_no_update(folder, loop):
     assert [path.name for path in folder.iterdir()] == ["busy.state.json"]
 
 
-KILLED = """import os, sys, filelock
+KILLED = """import os, sys
 from msd_publisher import loops
 loops.Store().load("old")
 left = int(sys.argv[1])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import sys
 import time
@@ -85,7 +86,9 @@ def test_an_upgrade_ends_the_shortcut(project, tmp_path):
     installed = shutil.copytree(Path(msd_publisher.__file__).parent, tmp_path / "site/msd_publisher")
 
     def reads_the_plan():
-        probe = "import sys; from msd_publisher.cli.publish import main; main(); print('filelock' in sys.modules)"
+        probe = (
+            "import sys; from msd_publisher.cli.publish import main; main(); print('charset_normalizer' in sys.modules)"
+        )
         return "True" in run(sys.executable, "-c", probe, project, cwd=installed.parent).stdout
 
     assert [reads_the_plan(), reads_the_plan()] == [True, False]
@@ -122,6 +125,19 @@ def test_with_no_change_no_library_is_loaded(repository, words):
     heavy = {"orjson", "filelock", "yaml", "charset_normalizer", "psutil", "json", "msd_publisher.plan"}
     assert heavy.isdisjoint(done.stderr.split())
     assert done.stdout == ("" if words == ["--serve"] else first.replace("written", "is fresh"))
+
+
+def test_print_gives_the_same_from_a_fresh_file_as_from_the_plan(project):
+    def printed():
+        probe = "import sys; from msd_publisher.cli.publish import main; main(); print(*sys.modules, file=sys.stderr)"
+        done = run(sys.executable, "-c", probe, "--print", project)
+        return re.sub(r'"updated_at": ".*"', "", done.stdout), "msd_publisher.plan" in done.stderr.split()
+
+    text, has_read_the_plan = printed()
+    run("msd-publish", project)
+    assert (has_read_the_plan, printed()) == (True, (text, False))
+    edit_keeping_size_and_mtime(project)
+    assert printed() == (text.replace("Step 2", "Stop 2"), True)
 
 
 def test_a_record_that_is_cut_short_is_no_record(project):

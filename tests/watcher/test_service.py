@@ -9,13 +9,12 @@ import threading
 import time
 from contextlib import ExitStack, closing
 
-import filelock
 import pytest
 
 from msd_publisher.marker import liveness
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.publisher import activity, background, settling
-from msd_publisher.system import descriptors
+from msd_publisher.system import descriptors, locks
 from msd_publisher.system.file_events.trees import Trees
 from msd_publisher.watcher import loop, pacing, removal, tenant
 from msd_publisher.workspace.project import Project
@@ -132,11 +131,12 @@ def test_out_of_descriptors_it_publishes_without_answering_markers(tmp_path, ste
     assert (watcher_of(first), watcher_of(second)) == (os.getpid(), None)
 
 
+@needs.proc
 def test_it_publishes_where_there_are_no_locks(project, stepped, monkeypatch):
     def no_locks(*_, **__):
         raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
 
-    monkeypatch.setattr(filelock, "lock_descriptor", no_locks)
+    monkeypatch.setattr(locks, "_lock", no_locks)
     watcher = stepped(project)
     finish_phase(project, "Complete")
     watcher.until(lambda: len(statuses(project)) == 3)

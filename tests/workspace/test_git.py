@@ -63,6 +63,7 @@ def test_our_own_files_never_make_the_tree_dirty(waiting):
 def test_git_is_asked_at_most_three_times_and_only_when_it_matters(waiting, tmp_path):
     calls = tmp_path / "calls"
     counting = with_git(tmp_path / "bin", f'echo "$2" >>{calls}')
+    git(waiting, "update-index", "--index-version", "4")  # Only git can say what such an index holds.
     write(waiting / ".planning/workstreams/deck/ROADMAP.md", "- [x] Phase 1: A")
     run("msd-publish", waiting, env=counting)
     assert sorted(calls.read_text().split()) == ["config", "ls-files", "status"]
@@ -106,6 +107,7 @@ def test_nothing_that_the_repository_configures_is_run_and_the_index_stays(waiti
 
 
 def test_a_hanging_git_is_killed_with_its_children_and_the_phases_still_arrive(waiting, tmp_path):
+    git(waiting, "update-index", "--index-version", "4")
     hanging = with_git(tmp_path / "bin", f"trap '' TERM; sleep 600 & echo $! >{tmp_path}/pid; wait")
     run("msd-mark", cwd=waiting, env=hanging)
     assert published(waiting) is None  # The marker is back while git still hangs.
@@ -121,6 +123,7 @@ def test_a_hanging_git_is_killed_with_its_children_and_the_phases_still_arrive(w
 
 
 def test_a_missing_git_is_named(repository):
+    write(repository / ".planning/STATE.md", state("ready"))
     done = run("msd-publish", repository, env=os.environ | {"PATH": sysconfig.get_path("scripts")})
     assert "git was not found" in done.stderr
     assert statuses(repository) == ["complete", "in_progress"]
@@ -206,6 +209,13 @@ def test_a_checkout_that_starts_to_track_the_file_leaves_a_clean_tree(tracked, t
     assert watcher.stop() == 0
     settle(tracked)
     assert git(tracked, "status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("kind", ["--index-version=2", "--index-version=4", "--split-index"])
+def test_a_tracked_file_is_found_in_each_kind_of_index(tracked, kind):
+    git(tracked, "add", write(tracked / ".planning/state.js", ""))  # Version 4 stores only what follows this.
+    git(tracked, "update-index", *kind.split("="))
+    assert msd_publisher.inspect(tracked).file.tracked
 
 
 def test_a_tracked_file_is_never_rewritten_for_its_timestamp(tracked):
