@@ -37,6 +37,11 @@ def git_at_work(repository: Repository) -> bool:
     return bool(subcommands)
 
 
+def stash_at_work(repository: Repository) -> bool:
+    """`git stash --all` saves our file and then deletes it. One that we wrote in between would fail the pop."""
+    return "stash" in _git_subcommands(repository)
+
+
 def git_may_be_writing_files(repository: Repository) -> bool:
     """A checkout holds the index's lock while it writes. So does `git commit -a`, which writes none."""
     if not os.path.exists(repository.index + ".lock"):

@@ -43,6 +43,7 @@ class GitView(Protocol):
     def command_is_under_way(self) -> bool: ...
     def hook_runner_is_at_work(self) -> bool: ...
     def may_be_starting_to_track(self) -> bool: ...
+    def may_be_stashing_the_file(self) -> bool: ...
 
 
 def decide(file: StoredFile, git: GitView, request: Request) -> Decision:
@@ -87,6 +88,6 @@ def _for_untracked_file(file: StoredFile, git: GitView) -> Decision:
             return Decision.WAIT
         if stashed:
             return Decision.HOLD_STASHED
-    if git.may_be_starting_to_track():
+    if git.may_be_stashing_the_file() or git.may_be_starting_to_track():
         return Decision.WAIT
     return Decision.WRITE

@@ -1,5 +1,6 @@
 """Deciding for one planning root, and carrying that out."""
 
+import os
 import time
 
 from msd_publisher.errors import Error, ForeignFileError
@@ -35,7 +36,7 @@ def settle(context: Context, built: Built, request: Request) -> Outcome:
             return outcome("failed", _refusal(built.stored))
         case Decision.REFUSE_UNKNOWN:
             return outcome("failed", tracking.unknown_notice(context, path))
-    if built.inputs_changed():  # The last look before the rename.
+    if built.inputs_changed() or (request.background and _was_just_taken_away(built.stored)):  # the last look
         return outcome("busy")
     try:
         return outcome("written", backup=writing.write(context.project, built))
@@ -65,6 +66,11 @@ def _is_older_than_an_input(context: Context, built: Built) -> bool:
     inputs = built.ledger.file_stamps().items()
     stamps = (stamp for path, stamp in inputs if stamp and paths.is_inside(path, context.project.planning))
     return any(built.stored.predates(stamp) and clock.of_file(stamp) <= now for stamp in stamps)
+
+
+def _was_just_taken_away(stored: Stored) -> bool:
+    """It may be in a stash by now, which the decision did not know."""
+    return stored.exists and not os.path.lexists(stored.path)
 
 
 def _refusal(stored: Stored) -> Error:

@@ -18,7 +18,8 @@ class OutsideGit:
         return False
 
     has_stashed_the_file = plan_has_uncommitted_changes = is_in_operation = tracks_the_file
-    command_is_under_way = hook_runner_is_at_work = may_be_starting_to_track = tracks_the_file
+    command_is_under_way = hook_runner_is_at_work = tracks_the_file
+    may_be_starting_to_track = may_be_stashing_the_file = tracks_the_file
 
 
 class InsideGit:
@@ -54,9 +55,13 @@ class InsideGit:
         return activity.git_at_work(self._repository)
 
     def hook_runner_is_at_work(self) -> bool:
-        if self._hurried and not activity.git_was_just_used(self._repository):
-            return False
-        return activity.runner_at_work(self._repository)
+        return self._is_worth_a_look_at_processes() and activity.runner_at_work(self._repository)
+
+    def may_be_stashing_the_file(self) -> bool:
+        return self._is_worth_a_look_at_processes() and activity.stash_at_work(self._repository)
+
+    def _is_worth_a_look_at_processes(self) -> bool:
+        return not self._hurried or activity.git_was_just_used(self._repository)
 
     def may_be_starting_to_track(self) -> bool:
         """A checkout writes its files before its index."""

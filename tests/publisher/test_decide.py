@@ -32,6 +32,7 @@ TABLE = {
     "untracked, during a rebase": (STALE, {"is_in_operation": True}, BACKGROUND, Decision.WRITE),
     "untracked, during a checkout": (STALE, {"may_be_starting_to_track": True}, BACKGROUND, Decision.WAIT),
     "untracked, in a stash": (MISSING, {"has_stashed_the_file": True}, BACKGROUND, Decision.HOLD_STASHED),
+    "untracked, during a stash": (STALE, {"may_be_stashing_the_file": True}, BACKGROUND, Decision.WAIT),
     "in a stash, but also there": (STALE, {"has_stashed_the_file": True}, BACKGROUND, Decision.WRITE),
     "in a stash, and asked for": (MISSING, {"has_stashed_the_file": True}, FOREGROUND, Decision.WRITE),
     "no call left for the stash": (MISSING, {"has_stashed_the_file": None}, BACKGROUND, Decision.WAIT),

@@ -12,7 +12,11 @@ import pytest
 
 import msd_publisher
 from msd_publisher.marker import liveness
+from msd_publisher.publisher import one_root
+from msd_publisher.publisher.decide import Request, decide
+from msd_publisher.publisher.publish import publish
 from msd_publisher.system import locks
+from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import (
     commit,
@@ -68,6 +72,22 @@ def test_a_stash_of_all_files_can_be_popped(repository):
         git(repository, "stash", "pop")
         mark(repository)
     assert (statuses(repository), is_fresh(repository)) == (NEW, True)
+
+
+def test_a_file_that_is_stashed_between_the_decision_and_the_write_stays_away(repository, monkeypatch):
+    mark(repository)
+    finish_phase(repository)
+    commit(repository)
+
+    def decide_and_stash(*facts):
+        decision = decide(*facts)
+        git(repository, "stash", "--all")
+        return decision
+
+    monkeypatch.setattr(one_root, "decide", decide_and_stash)
+    publish(Project(str(repository)), Request(background=True, patient=False), "test")
+    git(repository, "stash", "pop")
+    assert statuses(repository) == OLD
 
 
 def test_the_file_returns_when_that_stash_is_dropped_and_other_work_trees_get_theirs(repository, tmp_path):
