@@ -105,6 +105,11 @@ def make_project(folder, *, repository=False, status="executing"):
     return folder
 
 
+def remove_folder(folder):
+    """Under Wine a deleted file stays in its folder for as long as someone reads it."""
+    wait_for(lambda: shutil.rmtree(folder, ignore_errors=needs.WINE) or not folder.exists())
+
+
 def commit(folder, message="work"):
     git(folder, "add", "-A")
     git(folder, "commit", "-q", "--allow-empty", "-m", message)

@@ -1,5 +1,4 @@
 import os
-import shutil
 import signal
 import subprocess
 
@@ -7,7 +6,19 @@ import pytest
 
 from tests import needs
 from tests.cli.following import Follower
-from tests.support import files_in, finish_phase, git, make_project, roadmap, run, schema, state, wait_for, write
+from tests.support import (
+    files_in,
+    finish_phase,
+    git,
+    make_project,
+    remove_folder,
+    roadmap,
+    run,
+    schema,
+    state,
+    wait_for,
+    write,
+)
 
 FOLLOW = ("msd-state", "--json", "--follow")
 
@@ -52,7 +63,7 @@ def test_projects_come_and_go(tmp_path):
         assert follower.answer() == []
         make_project(tmp_path / "ferry").rename(code / "ferry")
         assert follower.answer()[0]["path"] == str(code / "ferry")
-        shutil.rmtree(code / "ferry")
+        remove_folder(code / "ferry")
         follower.answer(lambda overviews: overviews == [])
 
 

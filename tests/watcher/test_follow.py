@@ -1,7 +1,6 @@
 """The following engine, on real files and events."""
 
 import os
-import shutil
 from contextlib import ExitStack
 
 import pytest
@@ -15,7 +14,7 @@ from msd_publisher.watcher.loop import Options
 from msd_publisher.watcher.outline import note_folder
 from msd_publisher.workspace.project import Project
 from tests import needs
-from tests.support import files_in, git, make_project, wait_for, write
+from tests.support import files_in, git, make_project, remove_folder, wait_for, write
 from tests.watcher.support import Exhausted
 
 
@@ -113,7 +112,7 @@ def test_projects_and_worktrees_come_and_go(repository, tmp_path, view, source):
     git(repository, "worktree", "remove", ".claude/worktrees/x")
     renamed = late.rename(tmp_path / "renamed")
     following.until_projects(repository, renamed)
-    wait_for(lambda: shutil.rmtree(renamed, ignore_errors=True) or not renamed.exists())
+    remove_folder(renamed)
     following.until_projects(repository)
 
 
