@@ -57,6 +57,7 @@ class Observer:
         self._ledger.absorb(built.ledger)
         self.warnings += built.failures + built.warnings + shared_warnings(context)
         self.volatile |= built.volatile
+        self._ledger.is_in_doubt |= context.git.refs_have_moved_since_status()
         return overview
 
 

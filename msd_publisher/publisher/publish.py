@@ -37,6 +37,8 @@ def publish(project: Project, request: Request, cause: str) -> Report:
             report = _still_moving(report, request)
     if not report.put_off:
         _log(project, report, request, cause)
+    if request.background and questions.refs_have_moved_since_status():
+        return report._replace(put_off=True)
     return report
 
 

@@ -45,7 +45,7 @@ class Report(NamedTuple):
     warnings: list[Error]
     removed: list[str]  # snapshots of planning roots that have gone
     excluded: bool = False  # `info/exclude` has gained a line that no person was told of yet
-    put_off: bool = False  # The plan is in flux, so nothing was decided.
+    put_off: bool = False  # The plan or a branch is in flux, so this is not the last word.
 
     def is_busy(self) -> bool:
         return self.put_off or any(outcome.is_worth_another_try() for outcome in self.outcomes)

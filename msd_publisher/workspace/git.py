@@ -5,6 +5,7 @@ No call takes `index.lock` or fires a hook, and each may fail.
 
 import os
 import re
+import time
 from typing import NamedTuple
 
 from msd_publisher.system import files, programs
@@ -16,6 +17,7 @@ from msd_publisher.workspace.repository import Repository
 
 TIMEOUT = 2.0
 MOST_CALLS = 3
+_TICK = 20 * 10**6  # nanoseconds by which a file system's clock may lag
 _OUR_FILE = r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)"
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 # Looking into a submodule would run its own filters.
@@ -48,6 +50,7 @@ class Questions:
         self.index_stamp = self.repository and files.stamp(self.repository.index)  # from before any answer
         self._answers: dict[str, list[str]] = {}
         self._status: Status | None = None
+        self._status_asked_at = 0  # nanoseconds
 
     def has_calls_left(self) -> bool:
         return len(self._answers) < MOST_CALLS
@@ -80,10 +83,19 @@ class Questions:
 
     def status(self) -> Status | None:
         if self._status is None and (filters := self.filters()) is not None:
+            self._status_asked_at = time.time_ns()
             entries = self._ask(*_STATUS, filters=filters)
             if entries is not None:
                 self._status = _parse_status(entries)
         return self._status
+
+    def refs_have_moved_since_status(self) -> bool:
+        """A ledger that noted them only afterwards holds, though the answer may be out of date."""
+        if self.repository is None or self._status is None:
+            return False
+        stamps = filter(None, map(files.stamp, _ref_files(self.repository, self._status.branches)))
+        since, now = self._status_asked_at - _TICK, time.time_ns() + _TICK
+        return any(since <= files.changed_at(stamp) <= now for stamp in stamps)
 
     def follow_refs(self, ledger: Ledger) -> bool:
         """Note the files that say whether commits are unpushed. True if the ledger then shows each change that matters.

@@ -42,6 +42,7 @@ class Entry:
 class Ledger:
     def __init__(self) -> None:
         self.entries: dict[tuple[str, str], Entry] = {}  # by kind, and path or name
+        self.is_in_doubt = False  # Something changed between its use and its entry.
 
     def read(self, path: str, limit: int = files.LIMIT) -> bytes | None:
         """The bytes of a regular file, or None when there is none. Raises FileError."""
@@ -97,7 +98,8 @@ class Ledger:
         return {name: entry.stamp for (kind, name), entry in self.entries.items() if kind == FILE}
 
     def has_changed(self) -> bool:
-        return not all(_still_holds(kind, name, entry) for (kind, name), entry in self.entries.items())
+        holds = (_still_holds(kind, name, entry) for (kind, name), entry in self.entries.items())
+        return self.is_in_doubt or not all(holds)
 
     def has_lost_something(self) -> bool:
         """Whether a file or folder that was there is gone."""

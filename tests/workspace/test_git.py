@@ -5,8 +5,13 @@ import sysconfig
 import pytest
 
 import msd_publisher
+from msd_publisher.overview.observer import Observer
+from msd_publisher.publisher.decide import Request
+from msd_publisher.publisher.publish import publish
 from msd_publisher.system import processes
 from msd_publisher.workspace.git_environment import plain_environment
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import (
     commit,
@@ -72,6 +77,19 @@ def test_git_is_asked_at_most_three_times_and_only_when_it_matters(waiting, tmp_
     write(waiting / ".planning/STATE.md", state("executing"))
     run("msd-publish", waiting, env=counting)
     assert not calls.exists()
+
+
+@pytest.mark.parametrize("looker", ["publisher", "follower"])
+def test_a_branch_that_moves_just_after_gits_status_calls_for_another_look(waiting, tmp_path, monkeypatch, looker):
+    real = shutil.which("git")
+    moving = with_git(tmp_path / "bin", f'[ "$2" != status ] || {{ {real} "$@"; exec {real} reset --soft HEAD~; }}')
+    monkeypatch.setenv("PATH", moving["PATH"])
+    project, ledger = Project(str(waiting)), Ledger()
+    if looker == "publisher":
+        assert publish(project, Request(background=True, patient=False), "test").is_busy()
+    else:
+        assert Observer(project, ledger).chosen_root(None, None)["next"]["command"].endswith("ship")
+        assert ledger.has_changed()
 
 
 def test_a_hooks_variables_do_not_reach_git(waiting, tmp_path):
