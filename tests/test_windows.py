@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from pathlib import Path
 
@@ -48,10 +49,15 @@ def in_cmd(line, **options):
 
 
 def in_powershell(line, *, input="", **options):
-    """Under Wine it does nothing without a console."""
+    """Under Wine it does nothing without a console, and starts a helper of Wine's that would keep a pipe open."""
     shell = shutil.which("powershell") if not needs.WINE else None
     words = [shell or needs.program("pwsh"), "-NoProfile", "-NonInteractive", "-Command", line]
-    return run(*words, input=input, creationflags=subprocess.CREATE_NO_WINDOW, **options)
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
+        hidden = subprocess.CREATE_NO_WINDOW
+        streams = {"input": input.encode(), "stdout": output, "stderr": output}
+        subprocess.run(words, creationflags=hidden, check=True, timeout=120, **streams, **options)
+        output.seek(0)
+        return subprocess.CompletedProcess(words, 0, stdout=output.read(), stderr="")
 
 
 @pytest.mark.parametrize("shell", [in_cmd, in_powershell])

@@ -6,10 +6,14 @@ import signal
 import sys
 from contextlib import suppress
 
+from msd_publisher.system import processes
+
 
 def first_environment() -> dict[str, str]:
     """The environment as we got it: in the C locale, Python adds LC_CTYPE to its own."""
-    with suppress(OSError), open("/proc/self/environ", "rb") as file:
+    if not processes.has_proc():
+        return dict(os.environ)
+    with suppress(OSError), open(f"{processes.PROC}/self/environ", "rb") as file:
         entries = (os.fsdecode(entry).partition("=") for entry in file.read().split(b"\0"))
         return {name: value for name, equals, value in entries if name and equals}
     return dict(os.environ)

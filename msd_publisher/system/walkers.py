@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from msd_publisher.system import files
 from msd_publisher.system.paths import is_inside
-
-_PROC = "/proc"
+from msd_publisher.system.processes import PROC, has_proc
 
 
 class Walker(NamedTuple):
@@ -25,12 +24,14 @@ class Walker(NamedTuple):
 
 def inside(folders: list[str]) -> frozenset[Walker]:
     """Other processes that have one of these folders open, or one below them."""
-    pids = {int(name) for name in files.names_in(_PROC) if name.isdecimal()} - {os.getpid()}
+    if not has_proc():
+        return frozenset()
+    pids = {int(name) for name in files.names_in(PROC) if name.isdecimal()} - {os.getpid()}
     return frozenset(walker for pid in pids for walker in _walks_of(pid, folders))
 
 
 def _walks_of(pid: int, folders: list[str]) -> Iterator[Walker]:
-    descriptors = f"{_PROC}/{pid}/fd"
+    descriptors = f"{PROC}/{pid}/fd"
     for descriptor in files.names_in(descriptors):
         with suppress(OSError):
             target = os.readlink(f"{descriptors}/{descriptor}")
@@ -42,5 +43,5 @@ def _walks_of(pid: int, folders: list[str]) -> Iterator[Walker]:
 
 
 def _is_asleep(pid: int) -> bool:
-    _, _, after_name = Path(f"{_PROC}/{pid}/stat").read_bytes().rpartition(b") ")
+    _, _, after_name = Path(f"{PROC}/{pid}/stat").read_bytes().rpartition(b") ")
     return after_name.startswith(b"S")
