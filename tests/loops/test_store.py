@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -129,7 +130,7 @@ def test_parallel_writers_lose_no_update(folder, loop):
     assert [path.name for path in folder.iterdir()] == ["busy.state.json"]
 
 
-KILLED = """import os, sys
+KILLED = """import os, sys, filelock
 from msd_publisher import loops
 loops.Store().load("old")
 left = int(sys.argv[1])
@@ -166,13 +167,13 @@ def test_the_three_plan_folders(tmp_path, loop, monkeypatch):
     loop("init", "local", "--goal", "g")
     loop("init", "theirs", "--goal", "g", status=1)
     assert [found["path"] for found in loop("list")["loops"]] == [
-        f"{tmp_path}/ours/.pi/plans/local.state.json",
-        f"{tmp_path}/home/.claude/plans/ours.state.json",
+        str(tmp_path / "ours/.pi/plans/local.state.json"),
+        str(tmp_path / "home/.claude/plans/ours.state.json"),
     ]
     assert len(loop("list", "--all")["loops"]) == 3
     write(tmp_path / "ours/.codex/loop/local.state.json", PLAN)
     message = loop("show", "local", status=1)["error"]["message"]
-    assert ".codex/loop" in message and ".pi/plans" in message
+    assert f".codex{os.sep}loop" in message and f".pi{os.sep}plans" in message
 
 
 @needs.links
