@@ -136,7 +136,8 @@ loops.Store().load("old")
 left = int(sys.argv[1])
 def count(frame, event, function):
     global left
-    if event == "c_return" and getattr(function, "__name__", "") in sys.argv[2:] and not (left := left - 1):
+    is_a_system_call = event == "c_return" and function.__name__ in sys.argv[2:] and type(function.__self__) is not str
+    if is_a_system_call and not (left := left - 1):
         os.kill(os.getpid(), 9)
 sys.setprofile(count)
 loops.Store().update("old", lambda state: loops.add_task(state, "T1"))"""
