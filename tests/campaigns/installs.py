@@ -22,7 +22,7 @@ def with_plugins(folder, plugins):
     packages, commands = Path(paths["purelib"]), Path(paths["scripts"])
 
     # On a full disk Python may cache a module's bytecode cut short, which would break the first install too.
-    compileall.compile_dir(Path(msd_publisher.__file__).parent, quiet=True)
+    compileall.compile_dir(Path(msd_publisher.__file__).parent, quiet=2)  # Worlds race to do it.
     start_up = [
         "import sys; sys.dont_write_bytecode = True",
         f"import site; site.addsitedir({sysconfig.get_path('purelib')!r})",

@@ -43,6 +43,7 @@ TABLE = {
     "tracked, with an edited plan": (STALE, EDITED, BACKGROUND, Decision.WRITE),
     "tracked, during a rebase": (STALE, EDITED | {"is_in_operation": True}, BACKGROUND, Decision.HOLD_TRACKED),
     "tracked, beside a git command": (STALE, EDITED | {"command_is_under_way": True}, BACKGROUND, Decision.WAIT),
+    "tracked, clean, beside git": (STALE, TRACKED | {"command_is_under_way": True}, BACKGROUND, Decision.WAIT),
     "tracked on purpose": (STALE, TRACKED, Request(formatter=True), Decision.WRITE),
     "about to be tracked on purpose": (BEHIND, {}, Request(formatter=True), Decision.LEAVE),
     "git is silent": (STALE, {"tracks_the_file": None}, BACKGROUND, Decision.REFUSE_UNKNOWN),
@@ -63,7 +64,8 @@ def test_a_fresh_file_costs_git_no_question():
     assert (decide(FRESH, git, BACKGROUND), git.asked) == (Decision.LEAVE, [])
 
 
-def test_a_command_that_starts_during_the_status_is_waited_for():
+@pytest.mark.parametrize("what_starts", ["command_is_under_way", "is_in_operation"])
+def test_a_command_that_starts_during_the_status_is_waited_for(what_starts):
     git = Git(**TRACKED)
-    git.plan_has_uncommitted_changes = lambda: git.facts.setdefault("command_is_under_way", True)
+    git.plan_has_uncommitted_changes = lambda: git.facts.setdefault(what_starts, True)
     assert decide(STALE, git, BACKGROUND) == Decision.WAIT
