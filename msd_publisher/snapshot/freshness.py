@@ -67,8 +67,10 @@ def save(project: Project, ledger: Ledger, glances: Glances) -> None:
     fields = [_writer(project), str(time.time_ns()), str(len(rows))]
     fields += [field for row in rows for field in row]
     fields += [*ledger.to_fields(), _END]
+    data = "\0".join(fields).encode(errors="surrogatepass")
+    if project.has_lost_its_work_tree():
+        return
     with suppress(FileError):
-        data = "\0".join(fields).encode(errors="surrogatepass")
         files.write_atomic(project.runtime_file(_NAME), data, via=project.temporary)
 
 

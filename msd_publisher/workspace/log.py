@@ -14,6 +14,8 @@ _LONGEST_LINE = 2000
 
 def add(project: Project, line: str) -> None:
     """Add a line. A full log becomes `log.1`, so the two stay bounded."""
+    if project.has_lost_its_work_tree():
+        return
     path = project.runtime_file("log")
     text = "".join(char if char.isprintable() else "?" for char in line[:_LONGEST_LINE])
     with suppress(OSError):

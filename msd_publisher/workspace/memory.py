@@ -66,6 +66,8 @@ def _load(path: str) -> dict[str, Any]:
 
 
 def _store(project: Project, name: str, data: bytes) -> bool:
+    if project.has_lost_its_work_tree():
+        return False
     try:
         files.write_atomic(project.runtime_file(name), data, via=project.temporary)
     except FileError:

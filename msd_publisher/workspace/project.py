@@ -46,6 +46,10 @@ class Project:
     def runtime_file(self, name: str) -> str:
         return os.path.join(self.runtime, name)
 
+    def has_lost_its_work_tree(self) -> bool:
+        """`git worktree prune` comes next, and fails on any file that we add to the runtime folder."""
+        return self.repository is not None and not os.path.isdir(self.repository.top)
+
     def has_plan(self) -> bool:
         """Our own files do not count: they outlive a checkout that removes the plan."""
         return os.path.isfile(os.path.join(self.planning, DOCUMENTS[0])) or _holds_plan(self.planning)

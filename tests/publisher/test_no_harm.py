@@ -12,9 +12,10 @@ import pytest
 
 import msd_publisher
 from msd_publisher.marker import liveness
-from msd_publisher.publisher import one_root
+from msd_publisher.publisher import one_root, record
 from msd_publisher.publisher.decide import Request, decide
 from msd_publisher.publisher.publish import publish
+from msd_publisher.publisher.record import keep
 from msd_publisher.system import locks
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -173,6 +174,22 @@ def test_a_work_tree_can_be_removed_at_each_stage_of_its_first_publish(large, tm
         run(*remover, linked, cwd=large)
         settle(tmp_path)
         assert not linked.exists()
+
+
+def test_a_publish_that_outlives_its_work_tree_adds_nothing_for_prune_to_meet(repository, tmp_path, monkeypatch):
+    linked = tmp_path / "linked"
+    git(repository, "worktree", "add", "-q", "--detach", linked)
+    project = Project(str(linked))
+    project.prepare()
+    monkeypatch.setenv("MSD_GIT_EXCLUDE", "false")
+
+    def remove_and_keep(*what):
+        shutil.rmtree(linked)
+        keep(*what)
+
+    monkeypatch.setattr(record, "keep", remove_and_keep)
+    publish(project, Request(background=True, patient=False), "test")
+    assert set(os.listdir(project.runtime)) <= {"lock"}
 
 
 def test_an_edit_is_published_while_a_commit_waits_for_its_message(repository, tmp_path):
