@@ -78,7 +78,7 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Repo
 
     outcomes = [one_root.settle(context, built, request) for built in builds]
     created = [each.built for each in outcomes if each.result == "written" and not each.built.stored.exists]
-    if request.background and writing.take_back_if_plan_goes(created):
+    if request.background and writing.take_back_if_plan_goes(project, created):
         return Report(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
     leftovers.remove(context, gone)
 

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 
 from msd_publisher.errors import FileError, InUseError
+from msd_publisher.publisher import activity
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
 from msd_publisher.system import files
@@ -43,13 +44,22 @@ def _replace(project: Project, path: str, data: bytes, *, mode: int) -> None:
         files.write_atomic(path, data, mode=mode)
 
 
-def take_back_if_plan_goes(created: list[Built]) -> bool:
-    """A remover that listed the folder an instant before we wrote knows nothing of our file, and would fail on it."""
+def take_back_if_plan_goes(project: Project, created: list[Built]) -> bool:
+    """A remover that listed the folder an instant before we wrote knows nothing of our file, and would fail on it.
+
+    One that starts with the git folder would likewise fail on the records that we are about to save there.
+    """
+    if not created or not (_is_soon_lost(created) or activity.removal_under_way(project)):
+        return False
+    for built in created:
+        files.remove(built.stored.path)
+    return True
+
+
+def _is_soon_lost(created: list[Built]) -> bool:
     deadline = time.monotonic() + _SECOND_THOUGHTS
-    while created and time.monotonic() < deadline:
+    while time.monotonic() < deadline:
         if any(built.ledger.has_lost_something() for built in created):
-            for built in created:
-                files.remove(built.stored.path)
             return True
         time.sleep(0.001)
     return False

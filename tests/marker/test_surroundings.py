@@ -57,13 +57,20 @@ def test_a_relative_entry_of_path_runs_nothing_of_the_repositorys(repository, tm
     for name in ("setsid", "mkdir", "rm", "ps", "dd", "cat", "git", "msd-publish"):
         script(repository / name, f"echo {name} >>{tmp_path}/ran")
     hostile = os.environ | {"PATH": f"{entry}:{os.environ['PATH']}"}
-    for command in ([shutil.which("msd-mark")], ["/bin/sh", as_on_macos]):
-        run(*command, "--agent", cwd=repository, env=hostile, input='{"cwd": ".planning"}')
+    commands = ([shutil.which("msd-mark")], ["/bin/sh", as_on_macos])
+    for command in commands:
+        run(*command, cwd=repository, env=hostile)
         settle(repository)
         os.mkfifo(runtime(repository) / "dirty")
         write(runtime(repository) / "alive", f"{os.getpid()} 9\n")
         run(*command, cwd=repository, env=hostile)
         settle(repository)
+    other = make_project(tmp_path / "other")
+    for command in commands:  # These read the payload in the background, and only that leads to the other project.
+        run(*command, "--agent", cwd=repository, env=hostile, input=json.dumps({"cwd": f"{other}/.planning"}))
+        wait_for(lambda: published(other))
+        settle(other)
+        (other / ".planning/state.json").unlink()
     assert (statuses(repository), (tmp_path / "ran").exists()) == (OLD, False)
 
 

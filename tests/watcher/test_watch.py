@@ -299,6 +299,8 @@ def test_a_process_that_is_still_awaited_is_handed_to_a_publisher(project, watch
 
 def test_a_hanging_git_and_a_broken_project_delay_no_other(project, tmp_path, watch):
     slow = [make_project(tmp_path / f"slow{number}", repository=True) for number in range(5)]
+    for repository in slow:
+        git(repository, "update-index", "--index-version", "4")  # Only git can say what such an index holds.
     broken = make_project(tmp_path / "broken")
     write(broken / ".planning/publisher.json", "{")
     patient = patched("from msd_publisher.workspace import git\ngit.TIMEOUT = 3600")
