@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from msd_publisher.advice import routes, steps
 from msd_publisher.advice.attention import attention
-from msd_publisher.advice.course import listed
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Advice, Concern, Progress, Stage, Step, StepAction, Tree
+from msd_publisher.advice.model import Advice, Concern, Progress, Step, StepAction, Tree
 from msd_publisher.advice.pauses import current_pause
 from msd_publisher.advice.place import Place, find_place
 from msd_publisher.advice.steps import Choice
@@ -52,11 +51,6 @@ def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
 
 def without_project(prefix: str) -> Advice:
     return Advice(step=_step(steps.NO_PROJECT, None, prefix), verdict=routes.verdict(steps.NO_PROJECT, {}, prefix))
-
-
-def stages(facts: Facts) -> tuple[Stage | None, ...]:
-    """The stage of each phase of the plan. Unlike the advice, this reads every folder."""
-    return tuple(leg.stage() for leg in listed(facts))
 
 
 def _step(choice: Choice, phase: str | None, prefix: str) -> Step:

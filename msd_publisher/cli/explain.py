@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from msd_publisher.advice.model import Evidence
 from msd_publisher.cli import console
-from msd_publisher.overview import Facts, facts
+from msd_publisher.overview import Facts
 from msd_publisher.plan.model import Source
 from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import describe, digest
 from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
@@ -39,10 +40,10 @@ def _explanation(context: Context, root: str) -> Facts:
         "kept": built.kept,
         "milestone": _milestone(built),
         "phases": _phases(built),
-        "step": facts.of_step(step) | {"sources": [_place(evidence) for evidence in step.evidence]},
+        "step": describe.of_step(step) | {"sources": [_place(evidence) for evidence in step.evidence]},
         "next": (built.content["next"] or {}) | reasoning,
         "diagnostics": [finding._asdict() for finding in built.findings],
-        "warnings": [facts.of_error(warning) for warning in built.warnings + shared_warnings(context)],
+        "warnings": [digest.of_error(warning) for warning in built.warnings + shared_warnings(context)],
     }
 
 

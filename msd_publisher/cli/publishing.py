@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 
-from msd_publisher.cli import console
-from msd_publisher.errors import Error
+from msd_publisher.cli import console, saved_failure
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
@@ -54,7 +52,7 @@ def _publish_and_tell(program: str, project: Project, request: Request, cause: s
     from msd_publisher.publisher import publish as publisher
 
     report = publisher.publish(project, request, cause)
-    show_saved_failure(program, project, report.failures())
+    saved_failure.show(program, project, report.failures())
     memory.forget_failure(project)
     for outcome in report.outcomes:
         _tell(program, outcome)
@@ -84,25 +82,18 @@ def _tell(program: str, outcome: Outcome) -> None:
         console.warn(program, f"the plan in {outcome.root} is unclear ({', '.join(codes)}); see msd-publish --explain.")
 
 
-def show_saved_failure(program: str, project: Project, told_anyway: Sequence[Error] = ()) -> None:
-    failure = memory.last_failure(project)
-    if failure and failure["message"] not in map(str, told_anyway):
-        message = f"the background publish at {failure['at']} failed: {failure['message']}"
-        console.warn(program, message, failure["remedy"])
-
-
 def print_snapshot(program: str, project: Project, root: str, version: str | None) -> int:
     context = Context(project, version)
     built = build(context, root)
     console.say_json_bytes(contract.encode(built.content))
-    show_saved_failure(program, project)
+    saved_failure.show(program, project)
     console.warn_of(program, built.failures + built.warnings + shared_warnings(context))
     return 0
 
 
 def check(program: str, project: Project, roots: list[str], version: str | None) -> int:
     context = Context(project, version)
-    show_saved_failure(program, project)
+    saved_failure.show(program, project)
     right = [_check_root(program, build(context, root)) for root in roots]
     console.warn_of(program, shared_warnings(context))
     return 0 if all(right) else 1

@@ -2,11 +2,11 @@
 
 import time
 
-from msd_publisher.cli import console, publishing
+from msd_publisher.cli import console, saved_failure
 from msd_publisher.cli.state_options import Options
 from msd_publisher.cli.views import next_action, one_project, printing
 from msd_publisher.errors import NoProjectError
-from msd_publisher.overview import Facts, facts
+from msd_publisher.overview import Facts
 from msd_publisher.overview.observer import Observer
 from msd_publisher.workspace import project as projects
 
@@ -44,15 +44,16 @@ def show_next(options: Options) -> int:
 def _observe(project: projects.Project, options: Options) -> Facts:
     observer = Observer(project)
     overview = observer.chosen_root(options.project, options.workstream)
-    publishing.show_saved_failure(PROGRAM, project)
+    saved_failure.show(PROGRAM, project)
     console.warn_of(PROGRAM, observer.warnings)
     return overview
 
 
 def _without_a_project(place: str) -> Facts:
     from msd_publisher.advice import decide
+    from msd_publisher.snapshot import describe
     from msd_publisher.workspace import installs
     from msd_publisher.workspace.ledger import Ledger
 
     prefix = installs.prefix(projects.real_folder(place), Ledger()) or "/gsd:"
-    return facts.of_verdict(decide.without_project(prefix).verdict)
+    return describe.of_verdict(decide.without_project(prefix).verdict)

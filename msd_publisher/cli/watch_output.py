@@ -5,6 +5,7 @@ import sys
 import time
 
 from msd_publisher.cli import console
+from msd_publisher.snapshot.digest import Json
 from msd_publisher.snapshot.glance import summary
 from msd_publisher.system import clock
 from msd_publisher.watcher import changes
@@ -28,7 +29,7 @@ def print_json(update: Update) -> None:
         console.say_json({"event": change["event"], **where, **change}, indent=False)
 
 
-def _events(update: Update) -> list[changes.Json]:
+def _events(update: Update) -> list[Json]:
     if update.old is None:
         return [{"event": "watching", **update.new._asdict()}]
     return changes.between(update.old, update.new)

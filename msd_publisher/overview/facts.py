@@ -1,31 +1,19 @@
-"""One planning root's overview, key by key."""
+"""One planning root's overview: its digest, and what git and the loops add to that."""
 
 import os
 from typing import get_args
 
-from msd_publisher.advice.model import Attention, AttentionKind, Step, Verdict
-from msd_publisher.errors import Error
+from msd_publisher.advice.model import Attention, AttentionKind
 from msd_publisher.loops import waiting
 from msd_publisher.overview import Facts
 from msd_publisher.publisher import tracking
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
-from msd_publisher.snapshot.staleness import stale_because
+from msd_publisher.snapshot.digest import Digest
 from msd_publisher.workspace import branch, memory, runtime
 from msd_publisher.workspace.ledger import Ledger
-from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.project import SNAPSHOT, Project
 
 KINDS = get_args(AttentionKind)  # most pressing first
-_UNKNOWN_OF_A_PHASE = {
-    "deferred": False,
-    "milestone": None,
-    "plans_done": None,
-    "plans_total": None,
-    "current": False,
-    "at_hand": False,
-    "stage": None,
-}
 
 
 def blank(project: Project, root: str, ledger: Ledger) -> Facts:
@@ -58,47 +46,18 @@ def blank(project: Project, root: str, ledger: Ledger) -> Facts:
     }
 
 
-def headline(project: Project, built: Built, ledger: Ledger) -> Facts:
-    """What a row of `projects` shows. It needs neither git nor the folders of finished phases."""
-    advice = built.advice
-    attention = sorted([*advice.attention, *_waiting_loops(project, ledger)], key=lambda item: KINDS.index(item.kind))
-    return {
-        "error": _fault(built),
-        "step": of_step(advice.step),
-        "attention": [item._asdict() for item in attention],
-        "milestone": built.content["milestone"],
-        "milestone_progress": advice.progress._asdict(),
-        "last_activity": advice.last_activity,
-    }
+def headline(project: Project, of_plan: Facts, ledger: Ledger) -> Facts:
+    """A digest's headline, with the loops that wait for a person."""
+    attention = [*of_plan["attention"], *_waiting_loops(project, ledger)]
+    return of_plan | {"attention": sorted(attention, key=lambda item: KINDS.index(item["kind"]))}
 
 
-def details(context: Context, built: Built, ledger: Ledger) -> Facts:
-    phases = _phases(built)
-    return {
-        "concerns": [concern._asdict() for concern in built.advice.concerns],
-        "milestones": [{"version": known.version, "name": known.name} for known in built.plan.milestones],
-        "progress": {"done": sum(phase["status"] == "complete" for phase in phases), "total": len(phases)},
-        "phases": phases,
-        "position": _position(built),
-        "blockers": [blocker.value for blocker in built.plan.position.blockers],
+def details(context: Context, root: str, digest: Digest, ledger: Ledger) -> Facts:
+    return digest.details | {
+        "phases": digest.phases(),
         "loops": [waiting.summary(loop) for loop in waiting.active_in_project(context.project.folder, ledger)],
-        "next": of_verdict(built.verdict) | (built.content["next"] or {}),
-        "diagnostics": [finding._asdict() for finding in built.findings],
-        "file": _file(context, built, ledger),
+        "file": _file(context, os.path.join(root, SNAPSHOT), digest.stale_because, ledger),
     }
-
-
-def of_step(step: Step) -> Facts:
-    return {"action": step.action, "phase": step.phase, "command": step.command, "why": step.why}
-
-
-def of_verdict(verdict: Verdict) -> Facts:
-    recommended, *others = (action._asdict() for action in verdict.actions)
-    return {"situation": verdict.situation, **recommended, "reason": verdict.reason, "alternatives": others}
-
-
-def of_error(error: Error) -> Facts:
-    return {"message": str(error), "remedy": error.remedy}
 
 
 def _names_of(project: Project, root: str) -> tuple[str | None, str | None]:
@@ -113,59 +72,21 @@ def _names_of(project: Project, root: str) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _fault(built: Built) -> Facts | None:
-    """Why the answer may be out of date: a document cannot be read, or is in the middle of a merge."""
-    if built.failures:
-        return of_error(built.failures[0])
-    for finding in built.findings:
-        if finding.code == "conflict-markers":
-            return {"message": f"{finding.file}: {finding.message}.", "remedy": finding.fix}
-    return None
-
-
-def _waiting_loops(project: Project, ledger: Ledger) -> list[Attention]:
+def _waiting_loops(project: Project, ledger: Ledger) -> list[Facts]:
     return [
-        Attention(kind="loop", phase=None, message=wait.message, file=wait.file, line=None)
+        Attention(kind="loop", phase=None, message=wait.message, file=wait.file, line=None)._asdict()
         for wait in waiting.in_project(project.folder, ledger)
     ]
 
 
-def _phases(built: Built) -> list[Facts]:
-    if "phases" in built.kept:
-        return [_UNKNOWN_OF_A_PHASE | phase for phase in built.content["phases"]]
-    return [
-        contract.phase_entry(phase)
-        | {
-            "plans_done": phase.plans_done,
-            "plans_total": phase.plans_total,
-            "current": index == built.plan.current,
-            "at_hand": index == built.advice.at_hand,
-            "stage": stage,
-        }
-        for index, (phase, stage) in enumerate(zip(built.plan.phases, built.stages(), strict=True))
-    ]
-
-
-def _position(built: Built) -> Facts:
-    position = built.plan.position
-    fields = {
-        "phase": position.current_phase,
-        "plan": position.current_plan,
-        "status": position.status,
-        "paused_at": position.paused_at,
-        "last_activity": position.last_activity,
-    }
-    return {key: field and field.value for key, field in fields.items()}
-
-
-def _file(context: Context, built: Built, ledger: Ledger) -> Facts:
+def _file(context: Context, path: str, stale_because: str | None, ledger: Ledger) -> Facts:
     ledger.follow(context.project.runtime_file(runtime.FAILURE))
     if repository := context.project.repository:
         ledger.follow(repository.index)
     return {
-        "path": built.stored.path,
-        "fresh": not built.is_stale(),
-        "stale_because": stale_because(built),
-        "tracked": bool(tracking.is_tracked(context, built.stored.path)),
+        "path": path,
+        "fresh": stale_because is None,
+        "stale_because": stale_because,
+        "tracked": bool(tracking.is_tracked(context, path)),
         "last_failure": memory.last_failure(context.project),
     }

@@ -4,20 +4,27 @@ import os
 
 from msd_publisher.errors import Error
 from msd_publisher.overview import Facts, facts
-from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import digest, freshness
 from msd_publisher.snapshot.context import Context, shared_warnings
+from msd_publisher.snapshot.digest import Digest
+from msd_publisher.snapshot.shelf import RootShelf
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
 
 class Observer:
-    """All that it reads goes into its ledger. Without `detailed`, only the keys of a table's row are filled."""
+    """Without `detailed`, only the keys of a table's row are filled.
+
+    A follower gives a ledger, to learn all that the answer depends on. Anyone else gets the last publish's digest while
+    that is fresh.
+    """
 
     def __init__(self, project: Project, ledger: Ledger | None = None, *, detailed: bool = True) -> None:
         self._project = project
         self._ledger = ledger or Ledger()
         self._detailed = detailed
+        self._glances = {} if ledger else freshness.recall(project) or {}
         self.warnings: list[Error] = []
         self.volatile = False  # The answer may change though nothing in the ledger does.
 
@@ -37,7 +44,7 @@ class Observer:
 
     def broken(self, root: str, error: Error) -> Facts:
         self.volatile = True  # What failed may have left no trace in the ledger.
-        return facts.blank(self._project, root, self._ledger) | {"error": facts.of_error(error)}
+        return facts.blank(self._project, root, self._ledger) | {"error": digest.of_error(error)}
 
     def _root_or_broken(self, root: str) -> Facts:
         try:
@@ -49,16 +56,37 @@ class Observer:
         if self._detailed:
             self._ledger.follow(os.path.join(root, SNAPSHOT))
         context = Context(self._project)
-        built = snapshot.build(context, root)
         overview = facts.blank(self._project, root, self._ledger)
-        overview |= facts.headline(self._project, built, self._ledger)
-        if self._detailed:
-            overview |= facts.details(context, built, self._ledger)
-        self._ledger.absorb(built.ledger)
-        self.warnings += built.failures + built.warnings + shared_warnings(context)
-        self.volatile |= built.volatile
-        self._ledger.is_in_doubt |= context.git.refs_have_moved_since_status()
+        if recalled := self._recall(root):
+            overview |= self._facts(context, root, recalled)
+        else:
+            overview |= self._read(context, root)
+        self.warnings += shared_warnings(context)
         return overview
+
+    def _recall(self, root: str) -> Digest | None:
+        if root not in self._glances:
+            return None
+        shelf = RootShelf(root=root, planning=self._project.planning, ledger=self._ledger)
+        return digest.from_text(self._glances[root]["digest"], shelf)
+
+    def _read(self, context: Context, root: str) -> Facts:
+        from msd_publisher.snapshot import describe
+        from msd_publisher.snapshot.build import build
+
+        built = build(context, root)
+        found = self._facts(context, root, describe.digest(built))
+        self._ledger.absorb(built.ledger)  # Only now does it hold the folders that the stages came from.
+        self._ledger.is_in_doubt |= context.git.refs_have_moved_since_status()
+        self.warnings += built.failures + built.warnings
+        self.volatile |= built.volatile
+        return found
+
+    def _facts(self, context: Context, root: str, of_plan: Digest) -> Facts:
+        found = facts.headline(self._project, of_plan.headline, self._ledger)
+        if self._detailed:
+            found |= facts.details(context, root, of_plan, self._ledger)
+        return found
 
 
 def in_order_of_need(overviews: list[Facts]) -> list[Facts]:

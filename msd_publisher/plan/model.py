@@ -30,6 +30,12 @@ class Phase(NamedTuple):
     name_source: Source | None
     status_source: Source | None  # None when nothing gives a status, so that it is pending
 
+    def plans_due(self) -> int:
+        """How many plans its folder must come to hold. A complete phase owes none."""
+        if self.status == "complete":
+            return 0
+        return self.plans_total or 0
+
 
 class Milestone(NamedTuple):
     version: str

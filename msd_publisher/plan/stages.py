@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
 from msd_publisher.plan.file_names import Kind, PhaseFile, files_of_kind, is_phases_own, pair, read_file_name
-from msd_publisher.plan.model import Phase
 from msd_publisher.plan.reports import Report
 
 Stage = Literal["not_started", "discussed", "planned", "executing", "executed", "gaps_found", "human_check", "verified"]
@@ -44,10 +43,10 @@ class Standing(NamedTuple):
 
 
 class PhaseFolder:
-    def __init__(self, *, path: str, number: str, phase: Phase | None, shelf: Shelf) -> None:
+    def __init__(self, *, path: str, number: str, plans_due: int, shelf: Shelf) -> None:
         self.path = path
         self.number = number
-        self._phase = phase  # None when the roadmap does not list it
+        self.plans_due = plans_due  # as the roadmap counts them, while the phase is open
         self._shelf = shelf
         self._by_kind: dict[Kind, list[PhaseFile]] = {}
 
@@ -108,10 +107,10 @@ class PhaseFolder:
         return self.summary_that_says("halted", "blocked")
 
     def _lacks_plans_that_the_roadmap_counts(self) -> bool:
-        if self._phase is None or self._phase.status == "complete" or self.verdict:
+        if not self.plans_due or self.verdict:
             return False
         accounted_for = max(len(self._of_kind("summary")), len(self._of_kind("plan")))
-        return accounted_for < (self._phase.plans_total or 0)
+        return accounted_for < self.plans_due
 
     def _outcome(self) -> Standing:
         if self.verdict is None:

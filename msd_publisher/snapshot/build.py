@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msd_publisher.advice import decide
 from msd_publisher.advice.diagnostics import table_behind_folders
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Advice, Stage, Tree, Verdict
+from msd_publisher.advice.model import Advice, Tree, Verdict
 from msd_publisher.errors import Error
 from msd_publisher.plan.model import Finding, Plan
 from msd_publisher.snapshot import contract, troubles
@@ -43,10 +43,6 @@ class Built(NamedTuple):
     @property
     def verdict(self) -> Verdict:
         return self.advice.verdict
-
-    def stages(self) -> tuple[Stage | None, ...]:
-        """The stage of each of the plan's phases. It reads folders that a publish does not, and the ledger grows."""
-        return decide.stages(self.facts)
 
     def is_stale(self) -> bool:
         return not contract.same(self.stored.content, self.content)

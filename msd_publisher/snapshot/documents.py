@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
 from msd_publisher.errors import FileError, TooLargeError
-from msd_publisher.plan import Roadmap, findings, read_roadmap
+from msd_publisher.plan import findings
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding
+from msd_publisher.plan.reader import Roadmap, read_roadmap
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.memory import Memory

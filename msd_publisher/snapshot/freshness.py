@@ -49,7 +49,7 @@ def last_ledger(project: Project) -> Ledger | None:
 def _load(project: Project) -> _Record | None:
     """The last publish's record, if this very install wrote it."""
     try:
-        data = files.read(project.runtime_file(_NAME), follow=False) or b""
+        data = files.read(project.runtime_file(_NAME), files.DERIVED_LIMIT, follow=False) or b""
         writer, saved_at, count, *fields, end = data.decode(errors="surrogatepass").split("\0")
         if writer != _writer(project) or end != _END:
             return None

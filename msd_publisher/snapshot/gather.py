@@ -8,13 +8,14 @@ from typing import NamedTuple
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Verdict
 from msd_publisher.errors import Error
-from msd_publisher.plan import Roadmap, read_plan
 from msd_publisher.plan.lines import Document
 from msd_publisher.plan.model import Finding, Plan
+from msd_publisher.plan.reader import Roadmap, read_plan
 from msd_publisher.snapshot import contract, documents, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import Loaded
-from msd_publisher.snapshot.folders import RootShelf, gather_facts
+from msd_publisher.snapshot.folders import gather_facts
+from msd_publisher.snapshot.shelf import RootShelf
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import config as configs

@@ -10,7 +10,6 @@ from msd_publisher.snapshot import contract
 from msd_publisher.system import clock, files
 from msd_publisher.workspace.project import SNAPSHOT
 
-LARGEST = 16 * files.LIMIT  # A roadmap at its limit gives a snapshot several times as large.
 _CLOCK_SLACK = 2.0  # seconds by which two machines that share a folder may differ
 
 
@@ -29,7 +28,7 @@ class Stored:
             self.foreign = "it is a symbolic link"
             return
         try:
-            self.data = files.read(self.path, LARGEST, follow=False)
+            self.data = files.read(self.path, files.DERIVED_LIMIT, follow=False)
         except TooLargeError:
             self.foreign = "it is far larger than any snapshot"
         except FileError as error:

@@ -18,6 +18,8 @@ from msd_publisher.errors import FileError, InUseError, TooLargeError
 from msd_publisher.system import owners
 
 LIMIT = 16 * 1024 * 1024
+DERIVED_LIMIT = 16 * LIMIT  # What we make of a file at its limit is several times as large.
+CLOCK_LAG = 20 * 10**6  # nanoseconds by which a file system's clock may lag
 # On Windows the second time is that of creation, so an edit that restores the mtime leaves no trace.
 STAMPS_SHOW_EVERY_CHANGE = sys.platform != "win32"
 

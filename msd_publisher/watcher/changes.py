@@ -1,11 +1,10 @@
 """What changed in a planning root, as events for a dashboard and as a line for a person."""
 
 from collections import Counter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msd_publisher.plan.ids import phase_key
-
-Json = dict[str, Any]
+from msd_publisher.snapshot.digest import Json
 
 _EVENT_FOR_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}
 _WORD_FOR_EVENT = {

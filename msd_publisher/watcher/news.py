@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from msd_publisher.publisher import activity
 from msd_publisher.publisher.report import Outcome, Report
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.build import Built
-from msd_publisher.watcher.changes import Json, Standing
+from msd_publisher.snapshot import contract, describe
+from msd_publisher.snapshot.digest import Json
+from msd_publisher.watcher.changes import Standing
 from msd_publisher.watcher.packed import Packed
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
-# It gives at least `step` and `attention`, and reads through the ledger. Loops have a say, and lie above us.
-Describe = Callable[[Project, Built, Ledger], Json]
+# It adds the loops to a digest's headline, and reads them through the ledger. They lie above us.
+Describe = Callable[[Project, Json, Ledger], Json]
 
 
 class Update(NamedTuple):
@@ -46,7 +46,7 @@ class News:
             snapshot = _snapshot_on_disk(outcome, old)
             if snapshot is None:
                 continue
-            facts = self._describe(project, outcome.built, report.ledger)
+            facts = self._describe(project, describe.headline(outcome.built), report.ledger)
             new = Standing(snapshot=snapshot, step=facts["step"], attention=facts["attention"])
             told[outcome.path] = Packed(new)
             if new != old:

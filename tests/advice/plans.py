@@ -1,6 +1,7 @@
 """Small plans with phase folders, laid on disk and read as a publish reads them."""
 
 from msd_publisher.snapshot import build as snapshot
+from msd_publisher.snapshot import describe
 from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.project import Project
@@ -64,3 +65,7 @@ def command_of(built):
 
 def kinds_of(built):
     return [(item.kind, item.phase) for item in built.advice.attention]
+
+
+def stages_of(built):
+    return tuple(phase["stage"] for phase in describe.digest(built).phases())

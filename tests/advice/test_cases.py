@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from msd_publisher.plan.ids import phase_key
-from tests.advice.plans import built_in
+from tests.advice.plans import built_in, stages_of
 from tests.support import DATA
 
 
@@ -15,7 +15,7 @@ def test_case_is_advised_as_labelled(case, tmp_path):
     expected = json.loads((case / "expected.json").read_text(encoding="utf-8"))
     built = built_in(shutil.copytree(case, tmp_path / "case"))
     step, published = built.advice.step, built.content["next"]
-    stages = {phase_key(phase.number): stage for phase, stage in zip(built.plan.phases, built.stages(), strict=True)}
+    stages = {phase_key(phase.number): stage for phase, stage in zip(built.plan.phases, stages_of(built), strict=True)}
     found = {
         "next_command": published["command"],
         "next_label": published["label"],

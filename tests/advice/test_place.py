@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.advice.plans import command_of, folder, kinds_of, plan
+from tests.advice.plans import command_of, folder, kinds_of, plan, stages_of
 
 OFF = {"config.json": '{"workflow": {"verifier": false}}'}
 ON = {"config.json": '{"workflow": {"verifier": true}}'}
@@ -151,4 +151,4 @@ def test_a_folder_past_the_roadmap_counts_beside_an_archive_and_can_be_left_behi
 
 
 def test_a_phase_without_a_folder_has_a_stage_only_while_it_is_pending(advised):
-    assert advised(plan("x: ~: :")).stages() == (None, None, "not_started")
+    assert stages_of(advised(plan("x: ~: :"))) == (None, None, "not_started")

@@ -5,7 +5,7 @@ import re
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.advice.plans import AT_STAGE, plan
+from tests.advice.plans import AT_STAGE, plan, stages_of
 
 ACTIONS_OF = {
     "needs-first-phase": {"discuss"},
@@ -37,7 +37,7 @@ def test_next_and_the_step_never_name_different_phases(advised, files):
     assert named <= {step.phase or "1"}
     if built.advice.at_hand is not None:
         assert built.plan.phases[built.advice.at_hand].number == step.phase
-        assert built.stages()[built.advice.at_hand] == built.advice.stage
+        assert stages_of(built)[built.advice.at_hand] == built.advice.stage
 
 
 @settings(max_examples=200)

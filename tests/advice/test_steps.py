@@ -6,7 +6,7 @@ import pytest
 
 from msd_publisher.advice import decide
 from msd_publisher.advice.model import Tree
-from tests.advice.plans import command_of, kinds_of, plan, says
+from tests.advice.plans import command_of, kinds_of, plan, says, stages_of
 
 TOTAL = "total_phases: 2\n"
 BLOCKERS = "## Blockers\n\n- no rope\n- low tide\n"
@@ -29,7 +29,7 @@ def test_the_folder_decides_whatever_the_status_line_says(advised, stage, action
         built = advised(plan(f"x:verified :{stage}", status=status))
         step = built.advice.step
         assert (step.action, command_of(built), built.verdict.situation) == (action, command, situation)
-        assert (step.phase, built.advice.stage, built.stages()) == ("2", stage, ("verified", stage))
+        assert (step.phase, built.advice.stage, stages_of(built)) == ("2", stage, ("verified", stage))
         assert [found.file for found in step.evidence] == [f"phases/02-step{file}", "ROADMAP.md"]
         assert step.why.startswith("Phase 2 ")
         assert built.verdict.source == step.evidence[0]

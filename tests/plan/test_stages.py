@@ -29,7 +29,9 @@ class TextShelf:
 def stage(names, texts=None, *, number="03", phase=None):
     files = dict.fromkeys(names.split(), "") | (texts or {})
     shelf = TextShelf({f"here/{name}.md": text for name, text in files.items()})
-    return PhaseFolder(path="here", number=number, phase=phase, shelf=shelf).standing.stage
+    return PhaseFolder(
+        path="here", number=number, plans_due=phase.plans_due() if phase else 0, shelf=shelf
+    ).standing.stage
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from tests import needs
-from tests.advice.plans import built_in, command_of, folder, lay, plan, says
+from tests.advice.plans import built_in, command_of, folder, lay, plan, says, stages_of
 from tests.support import run, write
 
 REPORT = "phases/01-step/01-VERIFICATION.md"
@@ -24,7 +24,7 @@ def codes(built):
 def test_a_publish_reads_only_the_reports_of_finished_phases(tmp_path):
     built = built_in(lay(tmp_path, plan("x:verified x:executed :planned")))
     assert read_in_phases(built) == {"01-VERIFICATION.md", "03-01-PLAN.md"}
-    assert built.stages() == ("verified", "executed", "planned")
+    assert stages_of(built) == ("verified", "executed", "planned")
     assert "01-01-SUMMARY.md" in read_in_phases(built)
 
 
