@@ -72,9 +72,9 @@ def test_every_command_starts_from_each_shell_and_the_marker_publishes(project, 
 
 MARKING = """import sys, msd_publisher
 from pathlib import Path
-from msd_publisher.system import files
+from msd_publisher.system import writes
 for count in range(25):
-    files.append(sys.argv[1], f"| {sys.argv[2]}{count:02}. More | 0/1 | Complete | - |\\n".encode())
+    writes.append(sys.argv[1], f"| {sys.argv[2]}{count:02}. More | 0/1 | Complete | - |\\n".encode())
     assert msd_publisher.mark()"""
 
 

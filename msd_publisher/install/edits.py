@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from msd_publisher.system import files
+from msd_publisher.system import files, writes
 from msd_publisher.system.text import decode
 
 
@@ -55,7 +55,7 @@ class Edit(NamedTuple):
         if mode is None and self.old is not None:
             mode = stat.S_IMODE(self.path.stat().st_mode)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        files.write_atomic(str(self.path), data, mode=mode)
+        writes.atomic(str(self.path), data, mode=mode)
 
 
 def _lines(data: bytes | None) -> list[str]:

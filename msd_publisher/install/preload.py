@@ -10,7 +10,7 @@ import os
 import re
 import sys
 
-from msd_publisher.system import files, paths, traits, user_folders
+from msd_publisher.system import files, paths, traits, user_folders, writes
 
 NAME = "host-preload.cjs"
 MARKER_VARIABLE = "MSD_RUN_MARKER"
@@ -39,7 +39,7 @@ def keep_copy() -> None:
         os.makedirs(os.path.dirname(file()), exist_ok=True)
     except OSError as error:
         raise files.failure("create", file(), error) from error
-    files.write_atomic(file(), content(), mode=0o644)
+    writes.atomic(file(), content(), mode=0o644)
 
 
 def option() -> str:

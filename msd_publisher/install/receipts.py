@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
-from msd_publisher.system import files, json_files
+from msd_publisher.system import files, json_files, writes
+from msd_publisher.workspace import runtime
 
 _PREFIX = "msd-receipt."
 _MADE_FOLDERS = "msd-made-folders"
@@ -40,13 +41,13 @@ class Receipt:
         content = {"wired": _digest(wired), "first": None, "made_folder": self._made_folder()}
         if first is not None:
             content["first"] = base64.b64encode(first).decode()
-        files.write_atomic(str(self._path), json.dumps(content).encode(), mode=0o600)
+        writes.atomic(str(self._path), json.dumps(content).encode(), mode=0o600)
 
     def discard(self) -> None:
         """Forget the file, and remove the folders that we made and that are now empty."""
         if self._made_folder():
             _remove_if_empty(self._file.parent)
-        files.remove(str(self._path))
+        writes.remove(str(self._path))
         _remove_made_folders(self._site)
 
     def _made_folder(self) -> bool:
@@ -60,28 +61,28 @@ class Receipt:
 def make_folder(site: Site, folder: Path) -> None:
     """Make a folder and that of the receipts, and note each one that is new. Raises OSError."""
     if isinstance(site, ProjectSite) and site.repository is None:
-        site.project.prepare()
+        runtime.prepare(site.project)
     wanted = {folder, *folder.parents, site.receipts, *site.receipts.parents}
     missing = {path for path in wanted if not path.exists()}
     if not missing:
         return
     site.receipts.mkdir(parents=True, exist_ok=True)
     noted = sorted(map(str, missing | _made_folders(site)))
-    files.write_atomic(str(site.receipts / _MADE_FOLDERS), json.dumps(noted).encode())
+    writes.atomic(str(site.receipts / _MADE_FOLDERS), json.dumps(noted).encode())
     folder.mkdir(parents=True, exist_ok=True)
 
 
 def discard_all(site: UserSite) -> None:
     """After a whole uninstall, the receipts that are left belong to files that the user cleaned by hand."""
     for path in _receipts(site):
-        files.remove(str(path))
+        writes.remove(str(path))
     _remove_made_folders(site)
 
 
 def _remove_made_folders(site: Site) -> None:
     made = _made_folders(site)
     if not _receipts(site):
-        files.remove(str(site.receipts / _MADE_FOLDERS))
+        writes.remove(str(site.receipts / _MADE_FOLDERS))
     for folder in sorted(made, reverse=True):
         _remove_if_empty(folder)
 

@@ -55,10 +55,7 @@ class UserSite(NamedTuple):
 
     def base_folder(self, variable: str, default: str) -> Path:
         """The folder that a variable names. Where it is unset or relative, `default` in the home."""
-        named = Path(os.environ.get(variable, ""))
-        if named.is_absolute():
-            return named
-        return self.home / default
+        return Path(user_folders.named_by(variable) or self.home / default)
 
 
 Site = ProjectSite | UserSite

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 
 from msd_publisher.errors import FileError
-from msd_publisher.loops.worktrees import main_checkout
-from msd_publisher.system.paths import is_inside, real, upward
+from msd_publisher.system.paths import is_inside, pointed_to, real, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,7 +33,7 @@ class Places:
     def __init__(self, start: AnyPath, named_folder: AnyPath | None = None) -> None:
         here = real(start)
         self._checkout = _nearest(here, ".git") or _nearest(here, ".planning") or here
-        self._main = main_checkout(self._checkout)
+        self._main = _main_checkout(self._checkout)
         self._project_here = _nearest(here, ".git", ".planning") or here
         self._named = named_folder or os.environ.get("MSD_LOOP_DIR")
         self.project = self._in_main(self._project_here)
@@ -105,6 +104,19 @@ class Places:
 
 def absolute(path: AnyPath) -> str:
     return os.path.abspath(os.path.expanduser(path))
+
+
+def _main_checkout(checkout: str) -> str:
+    """The checkout itself, unless it is a linked worktree of a repository that has a main one."""
+    git_file = os.path.join(checkout, ".git")
+    git_folder = pointed_to(git_file)
+    if git_folder is None:
+        return checkout
+    main, is_a_worktrees, _ = git_folder.rpartition(os.sep + os.path.join(".git", "worktrees", ""))
+    # Any folder can hold a `.git` file. Only the repository can say that the folder is its worktree.
+    if is_a_worktrees and pointed_to(os.path.join(git_folder, "gitdir")) == git_file:
+        return main
+    return checkout
 
 
 def _nearest(start: str, *names: str) -> str | None:

@@ -18,7 +18,7 @@ from msd_publisher.loops.model import Listing, Loop, LoopError, Problem, Skill, 
 from msd_publisher.loops.places import SUFFIX, AnyPath, Places, absolute
 from msd_publisher.loops.reading import loop_from
 from msd_publisher.loops.refusals import as_argument, refusal
-from msd_publisher.system import files, locks
+from msd_publisher.system import files, locks, writes
 
 _LIST_THEM = "Try: msd-loop list --all"
 
@@ -47,7 +47,7 @@ class Store:
         _make_folder(folder)
         with _locked(path):
             self._require_unused(slug)
-            files.write_atomic(path, data, durable=True)
+            writes.atomic(path, data, durable=True)
         return Loop(path=path, state=state, version=2, warnings=())
 
     def load(self, loop: AnyPath) -> Loop:
@@ -140,9 +140,9 @@ def _bytes_to_write(state: State) -> bytes:
 def _replace(old: Loop, old_data: bytes, new_data: bytes) -> None:
     mode = stat.S_IMODE(Path(old.path).stat().st_mode)
     if old.version == 1:
-        backup = files.unused_name(old.path + ".v1.bak")
-        files.write_atomic(backup, old_data, mode=mode, durable=True, via=old.path)
-    files.write_atomic(old.path, new_data, mode=mode, durable=True)
+        backup = writes.unused_name(old.path + ".v1.bak")
+        writes.atomic(backup, old_data, mode=mode, durable=True, via=old.path)
+    writes.atomic(old.path, new_data, mode=mode, durable=True)
 
 
 @contextmanager
@@ -151,10 +151,10 @@ def _locked(path: str) -> Iterator[None]:
     try:
         with locks.locked(lock):
             try:
-                files.remove_temporaries(path)
+                writes.remove_temporaries(path)
                 yield
             finally:
-                files.remove(lock)  # Safe: whoever locks it next checks that it is still there.
+                writes.remove(lock)  # Safe: whoever locks it next checks that it is still there.
     except LocksUnsupportedError:
-        files.remove(lock)
+        writes.remove(lock)
         raise

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msd_publisher.errors import FileError
 from msd_publisher.marker.leaving import DIRTY
-from msd_publisher.system import files, processes
+from msd_publisher.system import files, processes, writes
 from msd_publisher.workspace.project import Project
 
 WAIT = 1.0  # seconds before we publish without the process's end
@@ -67,7 +67,7 @@ class Inbox:
     def _claim(self, path: str, now: float) -> None:
         claim = self._project.runtime_file(_CLAIM + os.urandom(6).hex())
         try:
-            files.rename(path, claim)
+            writes.rename(path, claim)
         except FileNotFoundError:
             return  # Another publisher has it.
         except OSError as error:
@@ -97,7 +97,7 @@ class Inbox:
         self._due.clear()
         for claim, pids in list(self._claims.items()):
             if pids.isdisjoint(self._awaited):
-                files.remove(claim)
+                writes.remove(claim)
                 del self._claims[claim]
 
     def is_waiting(self) -> bool:

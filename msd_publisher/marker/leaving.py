@@ -34,7 +34,7 @@ def leave(place: Place, boundary: str, wait_for: int = 0) -> bool:
         return False
     try:
         project = projects.find_for_marker(place)
-        project.prepare()
+        runtime.prepare(project)
         with suppress(OSError):  # On a full disk, the publisher is the one to say so.
             _append(project.runtime_file(DIRTY), wait_for, boundary)
         if not liveness.watcher_of(project):

@@ -25,7 +25,7 @@ def outdated_watcher_of(project: Project) -> int | None:
     """A watcher of release 0.1.0 that has outlived an upgrade. It sees no marker of ours, and writes old advice."""
     if project.repository is None:
         return None
-    return holder_of(os.path.join(runtime.in_work_tree(project.planning), WATCHER))
+    return holder_of(os.path.join(project.runtime_without_git, WATCHER))
 
 
 def publisher_of(project: Project) -> int | None:

@@ -42,7 +42,7 @@ class Post:
 
     def _apply_for(self, project: Project, path: str) -> Error | None:
         try:
-            project.prepare()
+            runtime.prepare(project)
             runtime.make_plain(path)
             holder = liveness.holder_of(path)
             self._hold = None if holder else Hold.alone(path)
@@ -51,16 +51,17 @@ class Post:
                 return None
             raise
         if self._hold is None:
-            named = holder or liveness.holder_of(path) or "unknown"
+            named = holder or liveness.holder_of(path) or "unknown"  # It may have come since our first look.
             return Error(f"another watcher (pid {named}) has {project.folder}, so this one leaves it alone.")
         self._announced_bell = None
         self._announce(self._hold)
         return None
 
     def _announce(self, hold: Hold) -> None:
-        if bell.path() != self._announced_bell:
-            self._announced_bell = bell.path()
-            hold.sign_anew(self._announced_bell)
+        path = bell.path()
+        if path != self._announced_bell:
+            self._announced_bell = path
+            hold.sign_anew(path)
 
     def release(self) -> None:
         if self._hold:

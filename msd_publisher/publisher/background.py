@@ -9,7 +9,7 @@ from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
 from msd_publisher.publisher.report import Report
 from msd_publisher.snapshot import freshness
-from msd_publisher.workspace import log, memory
+from msd_publisher.workspace import log, memory, runtime
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
@@ -60,7 +60,7 @@ def _wait_until_whole(project: Project, *, closed: bool) -> bool:
 
 def _save(project: Project, cause: str, failure: Error) -> None:
     try:
-        project.refuse_links()
+        runtime.refuse_links(project)
     except Error:
         return
     if memory.save_failure(project, failure) or cause:

@@ -4,8 +4,7 @@ import os
 from contextlib import suppress
 
 from msd_publisher.errors import Error, FileError
-from msd_publisher.marker import liveness, post
-from msd_publisher.system import files
+from msd_publisher.system import files, writes
 from msd_publisher.workspace import runtime
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
@@ -16,11 +15,13 @@ _WORTH_KEEPING = ("memory.json", "good.", "failure.json", "log", "msd-receipt.")
 
 def carry_over(project: Project, ledger: Ledger) -> list[Error]:
     """Move it to the git folder, and clear the work tree. Gives a warning if an old watcher is in the way."""
-    old = runtime.in_work_tree(project.planning)
+    old = project.runtime_without_git
     if old == project.runtime or not ledger.exists(old) or not os.path.isdir(project.runtime):
         return []
     if os.path.islink(old) or os.path.islink(os.path.dirname(old)):
         return []
+    from msd_publisher.marker import liveness, post
+
     if watcher := liveness.outdated_watcher_of(project):
         return [post.outdated_watcher(project, watcher)]
     for name in files.names_in(old):
@@ -28,7 +29,7 @@ def carry_over(project: Project, ledger: Ledger) -> list[Error]:
             _copy(os.path.join(old, name), project)
     # Last goes the file that hides the others from git.
     for name in sorted(files.names_in(old), key=lambda name: name == ".gitignore"):
-        files.remove(os.path.join(old, name))
+        writes.remove(os.path.join(old, name))
     with suppress(OSError):
         os.rmdir(old)
         os.rmdir(os.path.dirname(old))
@@ -36,8 +37,8 @@ def carry_over(project: Project, ledger: Ledger) -> list[Error]:
 
 
 def _copy(path: str, project: Project) -> None:
-    target = project.runtime_file(os.path.basename(path))
+    name = os.path.basename(path)
     with suppress(FileError):
         data = files.read(path, follow=False)
-        if data is not None and not os.path.lexists(target):
-            files.write_atomic(target, data, via=project.temporary)
+        if data is not None and not os.path.lexists(project.runtime_file(name)):
+            runtime.store(project, name, data)

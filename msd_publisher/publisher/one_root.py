@@ -11,12 +11,12 @@ from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.stored import Stored
-from msd_publisher.system import clock, files, paths
+from msd_publisher.system import clock, paths, writes
 
 
 def settle(context: Context, built: Built, request: Request) -> Outcome:
     path = built.stored.path
-    files.remove_temporaries(path)
+    writes.remove_temporaries(path)
     git = tracking.view_of(context, path, hurried=request.hurried)
     decision = decide(_describe(context, built), git, request)
 

@@ -15,7 +15,7 @@ from msd_publisher.publisher.report import Outcome, Report
 from msd_publisher.snapshot import freshness
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
-from msd_publisher.system import files, locks
+from msd_publisher.system import files, locks, writes
 from msd_publisher.workspace import exclusion, git, host, log, runtime
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
@@ -27,7 +27,7 @@ def publish(project: Project, request: Request, cause: str) -> Report:
     """Refresh every planning root. `cause` is for the log. Raises what stops all roots alike."""
     questions = git.Questions(project)
     with _lock(project, request):
-        files.remove_temporaries(project.temporary)
+        writes.remove_temporaries(project.temporary)
         report = _round(project, request, questions)
         for _ in range(_ROUNDS):
             if report.put_off or not _has_moved_on(report):
@@ -48,11 +48,11 @@ def _lock(project: Project, request: Request) -> Iterator[None]:
 
     The background makes no runtime folder, since the project may be on its way out.
     """
-    project.refuse_links()
+    runtime.refuse_links(project)
     with ExitStack() as stack:
         try:
             if not request.background or os.path.isdir(project.runtime):
-                project.prepare()
+                runtime.prepare(project)
                 runtime.make_plain(project.runtime_file("lock"))
                 stack.enter_context(locks.locked(project.runtime_file("lock")))
         except FileError as error:

@@ -14,7 +14,7 @@ from msd_publisher.marker import liveness
 from msd_publisher.marker.inbox import GIVE_UP, Inbox
 from msd_publisher.snapshot import freshness
 from msd_publisher.system import detaching, paths
-from msd_publisher.workspace import log
+from msd_publisher.workspace import log, runtime
 from msd_publisher.workspace.project import Project
 
 _SOON, _LATER = 0.005, 0.1  # seconds
@@ -24,7 +24,7 @@ def serve(folder: str) -> None:
     """Become the project's publisher."""
     with suppress(Error, OSError):  # The runtime folder is gone or closed, so there is nowhere to say it.
         server = Server(Project(paths.real(folder)))
-        server.project.refuse_links()
+        runtime.refuse_links(server.project)
         server.announce()
         detaching.let_go_of_caller(keeping=server.presence.hold.token if server.presence else None)
         server.run()

@@ -8,7 +8,7 @@ from msd_publisher.errors import FileError, InUseError
 from msd_publisher.publisher import activity
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
-from msd_publisher.system import files
+from msd_publisher.system import files, writes
 from msd_publisher.workspace.project import Project
 
 _SECOND_THOUGHTS = 0.03  # seconds
@@ -20,7 +20,7 @@ def write(project: Project, built: Built) -> str | None:
     try:
         readers_of_the_folder = os.stat(os.path.dirname(path)).st_mode & 0o044
         if built.stored.foreign or built.stored.error:
-            backup = files.unused_name(path + ".bak")
+            backup = writes.unused_name(path + ".bak")
             os.rename(path, backup)
     except OSError as error:
         raise files.failure("write", path, error) from error
@@ -37,11 +37,11 @@ def write(project: Project, built: Built) -> str | None:
 def _replace(project: Project, path: str, data: bytes, *, mode: int) -> None:
     """A temporary file that git can see breaks `git add -A`, so it is in the runtime folder where that can be."""
     try:
-        files.write_atomic(path, data, mode=mode, via=project.temporary)
+        writes.atomic(path, data, mode=mode, via=project.temporary)
     except InUseError:
         raise
     except FileError:  # That folder is on another disk, or closed to us.
-        files.write_atomic(path, data, mode=mode)
+        writes.atomic(path, data, mode=mode)
 
 
 def take_back_if_plan_goes(project: Project, created: list[Built]) -> bool:
@@ -52,7 +52,7 @@ def take_back_if_plan_goes(project: Project, created: list[Built]) -> bool:
     if not created or not (_is_soon_lost(created) or activity.removal_under_way(project)):
         return False
     for built in created:
-        files.remove(built.stored.path)
+        writes.remove(built.stored.path)
     return True
 
 

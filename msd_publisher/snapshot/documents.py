@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
 
-from msd_publisher.errors import FileError, TooLargeError
+from msd_publisher.errors import FileError
 from msd_publisher.plan import findings
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding
 from msd_publisher.plan.reader import Roadmap, read_roadmap
+from msd_publisher.snapshot import troubles
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.memory import Memory
@@ -42,6 +43,7 @@ def load_state(root: str, ledger: Ledger, memory: Memory) -> Loaded[Document]:
 
 
 def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Facts]) -> Loaded[Facts]:
+    root, name = os.path.split(path)
     failure = None
     try:
         data = ledger.read(path)
@@ -50,26 +52,14 @@ def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Fa
         facts = parse(data)
         if facts.conflict is None:
             return Loaded(path=path, facts=facts, data=data)
-        finding = findings.conflict(os.path.basename(path), facts.conflict)
+        finding = findings.conflict(name, facts.conflict)
     except FileError as error:
-        facts, finding, failure = parse(b""), _about_failure(path, error), error
+        facts, failure = parse(b""), error
+        finding = troubles.unreadable(name, error, root, assumed=LAST_GOOD_STANDS)
     last_good = memory.last_good(path)
     if last_good is not None:
         facts = parse(last_good)
     return Loaded(path=path, facts=facts, finding=finding, failure=failure, lost=last_good is None)
-
-
-def _about_failure(path: str, error: FileError) -> Finding:
-    name = os.path.basename(path)
-    return Finding(
-        code="too-large" if isinstance(error, TooLargeError) else "unreadable",
-        file=name,
-        line=None,
-        # Contract 1.1 publishes the message, and a snapshot holds no path of the machine.
-        message=str(error).replace(path, name).rstrip("."),
-        assumed=LAST_GOOD_STANDS,
-        fix=error.remedy,
-    )
 
 
 # Most looks of a watcher find the same roadmap as the last.

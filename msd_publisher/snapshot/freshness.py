@@ -9,7 +9,6 @@ from __future__ import annotations
 
 import os
 import time
-from contextlib import suppress
 
 import msd_publisher
 from msd_publisher.errors import FileError
@@ -63,15 +62,13 @@ def _load(project: Project) -> _Record | None:
 
 def save(project: Project, ledger: Ledger, glances: Glances) -> None:
     """Call it under the lock. Without a record the next look is only slower, so a failure is none."""
+    from msd_publisher.workspace import runtime  # The status line only reads.
+
     rows = [(root, name, text.replace("\0", " ")) for root, texts in glances.items() for name, text in texts.items()]
     fields = [_writer(project), str(time.time_ns()), str(len(rows))]
     fields += [field for row in rows for field in row]
     fields += [*ledger.to_fields(), _END]
-    data = "\0".join(fields).encode(errors="surrogatepass")
-    if project.has_lost_its_work_tree():
-        return
-    with suppress(FileError):
-        files.write_atomic(project.runtime_file(_NAME), data, via=project.temporary)
+    runtime.store(project, _NAME, "\0".join(fields).encode(errors="surrogatepass"))
 
 
 def _parse_glances(fields: list[str]) -> Glances:

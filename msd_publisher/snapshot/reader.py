@@ -11,7 +11,6 @@ from msd_publisher.workspace.ledger import VARIABLE
 from msd_publisher.workspace.project import DOCUMENTS, HOST_CONFIG, SETTINGS, SNAPSHOT, Project
 
 FRESH, OUTDATED = "fresh", "outdated"
-_TICK = 0.02  # seconds by which a file system's clock may lag
 
 
 def read(project: Project, root: str) -> tuple[contract.Content, str]:
@@ -56,7 +55,7 @@ def _may_be_newer(stamp: files.Stamp, stored: Stored) -> bool:
         return True
     if files.changed_at(stamp) < files.changed_at(stored.stamp):
         return False
-    return bool(clock.timestamp(files.changed_at(stamp) / 1e9 + _TICK) > stored.content["updated_at"])
+    return bool(clock.timestamp((files.changed_at(stamp) + files.CLOCK_LAG) / 1e9) > stored.content["updated_at"])
 
 
 def _may_have_lost_a_document(stored: Stored) -> bool:

@@ -1,4 +1,4 @@
-"""What gathering finds amiss beside the two documents, as diagnostics. None holds a path of this machine."""
+"""What gathering finds amiss, as diagnostics. Contract 1.1 publishes them, so none holds a path of the machine."""
 
 import os
 
@@ -29,15 +29,20 @@ def bad_config_warning(bad: BadConfig) -> Error:
     return Error(f"{place}: {bad.problem}. {_DEFAULTS_APPLY}", _MEND_CONFIG)
 
 
-def unreadable_report(file: str, error: FileError, root: str) -> Finding:
+def unreadable(file: str, error: FileError, root: str, *, assumed: str) -> Finding:
+    """`file` is a path from the root, with `/`."""
     return Finding(
         code="too-large" if isinstance(error, TooLargeError) else "unreadable",
         file=file,
         line=None,
         message=str(error).replace(os.path.join(root, *file.split("/")), file).rstrip("."),
-        assumed="It says nothing about the next step.",
+        assumed=assumed,
         fix=error.remedy,
     )
+
+
+def unreadable_report(file: str, error: FileError, root: str) -> Finding:
+    return unreadable(file, error, root, assumed="It says nothing about the next step.")
 
 
 def plan_beside_workstreams(project: Project, root: str, ledger: Ledger) -> list[Finding]:

@@ -9,7 +9,7 @@ import os
 import sys
 from functools import cache
 
-from msd_publisher.system import files
+from msd_publisher.system import writes
 
 
 def path() -> str:
@@ -31,5 +31,5 @@ def _made() -> str:
         os.open(bell, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
         return ""
-    atexit.register(files.remove, bell)
+    atexit.register(writes.remove, bell)
     return bell

@@ -1,9 +1,4 @@
-"""Bounded reads and atomic writes.
-
-A read never blocks on a FIFO and never takes more than its limit. A write shows a reader the
-old bytes or the new ones, and leaves nothing behind when it fails. Nothing here creates a
-folder, and nothing is written through a symbolic link.
-"""
+"""Stamps, opening, and bounded reads. A read never blocks on a FIFO and never takes more than its limit."""
 
 from __future__ import annotations
 
@@ -11,11 +6,8 @@ import errno
 import os
 import stat
 import sys
-import time
-from contextlib import suppress
 
 from msd_publisher.errors import FileError, InUseError, TooLargeError
-from msd_publisher.system import owners
 
 LIMIT = 16 * 1024 * 1024
 DERIVED_LIMIT = 16 * LIMIT  # What we make of a file at its limit is several times as large.
@@ -23,7 +15,6 @@ CLOCK_LAG = 20 * 10**6  # nanoseconds by which a file system's clock may lag
 # On Windows the second time is that of creation, so an edit that restores the mtime leaves no trace.
 STAMPS_SHOW_EVERY_CHANGE = sys.platform != "win32"
 
-_IN_USE_PATIENCE = 1.0  # seconds
 _REMEDIES = {
     errno.EACCES: "Check the permissions of the file and its folder.",
     errno.EPERM: "Check the permissions of the file and its folder.",
@@ -38,13 +29,13 @@ Stamp = tuple[int, int, int, int]
 
 
 def failure(verb: str, path: str, error: OSError) -> FileError:
-    if _is_in_use(path, error):
+    if is_in_use(path, error):
         return InUseError(f"cannot {verb} {path}: another program has it open.", "Close it there, then try again.")
     remedy = _REMEDIES.get(error.errno or 0, "Check that path, then try again.")
     return FileError(f"cannot {verb} {path}: {error.strerror or error}.", remedy)
 
 
-def _is_in_use(path: str, error: OSError) -> bool:
+def is_in_use(path: str, error: OSError) -> bool:
     """Windows refuses to replace a file that anyone has open, and calls that "access denied"."""
     if sys.platform != "win32":
         return False
@@ -127,86 +118,12 @@ def read(path: str, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
     )
 
 
-def write_atomic(
-    path: str, data: bytes, *, mode: int | None = None, durable: bool = False, via: str | None = None
-) -> None:
-    """Replace `path` through `<via or path>.<random>.tmp`. `durable` also waits for the disk."""
-    temporary = f"{via or path}.{os.urandom(4).hex()}.tmp"
-    try:
-        with open(open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
-            owners.take_after(file.fileno(), os.path.dirname(path) or os.curdir)
-            if mode is not None:
-                os.chmod(file.fileno() if os.chmod in os.supports_fd else temporary, mode)
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        rename(temporary, path)
-    except BaseException as error:
-        remove(temporary)
-        if isinstance(error, OSError):
-            raise failure("write", path, error) from error
-        raise
-    if durable:
-        _sync_folder(os.path.dirname(path) or ".")
-
-
-def append(path: str, data: bytes) -> None:
-    """Add to the end of a file in one write, creating the file. Raises OSError."""
-    with open(open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as file:
-        file.write(data)
-
-
-def rename(source: str, target: str) -> None:
-    """`os.replace`, with a moment's patience for a program that has either file open. Raises OSError."""
-    deadline = time.monotonic() + _IN_USE_PATIENCE
-    while True:
-        try:
-            return os.replace(source, target)
-        except OSError as error:
-            if not _is_in_use(target, error) or time.monotonic() > deadline:
-                raise
-        time.sleep(0.002)
-
-
-def _sync_folder(folder: str) -> None:
-    with suppress(OSError):  # Windows and some mounts cannot; the file itself is already synced.
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
-def remove(path: str) -> None:
-    with suppress(OSError):
-        os.unlink(path)
-
-
 def names_in(folder: str) -> list[str]:
     """The sorted names in a folder; none when it is missing or unreadable."""
     try:
         return sorted(os.listdir(folder))
     except OSError:
         return []
-
-
-def remove_temporaries(path: str) -> None:
-    """Remove what a killed `write_atomic(path)` left. Call it under the lock that writers hold."""
-    folder, name = os.path.split(path)
-    for entry in names_in(folder or "."):
-        middle = entry.removeprefix(name + ".").removesuffix(".tmp")
-        if entry == f"{name}.{middle}.tmp" and len(middle) == 8 and not middle.strip("0123456789abcdef"):
-            remove(os.path.join(folder, entry))
-
-
-def unused_name(path: str) -> str:
-    """`path`, or `path.2`, `path.3`…: the first that names nothing. For backups."""
-    name, count = path, 1
-    while os.path.lexists(name):
-        count += 1
-        name = f"{path}.{count}"
-    return name
 
 
 def is_open_as(descriptor: int, path: str) -> bool:

@@ -2,6 +2,11 @@
 
 import os
 
+from msd_publisher.errors import FileError
+from msd_publisher.system import files
+
+_LONGEST_POINTER = 8192
+
 
 def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> bool:
     """Whether a path is a folder or lies below it. Links are not followed."""
@@ -51,6 +56,17 @@ def upward(folder: str) -> list[str]:
     while (parent := os.path.dirname(folders[-1])) != folders[-1]:
         folders.append(parent)
     return folders
+
+
+def pointed_to(pointer: str) -> str | None:
+    """The real path that one of git's small files names, such as a worktree's `.git`. None for any other file."""
+    try:
+        target = os.fsdecode(files.read(pointer, _LONGEST_POINTER) or b"").removeprefix("gitdir:").strip()
+    except FileError:
+        return None
+    if not target or "\0" in target:
+        return None
+    return real(os.path.join(os.path.dirname(pointer), target))
 
 
 def shipped(name: str) -> str:

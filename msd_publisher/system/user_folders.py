@@ -10,20 +10,20 @@ TEMPORARY_VARIABLES = ("TEMP", "TMP") if sys.platform == "win32" else ("TMPDIR",
 
 
 def config() -> str:
-    return _named_by("XDG_CONFIG_HOME") or _usual_config()
+    return named_by("XDG_CONFIG_HOME") or _usual_config()
 
 
 def data() -> str:
-    return _named_by("XDG_DATA_HOME") or _local(".local/share")
+    return named_by("XDG_DATA_HOME") or _local(".local/share")
 
 
 def state() -> str:
-    return _named_by("XDG_STATE_HOME") or _local(".local/state")
+    return named_by("XDG_STATE_HOME") or _local(".local/state")
 
 
 def _usual_config() -> str:
     if sys.platform == "win32":
-        return _named_by("APPDATA") or _in_home("AppData/Roaming")
+        return named_by("APPDATA") or _in_home("AppData/Roaming")
     if sys.platform == "darwin":
         return _in_home("Library/Application Support")
     return _in_home(".config")
@@ -31,11 +31,11 @@ def _usual_config() -> str:
 
 def _local(usual: str) -> str:
     if sys.platform == "win32":
-        return _named_by("LOCALAPPDATA") or _in_home("AppData/Local")
+        return named_by("LOCALAPPDATA") or _in_home("AppData/Local")
     return _in_home(usual)
 
 
-def _named_by(variable: str) -> str | None:
+def named_by(variable: str) -> str | None:
     """A relative path would lead into whichever repository we run in."""
     named = os.environ.get(variable, "")
     return named if os.path.isabs(named) else None

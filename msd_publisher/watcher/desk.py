@@ -9,6 +9,7 @@ from msd_publisher.errors import Error
 from msd_publisher.marker import leaving
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.marker.post import Post
+from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import Project
 
 _COUNTING_DOWN, _AWAITING = 0.01, 0.2  # seconds between looks at a process that a marker names
@@ -40,7 +41,7 @@ class Desk:
                 self.is_attended = False
                 return rival
         elif not self.has_runtime_folder():
-            self.project.prepare()
+            runtime.prepare(self.project)
         self.is_attended = True
         self.inbox.collect(now)
         return None

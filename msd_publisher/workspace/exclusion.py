@@ -4,7 +4,7 @@ import os
 import re
 from contextlib import suppress
 
-from msd_publisher.system import files, owners
+from msd_publisher.system import files, owners, writes
 from msd_publisher.workspace.repository import Repository
 
 
@@ -23,7 +23,7 @@ def exclude(repository: Repository, snapshots: list[str]) -> bool:
         with suppress(FileExistsError):
             os.mkdir(os.path.dirname(path))
             owners.give_folder_back(os.path.dirname(path))
-        files.append(path, b"\n".join(missing) + b"\n")
+        writes.append(path, b"\n".join(missing) + b"\n")
     except OSError as error:
         raise files.failure("write", path, error) from error
     return True

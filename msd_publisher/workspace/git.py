@@ -17,7 +17,6 @@ from msd_publisher.workspace.repository import Repository
 
 TIMEOUT = 2.0
 MOST_CALLS = 3
-_TICK = 20 * 10**6  # nanoseconds by which a file system's clock may lag
 _OUR_FILE = r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)"
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 # Looking into a submodule would run its own filters.
@@ -94,7 +93,7 @@ class Questions:
         if self.repository is None or self._status is None:
             return False
         stamps = filter(None, map(files.stamp, _ref_files(self.repository, self._status.branches)))
-        since, now = self._status_asked_at - _TICK, time.time_ns() + _TICK
+        since, now = self._status_asked_at - files.CLOCK_LAG, time.time_ns() + files.CLOCK_LAG
         return any(since <= files.changed_at(stamp) <= now for stamp in stamps)
 
     def follow_refs(self, ledger: Ledger) -> bool:

@@ -7,9 +7,9 @@ import zlib
 from typing import Any
 
 from msd_publisher.errors import Error, FileError
-from msd_publisher.system import clock, files, json_files
+from msd_publisher.system import clock, files, json_files, writes
+from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import DOCUMENTS, Project
-from msd_publisher.workspace.runtime import FAILURE
 
 
 class Memory:
@@ -36,7 +36,7 @@ class Memory:
             self.keep_good(os.path.join(os.path.dirname(snapshot), name), None)
 
     def save(self) -> None:
-        if self.facts != self._saved and _store(self._project, "memory.json", json.dumps(self.facts).encode()):
+        if self.facts != self._saved and runtime.store(self._project, "memory.json", json.dumps(self.facts).encode()):
             self._saved = dict(self.facts)
 
     def last_good(self, document: str) -> bytes | None:
@@ -51,10 +51,10 @@ class Memory:
         key, name = self.key("good", document), self._copy_name(document)
         if data is None:
             if self.facts.pop(key, None) is not None:
-                files.remove(self._project.runtime_file(name))
+                writes.remove(self._project.runtime_file(name))
             return
         checksum = zlib.crc32(data)
-        if self.facts.get(key) != checksum and _store(self._project, name, zlib.compress(data, 1)):
+        if self.facts.get(key) != checksum and runtime.store(self._project, name, zlib.compress(data, 1)):
             self.facts[key] = checksum
 
     def _copy_name(self, document: str) -> str:
@@ -65,30 +65,20 @@ def _load(path: str) -> dict[str, Any]:
     return json_files.as_object(json_files.load(path))
 
 
-def _store(project: Project, name: str, data: bytes) -> bool:
-    if project.has_lost_its_work_tree():
-        return False
-    try:
-        files.write_atomic(project.runtime_file(name), data, via=project.temporary)
-    except FileError:
-        return False
-    return True
-
-
 def save_failure(project: Project, error: Error) -> bool:
     """Keep a background failure for the next foreground command. False when it is already kept."""
     known = last_failure(project)
     if known and known["message"] == str(error):
         return False
     failure = {"at": clock.timestamp(time.time()), "message": str(error), "remedy": error.remedy}
-    _store(project, FAILURE, json.dumps(failure).encode())
+    runtime.store(project, runtime.FAILURE, json.dumps(failure).encode())
     return True
 
 
 def last_failure(project: Project) -> dict[str, str] | None:
-    saved = _load(project.runtime_file(FAILURE))
+    saved = _load(project.runtime_file(runtime.FAILURE))
     return {key: str(saved.get(key, "")) for key in ("at", "message", "remedy")} if saved else None
 
 
 def forget_failure(project: Project) -> None:
-    files.remove(project.runtime_file(FAILURE))
+    writes.remove(project.runtime_file(runtime.FAILURE))

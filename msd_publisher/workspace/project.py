@@ -6,7 +6,7 @@ import os
 
 from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.system import files, paths
-from msd_publisher.workspace import repository, runtime
+from msd_publisher.workspace import repository
 from msd_publisher.workspace.ledger import Ledger
 
 TYPE_CHECKING = False
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
 PLANNING = ".planning"
+RUNTIME = "msd"
 SNAPSHOT = "state.json"
 SETTINGS = "publisher.json"
 HOST_CONFIG = "config.json"
@@ -27,16 +28,23 @@ Place = str | os.PathLike[str]
 
 
 class Project:
-    """A folder that holds a plan, by its real path."""
+    """A folder that holds a plan, by its real path. `hooks/msd-mark` finds its runtime folder the same way."""
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
         self.planning = os.path.join(folder, PLANNING)
         self.repository = repository.find(folder)
-        if self.repository:
-            self.runtime = runtime.in_git_folder(self.repository, folder)
-        else:
-            self.runtime = runtime.in_work_tree(self.planning)
+        self.runtime = self._runtime_in_git(self.repository) if self.repository else self.runtime_without_git
+
+    @property
+    def runtime_without_git(self) -> str:
+        """Release 0.1.0 used it for every project."""
+        return os.path.join(self.planning, ".cache", RUNTIME)
+
+    def _runtime_in_git(self, around: repository.Repository) -> str:
+        """`msd/`, or `msd/@apps/@web/` for a project in a subfolder. The @ keeps folders apart from our files."""
+        steps = os.path.relpath(self.folder, around.top).split(os.sep)
+        return os.path.join(around.folder, RUNTIME, *(f"@{step}" for step in steps if step != os.curdir))
 
     @property
     def temporary(self) -> str:
@@ -46,10 +54,6 @@ class Project:
     def runtime_file(self, name: str) -> str:
         return os.path.join(self.runtime, name)
 
-    def has_lost_its_work_tree(self) -> bool:
-        """`git worktree prune` comes next, and fails on any file that we add to the runtime folder."""
-        return self.repository is not None and not os.path.isdir(self.repository.top)
-
     def has_plan(self) -> bool:
         """Our own files do not count: they outlive a checkout that removes the plan."""
         return os.path.isfile(os.path.join(self.planning, DOCUMENTS[0])) or _holds_plan(self.planning)
@@ -58,37 +62,17 @@ class Project:
         """A plan that has gone still needs a publisher, to take its `state.json` away."""
         return os.path.isdir(self.planning) and (os.path.isdir(self.runtime) or self.has_plan())
 
-    def refuse_links(self) -> None:
-        """Raises FileError where a write would leave the project."""
-        if os.path.islink(self.planning) and not paths.is_inside(os.path.realpath(self.planning), self.folder):
-            raise FileError(
-                f"{self.planning} is a symbolic link to a folder outside the project, so nothing was written.",
-                "msd-state and msd-publish --print still read it. To get the file, move the plan into the project.",
-            )
-        runtime.refuse_link(os.path.dirname(self.runtime))
-        runtime.refuse_link(self.runtime)
-
-    def prepare(self) -> None:
-        """Make the runtime folder. Never makes `.planning/` or the git folder."""
-        self.refuse_links()
-        if self.repository:
-            runtime.make(self.runtime, self.repository.folder)
-            runtime.list_subfolder(self.repository, self.folder)
-        else:
-            runtime.make(self.runtime, self.planning)
-            runtime.ignore_itself(self.runtime)
-
     def roots(self, ledger: Ledger | None = None) -> list[str]:
         """Every planning root, `.planning/` first. That one is none if it only holds the others."""
         ledger = ledger or Ledger()
-        roots = [folder for folder in self.possible_roots(ledger) if _is_root(folder, ledger)]
+        roots = [folder for folder in self.possible_roots(ledger) if has_documents(folder, ledger)]
         return roots or [self.planning]
 
     def possible_roots(self, ledger: Ledger) -> list[str]:
         """`.planning/`, its sub-projects, and the workstreams of each."""
-        inner = [path for path in _folders_in(self.planning, ledger) if os.path.basename(path) not in _NOT_PROJECTS]
+        inner = [path for path in folders_in(self.planning, ledger) if os.path.basename(path) not in _NOT_PROJECTS]
         holders = [os.path.join(base, "workstreams") for base in (self.planning, *inner)]
-        return [self.planning, *inner, *(path for holder in holders for path in _folders_in(holder, ledger))]
+        return [self.planning, *inner, *(path for holder in holders for path in folders_in(holder, ledger))]
 
 
 def find(start: Place) -> Project:
@@ -157,7 +141,7 @@ def _is_bare(planning: str) -> bool:
         return isinstance(error, PermissionError) and os.path.isdir(planning)
 
 
-def _folders_in(folder: str, ledger: Ledger) -> list[str]:
+def folders_in(folder: str, ledger: Ledger) -> list[str]:
     """Its own visible folders: a link could lead out of the project."""
     if os.path.islink(folder) and os.path.basename(folder) != PLANNING:
         return []
@@ -165,5 +149,5 @@ def _folders_in(folder: str, ledger: Ledger) -> list[str]:
     return [path for path in entries if os.path.isdir(path) and not os.path.islink(path)]
 
 
-def _is_root(folder: str, ledger: Ledger) -> bool:
+def has_documents(folder: str, ledger: Ledger) -> bool:
     return any(ledger.exists(os.path.join(folder, name)) for name in DOCUMENTS)

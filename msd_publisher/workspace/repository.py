@@ -58,18 +58,8 @@ def find(folder: str) -> Repository | None:
     """The repository around a folder."""
     for top in paths.upward(folder):
         entry = os.path.join(top, ".git")
-        own = entry if os.path.isdir(entry) else _pointed_to(entry, "gitdir:")
+        own = entry if os.path.isdir(entry) else paths.pointed_to(entry)
         if own and os.path.isfile(os.path.join(own, "HEAD")):
-            common = _pointed_to(os.path.join(own, "commondir"), "")
+            common = paths.pointed_to(os.path.join(own, "commondir"))
             return Repository(top=top, folder=own, common=common or own)
     return None
-
-
-def _pointed_to(path: str, label: str) -> str | None:
-    try:
-        target = os.fsdecode(files.read(path, 8192) or b"").removeprefix(label).strip()
-    except FileError:
-        return None
-    if not target or "\0" in target:
-        return None
-    return paths.real(os.path.join(os.path.dirname(path), target))

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 
 from msd_publisher.errors import FileError, NoRootError
-from msd_publisher.workspace import sessions
 from msd_publisher.workspace.ledger import Ledger
-from msd_publisher.workspace.project import DOCUMENTS, Project
+from msd_publisher.workspace.project import Project, folders_in, has_documents
 
 POINTER = "active-workstream"
 
@@ -49,7 +48,9 @@ def chosen(
 
 def pointed(project: Project, base: str, ledger: Ledger) -> str | None:
     """The workstream of `base` that this terminal's pointer names, else the one that the shared pointer does."""
-    streams = _folders_in(os.path.join(base, "workstreams"), ledger)
+    from msd_publisher.workspace import sessions
+
+    streams = _by_name(os.path.join(base, "workstreams"), ledger)
     if not streams:
         return None
     for pointer in (sessions.pointer(project.planning, ledger), *shared_pointers(project, base)):
@@ -75,12 +76,8 @@ def name_in(pointer: str, ledger: Ledger) -> str:
 
 def workstreams(base: str, ledger: Ledger) -> list[str]:
     """Those of `base` that have a plan."""
-    folders = _folders_in(os.path.join(base, "workstreams"), ledger)
-    return [folder for folder in folders.values() if has_documents(folder, ledger)]
-
-
-def has_documents(folder: str, ledger: Ledger) -> bool:
-    return any(ledger.exists(os.path.join(folder, name)) for name in DOCUMENTS)
+    folders = folders_in(os.path.join(base, "workstreams"), ledger)
+    return [folder for folder in folders if has_documents(folder, ledger)]
 
 
 def _variable(name: str, ledger: Ledger) -> str:
@@ -88,7 +85,7 @@ def _variable(name: str, ledger: Ledger) -> str:
 
 
 def _named(parent: str, name: str, kind: str, ledger: Ledger) -> str:
-    known = _folders_in(parent, ledger, through_link=kind == "sub-project")
+    known = _by_name(parent, ledger)
     if name in known:
         return known[name]
     remedy = "Leave out the flag, or unset the variable that names it."
@@ -97,9 +94,5 @@ def _named(parent: str, name: str, kind: str, ledger: Ledger) -> str:
     raise NoRootError(f'there is no {kind} "{name}" in {parent}.', remedy)
 
 
-def _folders_in(parent: str, ledger: Ledger, *, through_link: bool = False) -> dict[str, str]:
-    """Its own visible folders, by name: a link could lead out of the project."""
-    if os.path.islink(parent) and not through_link:
-        return {}
-    entries = {name: os.path.join(parent, name) for name in ledger.names(parent) if not name.startswith(".")}
-    return {name: path for name, path in entries.items() if os.path.isdir(path) and not os.path.islink(path)}
+def _by_name(parent: str, ledger: Ledger) -> dict[str, str]:
+    return {os.path.basename(folder): folder for folder in folders_in(parent, ledger)}

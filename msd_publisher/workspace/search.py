@@ -9,8 +9,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from msd_publisher.errors import FileError
-from msd_publisher.system import files, paths
+from msd_publisher.system import paths
 from msd_publisher.workspace.project import PLANNING, Project, real_folder
 
 DEPTH = 5
@@ -122,9 +121,5 @@ def _register_of_worktrees(repository: str) -> str:
 def _registered_worktrees(repository: str) -> Iterator[str]:
     """Git keeps the path of each worktree's `.git` in a file named `gitdir`."""
     for record in _folders_in(_register_of_worktrees(repository)):
-        try:
-            written = os.fsdecode(files.read(os.path.join(record, "gitdir"), 8192) or b"").strip()
-        except FileError:
-            continue
-        if written and "\0" not in written:
-            yield paths.real(os.path.join(record, os.path.dirname(written)))
+        if git_file := paths.pointed_to(os.path.join(record, "gitdir")):
+            yield os.path.dirname(git_file)

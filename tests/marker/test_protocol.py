@@ -17,6 +17,7 @@ from msd_publisher.marker import leaving as marker
 from msd_publisher.publisher import serve
 from msd_publisher.system import files, locks, processes
 from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.runtime import prepare
 from tests import needs
 from tests.support import (
     CAT,
@@ -51,7 +52,7 @@ def mark(command, project):
 def server(project):
     """A publisher in this process, already answering as alive, for the test to step."""
     made = serve.Server(Project(str(project)))
-    made.project.prepare()
+    prepare(made.project)
     (runtime(project) / "alive").touch()
     made.announce()
     yield made

@@ -18,6 +18,7 @@ from msd_publisher.publisher.publish import publish
 from msd_publisher.publisher.record import keep
 from msd_publisher.system import locks
 from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.runtime import prepare
 from tests import needs
 from tests.support import (
     commit,
@@ -180,7 +181,7 @@ def test_a_publish_that_outlives_its_work_tree_adds_nothing_for_prune_to_meet(re
     linked = tmp_path / "linked"
     git(repository, "worktree", "add", "-q", "--detach", linked)
     project = Project(str(linked))
-    project.prepare()
+    prepare(project)
     monkeypatch.setenv("MSD_GIT_EXCLUDE", "false")
 
     def remove_and_keep(*what):

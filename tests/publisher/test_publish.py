@@ -5,7 +5,7 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher.system import files
+from msd_publisher.system import files, writes
 from msd_publisher.workspace import log
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -77,14 +77,14 @@ def test_the_timestamp_is_renewed_for_an_input_between_it_and_now(project, age, 
 
 
 def test_an_edit_during_a_publish_is_not_left_behind(project, monkeypatch):
-    write_atomic = files.write_atomic
+    write_atomic = writes.atomic
 
     def edited_just_before_the_rename(path, *arguments, **options):
-        monkeypatch.setattr(files, "write_atomic", write_atomic)
+        monkeypatch.setattr(writes, "atomic", write_atomic)
         finish_phase(project)
         write_atomic(path, *arguments, **options)
 
-    monkeypatch.setattr(files, "write_atomic", edited_just_before_the_rename)
+    monkeypatch.setattr(writes, "atomic", edited_just_before_the_rename)
     msd_publisher.publish(project)
     assert statuses(project) == ["complete", "complete"]
 

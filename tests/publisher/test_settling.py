@@ -10,6 +10,7 @@ import msd_publisher
 from msd_publisher.publisher import background, settling
 from msd_publisher.snapshot import freshness
 from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.runtime import prepare
 from tests.support import finish_phase, published, roadmap, statuses, write
 
 LONG = roadmap(*["Complete"] * 9)
@@ -76,7 +77,7 @@ def test_a_plan_that_stays_in_flux_is_published_in_the_end(project, monkeypatch)
 
 def test_a_file_made_behind_a_remover_is_taken_back(project, monkeypatch):
     found, replace = Project(str(project)), os.replace
-    found.prepare()
+    prepare(found)
 
     def remover_starts(source, target):
         replace(source, target)
@@ -90,7 +91,7 @@ def test_a_file_made_behind_a_remover_is_taken_back(project, monkeypatch):
 
 def test_nothing_is_made_in_the_git_folder_of_a_plan_that_has_gone(repository):
     found = Project(str(repository))
-    found.prepare()
+    prepare(found)
     shutil.rmtree(repository / ".planning")
     background.in_background(found, "post-checkout")
     assert os.listdir(found.runtime) == []

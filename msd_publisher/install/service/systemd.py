@@ -8,7 +8,7 @@ from pathlib import Path
 from msd_publisher.install import receipts
 from msd_publisher.install.service.job import Job, tell_manager
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import files
+from msd_publisher.system import files, writes
 from msd_publisher.system.programs import NoAnswerError
 
 _UNIT = "msd-publisher.service"
@@ -45,7 +45,7 @@ def start(site: UserSite, job: Job) -> None:
 
 
 def stop(site: UserSite) -> None:
-    files.remove(str(_link(site)))
+    writes.remove(str(_link(site)))
     with suppress(NoAnswerError):  # Where no manager answers, none runs our unit.
         _systemctl("stop", _UNIT)
 

@@ -13,14 +13,14 @@ assert sys.platform == "win32"
 import os
 from contextlib import suppress
 
-from msd_publisher.system import detaching, files, win32
+from msd_publisher.system import detaching, files, win32, writes
 
 
 class Hold:
     """On a full disk a line may not be written. The holder then works unannounced."""
 
     def __init__(self, path: str, seat: win32.Flag | None = None) -> None:
-        files.append(path, b"")
+        writes.append(path, b"")
         self._path = path
         self._stamp = files.stamp(path)
         self._seat = seat  # of the one who holds the file alone
@@ -50,7 +50,7 @@ class Hold:
 
     def sign(self, note: str = "") -> None:
         with suppress(OSError):
-            files.append(self._path, os.fsencode(f"{os.getpid()} {self.token} {note}\n"))
+            writes.append(self._path, os.fsencode(f"{os.getpid()} {self.token} {note}\n"))
 
     def sign_anew(self, note: str) -> None:
         """In place of every other line."""

@@ -2,9 +2,9 @@
 
 import time
 
-from msd_publisher.system import files
+from msd_publisher.system import writes
 
-_write_atomic = files.write_atomic
+_write_atomic = writes.atomic
 
 
 def _write(path, data, **options):
@@ -16,4 +16,4 @@ def _write(path, data, **options):
         file.write(data)
 
 
-files.write_atomic = _write
+writes.atomic = _write
