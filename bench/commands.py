@@ -3,6 +3,7 @@
 import json
 
 from bench.measure import PYTHON, probe, race, timed
+from bench.plans import write_phase_folders
 from bench.support import RunError, publish_at_rest, run, write
 
 
@@ -26,6 +27,10 @@ def publish(bench):
     seconds. The floor is a Python that only imports re, json and charset_normalizer, as any reading of a plan must.
     """
     edited = bench.project("edited")
+    with_folders = bench.project("folders")
+    write_phase_folders(with_folders / ".planning", 20)
+    publish_at_rest(with_folders)
+    unpublished = bench.project("unpublished")
     publish_at_rest(bench.project("fresh"))
     runners = {
         "host": bench.host_answer,
@@ -36,6 +41,8 @@ def publish(bench):
         "check": ["msd-publish", "--check"],
         "print": ["msd-publish", "--print"],
         "state": ["msd-state"],
+        "folders": ["msd-state", "-C", with_folders],
+        "stale": ["msd-state", "-C", unpublished],
     }
     times = race(bench.size(20), runners)
     bench.ratio("a cold `msd-publish --once`", times["cold"], "GSD", times["host"], faster=2)
@@ -43,7 +50,9 @@ def publish(bench):
     bench.ratio("`--once` on a fresh file", times["once"], "GSD", times["host"], faster=5)
     bench.ratio("`--check` on a fresh file", times["check"], "GSD", times["host"], faster=5)
     bench.ratio("`--print` on a fresh file", times["print"], "GSD", times["host"], faster=3)
-    bench.ratio("`msd-state`", times["state"], "GSD", times["host"], faster=3)
+    bench.ratio("`msd-state` on a fresh file", times["state"], "GSD", times["host"], faster=3)
+    bench.ratio("the same, with 20 phase folders of 20 files", times["folders"], "GSD", times["host"], faster=1)
+    bench.ratio("`msd-state` with no file", times["stale"], "GSD", times["host"], faster=1)
     bench.ratio("the floor", times["floor"], "GSD", times["host"], faster=1)
 
     (edited / ".planning/state.json").unlink()

@@ -35,8 +35,8 @@ def _cpu_seconds(process):
 
 
 def _save(project, phases):
-    """Save a roadmap of so many phases, and give the time just after."""
-    (project / ".planning/ROADMAP.md").write_text(plan(phases), encoding="utf-8")
+    """Save a roadmap of so many phases, and give the time just after. No two saves have the same text."""
+    (project / ".planning/ROADMAP.md").write_text(f"{plan(phases)}\nSaved at {time.time_ns()}.\n", encoding="utf-8")
     return time.perf_counter()
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import gc
 import os
 import sys
@@ -23,9 +22,8 @@ _INERT = dict.fromkeys(_ACTIVE, "\ufffd") | dict.fromkeys((9, 10, 13), " ")
 
 
 def short_lived() -> None:
-    """For a command that ends in a moment: collecting garbage, also at exit, is a tenth of its time."""
+    """For a command that ends in a moment: collecting garbage is a tenth of its time."""
     gc.disable()
-    atexit.register(gc.freeze)
 
 
 def inert(text: str) -> str:

@@ -9,6 +9,11 @@ from msd_publisher.cli import console, loop_arguments, loop_input, loop_views
 from msd_publisher.cli.loop_views import PROGRAM
 from msd_publisher.errors import Error
 from msd_publisher.loops import Loop, State, Store
+from msd_publisher.system import streams
+
+
+def script() -> None:
+    streams.exit_at_once(main())
 
 
 def main() -> int:

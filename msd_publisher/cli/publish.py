@@ -5,9 +5,13 @@ Hooks start it after every tool call of an agent, so it imports only what the pa
 
 from __future__ import annotations
 
-import atexit
-import gc
 import sys
+
+from msd_publisher.system import streams
+
+
+def script() -> None:
+    streams.exit_at_once(main())
 
 
 def main() -> int:
@@ -15,7 +19,6 @@ def main() -> int:
         case ["--serve", folder]:
             from msd_publisher.publisher.serve import serve
 
-            atexit.register(gc.freeze)  # Collecting garbage at exit is a tenth of a quiet marker's time.
             serve(folder)
             return 0
         case ["--marker", *words]:
@@ -29,4 +32,4 @@ def main() -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    script()

@@ -6,6 +6,7 @@ import os
 import time
 
 from msd_publisher.cli import console
+from msd_publisher.cli.publish_options import PublishOptions
 from msd_publisher.errors import Error
 from msd_publisher.snapshot import freshness
 from msd_publisher.system import clock
@@ -16,7 +17,7 @@ from msd_publisher.workspace.runtime import FAILURE
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import ArgumentParser, Namespace
+    from argparse import ArgumentParser
 
 PROGRAM = "msd-publish"
 _EPILOG = """\
@@ -30,7 +31,7 @@ stale file, 2 on wrong usage"""
 
 def main(words: list[str]) -> int:
     console.short_lived()
-    options = _parse(words)
+    options = _without_argparse(words) or _parse(words)
     return console.run(PROGRAM, lambda: max(_run_in(place, options) for place in options.dirs or [os.curdir]))
 
 
@@ -50,15 +51,26 @@ def make_parser() -> ArgumentParser:
     return parser
 
 
-def _parse(words: list[str]) -> Namespace:
+def _without_argparse(words: list[str]) -> PublishOptions | None:
+    """The calls that scripts make again and again: folders, and at most `--once` or `--check`."""
+    flags = [word for word in words if word.startswith("-")]
+    if flags not in ([], ["--once"], ["--check"]):
+        return None
+    options = PublishOptions()
+    options.dirs = [word for word in words if word not in flags]
+    options.check = "--check" in flags
+    return options
+
+
+def _parse(words: list[str]) -> PublishOptions:
     parser = make_parser()
-    options = parser.parse_intermixed_args(words)
+    options = parser.parse_intermixed_args(words, PublishOptions())
     if options.json and not (options.explain or options.print):
         parser.error("--json goes with --explain")
     return options
 
 
-def _run_in(place: str, options: Namespace) -> int:
+def _run_in(place: str, options: PublishOptions) -> int:
     try:
         project = projects.find(place)
         if _answer_from_stamps(project, options):
@@ -68,7 +80,7 @@ def _run_in(place: str, options: Namespace) -> int:
         return console.report(PROGRAM, error)
 
 
-def _answer_from_stamps(project: Project, options: Namespace) -> bool:
+def _answer_from_stamps(project: Project, options: PublishOptions) -> bool:
     """False when the plan must be read, or the background has left something to tell."""
     chooses = options.contract or options.project or options.workstream
     if chooses or options.explain or options.pre_commit:
@@ -98,7 +110,7 @@ def _print_fresh_file(root: str, glances: freshness.Glances) -> bool:
     return True
 
 
-def _run(project: Project, options: Namespace) -> int:
+def _run(project: Project, options: PublishOptions) -> int:
     from msd_publisher.cli import publishing
 
     def chosen_root() -> str:

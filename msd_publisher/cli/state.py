@@ -9,6 +9,7 @@ import sys
 
 from msd_publisher.cli import console, state_line
 from msd_publisher.cli.state_options import Options
+from msd_publisher.system import streams
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,6 +34,10 @@ examples:
   msd-state projects ~/code --follow
   msd-state --json --follow
   msd-state line --format '{version} {step} {attention}'"""
+
+
+def script() -> None:
+    streams.exit_at_once(main())
 
 
 def main() -> int:

@@ -123,11 +123,11 @@ def _lines_of(claim: str) -> list[str]:
 
 
 def _process_named(name: str) -> processes.Process | None:
-    """The process behind "pid@birth". In another pid namespace, the pid alone names someone else."""
-    pid, _, birth = name.partition("@")
+    """The process behind "pid@birth" or "pid@git". In another pid namespace, the pid alone names someone else."""
+    pid, _, sign = name.partition("@")
     if not pid.isdecimal() or len(pid) > 9 or int(pid) <= 1:
         return None
     process = processes.look_up(int(pid))
-    if process and birth and process.birth != birth:
+    if process and sign not in ("", process.birth, process.name):
         return None
     return process

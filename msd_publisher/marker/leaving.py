@@ -15,7 +15,7 @@ from msd_publisher.workspace.project import Place, Project
 
 DIRTY = "dirty"
 # -E and -P keep the user's PYTHONPATH and a repository's files out, so we say where this package is.
-_SERVE = "import sys; sys.path.append(sys.argv.pop(1)); from msd_publisher.cli.publish import main; main()"
+_SERVE = "import sys; sys.path.append(sys.argv.pop(1)); from msd_publisher.cli.publish import script; script()"
 _PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from msd_publisher.plan.memo import remembered
 from msd_publisher.plan.patterns import pattern
 
 WORD = pattern(r"[^\W_]+")
@@ -20,6 +21,7 @@ _EMPHASIS = pattern(
 )
 
 
+@remembered
 def plain(text: str) -> str:
     """Text without emphasis, links or HTML formatting. Most text has none, and so meets no pattern."""
     if not text.isascii():

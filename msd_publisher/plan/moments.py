@@ -7,7 +7,7 @@ from msd_publisher.plan.patterns import pattern
 
 _ISO = pattern(r"(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
 _SPELLED = pattern(r"([A-Za-z]{3})[a-z]*\.? (\d\d?),? (\d{4})")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 class Moment(NamedTuple):
@@ -32,7 +32,7 @@ def read_moment(text: str) -> Moment | None:
         if found := _ISO.match(text):
             return Moment(start=_in_utc(datetime.fromisoformat(found[0])), is_whole_day=not found[2])
         if found := _SPELLED.match(text):
-            month = _MONTHS.index(found[1].lower()) + 1
+            month = MONTHS.index(found[1].lower()) + 1
             return Moment(start=datetime(int(found[3]), month, int(found[2]), tzinfo=UTC), is_whole_day=True)
     except (ValueError, OverflowError):
         return None

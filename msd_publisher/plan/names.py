@@ -1,6 +1,7 @@
 """The name of a phase or a milestone, without what stands before and after it."""
 
 from msd_publisher.plan.markup import is_placeholder
+from msd_publisher.plan.memo import remembered
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.statuses import MARK, MAY_BE_MARKED, SYMBOLS
 
@@ -16,6 +17,7 @@ _TAIL = pattern(
 )
 
 
+@remembered
 def name_in(text: str) -> str | None:
     """The name in the plain text that follows an id or a version."""
     name = _SEPARATOR.sub("", text, 1)

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from msd_publisher.plan.markup import WORD
+from msd_publisher.plan.memo import remembered
 from msd_publisher.plan.patterns import pattern
 
 # What a document says of a phase. The contract's status has only the first three.
@@ -75,6 +76,7 @@ MARK = pattern(
 MAY_BE_MARKED = pattern(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
 
 
+@remembered
 def read_status(text: str) -> Condition | None:
     """What a status cell or line says: its leading words, else its tick or symbol."""
     lower = text.lower()
@@ -85,6 +87,7 @@ def read_status(text: str) -> Condition | None:
     return _first_symbol(text)
 
 
+@remembered
 def read_mark(title: str) -> Condition | None:
     """The status that marks a title, before or after its name."""
     if MAY_BE_MARKED.search(title) and (mark := MARK.search(title)):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msd_publisher.plan.ids import PHASE_WORD, after_phase_word, single_id
 from msd_publisher.plan.markup import from_first_word
+from msd_publisher.plan.memo import remembered
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.statuses import Condition, read_mark
 from msd_publisher.plan.versions import BRACKET_CODE, VERSION, bracket_version
@@ -28,6 +29,7 @@ class Title(NamedTuple):
     milestone: str | None = None  # from a tag
 
 
+@remembered
 def read_title(text: str, prefixed: bool) -> Title | None:
     """A title in a bullet or a heading. It needs the word Phase, or a bracket code in its place."""
     if rest := after_phase_word(from_first_word(text)):
@@ -35,6 +37,7 @@ def read_title(text: str, prefixed: bool) -> Title | None:
     return _tagged_title(text, prefixed)
 
 
+@remembered
 def read_cell_title(text: str, prefixed: bool) -> Title | None:
     """A title in a Phase column, where the bare id will do."""
     return _from_id(from_first_word(text), prefixed) or read_title(text, prefixed)

@@ -92,8 +92,4 @@ def _subcommand(command: Command) -> str:
 
 
 def _commands_in(repository: Repository, names: tuple[str, ...], younger_than: float) -> list[Command]:
-    return [
-        command
-        for command in processes.commands(names)
-        if command.age < younger_than and paths.is_inside(command.folder, repository.top)
-    ]
+    return [command for command in processes.commands(names, inside=repository.top) if command.age < younger_than]

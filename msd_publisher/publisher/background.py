@@ -39,7 +39,8 @@ def in_background(
 
 
 def _publish_when_whole(project: Project, cause: str, request: Request) -> Report:
-    is_whole = _wait_until_whole(project, closed=request.closed)
+    # A hurried publish looks at that only just before it writes, and is put off if need be.
+    is_whole = request.hurried or _wait_until_whole(project, closed=request.closed)
     if not os.path.isdir(project.planning):  # The git folder may be the next to go, so not even a lock is made.
         return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[])
     if not request.hurried and activity.removal_under_way(project):

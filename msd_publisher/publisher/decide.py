@@ -25,7 +25,7 @@ class Request(NamedTuple):
     formatter: bool = False  # the pre-commit hook of teams that track the file on purpose
     patient: bool = True  # Put off a plan that is half saved or is being taken away.
     closed: bool = False  # The writer was seen to close its file.
-    hurried: bool = False  # Look at other processes only if git has just been used: the look costs milliseconds.
+    hurried: bool = False  # The watcher's first try: it waits for nothing, and skips the looks that are seldom needed.
 
 
 class StoredFile(NamedTuple):

@@ -9,6 +9,8 @@ import os
 import sys
 import time
 
+from msd_publisher.system.paths import is_inside
+
 PROC = "/proc"
 
 
@@ -108,10 +110,13 @@ def outermost_git(pid: int) -> int | None:
     return found
 
 
-def commands(names: tuple[str, ...]) -> list[Command]:
-    """What is running under a name that starts like one of these, our own children aside."""
+def commands(names: tuple[str, ...], *, inside: str | None = None) -> list[Command]:
+    """What is running under a name that starts like one of these, our own children aside.
+
+    `inside` leaves only those that work in a folder. With `/proc`, that also makes the search several times quicker.
+    """
     if has_proc():
-        pids, describe = [int(name) for name in os.listdir(PROC) if name.isdecimal()], _command_in_proc
+        pids, describe = [pid for pid in pids_in_proc() if _may_work_inside(pid, inside)], _command_in_proc
         found = map(_in_proc, pids)
     else:
         import psutil
@@ -121,7 +126,21 @@ def commands(names: tuple[str, ...]) -> list[Command]:
         found, describe = map(_in_psutil, pids), _command_in_psutil
     others = (process for process in found if process and process.parent != os.getpid())
     named = (describe(process) for process in others if process.name.lower().startswith(names))
-    return [command for command in named if command]
+    return [command for command in named if command and (inside is None or is_inside(command.folder, inside))]
+
+
+def pids_in_proc() -> list[int]:
+    return [int(name) for name in os.listdir(PROC) if name.isdecimal()]
+
+
+def _may_work_inside(pid: int, folder: str | None) -> bool:
+    if folder is None:
+        return True
+    try:
+        current = os.readlink(f"{PROC}/{pid}/cwd")
+    except OSError:
+        return False
+    return current.startswith(folder)  # A quick first sieve.
 
 
 def _command_in_proc(process: Process) -> Command | None:

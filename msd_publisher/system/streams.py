@@ -1,9 +1,15 @@
 """Our standard streams, wherever they lead. Status lines import this."""
 
+from __future__ import annotations
+
 import errno
 import io
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
 
 
 def prepare() -> None:
@@ -46,3 +52,12 @@ def terminal_name() -> str:
 def discard_output() -> None:
     """After a write has failed, what is still buffered would fail once more at exit, with a traceback."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """End a command whose work is done. Python would first take each module apart, which is a tenth of a quick one."""
+    try:
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+    finally:
+        os._exit(status)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from msd_publisher.system import files
 from msd_publisher.system.paths import is_inside
-from msd_publisher.system.processes import PROC, has_proc
+from msd_publisher.system.processes import PROC, has_proc, pids_in_proc
 
 
 class Walker(NamedTuple):
@@ -26,7 +26,7 @@ def inside(folders: list[str]) -> frozenset[Walker]:
     """Other processes that have one of these folders open, or one below them."""
     if not has_proc():
         return frozenset()
-    pids = {int(name) for name in files.names_in(PROC) if name.isdecimal()} - {os.getpid()}
+    pids = set(pids_in_proc()) - {os.getpid()}
     return frozenset(walker for pid in pids for walker in _walks_of(pid, folders))
 
 

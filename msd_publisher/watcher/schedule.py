@@ -5,7 +5,7 @@ from enum import IntEnum
 
 from msd_publisher.system.file_events import Event, Kind
 
-QUIET = 0.002  # after an event, for those that belong to it
+QUIET = 0.001  # after an event, for those that belong to it
 CEILING = 0.1  # Steady writes cannot put a look off for longer.
 OPEN_FILE_WAIT = 0.5  # the longest wait for a writer to close its file
 

@@ -226,7 +226,7 @@ def test_hooks_marker_records_its_outermost_git(repository, command, server):
     inner = script(repository / "inner", f"{' '.join(command)} hook; :")
     outer = subprocess.Popen(["git", "-c", f"alias.a=!git -c alias.b=!./{inner.name} b; :", "a"], cwd=repository)
     outer.wait()
-    assert re.fullmatch(rf"{outer.pid}@\d+ hook\n", (runtime(repository) / "dirty").read_text())
+    assert re.fullmatch(rf"{outer.pid}@(\d+|git) hook\n", (runtime(repository) / "dirty").read_text())
 
 
 @needs.sh

@@ -2,6 +2,8 @@
 
 import re
 
+from msd_publisher.plan.markup import from_first_word
+from msd_publisher.plan.moments import MONTHS
 from msd_publisher.plan.names import name_in
 from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.statuses import MARK_WORDS
@@ -13,8 +15,9 @@ SECTION_WORDS = (
     "traceability", "dependencies", "execution", "order", "notes", "ideas", "candidates",
 )  # fmt: skip
 _ONLY_SECTION_WORDS = pattern(rf"(?:(?:{'|'.join(SECTION_WORDS)})\W*)+$", re.I)
-_STATUS = "|".join((*MARK_WORDS, "planning", "in planning", "started", "released", "upcoming", "wip"))
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? "
+_STATUS_WORDS = (*MARK_WORDS, "planning", "in planning", "started", "released", "upcoming", "wip")
+_STATUS = "|".join(_STATUS_WORDS)
+_MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.? "
 _DATE = rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{{4}}|(?:\d\d? )?{_MONTH}(?:\d\d?,? )?\d{{4}}"
 _PHASES = r"(?:ph|f)ase[sn]?:? \d[\d., –—-]*+|\d[\d.]*+ ?[-–—] ?\d[\d.]*+"
 _NO_NAME = pattern(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
@@ -29,9 +32,17 @@ _NAME_END = pattern(
 
 def milestone_name(text: str) -> str | None:
     name = words_after_version(text)
-    if not name or _NO_NAME.fullmatch(name, 0, _LONGEST_TITLE) or is_section_title(name):
+    if not name or _is_status_or_date(name[:_LONGEST_TITLE]) or is_section_title(name):
         return None
     return name
+
+
+def _is_status_or_date(words: str) -> bool:
+    """As `Shipped 2026-01-05` and `Phases 5-8` are. Most names show at their first word that they are not."""
+    start = from_first_word(words).lower()
+    if start[:1].isalpha() and not start.startswith((*_STATUS_WORDS, *MONTHS, "phase", "fase")):
+        return False
+    return _NO_NAME.fullmatch(words) is not None
 
 
 def is_section_title(words: str) -> bool:

@@ -1,9 +1,9 @@
 """How many of a phase's plans are done, as the roadmap counts them."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
+from msd_publisher.plan.memo import remembered
 from msd_publisher.plan.patterns import pattern
 
 _IN_CELL = pattern(
@@ -22,7 +22,7 @@ class PlanCount(NamedTuple):
         return self.done == self.total != 0
 
 
-@lru_cache(256)
+@remembered
 def count_in_cell(text: str) -> PlanCount | None:
     """From `1/3` or `3 plans`, in a table's cell or a `Plans:` line."""
     return _count(_IN_CELL.search(text))
