@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from msd_publisher.advice.model import Evidence
 from msd_publisher.cli import console
-from msd_publisher.overview import Facts
 from msd_publisher.plan.model import Source
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import describe, digest
 from msd_publisher.snapshot.context import Context, shared_warnings
+from msd_publisher.snapshot.digest import Json
 from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
@@ -28,7 +28,7 @@ def explain(project: Project, root: str, version: str | None, *, as_json: bool) 
     return 0
 
 
-def _explanation(context: Context, root: str) -> Facts:
+def _explanation(context: Context, root: str) -> Json:
     built = snapshot.build(context, root)
     step, verdict = built.advice.step, built.verdict
     reasoning = {"situation": verdict.situation, "because": verdict.because, "source": _place(verdict.source)}
@@ -47,13 +47,13 @@ def _explanation(context: Context, root: str) -> Facts:
     }
 
 
-def _place(source: Source | Evidence | None) -> Facts | None:
+def _place(source: Source | Evidence | None) -> Json | None:
     if source is None:
         return None
     return {"file": source.file, "line": source.line}
 
 
-def _milestone(built: snapshot.Built) -> Facts:
+def _milestone(built: snapshot.Built) -> Json:
     explained = {"value": built.content["milestone"], "source": None, "name_source": None}
     if built.plan.milestone and "milestone" not in built.kept:
         explained["source"] = _place(built.plan.milestone.source)
@@ -61,8 +61,8 @@ def _milestone(built: snapshot.Built) -> Facts:
     return explained
 
 
-def _phases(built: snapshot.Built) -> list[Facts]:
-    published: list[Facts] = built.content["phases"]
+def _phases(built: snapshot.Built) -> list[Json]:
+    published: list[Json] = built.content["phases"]
     if "phases" in built.kept:
         return published
     return [
@@ -76,7 +76,7 @@ def _phases(built: snapshot.Built) -> list[Facts]:
     ]
 
 
-def _lines(explanation: Facts, root: str) -> Iterator[str]:
+def _lines(explanation: Json, root: str) -> Iterator[str]:
     yield from _about_the_file(explanation)
     yield ""
     yield from _about_the_plan(explanation)
@@ -85,7 +85,7 @@ def _lines(explanation: Facts, root: str) -> Iterator[str]:
     yield from _what_is_unclear(explanation, root)
 
 
-def _about_the_file(explanation: Facts) -> Iterator[str]:
+def _about_the_file(explanation: Json) -> Iterator[str]:
     path = console.shown(explanation["path"])
     if explanation["fresh"]:
         yield f"{path} is fresh."
@@ -96,7 +96,7 @@ def _about_the_file(explanation: Facts) -> Iterator[str]:
         yield f"  {failure['remedy']}"
 
 
-def _about_the_plan(explanation: Facts) -> Iterator[str]:
+def _about_the_plan(explanation: Json) -> Iterator[str]:
     milestone = explanation["milestone"]
     yield _row("milestone", (milestone["value"] or "none") + _origins(explanation, "milestone", milestone))
     for phase in explanation["phases"]:
@@ -104,7 +104,7 @@ def _about_the_plan(explanation: Facts) -> Iterator[str]:
         yield _row(f"phase {phase['number']}", said + _origins(explanation, "phases", phase))
 
 
-def _about_the_step(explanation: Facts) -> Iterator[str]:
+def _about_the_step(explanation: Json) -> Iterator[str]:
     step, recommended = explanation["step"], explanation["next"]
     yield _row("step", f"{step['command']}: {step['why']}")
     for source in step["sources"]:
@@ -113,7 +113,7 @@ def _about_the_step(explanation: Facts) -> Iterator[str]:
     yield _row("next", said + _origins(explanation, "next", recommended))
 
 
-def _what_is_unclear(explanation: Facts, root: str) -> Iterator[str]:
+def _what_is_unclear(explanation: Json, root: str) -> Iterator[str]:
     for found in explanation["diagnostics"]:
         yield f"{os.path.join(root, _at(found))}: {found['code']}: {found['message']}"
         yield f"  assumed: {found['assumed']}"
@@ -128,11 +128,11 @@ def _row(label: str, text: str) -> str:
     return f"{label} ".ljust(_LABEL) + text
 
 
-def _at(source: Facts) -> str:
+def _at(source: Json) -> str:
     return ":".join(str(part) for part in (source["file"], source["line"]) if part)
 
 
-def _origins(explanation: Facts, key: str, value: Facts) -> str:
+def _origins(explanation: Json, key: str, value: Json) -> str:
     """Where a value comes from; and where its name and its status do, if that is elsewhere."""
     if key in explanation["kept"]:
         return _KEPT

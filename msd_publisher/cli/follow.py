@@ -12,12 +12,12 @@ from functools import partial
 from typing import TypeVar
 
 from msd_publisher.cli import console
-from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.cli.views import live, many_projects, one_project, printing
-from msd_publisher.cli.views.layout import Line
+from msd_publisher.cli.views.layout import Styled
 from msd_publisher.errors import Error, NoProjectError
-from msd_publisher.overview import Facts
 from msd_publisher.overview.observer import Observer, in_order_of_need
+from msd_publisher.snapshot.digest import Json
 from msd_publisher.system import streams, terminal
 from msd_publisher.watcher.follow import Answer, Following
 from msd_publisher.workspace import roots
@@ -29,10 +29,10 @@ _READER_PAUSE = 0.5  # seconds between two looks at whether the reader is still 
 _KEYBOARD_PAUSE = 0.05
 
 Whole = TypeVar("Whole")  # what --json prints
-Draw = Callable[[Whole, int, float], list[Line]]  # given the width and the time
+Draw = Callable[[Whole, int, float], list[Styled]]  # given the width and the time
 
 
-def one(project: Project, options: Options) -> int:
+def one(project: Project, options: StateOptions) -> int:
     _refuse_a_wrong_name(project, options)
     answer = partial(_chosen_root, options=options)
     with Following(answer, projects=[project], warn=_warn) as following:
@@ -41,8 +41,8 @@ def one(project: Project, options: Options) -> int:
     return 0
 
 
-def many(folders: list[str], options: Options) -> int:
-    def whole() -> list[Facts]:
+def many(folders: list[str], options: StateOptions) -> int:
+    def whole() -> list[Json]:
         return in_order_of_need([overview for each in following.answers().values() for overview in each])
 
     answer = partial(_each_root, detailed=options.as_json)
@@ -51,12 +51,12 @@ def many(folders: list[str], options: Options) -> int:
     return 0
 
 
-def _refuse_a_wrong_name(project: Project, options: Options) -> None:
+def _refuse_a_wrong_name(project: Project, options: StateOptions) -> None:
     with suppress(roots.SeveralRootsError):
         roots.chosen(project, options.project, options.workstream)
 
 
-def _chosen_root(project: Project, ledger: Ledger, options: Options) -> Answer[Facts]:
+def _chosen_root(project: Project, ledger: Ledger, options: StateOptions) -> Answer[Json]:
     """A plan that breaks or goes, as in a checkout, may come back. So that is an answer too."""
     observer = Observer(project, ledger)
     try:
@@ -68,7 +68,7 @@ def _chosen_root(project: Project, ledger: Ledger, options: Options) -> Answer[F
     return Answer(overview, volatile=observer.volatile)
 
 
-def _each_root(project: Project, ledger: Ledger, *, detailed: bool) -> Answer[list[Facts]]:
+def _each_root(project: Project, ledger: Ledger, *, detailed: bool) -> Answer[list[Json]]:
     observer = Observer(project, ledger, detailed=detailed)
     overviews = observer.each_root()
     return Answer(overviews, volatile=observer.volatile)

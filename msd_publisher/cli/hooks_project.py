@@ -10,7 +10,7 @@ from msd_publisher.cli.hooks_changes import PROGRAM, Changes
 from msd_publisher.errors import NoProjectError
 from msd_publisher.install import coverage, git_client
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.git_hooks.wiring import Wiring
+from msd_publisher.install.git_hooks.wiring import GitWiring
 from msd_publisher.install.runners import wiring as runners
 from msd_publisher.install.sites import ProjectSite
 from msd_publisher.publisher import tracking
@@ -22,9 +22,9 @@ def install(options: Namespace) -> int:
     site = _site(project.find(_start(options)))
     changes = Changes(dry_run=options.dry_run)
     if site.repository and options.pre_commit:
-        changes.make(lambda: runners.install(site) + Wiring(site).add_relay())
+        changes.make(lambda: runners.install(site) + GitWiring(site).add_relay())
     elif site.repository:
-        _install_git_hooks(Wiring(site), changes)
+        _install_git_hooks(GitWiring(site), changes)
     hooks_changes.install_agents(site, options, changes)
     for path in _tracked_snapshots(site):
         _offer_to_untrack(site, path, options)
@@ -44,7 +44,7 @@ def uninstall(options: Namespace) -> int:
         site = _site(project.Project(project.real_folder(_start(options))))
     changes = Changes(dry_run=options.dry_run)
     if site.repository:
-        changes.make(Wiring(site).uninstall)
+        changes.make(GitWiring(site).uninstall)
         changes.make(partial(runners.uninstall, site))
     hooks_changes.uninstall_agents(site, changes)
     return hooks_changes.finish_uninstall(changes)
@@ -78,7 +78,7 @@ def _site(found: project.Project) -> ProjectSite:
     return ProjectSite(project=found, scripts=Path(console.scripts_folder()))
 
 
-def _install_git_hooks(wiring: Wiring, changes: Changes) -> None:
+def _install_git_hooks(wiring: GitWiring, changes: Changes) -> None:
     def work_out() -> list[Edit]:
         _say_lines_to_add(wiring.lines_to_add_by_hand())
         return wiring.install()

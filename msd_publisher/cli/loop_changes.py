@@ -8,40 +8,40 @@ from msd_publisher import loops
 from msd_publisher.cli import loop_input
 from msd_publisher.loops import State
 
-Changes = list[Callable[[State], State]]
+Rules = list[Callable[[State], State]]
 
 
-def set_field(options: Namespace) -> Changes:
+def set_field(options: Namespace) -> Rules:
     value = loop_input.text(options.value)
     return [partial(loops.set_field, field=options.field, value=value, reason=_reason(options))]
 
 
-def add_items(options: Namespace) -> Changes:
+def add_items(options: Namespace) -> Rules:
     return [partial(loops.add_item, field=options.list, item=item) for item in loop_input.items(options.items)]
 
 
-def remove_item(options: Namespace) -> Changes:
+def remove_item(options: Namespace) -> Rules:
     return [partial(loops.remove_item, field=options.list, item=loop_input.text(options.item))]
 
 
-def move(options: Namespace) -> Changes:
+def move(options: Namespace) -> Rules:
     # A debug loop starts in reproduce, with no phase behind it to give a reason for.
     if options.reason is None and options.phase != "reproduce":
         options.misuse("the following arguments are required: --reason")
     return [partial(loops.move, phase=options.phase, reason=_reason(options), now=loops.now())]
 
 
-def review(options: Namespace) -> Changes:
+def review(options: Namespace) -> Rules:
     return [partial(loops.record_review, text=loop_input.review(options.file or "-"))]
 
 
-def verify(options: Namespace) -> Changes:
+def verify(options: Namespace) -> Rules:
     signs = options.signoff is not None
     if not options.verdict and (options.gap or not signs):
         options.misuse("give a VERDICT, or only --signoff NAME")
     if options.note and not signs:
         options.misuse("--note goes with --signoff")
-    changes: Changes = []
+    changes: Rules = []
     if options.verdict:
         gaps = tuple(loop_input.texts(options.gap))
         changes.append(partial(loops.record_verdict, verdict=options.verdict, gaps=gaps))
@@ -52,42 +52,42 @@ def verify(options: Namespace) -> Changes:
     return changes
 
 
-def add_tasks(options: Namespace) -> Changes:
+def add_tasks(options: Namespace) -> Rules:
     return [partial(loops.add_task, id=id) for id in loop_input.texts(options.ids)]
 
 
-def remove_tasks(options: Namespace) -> Changes:
+def remove_tasks(options: Namespace) -> Rules:
     return [partial(loops.remove_task, id=id) for id in loop_input.texts(options.ids)]
 
 
-def add_gap_tasks(options: Namespace) -> Changes:
+def add_gap_tasks(options: Namespace) -> Rules:
     return [loops.add_gap_tasks]
 
 
-def start_task(options: Namespace) -> Changes:
+def start_task(options: Namespace) -> Rules:
     return [partial(loops.start_task, id=loop_input.argument(options.id), now=loops.now())]
 
 
-def record_result(options: Namespace) -> Changes:
+def record_result(options: Namespace) -> Rules:
     id = loop_input.argument(options.id)
     result = loop_input.text(options.result)
     text = loop_input.text(" ".join(options.words))
     return [partial(loops.record_result, id=id, result=result, text=text)]
 
 
-def finish_task(options: Namespace) -> Changes:
+def finish_task(options: Namespace) -> Rules:
     return [partial(loops.finish_task, id=loop_input.argument(options.id))]
 
 
-def ship(options: Namespace) -> Changes:
+def ship(options: Namespace) -> Rules:
     return [partial(loops.ship, reason=_reason(options))]
 
 
-def abort(options: Namespace) -> Changes:
+def abort(options: Namespace) -> Rules:
     return [partial(loops.abort, reason=_reason(options), now=loops.now())]
 
 
-def reopen(options: Namespace) -> Changes:
+def reopen(options: Namespace) -> Rules:
     return [loops.reopen]
 
 

@@ -17,52 +17,52 @@ _FIELD_LABELS = {
 }
 
 
-class Row(NamedTuple):
+class Detail(NamedTuple):
     label: str
     text: object
 
 
-def rows(state: State) -> Iterator[Row]:
+def rows(state: State) -> Iterator[Detail]:
     yield from _aim(state)
     yield from _findings(state)
     yield from _work(state)
     yield from _verification(state)
 
 
-def _aim(state: State) -> Iterator[Row]:
-    yield Row("goal", state.get("goal", "(none)"))
+def _aim(state: State) -> Iterator[Detail]:
+    yield Detail("goal", state.get("goal", "(none)"))
     for truth in facts.truths(state):
-        yield Row("truth", truth)
+        yield Detail("truth", truth)
     must_haves = state.get("must_haves", {})
     for artifact in must_haves.get("artifacts", ()):
-        yield Row("artifact", _spelled(artifact))
+        yield Detail("artifact", _spelled(artifact))
     for link in must_haves.get("key_links", ()):
-        yield Row("key link", _spelled(link))
+        yield Detail("key link", _spelled(link))
 
 
-def _findings(state: State) -> Iterator[Row]:
+def _findings(state: State) -> Iterator[Detail]:
     for field, label in _FIELD_LABELS.items():
         if value := state.get(field):
-            yield Row(label, _spelled(value))
+            yield Detail(label, _spelled(value))
     for question in state.get("open_questions", ()):
-        yield Row("question", question)
+        yield Detail("question", question)
     for label, claims in (("evidence", state.get("evidence", ())), ("hypothesis", state.get("hypotheses", ()))):
         for claim in claims:
-            yield Row(label, f"{claim['id']} {claim.get('status', 'open')}: {claim.get('claim', '')}")
+            yield Detail(label, f"{claim['id']} {claim.get('status', 'open')}: {claim.get('claim', '')}")
 
 
-def _work(state: State) -> Iterator[Row]:
+def _work(state: State) -> Iterator[Detail]:
     review = state.get("review", {})
     if review.get("cycles"):
         counts = f"{review['cycles']} cycle(s), {review.get('stall_reentries', 0)} stall(s)"
-        yield Row("review", f"{review.get('current_high')} high after {counts}")
+        yield Detail("review", f"{review.get('current_high')} high after {counts}")
     for task in state.get("tasks", ()):
-        yield Row("task", _task(task))
+        yield Detail("task", _task(task))
     if setbacks := state.get("setbacks"):
         last = setbacks[-1]
-        yield Row("setback", f"{last.get('from')} to {last.get('to')}: {last.get('reason')}")
+        yield Detail("setback", f"{last.get('from')} to {last.get('to')}: {last.get('reason')}")
         for gap in last.get("gaps", ()):
-            yield Row("past gap", gap)
+            yield Detail("past gap", gap)
 
 
 def _task(task: Task) -> str:
@@ -76,15 +76,15 @@ def _task(task: Task) -> str:
     return line
 
 
-def _verification(state: State) -> Iterator[Row]:
+def _verification(state: State) -> Iterator[Detail]:
     verdict = facts.verdict(state)
     signoff = state.get("verification", {}).get("signoff")
     if verdict and signoff:
-        yield Row("verdict", f"{verdict}, signed by {signoff['by']}")
+        yield Detail("verdict", f"{verdict}, signed by {signoff['by']}")
     elif verdict:
-        yield Row("verdict", verdict)
+        yield Detail("verdict", verdict)
     for gap in facts.gaps(state):
-        yield Row("gap", gap)
+        yield Detail("gap", gap)
 
 
 def _spelled(value: object) -> str:

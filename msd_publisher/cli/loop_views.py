@@ -40,7 +40,7 @@ def show(loop: Loop, *, as_json: bool) -> None:
     if loop.version == 1:
         file += " (version 1; the first change upgrades it)"
     console.say(f"{_headline(loop.state)} · iteration {loop.state.get('iteration', 1)}")
-    for row in (loop_details.Row("file", file), *loop_details.rows(loop.state)):
+    for row in (loop_details.Detail("file", file), *loop_details.rows(loop.state)):
         console.say(f"  {row.label:<13}{row.text}")
     console.say(f"next: {next_item(loop.state)}")
 

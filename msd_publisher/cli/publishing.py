@@ -16,7 +16,7 @@ from msd_publisher.workspace.project import Project
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from msd_publisher.publisher.decide import Request
-    from msd_publisher.publisher.report import Outcome, Report
+    from msd_publisher.publisher.report import Outcome, PublishReport
 
 
 def publish(program: str, project: Project, version: str | None = None, *, force: bool = False) -> int:
@@ -48,7 +48,7 @@ def _commit_names_its_files() -> bool:
     return os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index")
 
 
-def _publish_and_tell(program: str, project: Project, request: Request, cause: str) -> Report:
+def _publish_and_tell(program: str, project: Project, request: Request, cause: str) -> PublishReport:
     from msd_publisher.publisher import publish as publisher
 
     report = publisher.publish(project, request, cause)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import sys
 
 from msd_publisher.cli import console, state_line
-from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.system import streams
 
 TYPE_CHECKING = False
@@ -44,7 +44,7 @@ def main() -> int:
     options = _without_argparse(sys.argv[1:])
     if options is None or _misuse(options):
         parser = make_parser()
-        options = parser.parse_intermixed_args(namespace=Options())
+        options = parser.parse_intermixed_args(namespace=StateOptions())
         if misuse := _misuse(options):
             parser.error(misuse)
     if not options.follow:
@@ -52,13 +52,13 @@ def main() -> int:
     return console.run(PROGRAM, lambda: _show(options))
 
 
-def _without_argparse(words: list[str]) -> Options | None:
+def _without_argparse(words: list[str]) -> StateOptions | None:
     """The calls that must be quick: no word at all, and `line` with plain pairs of a flag and its value."""
     if not words:
-        return Options()
+        return StateOptions()
     if words[:1] != ["line"] or len(words) % 2 == 0:
         return None
-    options = Options()
+    options = StateOptions()
     options.view = "line"
     for flag, value in zip(words[1::2], words[2::2], strict=True):
         if flag == "-C" and not value.startswith("-"):
@@ -93,7 +93,7 @@ def make_parser() -> ArgumentParser:
     return parser
 
 
-def _misuse(options: Options) -> str | None:
+def _misuse(options: StateOptions) -> str | None:
     has_options_of_line = options.format or options.width is not None or options.escape or options.agent
     if has_options_of_line and options.view != "line":
         return "--format, --width, --escape and --agent go with the view `line`"
@@ -110,7 +110,7 @@ def _misuse(options: Options) -> str | None:
     return None
 
 
-def _show(options: Options) -> int:
+def _show(options: StateOptions) -> int:
     if options.view == "line":
         return state_line.show(options)
     if options.view == "projects":

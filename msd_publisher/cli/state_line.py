@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from msd_publisher.cli import console
-from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.cli.views import columns
 from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.snapshot import freshness
@@ -19,14 +19,14 @@ FIELDS = (*_TEXTS, *_NUMBERS)
 WIDTH = 80
 ESCAPES = {"tmux": "#", "zsh": "%"}  # the character that starts a directive there, and that doubling disarms
 
-Values = dict[str, str]
+Texts = dict[str, str]
 
 
 def unknown_fields(template: str) -> list[str]:
     return [f"{{{name}}}" for name in _split(template)[1::2] if name not in FIELDS]
 
 
-def show(options: Options) -> int:
+def show(options: StateOptions) -> int:
     project = _find(options.place, agent=options.agent)
     if project is None:
         return 0
@@ -60,7 +60,7 @@ def _find(place: str, *, agent: bool) -> projects.Project | None:
         raise
 
 
-def _values(project: projects.Project, sub_project: str | None, workstream: str | None) -> Values:
+def _values(project: projects.Project, sub_project: str | None, workstream: str | None) -> Texts:
     try:
         root = roots.chosen(project, sub_project, workstream)
     except roots.SeveralRootsError as several:
@@ -78,7 +78,7 @@ def _values(project: projects.Project, sub_project: str | None, workstream: str 
     return glance.of(built) | {"source": "markdown" if built.is_stale() else "file"}
 
 
-def _attention(project: projects.Project, values: Values) -> str:
+def _attention(project: projects.Project, values: Texts) -> str:
     """The most pressing kind, and how many more items wait: `blocker +2`."""
     from msd_publisher.loops import waiting
 
@@ -89,7 +89,7 @@ def _attention(project: projects.Project, values: Values) -> str:
     return "".join(kinds)
 
 
-def _usual_line(values: Values) -> str:
+def _usual_line(values: Texts) -> str:
     if "workstreams" in values:
         return f"workstreams: {values['workstreams']}"
     parts = [values["version"]]
@@ -113,7 +113,7 @@ def _split(template: str) -> list[str]:
     return texts
 
 
-def _filled_in(template: str | None, values: Values) -> list[str]:
+def _filled_in(template: str | None, values: Texts) -> list[str]:
     if not template:
         return ["", _usual_line(values)]
     texts = _split(template)

@@ -1,7 +1,7 @@
 """What was asked of msd-state."""
 
 
-class Options:
+class StateOptions:
     view: str | None = None
     folders: list[str] | None = None
     place = "."

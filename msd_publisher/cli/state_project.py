@@ -3,17 +3,17 @@
 import time
 
 from msd_publisher.cli import console, saved_failure
-from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.cli.views import next_action, one_project, printing
 from msd_publisher.errors import NoProjectError
-from msd_publisher.overview import Facts
 from msd_publisher.overview.observer import Observer
+from msd_publisher.snapshot.digest import Json
 from msd_publisher.workspace import project as projects
 
 PROGRAM = "msd-state"
 
 
-def show(options: Options) -> int:
+def show(options: StateOptions) -> int:
     project = projects.find(options.place)
     if options.follow:
         from msd_publisher.cli import follow
@@ -27,7 +27,7 @@ def show(options: Options) -> int:
     return 0
 
 
-def show_next(options: Options) -> int:
+def show_next(options: StateOptions) -> int:
     try:
         overview = _observe(projects.find(options.place), options)
     except NoProjectError:
@@ -41,7 +41,7 @@ def show_next(options: Options) -> int:
     return 0
 
 
-def _observe(project: projects.Project, options: Options) -> Facts:
+def _observe(project: projects.Project, options: StateOptions) -> Json:
     observer = Observer(project)
     overview = observer.chosen_root(options.project, options.workstream)
     saved_failure.show(PROGRAM, project)
@@ -49,7 +49,7 @@ def _observe(project: projects.Project, options: Options) -> Facts:
     return overview
 
 
-def _without_a_project(place: str) -> Facts:
+def _without_a_project(place: str) -> Json:
     from msd_publisher.advice import decide
     from msd_publisher.snapshot import describe
     from msd_publisher.workspace import installs

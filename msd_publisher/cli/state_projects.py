@@ -4,7 +4,7 @@ import os
 import time
 
 from msd_publisher.cli import console
-from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.cli.views import many_projects, printing
 from msd_publisher.overview.observer import Observer, in_order_of_need
 from msd_publisher.workspace import search, watched
@@ -13,7 +13,7 @@ from msd_publisher.workspace.project import real_folder
 PROGRAM = "msd-state"
 
 
-def show(options: Options) -> int:
+def show(options: StateOptions) -> int:
     folders = _folders(options)
     if options.follow:
         from msd_publisher.cli import follow
@@ -31,7 +31,7 @@ def show(options: Options) -> int:
     return 0
 
 
-def _folders(options: Options) -> list[str]:
+def _folders(options: StateOptions) -> list[str]:
     """Those that were named; else the watched ones; else this one."""
     if options.folders or options.place != os.curdir:
         return [real_folder(os.path.join(options.place, folder)) for folder in options.folders or [""]]

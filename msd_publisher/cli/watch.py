@@ -77,7 +77,7 @@ def _watch(options: Namespace) -> int:
         tell=lambda update: output.put(partial(print_update, update)),
         warn=warn,
         describe=facts.headline,
-        options=loop.Options(poll=options.poll, interval=options.interval),
+        options=loop.WatchOptions(poll=options.poll, interval=options.interval),
     )
     try:
         _serve(service, warn, is_searching=bool(options.under))

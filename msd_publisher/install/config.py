@@ -20,7 +20,7 @@ _BYTE_ORDER_MARK = "\ufeff"
 _WIDE_ENCODINGS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
-class Config:
+class ConfigFile:
     """In both methods, `bare` is the text without our entries, or None if nothing else is in it."""
 
     def __init__(self, site: Site, path: Path) -> None:

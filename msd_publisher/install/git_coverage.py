@@ -2,7 +2,7 @@
 
 from msd_publisher.errors import Error
 from msd_publisher.install import git_client
-from msd_publisher.install.git_hooks.wiring import Wiring
+from msd_publisher.install.git_hooks.wiring import GitWiring
 from msd_publisher.install.items import Item
 from msd_publisher.install.runners import wiring as runners
 from msd_publisher.install.sites import ProjectSite
@@ -37,7 +37,7 @@ _LFS_IS_BLOCKED = Item(
 def survey(site: ProjectSite) -> list[Item]:
     if site.repository is None:
         return [Item(name="git", covered=False, text="git commands: this project is not in a git repository")]
-    wiring = Wiring(site)
+    wiring = GitWiring(site)
     items = _runner_items(site, wiring)
     wanted = ALL_COMMANDS
     if any(item.covered for item in items):
@@ -58,7 +58,7 @@ def listed(commands: list[str]) -> str:
     return f"{', '.join(others)} and {last}"
 
 
-def _hook_items(wiring: Wiring, wanted: list[str]) -> list[Item]:
+def _hook_items(wiring: GitWiring, wanted: list[str]) -> list[Item]:
     events = wiring.firing_events()
     seen = [command for command in wanted if _SEEN_AT[command] & events]
     unseen = [command for command in wanted if command not in (*seen, "push")]
@@ -70,13 +70,13 @@ def _hook_items(wiring: Wiring, wanted: list[str]) -> list[Item]:
     return [covered]
 
 
-def _remedy(wiring: Wiring) -> str:
+def _remedy(wiring: GitWiring) -> str:
     if wiring.lines_to_add_by_hand():
         return "the hooks folder is outside the project; msd-hooks install prints the lines to add"
     return "no working hook; run msd-hooks install"
 
 
-def _runner_items(site: ProjectSite, wiring: Wiring) -> list[Item]:
+def _runner_items(site: ProjectSite, wiring: GitWiring) -> list[Item]:
     try:
         if not runners.has_entry(site):
             return []
@@ -89,7 +89,7 @@ def _runner_items(site: ProjectSite, wiring: Wiring) -> list[Item]:
     return [Item(name="pre-commit", covered=True, text=what)]
 
 
-def _runner_fault(site: ProjectSite, wiring: Wiring) -> str | None:
+def _runner_fault(site: ProjectSite, wiring: GitWiring) -> str | None:
     if not runners.entry_works(site, relay_works=wiring.relay_works()):
         return "its entry finds no msd-mark; run msd-hooks install --pre-commit"
     if missing := runners.missing_stages(wiring.layout().folder):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from msd_publisher.errors import FileError
-from msd_publisher.system.paths import is_inside, pointed_to, real, upward
+from msd_publisher.system.paths import AnyPath, is_inside, pointed_to, real, upward
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
     from msd_publisher.loops.model import Loop
 
-AnyPath = str | os.PathLike[str]
 
 SUFFIX = ".state.json"
 _CODEX_FOLDER = os.path.join(".codex", "loop")

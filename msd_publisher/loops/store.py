@@ -15,10 +15,11 @@ from pathlib import Path
 from msd_publisher.errors import Error, LocksUnsupportedError
 from msd_publisher.loops import checks, codec, lifecycle
 from msd_publisher.loops.model import Listing, Loop, LoopError, Problem, Skill, State, Tier
-from msd_publisher.loops.places import SUFFIX, AnyPath, Places, absolute
+from msd_publisher.loops.places import SUFFIX, Places, absolute
 from msd_publisher.loops.reading import loop_from
 from msd_publisher.loops.refusals import as_argument, refusal
 from msd_publisher.system import files, locks, writes
+from msd_publisher.system.paths import AnyPath
 
 _LIST_THEM = "Try: msd-loop list --all"
 

@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from typing import Protocol
 
     from msd_publisher.loops.model import Loop
-    from msd_publisher.loops.places import AnyPath
     from msd_publisher.loops.waits import Wait
+    from msd_publisher.system.paths import AnyPath
 
     class Disk(Protocol):
         """The caller's way of reading, so that it can follow whatever was read."""

@@ -9,9 +9,10 @@ from contextlib import suppress
 from msd_publisher.errors import Error
 from msd_publisher.marker import liveness
 from msd_publisher.system import files, processes
+from msd_publisher.system.paths import AnyPath
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import runtime
-from msd_publisher.workspace.project import Place, Project
+from msd_publisher.workspace.project import Project
 
 DIRTY = "dirty"
 # -E and -P keep the user's PYTHONPATH and a repository's files out, so we say where this package is.
@@ -28,7 +29,7 @@ def is_switched_off() -> bool:
     return os.environ.get("MSD_SKIP", "") not in ("", "0")
 
 
-def leave(place: Place, boundary: str, wait_for: int = 0) -> bool:
+def leave(place: AnyPath, boundary: str, wait_for: int = 0) -> bool:
     """`mark`, with a process that may still change the plan."""
     if is_switched_off():
         return False

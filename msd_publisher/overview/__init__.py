@@ -3,7 +3,3 @@
 `msd-state`, its `projects` and its `--follow`, and `msd_publisher.inspect` all take their facts from here.
 `schemas/overview.schema.json` describes them.
 """
-
-from typing import Any
-
-Facts = dict[str, Any]

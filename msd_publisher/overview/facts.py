@@ -5,10 +5,9 @@ from typing import get_args
 
 from msd_publisher.advice.model import Attention, AttentionKind
 from msd_publisher.loops import waiting
-from msd_publisher.overview import Facts
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot.context import Context
-from msd_publisher.snapshot.digest import Digest
+from msd_publisher.snapshot.digest import Digest, Json
 from msd_publisher.workspace import branch, memory, runtime
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
@@ -16,7 +15,7 @@ from msd_publisher.workspace.project import SNAPSHOT, Project
 KINDS = get_args(AttentionKind)  # most pressing first
 
 
-def blank(project: Project, root: str, ledger: Ledger) -> Facts:
+def blank(project: Project, root: str, ledger: Ledger) -> Json:
     """Every key, with only what is known before the plan is read."""
     sub_project, workstream = _names_of(project, root)
     return {
@@ -46,13 +45,13 @@ def blank(project: Project, root: str, ledger: Ledger) -> Facts:
     }
 
 
-def headline(project: Project, of_plan: Facts, ledger: Ledger) -> Facts:
+def headline(project: Project, of_plan: Json, ledger: Ledger) -> Json:
     """A digest's headline, with the loops that wait for a person."""
     attention = [*of_plan["attention"], *_waiting_loops(project, ledger)]
     return of_plan | {"attention": sorted(attention, key=lambda item: KINDS.index(item["kind"]))}
 
 
-def details(context: Context, root: str, digest: Digest, ledger: Ledger) -> Facts:
+def details(context: Context, root: str, digest: Digest, ledger: Ledger) -> Json:
     return digest.details | {
         "phases": digest.phases(),
         "loops": [waiting.summary(loop) for loop in waiting.active_in_project(context.project.folder, ledger)],
@@ -72,14 +71,14 @@ def _names_of(project: Project, root: str) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _waiting_loops(project: Project, ledger: Ledger) -> list[Facts]:
+def _waiting_loops(project: Project, ledger: Ledger) -> list[Json]:
     return [
         Attention(kind="loop", phase=None, message=wait.message, file=wait.file, line=None)._asdict()
         for wait in waiting.in_project(project.folder, ledger)
     ]
 
 
-def _file(context: Context, path: str, stale_because: str | None, ledger: Ledger) -> Facts:
+def _file(context: Context, path: str, stale_because: str | None, ledger: Ledger) -> Json:
     ledger.follow(context.project.runtime_file(runtime.FAILURE))
     if repository := context.project.repository:
         ledger.follow(repository.index)

@@ -3,10 +3,10 @@
 import os
 
 from msd_publisher.errors import Error
-from msd_publisher.overview import Facts, facts
+from msd_publisher.overview import facts
 from msd_publisher.snapshot import digest, freshness
 from msd_publisher.snapshot.context import Context, shared_warnings
-from msd_publisher.snapshot.digest import Digest
+from msd_publisher.snapshot.digest import Digest, Json
 from msd_publisher.snapshot.shelf import RootShelf
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.ledger import Ledger
@@ -28,7 +28,7 @@ class Observer:
         self.warnings: list[Error] = []
         self.volatile = False  # The answer may change though nothing in the ledger does.
 
-    def chosen_root(self, sub_project: str | None, workstream: str | None) -> Facts:
+    def chosen_root(self, sub_project: str | None, workstream: str | None) -> Json:
         """Where several workstreams could be meant, the answer lists them and has no step of its own."""
         try:
             root = roots.chosen(self._project, sub_project, workstream, self._ledger)
@@ -39,20 +39,20 @@ class Observer:
             return self._root(holder) | {"step": None, "workstreams": listed}
         return self._root(root)
 
-    def each_root(self) -> list[Facts]:
+    def each_root(self) -> list[Json]:
         return [self._root_or_broken(root) for root in self._project.roots(self._ledger)]
 
-    def broken(self, root: str, error: Error) -> Facts:
+    def broken(self, root: str, error: Error) -> Json:
         self.volatile = True  # What failed may have left no trace in the ledger.
         return facts.blank(self._project, root, self._ledger) | {"error": digest.of_error(error)}
 
-    def _root_or_broken(self, root: str) -> Facts:
+    def _root_or_broken(self, root: str) -> Json:
         try:
             return self._root(root)
         except Error as error:
             return self.broken(root, error)
 
-    def _root(self, root: str) -> Facts:
+    def _root(self, root: str) -> Json:
         if self._detailed:
             self._ledger.follow(os.path.join(root, SNAPSHOT))
         context = Context(self._project)
@@ -70,7 +70,7 @@ class Observer:
         shelf = RootShelf(root=root, planning=self._project.planning, ledger=self._ledger)
         return digest.from_text(self._glances[root]["digest"], shelf)
 
-    def _read(self, context: Context, root: str) -> Facts:
+    def _read(self, context: Context, root: str) -> Json:
         from msd_publisher.snapshot import describe
         from msd_publisher.snapshot.build import build
 
@@ -82,20 +82,20 @@ class Observer:
         self.volatile |= built.volatile
         return found
 
-    def _facts(self, context: Context, root: str, of_plan: Digest) -> Facts:
+    def _facts(self, context: Context, root: str, of_plan: Digest) -> Json:
         found = facts.headline(self._project, of_plan.headline, self._ledger)
         if self._detailed:
             found |= facts.details(context, root, of_plan, self._ledger)
         return found
 
 
-def in_order_of_need(overviews: list[Facts]) -> list[Facts]:
+def in_order_of_need(overviews: list[Json]) -> list[Json]:
     """The most pressing need first, then the broken, then the rest; among equals, the most recently active."""
     by_activity = sorted(overviews, key=lambda overview: overview["last_activity"] or "", reverse=True)
     return sorted(by_activity, key=_urgency)
 
 
-def _urgency(overview: Facts) -> int:
+def _urgency(overview: Json) -> int:
     if overview["attention"]:
         return facts.KINDS.index(overview["attention"][0]["kind"])
     if overview["error"]:

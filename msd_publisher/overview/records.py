@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from msd_publisher.advice.model import AttentionKind, Stage, StepAction
-from msd_publisher.overview import Facts
+from msd_publisher.snapshot.digest import Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -158,7 +158,7 @@ class Overview:
         return dataclasses.asdict(self, dict_factory=_with_lists)
 
 
-def of(overview: Facts) -> Overview:
+def of(overview: Json) -> Overview:
     made: Overview = _as_declared(Overview, overview)
     return made
 
@@ -175,5 +175,5 @@ def _as_declared(kind: Any, value: Any) -> Any:
     return value
 
 
-def _with_lists(members: list[tuple[str, Any]]) -> Facts:
+def _with_lists(members: list[tuple[str, Any]]) -> Json:
     return {name: list(value) if isinstance(value, tuple) else value for name, value in members}

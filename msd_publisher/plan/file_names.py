@@ -5,9 +5,9 @@ from typing import Literal, NamedTuple
 from msd_publisher.plan.ids import phase_key
 from msd_publisher.plan.patterns import pattern
 
-Kind = Literal["context", "plan", "summary", "verification", "uat"]
+FileKind = Literal["context", "plan", "summary", "verification", "uat"]
 
-_WORDS: dict[Kind, tuple[str, ...]] = {
+_WORDS: dict[FileKind, tuple[str, ...]] = {
     "context": ("CONTEXT", "RESEARCH"),
     "plan": ("PLAN",),
     "summary": ("SUMMARY",),
@@ -22,12 +22,12 @@ _NUMBER = pattern(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
 
 class PhaseFile(NamedTuple):
     path: str  # from the planning root, with `/`
-    kind: Kind
+    kind: FileKind
     before: list[str]  # the words of its name before the kind, in capitals
     after: list[str]
 
 
-def files_of_kind(paths: list[str], kind: Kind) -> list[PhaseFile]:
+def files_of_kind(paths: list[str], kind: FileKind) -> list[PhaseFile]:
     """Most names do not even hold the kind's word, and are not worth splitting."""
     found = []
     for word in _WORDS[kind]:

@@ -14,11 +14,11 @@ from msd_publisher.plan.patterns import WIDTH, pattern
 
 TICKS = ("x", "X", "✓", "✔", "✅")
 
-Kind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
+LineKind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
 
 
 class Line(NamedTuple):
-    kind: Kind  # `open` and `close` are <details>; `header` is a table's first row
+    kind: LineKind  # `open` and `close` are <details>; `header` is a table's first row
     number: int
     text: str = ""
     level: int = 0  # of a heading; a bullet's indent

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msd_publisher.plan.markup import WORD
 from msd_publisher.plan.moments import Moment, read_moment
-from msd_publisher.plan.topmatter import Entry, read_top
+from msd_publisher.plan.topmatter import TopValue, read_top
 
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
@@ -39,13 +39,13 @@ def read_report(text: str) -> Report:
     )
 
 
-def _words(entry: Entry | None) -> str:
+def _words(entry: TopValue | None) -> str:
     if entry is None:
         return ""
     return " ".join(WORD.findall(entry.value.lower()))
 
 
-def _first_moment(front: dict[str, Entry]) -> Moment | None:
+def _first_moment(front: dict[str, TopValue]) -> Moment | None:
     for key in _TIME_KEYS:
         if key in front:
             return read_moment(front[key].value)

@@ -6,7 +6,7 @@ Each question lists and reads no more than it needs, and nothing twice.
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
-from msd_publisher.plan.file_names import Kind, PhaseFile, files_of_kind, is_phases_own, pair, read_file_name
+from msd_publisher.plan.file_names import FileKind, PhaseFile, files_of_kind, is_phases_own, pair, read_file_name
 from msd_publisher.plan.reports import Report
 
 Stage = Literal["not_started", "discussed", "planned", "executing", "executed", "gaps_found", "human_check", "verified"]
@@ -48,7 +48,7 @@ class PhaseFolder:
         self.number = number
         self.plans_due = plans_due  # as the roadmap counts them, while the phase is open
         self._shelf = shelf
-        self._by_kind: dict[Kind, list[PhaseFile]] = {}
+        self._by_kind: dict[FileKind, list[PhaseFile]] = {}
 
     def is_begun(self) -> bool:
         return any(map(read_file_name, self._paths))
@@ -142,7 +142,7 @@ class PhaseFolder:
     def _report(self, file: PhaseFile) -> Report:
         return self._shelf.report(file.path) or Report()
 
-    def _of_kind(self, kind: Kind) -> list[PhaseFile]:
+    def _of_kind(self, kind: FileKind) -> list[PhaseFile]:
         if kind not in self._by_kind:
             self._by_kind[kind] = files_of_kind(self._paths, kind)
         return self._by_kind[kind]

@@ -17,16 +17,16 @@ _TOP_KEY = pattern(r"""["']?([\w-]+)["']?\s?:(.*)""")
 _COMMENT = pattern(r"\s#.*")
 
 
-class Entry(NamedTuple):
+class TopValue(NamedTuple):
     value: str
     line: int
 
 
 class Top(NamedTuple):
-    front: dict[str, Entry]  # by key in lower case; a key with a block under it has an empty value
+    front: dict[str, TopValue]  # by key in lower case; a key with a block under it has an empty value
     text: str
 
-    def first_field(self, label: str) -> Entry | None:
+    def first_field(self, label: str) -> TopValue | None:
         """The first line of the body like `Label: value` or `**Label:** value`."""
         if label not in self.text.lower():
             return None
@@ -35,7 +35,7 @@ class Top(NamedTuple):
                 continue
             key, value = split_field(line.text)
             if key == label:
-                return Entry(value=value, line=line.number)
+                return TopValue(value=value, line=line.number)
         return None
 
 
@@ -48,11 +48,11 @@ def read_top(text: str) -> Top:
     return Top(front=_top_keys(found[1], first_line), text=text)
 
 
-def _top_keys(front_matter: str, first_line: int) -> dict[str, Entry]:
+def _top_keys(front_matter: str, first_line: int) -> dict[str, TopValue]:
     margin = len(front_matter.lstrip("\n")) - len(front_matter.lstrip())
-    entries: dict[str, Entry] = {}
+    entries: dict[str, TopValue] = {}
     for number, line in enumerate(front_matter.split("\n"), first_line):
         if found := _TOP_KEY.match(line, margin, WIDTH):
             value = _COMMENT.sub("", found[2]).strip().strip("\"'")
-            entries.setdefault(found[1].lower(), Entry(value=value, line=number))
+            entries.setdefault(found[1].lower(), TopValue(value=value, line=number))
     return entries

@@ -7,7 +7,7 @@ from msd_publisher.errors import Error
 from msd_publisher.publisher import activity, settling
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
-from msd_publisher.publisher.report import Report
+from msd_publisher.publisher.report import PublishReport
 from msd_publisher.snapshot import freshness
 from msd_publisher.workspace import log, memory, runtime
 from msd_publisher.workspace.ledger import Ledger
@@ -19,7 +19,7 @@ _PAUSE = 0.01
 
 def in_background(
     project: Project, cause: str, *, hurried: bool = False, closed: bool = False
-) -> tuple[Report | None, Error | None]:
+) -> tuple[PublishReport | None, Error | None]:
     """The report, unless all roots failed alike; and the first failure."""
     report = None
     try:
@@ -38,13 +38,13 @@ def in_background(
     return report, failure
 
 
-def _publish_when_whole(project: Project, cause: str, request: Request) -> Report:
+def _publish_when_whole(project: Project, cause: str, request: Request) -> PublishReport:
     # A hurried publish looks at that only just before it writes, and is put off if need be.
     is_whole = request.hurried or _wait_until_whole(project, closed=request.closed)
     if not os.path.isdir(project.planning):  # The git folder may be the next to go, so not even a lock is made.
-        return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[])
+        return PublishReport(outcomes=[], ledger=Ledger(), warnings=[], removed=[])
     if not request.hurried and activity.removal_under_way(project):
-        return Report(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
+        return PublishReport(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
     return publish(project, request._replace(patient=is_whole), cause)
 
 

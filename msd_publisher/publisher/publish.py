@@ -11,7 +11,7 @@ from contextlib import ExitStack, contextmanager
 from msd_publisher.errors import Error, FileError, LocksUnsupportedError
 from msd_publisher.publisher import activity, leftovers, migration, one_root, record, settling, tracking, writing
 from msd_publisher.publisher.decide import Request
-from msd_publisher.publisher.report import Outcome, Report
+from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.snapshot import freshness
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
@@ -23,7 +23,7 @@ from msd_publisher.workspace.project import SNAPSHOT, Project
 _ROUNDS = 10
 
 
-def publish(project: Project, request: Request, cause: str) -> Report:
+def publish(project: Project, request: Request, cause: str) -> PublishReport:
     """Refresh every planning root. `cause` is for the log. Raises what stops all roots alike."""
     questions = git.Questions(project)
     with _lock(project, request):
@@ -61,7 +61,7 @@ def _lock(project: Project, request: Request) -> Iterator[None]:
         yield
 
 
-def _round(project: Project, request: Request, questions: git.Questions) -> Report:
+def _round(project: Project, request: Request, questions: git.Questions) -> PublishReport:
     ledger = Ledger()
     warnings = migration.carry_over(project, ledger)
     context = Context(project, request.contract, questions)
@@ -70,21 +70,21 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Repo
     builds = [_build(context, root) for root in roots]
     gone = leftovers.find(context, roots, ledger)
     if not builds and not gone:
-        return Report(outcomes=[], ledger=ledger, warnings=[], removed=[])
+        return PublishReport(outcomes=[], ledger=ledger, warnings=[], removed=[])
     if not request.formatter:
         warnings += _keep_untracked(context, builds)
     if request.background and _must_put_off(project, request, builds, gone):
-        return Report(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
+        return PublishReport(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
 
     outcomes = [one_root.settle(context, built, request) for built in builds]
     created = [each.built for each in outcomes if each.result == "written" and not each.built.stored.exists]
     if request.background and writing.take_back_if_plan_goes(project, created):
-        return Report(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
+        return PublishReport(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
     leftovers.remove(context, gone)
 
     warnings += [warning for built in builds for warning in built.warnings] + shared_warnings(context)
     excluded = not request.background and bool(context.memory.facts.pop("excluded", False))
-    report = Report(outcomes=outcomes, ledger=ledger, warnings=warnings, removed=gone, excluded=excluded)
+    report = PublishReport(outcomes=outcomes, ledger=ledger, warnings=warnings, removed=gone, excluded=excluded)
     record.keep(context, report, request)
     return report
 
@@ -122,11 +122,11 @@ def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
     return []
 
 
-def _has_moved_on(report: Report) -> bool:
+def _has_moved_on(report: PublishReport) -> bool:
     return any(outcome.built.inputs_changed() for outcome in report.outcomes)
 
 
-def _after(earlier: Report, later: Report) -> Report:
+def _after(earlier: PublishReport, later: PublishReport) -> PublishReport:
     """The later round's report, which still tells what the earlier one did."""
     written = {outcome.path: outcome for outcome in earlier.outcomes if outcome.result == "written"}
 
@@ -142,7 +142,7 @@ def _after(earlier: Report, later: Report) -> Report:
     )
 
 
-def _still_moving(report: Report, request: Request) -> Report:
+def _still_moving(report: PublishReport, request: Request) -> PublishReport:
     """The plan has changed under every round. The background lets others have the lock, and then returns."""
     if request.background:
         return report._replace(put_off=True)
@@ -156,7 +156,7 @@ def _still_moving(report: Report, request: Request) -> Report:
     return report._replace(outcomes=list(map(given_up, report.outcomes)))
 
 
-def _log(project: Project, report: Report, request: Request, cause: str) -> None:
+def _log(project: Project, report: PublishReport, request: Request, cause: str) -> None:
     """Every write, and the answer to every marker."""
     told = {"written", "held", "unchanged"} if cause and request.background else {"written"}
     results = [(outcome.path, str(outcome.result)) for outcome in report.outcomes if outcome.result in told]

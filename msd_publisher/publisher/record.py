@@ -3,7 +3,7 @@
 from msd_publisher.errors import FileError
 from msd_publisher.publisher import one_root
 from msd_publisher.publisher.decide import Request
-from msd_publisher.publisher.report import Outcome, Report
+from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.snapshot import contract, describe, digest, freshness, glance
 from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
@@ -11,7 +11,7 @@ from msd_publisher.system import files
 from msd_publisher.workspace.ledger import Ledger
 
 
-def keep(context: Context, report: Report, request: Request) -> None:
+def keep(context: Context, report: PublishReport, request: Request) -> None:
     """Also completes the report's ledger."""
     for outcome in report.outcomes:
         report.ledger.absorb(outcome.built.ledger)
@@ -42,7 +42,7 @@ def _is_in_place(outcome: Outcome, ledger: Ledger) -> bool:
     return outcome.is_right() and on_disk == expected
 
 
-def _follow_tracking(context: Context, report: Report) -> None:
+def _follow_tracking(context: Context, report: PublishReport) -> None:
     """A file that stops being tracked, or loses its line in `info/exclude`, must get that line."""
     repository = context.project.repository
     if repository is None:
@@ -52,7 +52,7 @@ def _follow_tracking(context: Context, report: Report) -> None:
         report.ledger.follow(repository.index)
 
 
-def _stamps_tell_all(report: Report, request: Request) -> bool:
+def _stamps_tell_all(report: PublishReport, request: Request) -> bool:
     """Whether the next look would say the same, and nothing more, as long as the ledger holds."""
     has_more_to_say = report.warnings or report.failures()
     depends_on_more = request.contract or request.formatter or any(each.built.volatile for each in report.outcomes)

@@ -39,7 +39,7 @@ class Outcome(NamedTuple):
         return self.built.content
 
 
-class Report(NamedTuple):
+class PublishReport(NamedTuple):
     outcomes: list[Outcome]
     ledger: Ledger  # all that the files depend on, and the files themselves
     warnings: list[Error]

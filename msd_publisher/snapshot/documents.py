@@ -18,14 +18,14 @@ from msd_publisher.workspace.memory import Memory
 
 LAST_GOOD_STANDS = "The last good values stand, if there are any."
 _LARGE = 100_000  # bytes
-Facts = TypeVar("Facts", Roadmap, Document)
+Parsed = TypeVar("Parsed", Roadmap, Document)
 
 
-class Loaded(NamedTuple, Generic[Facts]):
+class Loaded(NamedTuple, Generic[Parsed]):
     """One document of a planning root."""
 
     path: str
-    facts: Facts | None  # None when there is no such file
+    facts: Parsed | None  # None when there is no such file
     data: bytes | None = None  # its bytes, if it read well
     finding: Finding | None = None  # why it did not
     failure: FileError | None = None
@@ -42,7 +42,7 @@ def load_state(root: str, ledger: Ledger, memory: Memory) -> Loaded[Document]:
     return _load(path, ledger, memory, lambda data: scan(decode(data, path)))
 
 
-def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Facts]) -> Loaded[Facts]:
+def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Parsed]) -> Loaded[Parsed]:
     root, name = os.path.split(path)
     failure = None
     try:

@@ -16,10 +16,10 @@ from msd_publisher.plan.status_line import read_status_line
 from msd_publisher.snapshot.shelf import RootShelf
 from msd_publisher.system import json_files
 from msd_publisher.system.text import decode
-from msd_publisher.workspace.config import Config
+from msd_publisher.workspace.config import HostConfig
 
 
-def gather_facts(plan: Plan, shelf: RootShelf, config: Config, *, roadmap_is_lost: bool) -> Facts:
+def gather_facts(plan: Plan, shelf: RootShelf, config: HostConfig, *, roadmap_is_lost: bool) -> Facts:
     names = _folder_names(plan, shelf, config)
     scope = read_scope(plan)
     assignment = folder_names.assign(plan.phases, names, scope)
@@ -43,7 +43,7 @@ def gather_facts(plan: Plan, shelf: RootShelf, config: Config, *, roadmap_is_los
     )
 
 
-def _folder_names(plan: Plan, shelf: RootShelf, config: Config) -> list[FolderName]:
+def _folder_names(plan: Plan, shelf: RootShelf, config: HostConfig) -> list[FolderName]:
     found = []
     for parent in ("phases", *_current_milestones_folders(plan, shelf)):
         for name in shelf.names(parent):

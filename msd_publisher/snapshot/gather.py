@@ -20,7 +20,7 @@ from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import config as configs
 from msd_publisher.workspace import installs
-from msd_publisher.workspace.config import Config
+from msd_publisher.workspace.config import HostConfig
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.settings import Settings
 from msd_publisher.workspace.spellings import PREFIXES
@@ -69,7 +69,7 @@ def gather(context: Context, root: str) -> Sources:
     )
 
 
-def _prefix(context: Context, stored: Stored, plan: Plan, config: Config, ledger: Ledger) -> str:
+def _prefix(context: Context, stored: Stored, plan: Plan, config: HostConfig, ledger: Ledger) -> str:
     last_seen = _prefix_last_seen(context, stored)
     by_default = last_seen or ("/msd:" if plan.position.is_msd else "/gsd:")
     installed = installs.prefix(context.project.folder, ledger, runtime=config.runtime, last_seen=by_default)

@@ -26,7 +26,7 @@ _NEXT_TOKEN = re.compile(r"[^\s:,]")
 _DECODER = json.JSONDecoder()
 
 
-class _Span(NamedTuple):
+class _Member(NamedTuple):
     """Where a member of an object, or an item of a list, stands in the text."""
 
     name: str | int
@@ -99,15 +99,15 @@ def _blank_extra(found: re.Match[str]) -> str:
     return re.sub(r"[^\n]", " ", found[0])
 
 
-def _find(plain: str, route: Route) -> _Span:
+def _find(plain: str, route: Route) -> _Member:
     span = _span_at(plain, name="", start=_next_token(plain, 0))
     for name in route:
         span = {child.name: child for child in _children(plain, span)}[name]
     return span
 
 
-def _children(plain: str, parent: _Span) -> list[_Span]:
-    children: list[_Span] = []
+def _children(plain: str, parent: _Member) -> list[_Member]:
+    children: list[_Member] = []
     start = _next_token(plain, parent.value_start + 1)
     while start < parent.end - 1:
         if plain[parent.value_start] == "{":
@@ -120,9 +120,9 @@ def _children(plain: str, parent: _Span) -> list[_Span]:
     return children
 
 
-def _span_at(plain: str, name: str | int, start: int) -> _Span:
+def _span_at(plain: str, name: str | int, start: int) -> _Member:
     _, end = _DECODER.raw_decode(plain, start)
-    return _Span(name=name, start=start, value_start=start, end=end)
+    return _Member(name=name, start=start, value_start=start, end=end)
 
 
 def _next_token(plain: str, position: int) -> int:
@@ -130,7 +130,7 @@ def _next_token(plain: str, position: int) -> int:
     return found.start() if found else len(plain)
 
 
-def _comma_after(text: str, span: _Span) -> int | None:
+def _comma_after(text: str, span: _Member) -> int | None:
     rest = _NOISE.sub(_blank_extra, text[span.end :]).lstrip()
     if rest.startswith(","):
         return len(text) - len(rest)
@@ -143,7 +143,7 @@ def _with_empty_object(text: str) -> str:
     return text.rstrip() + line_end(text) + "{}" + line_end(text)
 
 
-def _add_line(text: str, parent: _Span, entry: str, margin: str) -> str:
+def _add_line(text: str, parent: _Member, entry: str, margin: str) -> str:
     """Put an entry before the closing bracket and after any comment, which so stays beside what it speaks of."""
     closer = parent.end - 1
     position = len(text[:closer].rstrip())
@@ -153,7 +153,7 @@ def _add_line(text: str, parent: _Span, entry: str, margin: str) -> str:
     return text[:position] + lines + line_end(text) + _margin(text, parent.start) + text[closer:]
 
 
-def _remove(text: str, span: _Span) -> str:
+def _remove(text: str, span: _Member) -> str:
     """The text without a span and the blanks before it."""
     before = text[: span.start].rstrip()
     after = text[span.end :]

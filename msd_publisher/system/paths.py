@@ -5,15 +5,16 @@ import os
 from msd_publisher.errors import FileError
 from msd_publisher.system import files
 
+AnyPath = str | os.PathLike[str]
 _LONGEST_POINTER = 8192
 
 
-def is_inside(path: str | os.PathLike[str], folder: str | os.PathLike[str]) -> bool:
+def is_inside(path: AnyPath, folder: AnyPath) -> bool:
     """Whether a path is a folder or lies below it. Links are not followed."""
     return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
 
 
-def real(path: str | os.PathLike[str], *, strict: bool = False) -> str:
+def real(path: AnyPath, *, strict: bool = False) -> str:
     """The one name of a path: without links, and spelled as on a disk that ignores case."""
     return as_on_disk(os.path.realpath(path, strict=strict))
 

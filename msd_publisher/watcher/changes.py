@@ -18,7 +18,7 @@ _WORD_FOR_EVENT = {
 _MOST_NAMED = 5
 
 
-class Standing(NamedTuple):
+class Outlook(NamedTuple):
     """Where a planning root stands. `step` and `attention` are as in `msd-state --json`."""
 
     snapshot: Json
@@ -26,7 +26,7 @@ class Standing(NamedTuple):
     attention: list[Json]
 
 
-def between(old: Standing, new: Standing) -> list[Json]:
+def between(old: Outlook, new: Outlook) -> list[Json]:
     return [
         *_value_change("milestone_changed", old.snapshot["milestone"], new.snapshot["milestone"]),
         *_phase_changes(old.snapshot["phases"], new.snapshot["phases"]),
@@ -72,7 +72,7 @@ def _by_id(phases: list[Json]) -> dict[tuple[str, int], Json]:
     return keyed
 
 
-def in_words(old: Standing, new: Standing) -> str:
+def in_words(old: Outlook, new: Outlook) -> str:
     """`phase 3 complete · next: /gsd-progress --next`. Empty when nothing changed that a person would mind."""
     parts = _plan_words(old, new)
     recommended = new.snapshot["next"]
@@ -93,7 +93,7 @@ def attention_words(old: list[Json], new: list[Json]) -> list[str]:
     return _shortened([f"needs you: {item['message']}" for item in new if item["message"] not in known])
 
 
-def _plan_words(old: Standing, new: Standing) -> list[str]:
+def _plan_words(old: Outlook, new: Outlook) -> list[str]:
     parts = []
     if new.snapshot["milestone"] != old.snapshot["milestone"]:
         parts.append(f"milestone: {new.snapshot['milestone'] or 'none'}")

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from msd_publisher.watcher.interest import Interest
-from msd_publisher.watcher.loop import Look, Loop
+from msd_publisher.watcher.loop import Look, WatchLoop
 from msd_publisher.watcher.schedule import Prompt
 from msd_publisher.workspace import search
 
@@ -17,7 +17,7 @@ _SECOND_SEARCH_AFTER = 1.0
 
 
 class Discovery:
-    def __init__(self, loop: Loop, tops: list[str], on_change: Callable[[list[str]], None]) -> None:
+    def __init__(self, loop: WatchLoop, tops: list[str], on_change: Callable[[list[str]], None]) -> None:
         """`on_change` gets every folder that has a `.planning`, on the loop's thread."""
         self._loop = loop
         self._tops = tops

@@ -19,7 +19,7 @@ from msd_publisher.system import paths
 from msd_publisher.watcher import pacing
 from msd_publisher.watcher.discovery import Discovery
 from msd_publisher.watcher.interest import Interest
-from msd_publisher.watcher.loop import Look, Loop, Options
+from msd_publisher.watcher.loop import Look, WatchLoop, WatchOptions
 from msd_publisher.watcher.outline import note_outline
 from msd_publisher.watcher.schedule import Prompt
 from msd_publisher.workspace import search
@@ -51,10 +51,10 @@ class Following(Generic[Value]):
         projects: Sequence[Project] = (),
         under: Sequence[str] = (),
         warn: Callable[[Error], None],
-        options: Options | None = None,
+        options: WatchOptions | None = None,
     ) -> None:
         self._answer = answer
-        self._loop = Loop(warn, options or Options())
+        self._loop = WatchLoop(warn, options or WatchOptions())
         self._found: dict[str, _Follower[Value]] = {}
         self._values: dict[str, Value] = {}
         self._awaited = {project.folder for project in projects}  # for the first answer
@@ -125,7 +125,7 @@ class _Follower(Generic[Value]):
 
     def __init__(
         self,
-        loop: Loop,
+        loop: WatchLoop,
         project: Project,
         answer: Callable[[Project, Ledger], Answer[Value] | None],
         tell: Callable[[str, Answer[Value] | None], None],

@@ -3,7 +3,7 @@
 import math
 import time
 
-from msd_publisher.publisher.report import Report
+from msd_publisher.publisher.report import PublishReport
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.watcher.packed import Packed
@@ -42,13 +42,13 @@ class Footing:
         return self.expires_at == math.inf
 
 
-def rests_on_more_than_files(report: Report) -> bool:
+def rests_on_more_than_files(report: PublishReport) -> bool:
     """Git or the host had a say, or might have had one if it had answered."""
     has_had_a_say = (outcome.built.volatile or outcome.result == "held" for outcome in report.outcomes)
     return any(has_had_a_say) or bool(report.warnings)
 
 
-def was_overwritten(report: Report) -> bool:
+def was_overwritten(report: PublishReport) -> bool:
     """The host writes without our lock. If it did so an instant after us, the ledger has its file, not ours."""
     right = (outcome for outcome in report.outcomes if outcome.is_right())
     return not all(contract.same(Stored(outcome.root).content, outcome.on_disk()) for outcome in right)

@@ -5,7 +5,7 @@ import sys
 from collections import defaultdict
 from functools import lru_cache
 
-from msd_publisher.system.file_events import Event, Kind
+from msd_publisher.system.file_events import Event, EventKind
 from msd_publisher.system.paths import upward
 from msd_publisher.workspace.ledger import FILE, FOLDER, VARIABLE, Ledger
 
@@ -48,12 +48,12 @@ class Interest:
 
 
 def concerns(event: Event, names: Names) -> bool:
-    if event.kind is Kind.DOUBT or event.name in names:
+    if event.kind is EventKind.DOUBT or event.name in names:
         return True
-    if event.kind is Kind.SUBFOLDER and _ANY_SUBFOLDER in names:
+    if event.kind is EventKind.SUBFOLDER and _ANY_SUBFOLDER in names:
         return True
     # Of a listed folder only the names count, so a file that is open there need not be waited for.
-    return _ANY_NAME in names and event.kind is not Kind.WRITING
+    return _ANY_NAME in names and event.kind is not EventKind.WRITING
 
 
 @lru_cache(maxsize=1024)

@@ -17,7 +17,7 @@ from typing import NamedTuple, Protocol
 
 from msd_publisher.errors import Error
 from msd_publisher.system import file_events
-from msd_publisher.system.file_events import Event, Kind, Listener, Source
+from msd_publisher.system.file_events import Event, EventKind, EventSource, Listener
 from msd_publisher.watcher.interest import Interest
 from msd_publisher.watcher.schedule import Prompt, Schedule
 from msd_publisher.watcher.watches import Watches
@@ -49,14 +49,14 @@ class Job(Protocol):
     def interest(self) -> Interest: ...
 
 
-class Options(NamedTuple):
+class WatchOptions(NamedTuple):
     poll: bool = False
     interval: float = POLL_INTERVAL
     clock: Clock = time.monotonic
-    open_source: Callable[[Listener], Source] = file_events.open_source
+    open_source: Callable[[Listener], EventSource] = file_events.open_source
 
 
-class _Slot:
+class _Seat:
     """A job's place in the loop."""
 
     __slots__ = ("is_polled", "job", "schedule", "watches_in_doubt")
@@ -68,17 +68,17 @@ class _Slot:
         self.watches_in_doubt = True
 
 
-class Loop:
-    def __init__(self, warn: Callable[[Error], None], options: Options) -> None:
+class WatchLoop:
+    def __init__(self, warn: Callable[[Error], None], options: WatchOptions) -> None:
         self.clock = options.clock
         self._warn = warn
         self._interval = options.interval
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._slots: dict[Job, _Slot] = {}
-        self._looking: dict[_Slot, float] = {}  # with the time at which each began
-        self._leaving: dict[_Slot, Callable[[], None]] = {}  # removed during a look
+        self._slots: dict[Job, _Seat] = {}
+        self._looking: dict[_Seat, float] = {}  # with the time at which each began
+        self._leaving: dict[_Seat, Callable[[], None]] = {}  # removed during a look
         self._has_told_of_shortage = False
-        self._watches: Watches[_Slot] | None = None
+        self._watches: Watches[_Seat] | None = None
         if not options.poll:
             self._open_watches(options)
 
@@ -86,7 +86,7 @@ class Loop:
         return len(self._slots)
 
     def add(self, job: Job) -> None:
-        self._slots[job] = _Slot(job, is_polled=self._watches is None)
+        self._slots[job] = _Seat(job, is_polled=self._watches is None)
 
     def remove(self, job: Job, then: Callable[[], None] = lambda: None) -> None:
         """Look at a job no more. `then` is called once no look of it is under way."""
@@ -124,13 +124,13 @@ class Loop:
         if self._watches:
             self._watches.close()
 
-    def _open_watches(self, options: Options) -> None:
+    def _open_watches(self, options: WatchOptions) -> None:
         try:
             self._watches = Watches(options.open_source, self._on_event)
         except (OSError, RuntimeError) as error:
             self._tell_of_shortage(error)
 
-    def _waiting(self) -> list[_Slot]:
+    def _waiting(self) -> list[_Seat]:
         return [slot for slot in self._slots.values() if slot not in self._looking]
 
     def _room(self, now: float) -> int:
@@ -155,7 +155,7 @@ class Loop:
         for _ in range(self._calls.qsize()):
             self._calls.get_nowait()()
 
-    def _start(self, slot: _Slot, now: float) -> None:
+    def _start(self, slot: _Seat, now: float) -> None:
         look = partial(self._look, slot, prompt=slot.schedule.prompt, rewatch=slot.watches_in_doubt)
         slot.schedule.begin_look()
         slot.watches_in_doubt = False
@@ -166,19 +166,19 @@ class Loop:
             self._tell_of_shortage(error)
             look()
 
-    def _look(self, slot: _Slot, *, prompt: Prompt, rewatch: bool) -> None:
+    def _look(self, slot: _Seat, *, prompt: Prompt, rewatch: bool) -> None:
         again_in = math.inf
         try:
             look = slot.job.look(prompt)
             again_in = look.again_in
             if (rewatch or look.has_new_interest) and self._rewatch(slot):
-                self._on_event(slot, Event(Kind.CHANGED, ""))
+                self._on_event(slot, Event(EventKind.CHANGED, ""))
         except Exception as error:
             self.call(partial(_raise, error))
         finally:
             self.call(partial(self._end_look, slot, again_in))
 
-    def _rewatch(self, slot: _Slot) -> bool:
+    def _rewatch(self, slot: _Seat) -> bool:
         """Bring a job's watches up to date. True when it may have missed an event."""
         if self._watches is None or slot.is_polled:
             return False
@@ -190,29 +190,29 @@ class Loop:
             self.call(partial(self._tell_of_shortage, error))
             return True
 
-    def _unwatch(self, slot: _Slot) -> None:
+    def _unwatch(self, slot: _Seat) -> None:
         if self._watches:
             self._watches.keep(slot, {})
 
-    def _end_look(self, slot: _Slot, again_in: float) -> None:
+    def _end_look(self, slot: _Seat, again_in: float) -> None:
         del self._looking[slot]
         if then := self._leaving.pop(slot, None):
             self._unwatch(slot)
             then()
         slot.schedule.end_look(self.clock() + min(again_in, self._routine_pause(slot)))
 
-    def _routine_pause(self, slot: _Slot) -> float:
+    def _routine_pause(self, slot: _Seat) -> float:
         if slot.is_polled:
             return max(self._interval, len(self) / _POLLS_A_SECOND)
         spread = random.uniform(0.5, 1.5)  # so that many jobs do not all come due together
         return max(SAFETY_INTERVAL, len(self) / _SAFETY_LOOKS_A_SECOND) * spread
 
-    def _on_event(self, slot: _Slot, event: Event) -> None:
+    def _on_event(self, slot: _Seat, event: Event) -> None:
         self.call(partial(self._note, slot, event))
 
-    def _note(self, slot: _Slot, event: Event) -> None:
+    def _note(self, slot: _Seat, event: Event) -> None:
         slot.schedule.note(event, self.clock())
-        if event.kind in (Kind.SUBFOLDER, Kind.DOUBT):
+        if event.kind in (EventKind.SUBFOLDER, EventKind.DOUBT):
             slot.watches_in_doubt = True
 
     def _tell_of_shortage(self, error: OSError | RuntimeError) -> None:

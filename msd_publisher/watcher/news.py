@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from msd_publisher.publisher import activity
-from msd_publisher.publisher.report import Outcome, Report
+from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.snapshot import contract, describe
 from msd_publisher.snapshot.digest import Json
-from msd_publisher.watcher.changes import Standing
+from msd_publisher.watcher.changes import Outlook
 from msd_publisher.watcher.packed import Packed
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
@@ -19,8 +19,8 @@ Describe = Callable[[Project, Json, Ledger], Json]
 class Update(NamedTuple):
     project: str
     path: str  # of the `state.json`
-    old: Standing | None  # None the first time
-    new: Standing
+    old: Outlook | None  # None the first time
+    new: Outlook
 
 
 class News:
@@ -29,16 +29,16 @@ class News:
     def __init__(self, tell: Callable[[Update], None], describe: Describe) -> None:
         self._tell = tell
         self._describe = describe
-        self._told: dict[str, Packed[Standing]] = {}  # by path
+        self._told: dict[str, Packed[Outlook]] = {}  # by path
 
-    def is_premature(self, project: Project, report: Report) -> bool:
+    def is_premature(self, project: Project, report: PublishReport) -> bool:
         """Git itself has swapped a tracked file, and will swap it again before its command ends."""
         swapped = [outcome for outcome in report.outcomes if self._was_swapped(outcome)]
         if not swapped:
             return False
         return report.ledger.has_changed() or _git_is_at_work(project)
 
-    def tell(self, project: Project, report: Report) -> None:
+    def tell(self, project: Project, report: PublishReport) -> None:
         """Adds what it reads to the report's ledger."""
         told = {}
         for outcome in report.outcomes:
@@ -47,13 +47,13 @@ class News:
             if snapshot is None:
                 continue
             facts = self._describe(project, describe.headline(outcome.built), report.ledger)
-            new = Standing(snapshot=snapshot, step=facts["step"], attention=facts["attention"])
+            new = Outlook(snapshot=snapshot, step=facts["step"], attention=facts["attention"])
             told[outcome.path] = Packed(new)
             if new != old:
                 self._tell(Update(project=project.folder, path=outcome.path, old=old, new=new))
         self._told = told
 
-    def _last_told(self, path: str) -> Standing | None:
+    def _last_told(self, path: str) -> Outlook | None:
         if path not in self._told:
             return None
         return self._told[path].unpack()
@@ -70,7 +70,7 @@ def _git_is_at_work(project: Project) -> bool:
     return repository is not None and (activity.git_at_work(repository) or activity.runner_at_work(repository))
 
 
-def _snapshot_on_disk(outcome: Outcome, old: Standing | None) -> Json | None:
+def _snapshot_on_disk(outcome: Outcome, old: Outlook | None) -> Json | None:
     """A file that could not be brought up to date is no news."""
     if outcome.is_right():
         return outcome.on_disk()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msd_publisher.errors import Error
 from msd_publisher.publisher import tracking
-from msd_publisher.publisher.report import Report
+from msd_publisher.publisher.report import PublishReport
 
 
 class Notices:
@@ -23,7 +23,7 @@ class Notices:
                 self._warn(notice)
         self._standing = tuple(by_message)
 
-    def say_what_is_held(self, report: Report) -> None:
+    def say_what_is_held(self, report: PublishReport) -> None:
         """A tracked file is held and let go at each commit, so that is said only once."""
         for outcome in report.outcomes:
             if outcome.tracked:

@@ -3,7 +3,7 @@
 import math
 from enum import IntEnum
 
-from msd_publisher.system.file_events import Event, Kind
+from msd_publisher.system.file_events import Event, EventKind
 
 QUIET = 0.001  # after an event, for those that belong to it
 CEILING = 0.1  # Steady writes cannot put a look off for longer.
@@ -33,7 +33,7 @@ class Schedule:
             self._first_event = now
         self.prompt = max(self.prompt, _prompt_of(event))
         file = (event.folder, event.name)
-        if event.kind is Kind.WRITING:
+        if event.kind is EventKind.WRITING:
             self._open_files |= {file}
         else:
             self._open_files -= {file}
@@ -55,9 +55,9 @@ class Schedule:
 
 def _prompt_of(event: Event) -> Prompt:
     """Editors and GSD delete their locks and backups at each save. That is no sign of a plan that is going."""
-    is_part_of_a_plan = event.kind is not Kind.CHANGED or event.name.endswith(".md")
+    is_part_of_a_plan = event.kind is not EventKind.CHANGED or event.name.endswith(".md")
     if event.is_deletion and is_part_of_a_plan:
         return Prompt.DELETION
-    if event.kind is Kind.CLOSED:
+    if event.kind is EventKind.CLOSED:
         return Prompt.SAVE
     return Prompt.CHANGE

@@ -7,7 +7,7 @@ from msd_publisher.errors import Error
 from msd_publisher.system import descriptors
 from msd_publisher.watcher.desk import Desk
 from msd_publisher.watcher.discovery import Discovery
-from msd_publisher.watcher.loop import Loop, Options
+from msd_publisher.watcher.loop import WatchLoop, WatchOptions
 from msd_publisher.watcher.news import Describe, News, Update
 from msd_publisher.watcher.notices import Notices
 from msd_publisher.watcher.tenant import Tenant
@@ -25,9 +25,9 @@ class Service:
         tell: Callable[[Update], None],
         warn: Callable[[Error], None],
         describe: Describe,
-        options: Options,
+        options: WatchOptions,
     ) -> None:
-        self.loop = Loop(warn, options)
+        self.loop = WatchLoop(warn, options)
         self._tell = tell
         self._warn = warn
         self._describe = describe

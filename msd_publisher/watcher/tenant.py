@@ -12,12 +12,12 @@ from msd_publisher.errors import Error
 from msd_publisher.marker.leaving import DIRTY
 from msd_publisher.publisher import activity
 from msd_publisher.publisher.background import in_background
-from msd_publisher.publisher.report import Report
+from msd_publisher.publisher.report import PublishReport
 from msd_publisher.watcher import footing, pacing, removal
 from msd_publisher.watcher.desk import Desk
 from msd_publisher.watcher.footing import Footing
 from msd_publisher.watcher.interest import Interest
-from msd_publisher.watcher.loop import Look, Loop
+from msd_publisher.watcher.loop import Look, WatchLoop
 from msd_publisher.watcher.news import News
 from msd_publisher.watcher.notices import Notices
 from msd_publisher.watcher.outline import note_folder, note_outline
@@ -27,7 +27,7 @@ from msd_publisher.workspace.ledger import Ledger
 
 
 class Tenant:
-    def __init__(self, *, loop: Loop, desk: Desk, news: News, notices: Notices, is_newcomer: bool) -> None:
+    def __init__(self, *, loop: WatchLoop, desk: Desk, news: News, notices: Notices, is_newcomer: bool) -> None:
         self.desk = desk
         self._loop = loop
         self._news = news
@@ -141,10 +141,10 @@ class Tenant:
             note_folder(ledger, project.planning)
             self._fail([failure] if failure else [], ledger)
 
-    def _must_try_again(self, report: Report) -> bool:
+    def _must_try_again(self, report: PublishReport) -> bool:
         return report.is_busy() or footing.was_overwritten(report) or self._news.is_premature(self.desk.project, report)
 
-    def _absorb(self, report: Report, cost: float) -> None:
+    def _absorb(self, report: PublishReport, cost: float) -> None:
         self._notices.say_what_is_held(report)
         self._news.tell(self.desk.project, report)
         if failures := report.failures():

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Generic, TypeVar
 
-from msd_publisher.system.file_events import Event, Kind, Listener, Source
+from msd_publisher.system.file_events import Event, EventKind, EventSource, Listener
 from msd_publisher.watcher.interest import Names, concerns
 
 Owner = TypeVar("Owner", bound=Hashable)
@@ -21,7 +21,7 @@ class _Watch(Generic[Owner]):
 
 
 class Watches(Generic[Owner]):
-    def __init__(self, open_source: Callable[[Listener], Source], tell: Callable[[Owner, Event], None]) -> None:
+    def __init__(self, open_source: Callable[[Listener], EventSource], tell: Callable[[Owner, Event], None]) -> None:
         self._tell = tell
         self._lock = threading.Lock()  # The source's thread never takes it: a source may wait for that thread.
         self._watches: dict[str, _Watch[Owner]] = {}
@@ -52,7 +52,7 @@ class Watches(Generic[Owner]):
         try:
             return self._renew(folder, watch) or is_news
         except (FileNotFoundError, NotADirectoryError):
-            self._tell(owner, Event(Kind.DOUBT, folder))  # It has just gone, so the folder above must be watched.
+            self._tell(owner, Event(EventKind.DOUBT, folder))  # It has just gone, so the folder above must be watched.
         except PermissionError:
             pass  # Nothing in it can be read either.
         return False
@@ -84,7 +84,7 @@ class Watches(Generic[Owner]):
         watch = self._watches.get(event.folder)
         if watch is None:
             return
-        if event.kind is Kind.DOUBT:
+        if event.kind is EventKind.DOUBT:
             watch.inode = None  # A new folder may get the same inode.
         for owner, names in watch.owners.copy().items():
             if concerns(event, names):

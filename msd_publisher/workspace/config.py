@@ -20,14 +20,14 @@ class BadConfig(NamedTuple):
     problem: str  # a clause, without the path
 
 
-class Config(NamedTuple):
+class HostConfig(NamedTuple):
     prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
     verifier: bool | None  # None when it is not set
     runtime: str  # the agent that GSD runs in; may be empty
     bad: list[BadConfig]
 
 
-def load(project: Project, root: str, ledger: Ledger) -> Config:
+def load(project: Project, root: str, ledger: Ledger) -> HostConfig:
     """A planning root's own file goes over that of `.planning/`. One that does not parse counts as empty."""
     values: dict[str, Any] = {}
     workflow: dict[str, Any] = {}
@@ -40,7 +40,7 @@ def load(project: Project, root: str, ledger: Ledger) -> Config:
         values |= {key: value for key, value in found.items() if value is not None}
         workflow |= as_object(found.get("workflow"))
     runtime = values.get("runtime")
-    return Config(
+    return HostConfig(
         prefixed_ids=values.get("phase_id_convention") == "milestone-prefixed",
         verifier=_SWITCH.get(str(workflow.get("verifier")).lower()),
         runtime=runtime if isinstance(runtime, str) else "",

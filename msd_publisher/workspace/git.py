@@ -28,7 +28,7 @@ _STASHED = (
 )  # fmt: skip
 
 
-class Status(NamedTuple):
+class TreeStatus(NamedTuple):
     changed: frozenset[str]  # tracked paths
     untracked: frozenset[str]
     ahead: bool
@@ -48,7 +48,7 @@ class Questions:
         self.problem: NoAnswerError | None = None
         self.index_stamp = self.repository and files.stamp(self.repository.index)  # from before any answer
         self._answers: dict[str, list[str]] = {}
-        self._status: Status | None = None
+        self._status: TreeStatus | None = None
         self._status_asked_at = 0  # nanoseconds
 
     def has_calls_left(self) -> bool:
@@ -80,7 +80,7 @@ class Questions:
             return None
         return frozenset(key.removeprefix("filter.").rpartition(".")[0] for key in keys)
 
-    def status(self) -> Status | None:
+    def status(self) -> TreeStatus | None:
         if self._status is None and (filters := self.filters()) is not None:
             self._status_asked_at = time.time_ns()
             entries = self._ask(*_STATUS, filters=filters)
@@ -127,7 +127,7 @@ class Questions:
         return self._answers.get(words[0])
 
 
-def _parse_status(entries: list[str]) -> Status:
+def _parse_status(entries: list[str]) -> TreeStatus:
     headers: dict[str, str] = {}
     paths: dict[str, set[str]] = {kind: set() for kind in _FIELDS_BEFORE_PATH}
     for entry in entries:
@@ -137,7 +137,7 @@ def _parse_status(entries: list[str]) -> Status:
             headers[name] = value
         elif kind in paths:
             paths[kind].add(entry.split(" ", _FIELDS_BEFORE_PATH[kind])[-1])
-    return Status(
+    return TreeStatus(
         changed=frozenset(paths["1"] | paths["u"]),
         untracked=frozenset(paths["?"]),
         ahead=not headers.get("branch.ab", "+0 ").startswith("+0 "),

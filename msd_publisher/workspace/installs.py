@@ -14,7 +14,7 @@ from msd_publisher.workspace.ledger import Ledger
 _BRANDS = ("gsd", "msd")
 
 
-class _Agent(NamedTuple):
+class _AgentFolders(NamedTuple):
     runtime: str  # GSD's name for it
     in_project: str
     in_home: str
@@ -22,20 +22,22 @@ class _Agent(NamedTuple):
 
 
 _AGENTS = (
-    _Agent(runtime="claude", in_project=".claude", in_home=".claude", variable="CLAUDE_CONFIG_DIR"),
-    _Agent(runtime="codex", in_project=".codex", in_home=".codex", variable="CODEX_HOME"),
-    _Agent(runtime="cursor", in_project=".cursor", in_home=".cursor", variable="CURSOR_CONFIG_DIR"),
-    _Agent(runtime="copilot", in_project=".github", in_home=".copilot", variable="COPILOT_CONFIG_DIR"),
-    _Agent(runtime="opencode", in_project=".opencode", in_home=".config/opencode", variable="OPENCODE_CONFIG_DIR"),
-    _Agent(runtime="qwen", in_project=".qwen", in_home=".qwen", variable="QWEN_CONFIG_DIR"),
-    _Agent(runtime="antigravity", in_project=".agents", in_home=".gemini/antigravity"),
+    _AgentFolders(runtime="claude", in_project=".claude", in_home=".claude", variable="CLAUDE_CONFIG_DIR"),
+    _AgentFolders(runtime="codex", in_project=".codex", in_home=".codex", variable="CODEX_HOME"),
+    _AgentFolders(runtime="cursor", in_project=".cursor", in_home=".cursor", variable="CURSOR_CONFIG_DIR"),
+    _AgentFolders(runtime="copilot", in_project=".github", in_home=".copilot", variable="COPILOT_CONFIG_DIR"),
+    _AgentFolders(
+        runtime="opencode", in_project=".opencode", in_home=".config/opencode", variable="OPENCODE_CONFIG_DIR"
+    ),
+    _AgentFolders(runtime="qwen", in_project=".qwen", in_home=".qwen", variable="QWEN_CONFIG_DIR"),
+    _AgentFolders(runtime="antigravity", in_project=".agents", in_home=".gemini/antigravity"),
 )
 
 
 class _Install(NamedTuple):
     folder: str  # `…/gsd-core`
     brand: str
-    agent: _Agent
+    agent: _AgentFolders
 
 
 def prefix(folder: str, ledger: Ledger, *, runtime: str = "", last_seen: str | None = None) -> str | None:
@@ -89,7 +91,7 @@ def _in_home(ledger: Ledger) -> list[_Install]:
     return [found for agent in _AGENTS for found in _inside(_users_folder(agent, ledger), agent, ledger)]
 
 
-def _users_folder(agent: _Agent, ledger: Ledger) -> str:
+def _users_folder(agent: _AgentFolders, ledger: Ledger) -> str:
     if agent.variable and (moved := ledger.variable(agent.variable)):
         return os.path.expanduser(moved)
     if agent.in_home.startswith(".config/") and (config := ledger.variable("XDG_CONFIG_HOME")):
@@ -98,7 +100,7 @@ def _users_folder(agent: _Agent, ledger: Ledger) -> str:
     return os.path.join(os.path.expanduser("~"), *agent.in_home.split("/"))
 
 
-def _inside(folder: str, agent: _Agent, ledger: Ledger) -> list[_Install]:
+def _inside(folder: str, agent: _AgentFolders, ledger: Ledger) -> list[_Install]:
     if not os.path.isabs(folder) or not ledger.exists(folder):
         return []
     installs = [_Install(folder=os.path.join(folder, f"{brand}-core"), brand=brand, agent=agent) for brand in _BRANDS]

@@ -6,6 +6,7 @@ import os
 
 from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.system import files, paths
+from msd_publisher.system.paths import AnyPath
 from msd_publisher.workspace import repository
 from msd_publisher.workspace.ledger import Ledger
 
@@ -23,8 +24,6 @@ DOCUMENTS = ("ROADMAP.md", "STATE.md")
 _NOT_PROJECTS = frozenset(
     ("archive", "codebase", "debug", "milestones", "phases", "quick", "research", "templates", "todos", "workstreams")
 )
-
-Place = str | os.PathLike[str]
 
 
 class Project:
@@ -75,16 +74,16 @@ class Project:
         return [self.planning, *inner, *(path for holder in holders for path in folders_in(holder, ledger))]
 
 
-def find(start: Place) -> Project:
+def find(start: AnyPath) -> Project:
     """The nearest project at or above `start`. An empty `.planning/` counts."""
     return _nearest(start, lambda project: project.has_plan() or _is_bare(project.planning))
 
 
-def find_for_marker(start: Place) -> Project:
+def find_for_marker(start: AnyPath) -> Project:
     return _nearest(start, Project.has_plan_or_leftovers)
 
 
-def _nearest(start: Place, counts: Callable[[Project], bool]) -> Project:
+def _nearest(start: AnyPath, counts: Callable[[Project], bool]) -> Project:
     """The search leaves a work tree only for a plan that names it among its `sub_repos`."""
     work_tree_left = None
     for folder in paths.upward(real_folder(start)):
@@ -108,7 +107,7 @@ def _names_sub_repo(project: Project, work_tree: str) -> bool:
     return isinstance(named, list) and first_step in named
 
 
-def real_folder(place: Place) -> str:
+def real_folder(place: AnyPath) -> str:
     try:
         folder = paths.real(place, strict=True)
     except OSError as error:

@@ -27,7 +27,7 @@ class Survey(NamedTuple):
     frontier: list[str]  # where a new subfolder is likely to mean a new project
 
 
-class _Place(NamedTuple):
+class _Visit(NamedTuple):
     folder: str
     depth: int
     in_checkout: bool = False  # below the top of a repository or a project
@@ -51,7 +51,7 @@ def survey(tops: list[str]) -> Survey:
     candidates = []
     frontier = []
     seen = set()
-    pending = deque(_Place(folder=top, depth=0) for top in tops)
+    pending = deque(_Visit(folder=top, depth=0) for top in tops)
     while pending:
         place = pending.popleft()
         if place.folder in seen:
@@ -65,7 +65,7 @@ def survey(tops: list[str]) -> Survey:
         if ".git" in entries and not place.in_checkout:
             frontier.append(_register_of_worktrees(place.folder))
         pending += _subfolders(place, entries)
-        pending += (_Place(folder=tree, depth=place.depth) for tree in _worktrees(place.folder, entries, tops))
+        pending += (_Visit(folder=tree, depth=place.depth) for tree in _worktrees(place.folder, entries, tops))
     return Survey(candidates=sorted(candidates), frontier=frontier)
 
 
@@ -84,14 +84,14 @@ def _is_plain_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _subfolders(place: _Place, entries: dict[str, os.DirEntry[str]]) -> Iterator[_Place]:
+def _subfolders(place: _Visit, entries: dict[str, os.DirEntry[str]]) -> Iterator[_Visit]:
     is_generated = place.depth > 0 and not _SIGNS_OF_GENERATED.isdisjoint(entries)
     if place.depth == DEPTH or is_generated:
         return
     is_checkout = place.depth > 0 and (".git" in entries or PLANNING in entries)
     for name, entry in entries.items():
         if not name.startswith(".") and name not in _SKIPPED and _is_plain_folder(entry):
-            yield _Place(folder=entry.path, depth=place.depth + 1, in_checkout=place.in_checkout or is_checkout)
+            yield _Visit(folder=entry.path, depth=place.depth + 1, in_checkout=place.in_checkout or is_checkout)
 
 
 def _worktrees(folder: str, entries: dict[str, os.DirEntry[str]], tops: list[str]) -> Iterator[str]:

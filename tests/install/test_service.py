@@ -10,7 +10,7 @@ import pytest
 
 from msd_publisher.install import service
 from msd_publisher.install.service import launchd, startup_folder
-from msd_publisher.install.service.job import Job
+from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.workspace import watched
 from tests import needs
@@ -84,13 +84,13 @@ def test_a_missing_folder_changes_nothing(own_home, new_git):
 
 
 def test_the_launch_agent_holds_the_command_as_it_is():
-    job = Job(command=["/bin/msd-watch", "--under", "/a <b> & 船"], variables={"PATH": "/bin"})
+    job = ServiceCommand(command=["/bin/msd-watch", "--under", "/a <b> & 船"], variables={"PATH": "/bin"})
     agent = plistlib.loads(launchd.describe(job).encode())
     assert (agent["ProgramArguments"], agent["EnvironmentVariables"], agent["RunAtLoad"]) == (*job, True)
 
 
 def test_the_startup_script_keeps_cmd_from_reading_the_folders():
-    job = Job(command=["C:\\my bin\\msd-watch", "--under", "D:\\", "--under", "C:\\a & 5%"], variables={})
+    job = ServiceCommand(command=["C:\\my bin\\msd-watch", "--under", "D:\\", "--under", "C:\\a & 5%"], variables={})
     last_line = startup_folder.describe(job).splitlines()[-1]
     assert last_line.endswith(r'"C:\my bin\msd-watch" "--under" "D:\\" "--under" "C:\a & 5%%"')
 

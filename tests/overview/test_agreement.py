@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import msd_publisher
 from msd_publisher.cli import state_line
-from msd_publisher.cli.state_options import Options
+from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.cli.views import many_projects, one_project
 from tests.support import roadmap, state, write
 
@@ -38,7 +38,7 @@ def plain(lines):
 
 
 def line_of(project):
-    options = Options()
+    options = StateOptions()
     options.as_json = True
     printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
     with contextlib.redirect_stdout(printed), contextlib.chdir(project):

@@ -3,7 +3,7 @@
 import time
 
 from msd_publisher.overview import facts
-from msd_publisher.watcher.loop import Options
+from msd_publisher.watcher.loop import WatchOptions
 from msd_publisher.watcher.service import Service
 from tests.support import wait_for
 
@@ -27,7 +27,7 @@ class Stepped:
             tell=self.updates.append,
             warn=lambda notice: self.warnings.append(str(notice)),
             describe=facts.headline,
-            options=Options(clock=lambda: time.monotonic() + self._skipped, **options),
+            options=WatchOptions(clock=lambda: time.monotonic() + self._skipped, **options),
         )
 
     def until(self, condition):

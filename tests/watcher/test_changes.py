@@ -1,11 +1,11 @@
 from msd_publisher.watcher import changes
-from msd_publisher.watcher.changes import Standing
+from msd_publisher.watcher.changes import Outlook
 
 
 def standing(*statuses, command="/gsd-plan-phase 1", reason="Phase 1", needs=(), name="Deck"):
     phases = [{"number": str(number), "name": name, "status": status} for number, status in enumerate(statuses, 1)]
     snapshot = {"milestone": "v1", "phases": phases, "next": {"command": "/gsd-progress", "reason": reason}}
-    return Standing(snapshot=snapshot, step={"command": command}, attention=[{"message": text} for text in needs])
+    return Outlook(snapshot=snapshot, step={"command": command}, attention=[{"message": text} for text in needs])
 
 
 def events(old, new):

@@ -10,7 +10,7 @@ from msd_publisher.system.file_events import open_source
 from msd_publisher.system.file_events.trees import Trees, vantage_point
 from msd_publisher.watcher import follow, loop, schedule
 from msd_publisher.watcher.follow import Answer, Following
-from msd_publisher.watcher.loop import Options
+from msd_publisher.watcher.loop import WatchOptions
 from msd_publisher.watcher.outline import note_folder
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -60,7 +60,7 @@ def view(monkeypatch):
                 projects=[Project(str(project)) for project in projects],
                 under=list(map(str, under)),
                 warn=made.warnings.append,
-                options=Options(**options),
+                options=WatchOptions(**options),
             )
             stack.enter_context(made.following)
             made.until(lambda _: True)

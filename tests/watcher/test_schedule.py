@@ -1,4 +1,4 @@
-from msd_publisher.system.file_events import Event, Kind
+from msd_publisher.system.file_events import Event, EventKind
 from msd_publisher.watcher import pacing
 from msd_publisher.watcher.schedule import CEILING, OPEN_FILE_WAIT, QUIET, Prompt, Schedule
 
@@ -12,22 +12,25 @@ def after(*events):
 
 
 def test_a_look_follows_a_save_after_a_moment_of_quiet():
-    schedule = after((1.0, Kind.WRITING, "a"), (1.001, Kind.CLOSED, "a"))
+    schedule = after((1.0, EventKind.WRITING, "a"), (1.001, EventKind.CLOSED, "a"))
     assert (schedule.due, schedule.prompt) == (1.001 + QUIET, Prompt.SAVE)
 
 
 def test_steady_writes_do_not_starve_the_look():
-    assert after(*((now / 1000, Kind.CLOSED, "a") for now in range(500))).due == CEILING
+    assert after(*((now / 1000, EventKind.CLOSED, "a") for now in range(500))).due == CEILING
 
 
 def test_an_open_file_is_waited_for_though_another_is_closed():
-    assert after((0, Kind.WRITING, "a"), (0.01, Kind.CLOSED, "b"), (0.4, Kind.WRITING, "a")).due == OPEN_FILE_WAIT
+    assert (
+        after((0, EventKind.WRITING, "a"), (0.01, EventKind.CLOSED, "b"), (0.4, EventKind.WRITING, "a")).due
+        == OPEN_FILE_WAIT
+    )
 
 
 def test_an_event_during_a_look_goes_before_the_timer():
-    schedule = after((0, Kind.CHANGED, "a"))
+    schedule = after((0, EventKind.CHANGED, "a"))
     schedule.begin_look()
-    schedule.note(Event(Kind.CHANGED, "plan", "a"), 1)
+    schedule.note(Event(EventKind.CHANGED, "plan", "a"), 1)
     schedule.end_look(again_at=60)
     assert schedule.due == 1 + QUIET
     schedule.begin_look()
@@ -39,11 +42,11 @@ def test_only_a_deleted_document_or_folder_counts_as_a_deletion():
     def prompt(kind, name):
         schedule = Schedule()
         schedule.note(Event(kind, "plan", name, is_deletion=True), 0)
-        schedule.note(Event(Kind.CHANGED, "plan", "other"), 0)
+        schedule.note(Event(EventKind.CHANGED, "plan", "other"), 0)
         return schedule.prompt
 
-    assert prompt(Kind.CHANGED, "PROJECT.md") == prompt(Kind.SUBFOLDER, "01-deck") == Prompt.DELETION
-    assert prompt(Kind.CHANGED, "STATE.md.lock") == prompt(Kind.CHANGED, "ROADMAP.md~") == Prompt.CHANGE
+    assert prompt(EventKind.CHANGED, "PROJECT.md") == prompt(EventKind.SUBFOLDER, "01-deck") == Prompt.DELETION
+    assert prompt(EventKind.CHANGED, "STATE.md.lock") == prompt(EventKind.CHANGED, "ROADMAP.md~") == Prompt.CHANGE
 
 
 def test_retries_double_up_to_half_a_minute():

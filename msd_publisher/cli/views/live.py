@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from msd_publisher.cli.views import layout, printing
-from msd_publisher.cli.views.layout import Line, text
+from msd_publisher.cli.views.layout import Styled, text
 from msd_publisher.system import terminal
 
-Draw = Callable[[int, float], list[Line]]  # from a width and the time to the lines
+Draw = Callable[[int, float], list[Styled]]  # from a width and the time to the lines
 
 # The second screen, no cursor, and no wrapping: terminals disagree on the width of some emoji.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"
@@ -45,14 +45,14 @@ class Screen:
             _paint([layout.cut(line, size.columns) for line in self._visible(lines, height)])
         return "q" not in keys
 
-    def _visible(self, lines: list[Line], height: int) -> list[Line]:
+    def _visible(self, lines: list[Styled], height: int) -> list[Styled]:
         overflow = max(len(lines) - height, 0)
         self._scrolled = min(max(self._scrolled, 0), overflow)
         shown = (lines[: self._pinned] + lines[self._pinned + self._scrolled :])[:height]
-        blank: list[Line] = [[] for _ in range(height - len(shown))]
+        blank: list[Styled] = [[] for _ in range(height - len(shown))]
         return [*shown, *blank, self._footer(below=overflow - self._scrolled)]
 
-    def _footer(self, below: int) -> Line:
+    def _footer(self, below: int) -> Styled:
         parts = ["live"]
         if self._scrolled:
             parts.append(f"↑ {self._scrolled} more")
@@ -73,7 +73,7 @@ def screen(pinned: int) -> Iterator[Screen]:
                 _send(_LEAVE)
 
 
-def _nothing_yet(room: int, now: float) -> list[Line]:
+def _nothing_yet(room: int, now: float) -> list[Styled]:
     return [text("Reading…", "dim")]
 
 
@@ -81,7 +81,7 @@ def _steps(keys: str, meanings: dict[str, int]) -> int:
     return sum(keys.count(key) * step for key, step in meanings.items())
 
 
-def _paint(lines: list[Line]) -> None:
+def _paint(lines: list[Styled]) -> None:
     """In one write, so that nothing flickers."""
     _send("".join(_CLEARED_ROW.format(row=row) + printing.painted(line) for row, line in enumerate(lines, 1)))
 

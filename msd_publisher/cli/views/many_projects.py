@@ -9,10 +9,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from msd_publisher.cli.views import layout, words
-from msd_publisher.cli.views.layout import Line, text
-from msd_publisher.overview import Facts
+from msd_publisher.cli.views.layout import Styled, text
+from msd_publisher.snapshot.digest import Json
 
-Row = dict[str, Line]  # by heading
+Cells = dict[str, Styled]  # by heading
 
 HEAD_LINES = 3  # the summary, a blank line and the headings
 _HEADINGS = ("PROJECT", "BRANCH", "MILESTONE", "DONE", "IDLE", "NEXT", "NEEDS YOU")
@@ -22,13 +22,13 @@ _ROOMY = 100  # columns, from which a row has a bar and its milestone's name
 _INDENT = 4
 
 
-def lines(overviews: list[Facts], room: int, now: float) -> list[Line]:
+def lines(overviews: list[Json], room: int, now: float) -> list[Styled]:
     if not overviews:
         return layout.wrap(text("No GSD project was found."), room)
     return [layout.cut(_summary(overviews), room), [], *_table(overviews, room, now)]
 
 
-def _table(overviews: list[Facts], room: int, now: float) -> list[Line]:
+def _table(overviews: list[Json], room: int, now: float) -> list[Styled]:
     names = _short_names({overview["path"] for overview in overviews})
     rows = [_row(overview, names[overview["path"]], room, now) for overview in overviews]
     headings = {heading: text(heading, "dim") for heading in _HEADINGS}
@@ -40,7 +40,7 @@ def _table(overviews: list[Facts], room: int, now: float) -> list[Line]:
     return [layout.cut(line, room) for line in made]
 
 
-def _summary(overviews: list[Facts]) -> Line:
+def _summary(overviews: list[Json]) -> Styled:
     waiting = sum(bool(overview["attention"]) for overview in overviews)
     broken = sum(bool(overview["error"]) for overview in overviews)
     line = text(words.count(len(overviews), "plan") + " · ", "dim")
@@ -65,7 +65,7 @@ def _short_names(paths: set[str]) -> dict[str, str]:
     return names
 
 
-def _row(overview: Facts, name: str, room: int, now: float) -> Row:
+def _row(overview: Json, name: str, room: int, now: float) -> Cells:
     step = overview["step"] or {}
     return {
         "PROJECT": _name(overview, name),
@@ -78,7 +78,7 @@ def _row(overview: Facts, name: str, room: int, now: float) -> Row:
     }
 
 
-def _name(overview: Facts, name: str) -> Line:
+def _name(overview: Json, name: str) -> Styled:
     if overview["error"]:
         return text("x ", "bold red") + text(name, "bold") + words.root_name(overview)
     if overview["attention"]:
@@ -87,14 +87,14 @@ def _name(overview: Facts, name: str) -> Line:
     return layout.spaces(2) + text(name) + words.root_name(overview)
 
 
-def _milestone(milestone: str, room: int) -> Line:
+def _milestone(milestone: str, room: int) -> Styled:
     version, _, name = milestone.partition(" — ")
     if room < _ROOMY or not name:
         return text(version)
     return text(version) + text(f" {name}", "dim")
 
 
-def _progress(progress: Facts, room: int) -> Line:
+def _progress(progress: Json, room: int) -> Styled:
     done, total = progress["done"], progress["total"]
     if not total:
         return []
@@ -103,7 +103,7 @@ def _progress(progress: Facts, room: int) -> Line:
     return layout.bar(done, total, _BAR, full="━", empty="─") + text(f" {done}/{total}")
 
 
-def _need(overview: Facts) -> Line:
+def _need(overview: Json) -> Styled:
     if error := overview["error"]:
         message = error["message"].replace(overview["path"] + os.sep, "")
         return text("broken", "bold red") + text(f": {message}")
@@ -113,7 +113,7 @@ def _need(overview: Facts) -> Line:
     return words.need(first, more=len(others))
 
 
-def _widths(rows: list[Row], headings: Row, room: int) -> dict[str, int]:
+def _widths(rows: list[Cells], headings: Cells, room: int) -> dict[str, int]:
     """The width of each column that stays in the row."""
     widths = {}
     for heading in _HEADINGS:
@@ -136,12 +136,12 @@ def _shrunk(wanted: dict[str, int], room: int) -> dict[str, int]:
     return widths
 
 
-def _in_columns(row: Row, widths: dict[str, int]) -> Line:
+def _in_columns(row: Cells, widths: dict[str, int]) -> Styled:
     cells = row | {"PROJECT": _keeping_the_end(row["PROJECT"], widths["PROJECT"])}
     return layout.beside([cells[heading] for heading in widths], list(widths.values()))
 
 
-def _keeping_the_end(name: Line, room: int) -> Line:
+def _keeping_the_end(name: Styled, room: int) -> Styled:
     """Worktrees and workstreams differ at the end of their names, so the cut is in the middle."""
     if layout.width(name) <= room:
         return name
@@ -149,7 +149,7 @@ def _keeping_the_end(name: Line, room: int) -> Line:
     return layout.cut(name, room - layout.width(end)) + end
 
 
-def _below(row: Row, widths: dict[str, int], room: int) -> Iterator[Line]:
+def _below(row: Cells, widths: dict[str, int], room: int) -> Iterator[Styled]:
     for heading in ("NEEDS YOU", "NEXT"):
         if heading not in widths and layout.width(row[heading]):
             yield layout.cut(layout.spaces(_INDENT) + row[heading], room)

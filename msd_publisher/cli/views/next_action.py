@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from msd_publisher.cli.views import layout
-from msd_publisher.cli.views.layout import Line, text
-from msd_publisher.overview import Facts
+from msd_publisher.cli.views.layout import Styled, text
+from msd_publisher.snapshot.digest import Json
 
 _NARROWEST_LABEL = 16
 
 
-def lines(recommended: Facts, room: int) -> Iterator[Line]:
+def lines(recommended: Json, room: int) -> Iterator[Styled]:
     others = recommended["alternatives"]
     longest = max(len(action["command"]) for action in (recommended, *others))
     yield from layout.wrap(text(recommended["reason"]), room)
@@ -21,7 +21,7 @@ def lines(recommended: Facts, room: int) -> Iterator[Line]:
         yield from _action(lead, text(other["label"], "dim"), room)
 
 
-def _action(command: Line, label: Line, room: int) -> list[Line]:
+def _action(command: Styled, label: Styled, room: int) -> list[Styled]:
     """A command is never broken: in a narrow terminal its label goes below it."""
     lead = command + layout.spaces(layout.GAP)
     if room - layout.width(lead) < _NARROWEST_LABEL:

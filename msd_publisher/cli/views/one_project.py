@@ -4,16 +4,16 @@ import os
 from collections.abc import Iterator
 
 from msd_publisher.cli.views import layout, many_projects, phases, words
-from msd_publisher.cli.views.layout import Line, text
-from msd_publisher.overview import Facts
+from msd_publisher.cli.views.layout import Styled, text
 from msd_publisher.publisher import tracking
+from msd_publisher.snapshot.digest import Json
 
 _LABEL = len("Needs you") + layout.GAP
 _BAR = 20
 _MOST_CONCERNS = 3
 
 
-def lines(overview: Facts, room: int, now: float, *, unfold: bool) -> list[Line]:
+def lines(overview: Json, room: int, now: float, *, unfold: bool) -> list[Styled]:
     if overview["workstreams"]:
         return many_projects.lines(overview["workstreams"], room, now)
     if not overview["step"]:
@@ -30,7 +30,7 @@ def lines(overview: Facts, room: int, now: float, *, unfold: bool) -> list[Line]
     ]
 
 
-def _labelled(label: str, paragraphs: list[Line], room: int, style: str = "dim") -> list[Line]:
+def _labelled(label: str, paragraphs: list[Styled], room: int, style: str = "dim") -> list[Styled]:
     lead = layout.fill(text(label, style), _LABEL)
     made = []
     for paragraph in paragraphs:
@@ -39,11 +39,11 @@ def _labelled(label: str, paragraphs: list[Line], room: int, style: str = "dim")
     return made
 
 
-def _problem(error: Facts) -> list[Line]:
+def _problem(error: Json) -> list[Styled]:
     return [text(error["message"]), text(error["remedy"], "dim")]
 
 
-def _need(item: Facts) -> Line:
+def _need(item: Json) -> Styled:
     line = words.need(item)
     if item["file"]:
         place = ":".join(str(part) for part in (os.path.basename(item["file"]), item["line"]) if part)
@@ -51,11 +51,11 @@ def _need(item: Facts) -> Line:
     return line
 
 
-def _step(step: Facts) -> list[Line]:
+def _step(step: Json) -> list[Styled]:
     return [text(step["command"], "bold cyan"), text(step["why"])]
 
 
-def _title(overview: Facts) -> Line:
+def _title(overview: Json) -> Styled:
     title = text(overview["milestone"] or "No milestone", "bold") + layout.spaces(layout.GAP)
     title += text(os.path.basename(overview["path"]), "dim") + words.root_name(overview)
     if overview["branch"]:
@@ -63,14 +63,14 @@ def _title(overview: Facts) -> Line:
     return title
 
 
-def _progress(overview: Facts) -> Line:
+def _progress(overview: Json) -> Styled:
     done, total = overview["milestone_progress"]["done"], overview["milestone_progress"]["total"]
     if not total:
         return text("No phases in this milestone yet", "dim")
     return layout.bar(done, total, _BAR) + text(f" {done} of {words.count(total, 'phase')}")
 
 
-def _standing(overview: Facts, room: int, now: float, *, unfold: bool) -> Iterator[Line]:
+def _standing(overview: Json, room: int, now: float, *, unfold: bool) -> Iterator[Styled]:
     sections = {
         "Concerns": _concerns(overview["concerns"], unfold=unfold),
         "Loops": [text("{slug} · {phase} · next: {next}".format_map(loop)) for loop in overview["loops"]],
@@ -82,7 +82,7 @@ def _standing(overview: Facts, room: int, now: float, *, unfold: bool) -> Iterat
         yield from _labelled(label, paragraphs, room)
 
 
-def _concerns(concerns: list[Facts], *, unfold: bool) -> list[Line]:
+def _concerns(concerns: list[Json], *, unfold: bool) -> list[Styled]:
     bullets = [text("· ", "dim") + text(concern["message"]) for concern in concerns]
     hidden = len(bullets) - _MOST_CONCERNS
     if unfold or hidden < 2:
@@ -90,20 +90,20 @@ def _concerns(concerns: list[Facts], *, unfold: bool) -> list[Line]:
     return [*bullets[:_MOST_CONCERNS], text(f"and {hidden} more; see msd-state --all", "dim")]
 
 
-def _activity(moment: str | None, now: float) -> list[Line]:
+def _activity(moment: str | None, now: float) -> list[Styled]:
     if not moment:
         return []
     return [text(f"{words.age(moment, now)} ago")]
 
 
-def _unclear(diagnostics: list[Facts]) -> list[Line]:
+def _unclear(diagnostics: list[Json]) -> list[Styled]:
     codes = dict.fromkeys(found["code"] for found in diagnostics if found["code"] != "no-roadmap")
     if not codes:
         return []
     return [text(f"{', '.join(codes)}; see msd-publish --explain", "yellow")]
 
 
-def _file(file: Facts) -> list[Line]:
+def _file(file: Json) -> list[Styled]:
     said = [text("state.json is fresh")]
     if not file["fresh"]:
         said = [text(f"state.json is stale: {file['stale_because']}; run msd-publish", "yellow")]

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from msd_publisher.cli.views import layout, words
-from msd_publisher.cli.views.layout import Line, text
-from msd_publisher.overview import Facts
+from msd_publisher.cli.views.layout import Styled, text
 from msd_publisher.plan.ids import version_key
+from msd_publisher.snapshot.digest import Json
 
 _NARROWEST_NAME = 16
 
 
-def lines(overview: Facts, room: int, *, unfold: bool) -> Iterator[Line]:
+def lines(overview: Json, room: int, *, unfold: bool) -> Iterator[Styled]:
     groups = _by_milestone(overview["phases"])
     names = {version_key(known["version"]): known["name"] for known in overview["milestones"]}
     current = version_key((overview["milestone"] or "").partition(" — ")[0])
@@ -27,23 +27,23 @@ def lines(overview: Facts, room: int, *, unfold: bool) -> Iterator[Line]:
         yield from _table(members, room)
 
 
-def _by_milestone(phases: list[Facts]) -> dict[str, list[Facts]]:
-    groups: dict[str, list[Facts]] = {}
+def _by_milestone(phases: list[Json]) -> dict[str, list[Json]]:
+    groups: dict[str, list[Json]] = {}
     for phase in phases:
         groups.setdefault(version_key(phase["milestone"] or ""), []).append(phase)
     return groups
 
 
-def _is_settled(phase: Facts) -> bool:
+def _is_settled(phase: Json) -> bool:
     return not phase["at_hand"] and (phase["status"] == "complete" or phase["deferred"])
 
 
-def _folded(title: str, phases: int, room: int) -> Line:
+def _folded(title: str, phases: int, room: int) -> Styled:
     count = text(f" · {words.count(phases, 'phase')}", "dim")
     return layout.cut(text("✓ ", "green") + text(title, "dim"), room - layout.width(count)) + count
 
 
-def _table(phases: list[Facts], room: int) -> Iterator[Line]:
+def _table(phases: list[Json], room: int) -> Iterator[Styled]:
     """A long name wraps. Where even that leaves it too little room, the plans go, and then the stage."""
     rows = [_cells(phase) for phase in phases]
     number_width, name_width, *details = layout.widest(rows)
@@ -58,7 +58,7 @@ def _table(phases: list[Facts], room: int) -> Iterator[Line]:
             yield layout.spaces(number_width + layout.GAP) + more
 
 
-def _cells(phase: Facts) -> list[Line]:
+def _cells(phase: Json) -> list[Styled]:
     style = "bold" if phase["at_hand"] else ""
     name = text(phase["name"], style)
     if phase["deferred"]:
@@ -67,7 +67,7 @@ def _cells(phase: Facts) -> list[Line]:
     return [number, name, words.STAGES.get(phase["stage"], []), text(_plans(phase), "dim")]
 
 
-def _mark(phase: Facts) -> Line:
+def _mark(phase: Json) -> Styled:
     """The arrow is for the phase at hand alone, whatever else the roadmap has in progress."""
     if phase["at_hand"]:
         return text("▸", "bold cyan")
@@ -78,7 +78,7 @@ def _mark(phase: Facts) -> Line:
     return text("○")
 
 
-def _plans(phase: Facts) -> str:
+def _plans(phase: Json) -> str:
     done, total = phase["plans_done"], phase["plans_total"]
     if not total:
         return ""

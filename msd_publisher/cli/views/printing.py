@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 
 from msd_publisher.cli.views import layout
-from msd_publisher.cli.views.layout import Line, Span
+from msd_publisher.cli.views.layout import Span, Styled
 from msd_publisher.system import terminal
 
 _CODES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
@@ -22,11 +22,11 @@ def room() -> int:
     return layout.UNLIMITED
 
 
-def show(lines: Iterable[Line]) -> None:
+def show(lines: Iterable[Styled]) -> None:
     print("\n".join(map(painted, lines)), flush=True)
 
 
-def painted(line: Line) -> str:
+def painted(line: Styled) -> str:
     if terminal.obeys_escapes() and not os.environ.get("NO_COLOR"):
         return _printable("".join(map(_in_colour, line)))
     return _printable("".join(span.text for span in line))

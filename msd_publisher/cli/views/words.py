@@ -3,23 +3,23 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from msd_publisher.cli.views.layout import Line, text
-from msd_publisher.overview import Facts
+from msd_publisher.cli.views.layout import Styled, text
+from msd_publisher.snapshot.digest import Json
 
 
-class Kind(NamedTuple):
+class NeedLook(NamedTuple):
     label: str
     style: str
     repeated_as: str = ""  # how the kind's messages start, which the label makes needless
 
 
 KINDS = {
-    "paused": Kind("paused", "bold yellow", repeated_as="Work is paused"),
-    "blocker": Kind("blocker", "bold red"),
-    "gaps": Kind("gaps", "bold red"),
-    "human-check": Kind("check", "bold yellow"),
-    "loop": Kind("loop", "bold yellow", repeated_as="Loop "),
-    "left-behind": Kind("left behind", "yellow"),
+    "paused": NeedLook("paused", "bold yellow", repeated_as="Work is paused"),
+    "blocker": NeedLook("blocker", "bold red"),
+    "gaps": NeedLook("gaps", "bold red"),
+    "human-check": NeedLook("check", "bold yellow"),
+    "loop": NeedLook("loop", "bold yellow", repeated_as="Loop "),
+    "left-behind": NeedLook("left behind", "yellow"),
 }
 STAGES = {
     "discussed": text("discussed", "dim"),
@@ -34,7 +34,7 @@ _DAY = 24 * 3600
 _UNITS = {"y": 365 * _DAY, "mo": 30 * _DAY, "d": _DAY, "h": 3600, "m": 60}
 
 
-def need(item: Facts, more: int = 0) -> Line:
+def need(item: Json, more: int = 0) -> Styled:
     """An item of `attention`, and how many more there are."""
     kind = KINDS[item["kind"]]
     line = text(kind.label, kind.style)
@@ -68,7 +68,7 @@ def _rounded(seconds: float) -> str | None:
     return None
 
 
-def root_name(overview: Facts) -> Line:
+def root_name(overview: Json) -> Styled:
     """What follows a project's name to tell its plans apart."""
     names = filter(None, (overview["sub_project"], overview["workstream"]))
     return text("".join(f":{name}" for name in names), "cyan")

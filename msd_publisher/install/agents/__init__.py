@@ -8,7 +8,7 @@ from pathlib import Path
 from msd_publisher.install import preload
 from msd_publisher.install.agents.catalog import AGENTS, Agent
 from msd_publisher.install.agents.status import advice, is_used, survey
-from msd_publisher.install.agents.wiring import Wiring
+from msd_publisher.install.agents.wiring import AgentWiring
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import Site
 
@@ -16,13 +16,13 @@ __all__ = ["AGENTS", "Agent", "advice", "install", "is_used", "leftover_notice",
 
 
 def install(site: Site, agent: Agent) -> list[Edit]:
-    return Wiring(site, agent).install()
+    return AgentWiring(site, agent).install()
 
 
 def uninstall(site: Site, agent: Agent) -> list[Edit]:
     if not is_used(site, agent):
         return []
-    return Wiring(site, agent).uninstall()
+    return AgentWiring(site, agent).uninstall()
 
 
 def leftover_notice() -> str | None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Shape(Enum):
+class HookList(Enum):
     """How an agent's file lists its hooks."""
 
     GROUPED = auto()  # {EVENT: [{"matcher": …, "hooks": [HOOK]}]}
@@ -46,7 +46,7 @@ class Agent(NamedTuple):
     project_file: str
     user_folder: UserFolder
     user_file: str
-    shape: Shape = Shape.GROUPED
+    shape: HookList = HookList.GROUPED
     tool_events: tuple[str, ...] = ()
     other_events: tuple[str, ...] = ()
     matcher: str = ""
@@ -117,7 +117,7 @@ _AGENTS = (
         project_file=".cursor/hooks.json",
         user_folder=UserFolder(".cursor"),
         user_file="hooks.json",
-        shape=Shape.FLAT,
+        shape=HookList.FLAT,
         tool_events=("afterShellExecution", "afterFileEdit"),
         fields=(("timeout", 10),),
         uses_login_shell=True,
@@ -130,7 +130,7 @@ _AGENTS = (
         project_file=".github/hooks/msd-publisher.json",
         user_folder=UserFolder(".copilot", variable="COPILOT_HOME"),
         user_file="hooks/msd-publisher.json",
-        shape=Shape.FLAT,
+        shape=HookList.FLAT,
         tool_events=("postToolUse",),
         fields=(("type", "command"), ("timeoutSec", 10)),
         sh_key="bash",
@@ -146,7 +146,7 @@ _AGENTS = (
             "opencode", parent=".config", variable="OPENCODE_CONFIG_DIR", parent_variable="XDG_CONFIG_HOME"
         ),
         user_file="plugins/msd-publisher.js",
-        shape=Shape.PLUGIN,
+        shape=HookList.PLUGIN,
         environment=Environment.PLUGIN,
     ),
     Agent(

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Generic, Protocol, TypeVar
 
 from msd_publisher.install.agents import codex_config, gemini_env, json_hooks, opencode_plugin
-from msd_publisher.install.agents.catalog import Environment, Shape
+from msd_publisher.install.agents.catalog import Environment, HookList
 from msd_publisher.install.agents.commands import Call
-from msd_publisher.install.config import Config
+from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import Site
 
@@ -32,10 +32,10 @@ class VariableFormat(Format, Protocol):
     def overruled(self, folder: Path, call: Call) -> str | None: ...
 
 
-HOOK_FORMATS: dict[Shape, HookFormat] = {
-    Shape.GROUPED: json_hooks,
-    Shape.FLAT: json_hooks,
-    Shape.PLUGIN: opencode_plugin,
+HOOK_FORMATS: dict[HookList, HookFormat] = {
+    HookList.GROUPED: json_hooks,
+    HookList.FLAT: json_hooks,
+    HookList.PLUGIN: opencode_plugin,
 }
 # These stand in a file of their own, beside the hooks.
 VARIABLE_FORMATS: dict[Environment, VariableFormat] = {
@@ -51,7 +51,7 @@ class AgentFile(Generic[_Format]):
     """Making one, and each method, may raise an Error which says why the file was left alone."""
 
     def __init__(self, site: Site, path: Path, format: _Format, call: Call) -> None:
-        self._config = Config(site, path)
+        self._config = ConfigFile(site, path)
         self._call = call
         self.path = self._config.path
         self.format = format

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.catalog import Agent, Environment, Shape
+from msd_publisher.install.agents.catalog import Agent, Environment, HookList
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.system import jsonc, programs, traits
 from msd_publisher.system.json_files import as_object
@@ -25,7 +25,7 @@ def wire(text: str, call: Call) -> str:
     if _events_and_commands(_read_hooks(text, call), call) == _events_and_commands(entries, call):
         return text  # Codex asks for trust again when a hook so much as moves.
     text = strip(text, call)
-    if call.agent.shape is Shape.FLAT and "version" not in jsonc.load(text):
+    if call.agent.shape is HookList.FLAT and "version" not in jsonc.load(text):
         text = jsonc.append(text, [], 1, key="version")
     for event, (entry,) in entries.items():
         text = _add(text, event, entry)
@@ -64,7 +64,7 @@ def _key_for_this_system(agent: Agent) -> str:
 
 def _entries(call: Call) -> dict[str, list[Any]]:
     agent = call.agent
-    if agent.shape is Shape.FLAT:
+    if agent.shape is HookList.FLAT:
         return {event: [_hook(call)] for event in agent.tool_events}
     entries: dict[str, list[Any]] = {}
     for event in agent.tool_events:

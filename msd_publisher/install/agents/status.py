@@ -6,7 +6,7 @@ from pathlib import Path
 from msd_publisher.errors import Error
 from msd_publisher.install.agents import commands, trial
 from msd_publisher.install.agents.catalog import AGENTS, Agent
-from msd_publisher.install.agents.wiring import Wiring, working_folder
+from msd_publisher.install.agents.wiring import AgentWiring, working_folder
 from msd_publisher.install.items import Item
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
 
@@ -64,7 +64,7 @@ def _hooks_item(sites: list[Site], agent: Agent, check: _Check) -> Item:
     if None not in faults:
         return Item(name=agent.name, covered=False, text=f"{what}: {faults[0]}")
     site = sites[faults.index(None)]
-    if not Wiring(site, agent).is_current():
+    if not AgentWiring(site, agent).is_current():
         what += f", by older hooks: run {_install_command(site, agent)}"
     elif condition := advice(site, agent):
         what += f". {condition}"
@@ -73,7 +73,7 @@ def _hooks_item(sites: list[Site], agent: Agent, check: _Check) -> Item:
 
 def _wait_item(sites: list[Site], agent: Agent, folder: Path) -> Item:
     def wait_fault(site: Site, agent: Agent) -> str | None:
-        return Wiring(site, agent).why_the_host_waits(folder, _install_command(site, agent))
+        return AgentWiring(site, agent).why_the_host_waits(folder, _install_command(site, agent))
 
     name = f"{agent.name}-wait"
     faults = [_fault(wait_fault, site, agent) for site in sites]
@@ -83,7 +83,7 @@ def _wait_item(sites: list[Site], agent: Agent, folder: Path) -> Item:
 
 
 def _hooks_fault(site: Site, agent: Agent) -> str | None:
-    wiring = Wiring(site, agent)
+    wiring = AgentWiring(site, agent)
     command = wiring.tool_command()
     remedy = f"run {_install_command(site, agent)}"
     if command is None:
@@ -98,7 +98,7 @@ def _hooks_fault(site: Site, agent: Agent) -> str | None:
 def _trial_fault(site: Site, agent: Agent) -> str | None:
     if fault := _hooks_fault(site, agent):
         return fault
-    if trial.publishes(Wiring(site, agent).tool_command() or ""):
+    if trial.publishes(AgentWiring(site, agent).tool_command() or ""):
         return None
     return f"its hook was tried, and published nothing; run {_install_command(site, agent)}"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from msd_publisher.errors import Error
 from msd_publisher.install import local_files, preload
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.catalog import Agent, Environment, Shape
+from msd_publisher.install.agents.catalog import Agent, Environment, HookList
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.install.agents.formats import HOOK_FORMATS, VARIABLE_FORMATS, AgentFile, HookFormat, VariableFormat
 from msd_publisher.install.edits import Edit
@@ -21,7 +21,7 @@ from msd_publisher.system import files, programs
 _SHARED = "its {} is shared through git, and cannot name a file on this machine; run msd-hooks install --global"
 
 
-class Wiring:
+class AgentWiring:
     """Making one, and each method, may raise an Error which says why a file was left alone."""
 
     def __init__(self, site: Site, agent: Agent) -> None:
@@ -120,7 +120,7 @@ def _private_call(site: Site, agent: Agent) -> Call:
         folder = working_folder(site, agent) or site.folder
         plan = site.seen_from(folder)
         file = folder / agent.project_file
-    if agent.shape is Shape.PLUGIN and plan != ".":  # A plugin serves one project.
+    if agent.shape is HookList.PLUGIN and plan != ".":  # A plugin serves one project.
         file = file.with_stem(f"{file.stem}-{hashlib.sha256(os.fsencode(plan)).hexdigest()[:8]}")
     return Call(
         agent=agent,

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from msd_publisher.install import git_client
-from msd_publisher.install.config import Config
+from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands
 from msd_publisher.install.sites import UserSite
@@ -36,14 +36,14 @@ def remove_from_repository(common: Path, place: str) -> list[Edit]:
 
 
 def add_for_user(site: UserSite) -> list[Edit]:
-    config = Config(site, _user_file(site))
+    config = ConfigFile(site, _user_file(site))
     wired = _with_section(config.text, FOR_ALL_PROJECTS, commands.everywhere(site.scripts, site.home))
     return config.install(_bare(config), wired)
 
 
 def remove_for_user(site: UserSite) -> list[Edit]:
     """From each of the user's files, since another one may have come to be the first."""
-    configs = {config.path: config for config in (Config(site, path) for path in _user_files(site))}
+    configs = {config.path: config for config in (ConfigFile(site, path) for path in _user_files(site))}
     return [edit for config in configs.values() for edit in config.uninstall(_bare(config))]
 
 
@@ -67,7 +67,7 @@ def _user_file(site: UserSite) -> Path:
     return next((path for path in candidates if path.exists()), candidates[0])
 
 
-def _bare(config: Config) -> str | None:
+def _bare(config: ConfigFile) -> str | None:
     text = _without_section(config.text, FOR_ALL_PROJECTS)
     if config.text and not text:
         return None

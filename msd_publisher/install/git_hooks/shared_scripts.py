@@ -6,7 +6,7 @@ The line comes first, because a script's exit status is that of its last command
 import re
 from pathlib import Path
 
-from msd_publisher.install.config import Config
+from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands, hook_files
 from msd_publisher.install.sites import ProjectSite
@@ -21,7 +21,7 @@ def has_line(site: ProjectSite, script: Path) -> bool:
 
 def add(site: ProjectSite, script: Path, *, first_line: str = "") -> list[Edit]:
     """`first_line` is what a new script must start with."""
-    config = Config(site, script)
+    config = ConfigFile(site, script)
     bare = _bare(site, config, first_line)
     text = first_line if bare is None else bare
     head = ""
@@ -39,7 +39,7 @@ def add(site: ProjectSite, script: Path, *, first_line: str = "") -> list[Edit]:
 def remove(site: ProjectSite, script: Path, *, first_line: str = "") -> list[Edit]:
     if not has_line(site, script):
         return []
-    config = Config(site, script)
+    config = ConfigFile(site, script)
     return config.uninstall(_bare(site, config, first_line))
 
 
@@ -47,7 +47,7 @@ def remove_line_added_by_hand(site: ProjectSite, script: Path) -> list[Edit]:
     lines = hook_files.read(script).text.split("\n")
     if not any(map(_ADDED_BY_HAND.fullmatch, lines)):
         return []
-    config = Config(site, script)
+    config = ConfigFile(site, script)
     return config.uninstall(_bare(site, config, first_line=""))
 
 
@@ -55,7 +55,7 @@ def _line(site: ProjectSite) -> str:
     return commands.tagged(commands.THROUGH_RELAY, site.place)
 
 
-def _bare(site: ProjectSite, config: Config, first_line: str) -> str | None:
+def _bare(site: ProjectSite, config: ConfigFile, first_line: str) -> str | None:
     lines = [line for line in config.text.split("\n") if not _is_ours(site, line)]
     text = "\n".join(lines)
     held_only_ours = text != config.text and text in ("", first_line)

@@ -13,7 +13,7 @@ from msd_publisher.install.sites import ProjectSite
 _RETIRED_EVENTS = (*lfs.EVENTS, "post-rewrite")
 
 
-class Wiring:
+class GitWiring:
     """For a project in a repository. Whatever asks git raises NoAnswerError."""
 
     def __init__(self, site: ProjectSite) -> None:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Protocol
 
-from msd_publisher.install.config import Config
+from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands, hook_files
 from msd_publisher.install.runners import entry, toml_config, yaml_config
@@ -13,7 +13,7 @@ from msd_publisher.install.sites import ProjectSite
 from msd_publisher.system.json_files import as_object
 
 
-class Format(Protocol):
+class RunnerFormat(Protocol):
     def load(self, text: str) -> Any: ...
     def with_entry(self, text: str, place: str) -> str: ...
     def without_entry(self, text: str, place: str) -> str | None: ...
@@ -21,7 +21,7 @@ class Format(Protocol):
 
 _PREK_FILE = "prek.toml"
 _USUAL_FILE = ".pre-commit-config.yaml"
-_FORMATS: dict[str, Format] = {_PREK_FILE: toml_config, _USUAL_FILE: yaml_config}
+_FORMATS: dict[str, RunnerFormat] = {_PREK_FILE: toml_config, _USUAL_FILE: yaml_config}
 
 
 def runner_of(site: ProjectSite) -> str:
@@ -30,7 +30,7 @@ def runner_of(site: ProjectSite) -> str:
 
 def install(site: ProjectSite) -> list[Edit]:
     name = _file_in_use(site)
-    config = Config(site, site.top / name)
+    config = ConfigFile(site, site.top / name)
     try:
         return _add_entry(config, _FORMATS[name], site.place)
     except ValueError as error:
@@ -40,7 +40,7 @@ def install(site: ProjectSite) -> list[Edit]:
 def uninstall(site: ProjectSite) -> list[Edit]:
     edits = []
     for name, file_format in _FORMATS.items():
-        config = Config(site, site.top / name)
+        config = ConfigFile(site, site.top / name)
         try:
             edits += config.uninstall(file_format.without_entry(config.text, site.place))
         except ValueError as error:
@@ -67,7 +67,7 @@ def _file_in_use(site: ProjectSite) -> str:
     return _PREK_FILE if (site.top / _PREK_FILE).exists() else _USUAL_FILE
 
 
-def _add_entry(config: Config, file_format: Format, place: str) -> list[Edit]:
+def _add_entry(config: ConfigFile, file_format: RunnerFormat, place: str) -> list[Edit]:
     bare = file_format.without_entry(config.text, place)
     has_our_entry = bare != config.text
     if has_our_entry and entry.QUOTED_COMMAND in config.text:
@@ -101,7 +101,7 @@ def _works(hook: dict[str, Any], relay_works: bool) -> bool:
 
 def _marking_hooks_of(site: ProjectSite) -> list[dict[str, Any]]:
     name = _file_in_use(site)
-    config = Config(site, site.top / name)
+    config = ConfigFile(site, site.top / name)
     if entry.HOOK_ID not in config.text:
         return []
     try:

@@ -5,10 +5,10 @@ import os
 from pathlib import Path
 from typing import Protocol
 
-from msd_publisher.install.config import Config
+from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.service import launchd, startup_folder, systemd
-from msd_publisher.install.service.job import Job
+from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import traits
 from msd_publisher.workspace import watched
@@ -21,8 +21,8 @@ class Manager(Protocol):
     """What starts the service on one system. Each of the last three raises an Error that says why it cannot."""
 
     def file(self, site: UserSite) -> Path: ...
-    def describe(self, job: Job) -> str: ...
-    def start(self, site: UserSite, job: Job) -> None: ...
+    def describe(self, job: ServiceCommand) -> str: ...
+    def start(self, site: UserSite, job: ServiceCommand) -> None: ...
     def stop(self, site: UserSite) -> None: ...
     def is_running(self, site: UserSite) -> bool: ...
 
@@ -38,7 +38,7 @@ def is_installed(site: UserSite) -> bool:
     return manager().file(site).exists()
 
 
-def job_for(site: UserSite, folders: list[Path]) -> Job:
+def job_for(site: UserSite, folders: list[Path]) -> ServiceCommand:
     command = [str(site.scripts / "msd-watch")]
     for folder in folders:
         command += ["--under", str(folder)]
@@ -46,14 +46,14 @@ def job_for(site: UserSite, folders: list[Path]) -> Job:
     for name in _PASSED_ON:
         if entries := [entry for entry in os.environ.get(name, "").split(os.pathsep) if os.path.isabs(entry)]:
             variables[name] = os.pathsep.join(entries)
-    return Job(command=command, variables=variables)
+    return ServiceCommand(command=command, variables=variables)
 
 
 def install(site: UserSite, folders: list[Path]) -> list[Edit]:
     listing = json.dumps([str(folder) for folder in folders], indent=2) + "\n"
-    edits = Config(site, watched.file()).install(None, listing)
-    return edits + Config(site, manager().file(site)).install(None, manager().describe(job_for(site, folders)))
+    edits = ConfigFile(site, watched.file()).install(None, listing)
+    return edits + ConfigFile(site, manager().file(site)).install(None, manager().describe(job_for(site, folders)))
 
 
 def uninstall(site: UserSite) -> list[Edit]:
-    return Config(site, manager().file(site)).uninstall(None) + Config(site, watched.file()).uninstall(None)
+    return ConfigFile(site, manager().file(site)).uninstall(None) + ConfigFile(site, watched.file()).uninstall(None)

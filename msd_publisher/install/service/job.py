@@ -9,7 +9,7 @@ from msd_publisher.system import programs
 _TIMEOUT = 30.0
 
 
-class Job(NamedTuple):
+class ServiceCommand(NamedTuple):
     command: list[str]
     variables: dict[str, str]
 

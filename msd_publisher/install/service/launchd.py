@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.install.service.job import Job, tell_manager
+from msd_publisher.install.service.job import ServiceCommand, tell_manager
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import owners
 from msd_publisher.system.programs import NoAnswerError
@@ -20,7 +20,7 @@ def file(site: UserSite) -> Path:
     return site.home / "Library" / "LaunchAgents" / f"{_LABEL}.plist"
 
 
-def describe(job: Job) -> str:
+def describe(job: ServiceCommand) -> str:
     agent = {
         "Label": _LABEL,
         "ProgramArguments": job.command,
@@ -34,7 +34,7 @@ def describe(job: Job) -> str:
         raise FileError("launchd cannot be given a path with a control character.", "Rename that folder.") from None
 
 
-def start(site: UserSite, job: Job) -> None:
+def start(site: UserSite, job: ServiceCommand) -> None:
     stop(site)
     tell_manager("launchctl", "bootstrap", _domain(), str(file(site)))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from msd_publisher.install.service.job import Job
+from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import detaching, files
 
@@ -21,7 +21,7 @@ def file(site: UserSite) -> Path:
     return programs / "Startup" / "msd-publisher.cmd"
 
 
-def describe(job: Job) -> str:
+def describe(job: ServiceCommand) -> str:
     lines = [
         "@echo off",
         "rem Written by msd-hooks install --global, and removed by msd-hooks uninstall --global.",
@@ -32,7 +32,7 @@ def describe(job: Job) -> str:
     return "\r\n".join(lines) + "\r\n"
 
 
-def start(site: UserSite, job: Job) -> None:
+def start(site: UserSite, job: ServiceCommand) -> None:
     stop(site)
     try:
         detaching.start(job.command, environment=os.environ | {_SIGN: str(site.home)})

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.install import receipts
-from msd_publisher.install.service.job import Job, tell_manager
+from msd_publisher.install.service.job import ServiceCommand, tell_manager
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import files, writes
 from msd_publisher.system.programs import NoAnswerError
@@ -19,7 +19,7 @@ def file(site: UserSite) -> Path:
     return site.base_folder("XDG_CONFIG_HOME", ".config") / "systemd" / "user" / _UNIT
 
 
-def describe(job: Job) -> str:
+def describe(job: ServiceCommand) -> str:
     lines = [
         "# Written by msd-hooks install --global, and removed by msd-hooks uninstall --global.",
         "[Unit]",
@@ -38,7 +38,7 @@ def describe(job: Job) -> str:
     return "\n".join(lines) + "\n"
 
 
-def start(site: UserSite, job: Job) -> None:
+def start(site: UserSite, job: ServiceCommand) -> None:
     _enable(site)
     _systemctl("daemon-reload")
     _systemctl("restart", _UNIT)

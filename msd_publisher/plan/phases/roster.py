@@ -18,7 +18,7 @@ from msd_publisher.plan.phases.headings import from_headings, with_section
 from msd_publisher.plan.phases.mention import Form, PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase, Merger
 from msd_publisher.plan.phases.rows import from_tables
-from msd_publisher.plan.phases.spans import Span, Spans
+from msd_publisher.plan.phases.spans import RangeRow, RangeRows
 
 
 def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[MergedPhase]:
@@ -27,7 +27,7 @@ def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[Mer
     for mention in _strongest_first(chain(rows, from_bullets(lines, prefixed), from_headings(lines, prefixed))):
         if not is_backlog(mention.number):
             merger.take(_with_milestone(mention, outline))
-    spans = Spans(span_rows)
+    spans = RangeRows(span_rows)
     for phase in merger.phases:
         if "heading" in phase.mentions and not _row_says_all(phase.lead):
             phase.mentions["heading"] = with_section(phase.mentions["heading"])
@@ -54,7 +54,7 @@ def _row_says_all(lead: PhaseMention) -> bool:
     return lead.form == "row" and lead.condition is not None and lead.plans is not None
 
 
-def _inherit(phase: MergedPhase, span: Span) -> None:
+def _inherit(phase: MergedPhase, span: RangeRow) -> None:
     """A phase without a status of its own takes that of the row for its range."""
     if phase.deciding() is None:
         phase.mentions[phase.form] = phase.lead._replace(

@@ -10,7 +10,7 @@ from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.columns import Table, is_header, read_header
 from msd_publisher.plan.phases.counts import PlanCount, count_in_cell
 from msd_publisher.plan.phases.mention import PhaseMention
-from msd_publisher.plan.phases.spans import Span
+from msd_publisher.plan.phases.spans import RangeRow
 from msd_publisher.plan.statuses import Condition, read_status
 from msd_publisher.plan.titles import Title, read_cell_title
 from msd_publisher.plan.versions import VERSION
@@ -35,7 +35,7 @@ class _Row:
         return index < len(self.line.cells) and self.line.cells[index].startswith("~~")
 
 
-def from_tables(lines: list[Line], prefixed: bool) -> tuple[list[PhaseMention], list[Span]]:
+def from_tables(lines: list[Line], prefixed: bool) -> tuple[list[PhaseMention], list[RangeRow]]:
     """The rows of one phase, and those of a range."""
     mentions = []
     spans = []
@@ -82,14 +82,14 @@ def _is_plainly_an_id(text: str, title: Title) -> bool:
     return after_phase_word(from_first_word(text)) is not None or title.rest[:1] in ".:"
 
 
-def _span(row: _Row) -> Span | None:
+def _span(row: _Row) -> RangeRow | None:
     ids = leading_range(from_first_word(row.cell("phase"))) or leading_range(row.cell("number"))
     if not ids:
         return None
     mention = _mention(row, Title(ids.first, ""))
     if not mention.condition:
         return None
-    return Span(ids=ids, condition=mention.condition, milestone=mention.milestone, line=mention.line)
+    return RangeRow(ids=ids, condition=mention.condition, milestone=mention.milestone, line=mention.line)
 
 
 def _mention(row: _Row, title: Title) -> PhaseMention:

@@ -11,19 +11,19 @@ from msd_publisher.plan.statuses import Condition
 _MOST_OVERLAPS = 32
 
 
-class Span(NamedTuple):
+class RangeRow(NamedTuple):
     ids: IdRange
     condition: Condition
     milestone: str | None
     line: int
 
 
-class Spans:
-    def __init__(self, spans: list[Span]) -> None:
+class RangeRows:
+    def __init__(self, spans: list[RangeRow]) -> None:
         self._spans = sorted(spans, key=lambda span: phase_order(span.ids.first))
         self._starts = [phase_order(span.ids.first) for span in self._spans]
 
-    def covering(self, mention: PhaseMention) -> Span | None:
+    def covering(self, mention: PhaseMention) -> RangeRow | None:
         if not self._spans:
             return None
         order = phase_order(mention.number)
@@ -34,7 +34,7 @@ class Spans:
         return None
 
 
-def _may_share_a_milestone(span: Span, mention: PhaseMention) -> bool:
+def _may_share_a_milestone(span: RangeRow, mention: PhaseMention) -> bool:
     if not (span.milestone and mention.milestone):
         return True
     return version_key(span.milestone) == version_key(mention.milestone)

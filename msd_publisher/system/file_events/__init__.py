@@ -2,12 +2,12 @@
 
 import sys
 
-from msd_publisher.system.file_events.model import Event, Kind, Listener, Source
+from msd_publisher.system.file_events.model import Event, EventKind, EventSource, Listener
 
-__all__ = ["Event", "Kind", "Listener", "Source", "open_source"]
+__all__ = ["Event", "EventKind", "EventSource", "Listener", "open_source"]
 
 
-def open_source(listener: Listener) -> Source:
+def open_source(listener: Listener) -> EventSource:
     """Raises OSError when the system is out of watches, and RuntimeError when it is out of threads."""
     if sys.platform == "linux":
         from msd_publisher.system.file_events.inotify import Inotify

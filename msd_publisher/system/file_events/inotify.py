@@ -12,7 +12,7 @@ from contextlib import suppress
 from watchdog.observers.inotify_c import CallbackId, InotifyEvent, InotifyFD, Mask, WatchDescriptor
 from watchdog.observers.inotify_c import InotifyConstants as Flags
 
-from msd_publisher.system.file_events.model import Event, Kind, Listener
+from msd_publisher.system.file_events.model import Event, EventKind, Listener
 
 _ITSELF = Flags.IN_DELETE_SELF | Flags.IN_MOVE_SELF | Flags.IN_UNMOUNT
 _OPEN_FOR_WRITING = Flags.IN_CREATE | Flags.IN_MODIFY
@@ -55,7 +55,7 @@ class Inotify:
 
     def _doubt_everything(self) -> None:
         for folder in list(self._descriptors):
-            self._listener(Event(Kind.DOUBT, folder))
+            self._listener(Event(EventKind.DOUBT, folder))
 
 
 class _Callback:
@@ -80,13 +80,13 @@ class _Callback:
     on_events_lost = on_queue_overflow
 
 
-def _kind_of(event: InotifyEvent) -> Kind:
+def _kind_of(event: InotifyEvent) -> EventKind:
     if not event.name:
-        return Kind.DOUBT
+        return EventKind.DOUBT
     if event.mask & Flags.IN_ISDIR:
-        return Kind.SUBFOLDER
+        return EventKind.SUBFOLDER
     if event.mask & _OPEN_FOR_WRITING:
-        return Kind.WRITING
+        return EventKind.WRITING
     if event.mask & Flags.IN_CLOSE_WRITE:
-        return Kind.CLOSED
-    return Kind.CHANGED
+        return EventKind.CLOSED
+    return EventKind.CHANGED

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 
-class Kind(Enum):
+class EventKind(Enum):
     WRITING = auto()  # A file is open and may be half written. Only a source that tells of `CLOSED` tells of this.
     CLOSED = auto()  # Its writer is done with it.
     CHANGED = auto()  # Anything else that happens to a file.
@@ -14,7 +14,7 @@ class Kind(Enum):
 
 
 class Event(NamedTuple):
-    kind: Kind
+    kind: EventKind
     folder: str
     name: str = ""
     is_deletion: bool = False
@@ -23,7 +23,7 @@ class Event(NamedTuple):
 Listener = Callable[[Event], None]  # called on a thread of the source
 
 
-class Source(Protocol):
+class EventSource(Protocol):
     def add(self, folder: str) -> None:
         """Tell of what happens directly in a folder. Raises OSError, or RuntimeError for want of a thread."""
 

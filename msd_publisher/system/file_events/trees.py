@@ -9,7 +9,7 @@ from watchdog import events
 from watchdog.observers import Observer
 from watchdog.observers.api import ObservedWatch
 
-from msd_publisher.system.file_events.model import Event, Kind, Listener
+from msd_publisher.system.file_events.model import Event, EventKind, Listener
 from msd_publisher.system.paths import is_inside, upward
 
 # Without a filter, each read of a file is two events, and a busy watcher falls behind.
@@ -28,12 +28,12 @@ _DELETED_FOLDERS_LOOK_LIKE_FILES = sys.platform == "win32"
 _SIGNS_OF_A_CHECKOUT = (".git", ".planning")
 
 
-class Tree(NamedTuple):
+class Vantage(NamedTuple):
     top: str
     is_recursive: bool
 
 
-def vantage_point(folder: str) -> Tree:
+def vantage_point(folder: str) -> Vantage:
     """What is held open to watch a folder. For one in a checkout, it is just outside that checkout.
 
     Windows refuses to rename a folder while anything in it is open.
@@ -42,15 +42,15 @@ def vantage_point(folder: str) -> Tree:
     for above in reversed(upward(folder)):
         is_checkout = any(os.path.lexists(os.path.join(above, sign)) for sign in _SIGNS_OF_A_CHECKOUT)
         if is_checkout and not is_inside(home, above):
-            return Tree(top=os.path.dirname(above), is_recursive=True)
-    return Tree(top=folder, is_recursive=False)
+            return Vantage(top=os.path.dirname(above), is_recursive=True)
+    return Vantage(top=folder, is_recursive=False)
 
 
 class Trees(events.FileSystemEventHandler):
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
-        self._trees: dict[Tree, ObservedWatch] = {}
-        self._tree_of: dict[str, Tree] = {}  # for each folder
+        self._trees: dict[Vantage, ObservedWatch] = {}
+        self._tree_of: dict[str, Vantage] = {}  # for each folder
         self._observer = Observer()
         self._observer.start()
 
@@ -74,15 +74,15 @@ class Trees(events.FileSystemEventHandler):
     def dispatch(self, event: events.FileSystemEvent) -> None:
         if isinstance(event, events.EventsLostEvent):
             for folder in list(self._tree_of):
-                self._listener(Event(Kind.DOUBT, folder))
+                self._listener(Event(EventKind.DOUBT, folder))
             return
-        kind = Kind.SUBFOLDER if event.is_directory else Kind.CHANGED
+        kind = EventKind.SUBFOLDER if event.is_directory else EventKind.CHANGED
         is_deletion = event.event_type == events.EVENT_TYPE_DELETED
         for path in map(os.fsdecode, filter(None, (event.src_path, event.dest_path))):
             folder, name = os.path.split(path)
             if path in self._tree_of:
-                self._listener(Event(Kind.DOUBT, path, is_deletion=is_deletion))
+                self._listener(Event(EventKind.DOUBT, path, is_deletion=is_deletion))
             if folder in self._tree_of:
                 self._listener(Event(kind, folder, name, is_deletion=is_deletion))
             if folder in self._tree_of and is_deletion and _DELETED_FOLDERS_LOOK_LIKE_FILES:
-                self._listener(Event(Kind.SUBFOLDER, folder, name))
+                self._listener(Event(EventKind.SUBFOLDER, folder, name))
