@@ -61,7 +61,7 @@ class Post:
         path = bell.path()
         if path != self._announced_bell:
             self._announced_bell = path
-            hold.sign_anew(path)
+            hold.sign_anew(f"\n{path}")  # On a line of its own, which sh need not read where it has `/proc`.
 
     def release(self) -> None:
         if self._hold:

@@ -147,7 +147,7 @@ def test_without_proc_the_bell_tells_whether_a_watcher_lives(project, as_on_maco
     post.release()
     os.mkfifo(tmp_path / "msd-bell.silent")
     with subprocess.Popen(["sh", "-c", "read _", "msd-watch"], stdin=subprocess.PIPE) as namesake:
-        write(runtime(project) / "watcher", f"{namesake.pid} 3 {tmp_path}/msd-bell.silent\n")
+        write(runtime(project) / "watcher", f"{namesake.pid} 3\n{tmp_path}/msd-bell.silent\n")
         write(runtime(project) / "alive", f"{namesake.pid} 9\n")
         done = run("sh", as_on_macos, cwd=project)
         wait_for(lambda: statuses(project) == OLD)
