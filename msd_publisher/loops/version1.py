@@ -1,5 +1,6 @@
 """Version 1 files, read in version 2 form. No value is lost: what has no new home goes under `legacy`."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, cast, get_args
 
@@ -54,6 +55,8 @@ def upgraded(old: OldFile, slug_of_file: str) -> State:
         "goal": old.get("task_statement"),
         "updated_at": old.get("last_update_at"),
         "hypotheses": _hypotheses(old.get("root_cause_hypotheses")),
+        "iteration": _count_in(old.get("iteration")),
+        "fix_attempts": _count_in(old.get("fix_attempts")),
     }
     state = dict(required)
     for key in State.__annotations__:
@@ -62,6 +65,13 @@ def upgraded(old: OldFile, slug_of_file: str) -> State:
                 state[key] = value
     state["legacy"] = {key: value for key, value in old.items() if key not in state or state[key] is not value}
     return cast(State, state)
+
+
+def _count_in(text: object) -> int | None:
+    """Version 1 has no schema, so a count may be written as text."""
+    if isinstance(text, str) and re.fullmatch(r" *[0-9]{1,9} *", text):
+        return int(text)
+    return None
 
 
 def _has_a_home(required: OldFile, key: str, value: object) -> bool:

@@ -52,6 +52,12 @@ def test_version_1_in_the_wild(folder, old, expected):
     assert (state["phase"], state["tier"], state["status"]) == expected
 
 
+def test_a_count_that_version_1_has_as_text_is_a_count(folder):
+    old = {"current_phase": "6b", "intensity": "minimal", "iteration": "3", "fix_attempts": "many"}
+    state = loops.Store(folder).load(write(folder / "old.state.json", json.dumps(old))).state
+    assert (state["iteration"], "fix_attempts" in state, state["legacy"]) == (3, False, old)
+
+
 def test_an_upgrade_keeps_a_backup_and_every_value(folder, loop):
     old = json.loads((DATA / "loops/v1-minimal-int-phase.state.json").read_text()) | {
         "root_cause_hypotheses": [{"hypothesis": "a race", "odds": 0.7, "status": "likely"}],
