@@ -3,7 +3,6 @@
 
 class PublishOptions:
     dirs: list[str]
-    once = False
     print = False
     check = False
     explain = False

@@ -29,6 +29,8 @@ class Shape:
         self.required: list[str] = []
         self.item: Shape | None = None
         self._allow(annotation)
+        # Most values are of these types, any value of which will do.
+        self._plain_types = {str, bool, NoneType}.intersection(self.types)
 
     def _allow(self, annotation: Any) -> None:
         origin, arguments = get_origin(annotation), get_args(annotation)
@@ -69,8 +71,9 @@ class Shape:
             if name not in record:
                 found.append(Problem(_field_name((*route, name)), "is missing"))
         for name, value in record.items():
-            if name in self.fields:
-                self.fields[name]._check(value, (*route, name), found)
+            shape = self.fields.get(name)
+            if shape and type(value) not in shape._plain_types:
+                shape._check(value, (*route, name), found)
 
     def _admits(self, value: Any) -> bool:
         kind = type(value)
