@@ -2,7 +2,7 @@
 
 import json
 
-from bench.measure import PYTHON, probe, race, timed
+from bench.measure import PYTHON, duel, probe, race, timed
 from bench.plans import write_phase_folders
 from bench.support import RunError, publish_at_rest, run, write
 
@@ -65,18 +65,18 @@ def line(bench):
     """The status line.
 
     `msd-state line` on a fresh file. The floor is a Python that imports re, as the script that pip writes does.
+    The machine's drift is larger than these differences, so each ratio is the median of 100 rounds' own.
     """
     publish_at_rest(bench.project("project"))
 
-    def measure(what, *words):
-        times = race(bench.size(40), {"python": PYTHON, "line": ["msd-state", "line", *words]})
-        bench.ratio(what, times["line"], "an empty Python", times["python"], at_most=2)
+    def measure(what, command, at_most=None):
+        ours, python = duel(bench.size(100), command, PYTHON)
+        bench.ratio(what, ours, "an empty Python", python, at_most=at_most)
 
-    times = race(bench.size(40), {"python": PYTHON, "floor": ["python", "-c", "import re"]})
-    bench.ratio("the floor", times["floor"], "an empty Python", times["python"])
-    measure("`msd-state line`")
+    measure("the floor", ["python", "-c", "import re"])
+    measure("`msd-state line`", ["msd-state", "line"], at_most=2)
     for fields in ("{version} {next}", "{step} {stage} {attention}"):
-        measure(f"with `--format '{fields}'`", "--format", fields)
+        measure(f"with `--format '{fields}'`", ["msd-state", "line", "--format", fields], at_most=2)
 
 
 def projects(bench):

@@ -69,3 +69,11 @@ def race(rounds, runners, between=lambda: None):
     """Each runner's median, after one round to warm up."""
     taken = samples(1 + rounds, runners, between)
     return {name: statistics.median(figures[1:]) for name, figures in taken.items()}
+
+
+def duel(rounds, ours, rival):
+    """Two times whose ratio is the median of each round's own, for rivals so close that a drift would decide."""
+    taken = samples(1 + rounds, {"ours": ours, "rival": rival})
+    ratios = [one / other for one, other in zip(taken["ours"], taken["rival"], strict=True)]
+    theirs = statistics.median(taken["rival"][1:])
+    return theirs * statistics.median(ratios[1:]), theirs
