@@ -1,0 +1,252 @@
+"""A publish that nobody looks on at: what it saves, logs, puts off and clears away."""
+
+import json
+import os
+import shutil
+import zlib
+
+import pytest
+
+import msd_publisher
+from msd_publisher.publisher import activity, background, one_root, settling
+from msd_publisher.publisher import publish as publishing
+from msd_publisher.publisher.decide import Request, decide
+from msd_publisher.snapshot import freshness
+from msd_publisher.workspace import memory
+from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.runtime import prepare
+from tests import needs
+from tests.support import commit, finish_phase, git, published, roadmap, runtime, state, statuses, write
+
+OLD, NEW = ["complete", "in_progress"], ["complete", "complete"]
+THEIRS = '{"tasks": []}'
+
+
+@pytest.fixture(autouse=True)
+def no_wait_for_quiet(monkeypatch):
+    monkeypatch.setattr(settling, "QUIET", 0)
+    monkeypatch.setattr(settling, "QUIET_AT_FIRST", 0)
+
+
+def in_background(project, cause="mark", **options):
+    found = Project(str(project))
+    prepare(found)
+    report, _ = background.in_background(found, cause, **options)
+    return report
+
+
+def results(report):
+    return [outcome.result for outcome in report.outcomes]
+
+
+def log_of(project):
+    return [line.partition("] ")[2] for line in (runtime(project) / "log").read_text(encoding="utf-8").splitlines()]
+
+
+def saved_failure(project):
+    return memory.last_failure(Project(str(project)))
+
+
+def after_each_decision(monkeypatch, action):
+    def decide_and_act(*facts):
+        decision = decide(*facts)
+        action()
+        return decision
+
+    monkeypatch.setattr(one_root, "decide", decide_and_act)
+
+
+def test_a_failure_is_saved_until_a_publish_succeeds(project, monkeypatch):
+    theirs = write(project / ".planning/state.json", THEIRS)
+    in_background(project)
+    assert "belongs to another tool" in saved_failure(project)["message"]
+    theirs.unlink()
+    with monkeypatch.context() as meanwhile:
+        meanwhile.setattr(activity, "removal_under_way", lambda _: True)
+        assert in_background(project).is_busy()
+    assert saved_failure(project)
+    in_background(project)
+    assert (saved_failure(project), statuses(project)) == (None, OLD)
+
+
+def test_the_log_answers_every_marker_and_the_watchers_looks_only_with_news(project):
+    for cause in ("", "", "commit"):
+        in_background(project, cause)
+    write(project / ".planning/state.json", THEIRS)
+    for cause in ("", "", "commit"):
+        in_background(project, cause)
+    assert [line.partition(":")[0] for line in log_of(project)] == [
+        "watch -> state.json written",
+        "commit -> state.json unchanged",
+        "watch -> failed",
+        "commit -> failed",
+    ]
+
+
+def test_a_plan_that_has_gone_has_no_failure_to_save(project, monkeypatch):
+    in_background(project)
+    for name in ("ROADMAP.md", "STATE.md"):
+        (project / ".planning" / name).unlink()
+    monkeypatch.setenv("MSD_CONTRACT", "9")
+    in_background(project)
+    assert saved_failure(project) is None
+
+
+@needs.links
+def test_a_failure_is_not_saved_through_a_link(project, tmp_path):
+    (tmp_path / "outside/msd").mkdir(parents=True)
+    (project / ".planning/.cache").symlink_to(tmp_path / "outside")
+    _, failure = background.in_background(Project(str(project)), "mark")
+    assert ("symbolic link" in str(failure), os.listdir(tmp_path / "outside/msd")) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("hurried", "has_a_file", "is_put_off"), [(False, True, True), (True, False, True), (True, True, False)]
+)
+def test_a_hurried_publish_looks_for_a_remover_only_before_it_creates_a_file(
+    project, monkeypatch, hurried, has_a_file, is_put_off
+):
+    if has_a_file:
+        in_background(project)
+    finish_phase(project)
+    monkeypatch.setattr(activity, "removal_under_way", lambda _: True)
+    assert in_background(project, hurried=hurried).put_off == is_put_off
+    assert (statuses(project) == NEW) != is_put_off
+
+
+def test_a_hurried_publish_of_a_half_saved_plan_is_put_off_without_a_wait(project, monkeypatch):
+    in_background(project)
+    write(project / ".planning/ROADMAP.md", "")
+    monkeypatch.setattr(settling, "QUIET", 60)
+    monkeypatch.setattr(background.time, "sleep", lambda _: pytest.fail("waited"))
+    assert (in_background(project, hurried=True).put_off, statuses(project)) == (True, OLD)
+    assert len(log_of(project)) == 1
+
+
+@pytest.mark.parametrize(("hurried", "result"), [(True, "written"), (False, "busy")])
+@pytest.mark.parametrize("look", ["runner_at_work", "stash_at_work"])
+def test_a_hurried_publish_looks_at_processes_only_if_git_was_just_used(repository, monkeypatch, look, hurried, result):
+    in_background(repository)
+    finish_phase(repository)
+    monkeypatch.setattr(activity, look, lambda _: True)
+    monkeypatch.setattr(activity, "git_was_just_used", lambda _: True)
+    assert results(in_background(repository, hurried=hurried)) == ["busy"]
+    monkeypatch.setattr(activity, "git_was_just_used", lambda _: False)
+    assert results(in_background(repository, hurried=hurried)) == [result]
+
+
+def test_a_snapshot_is_not_written_once_its_plan_has_moved_on(project, monkeypatch):
+    edits = iter(range(1000))
+    after_each_decision(monkeypatch, lambda: finish_phase(project, *["Complete"] * next(edits)))
+    assert (in_background(project).put_off, published(project)) == (True, None)
+    with pytest.raises(msd_publisher.FileError, match="kept changing"):
+        msd_publisher.publish(project)
+
+
+def test_a_later_round_still_tells_what_the_first_one_did(project, monkeypatch):
+    write(project / ".planning/state.json", THEIRS)
+    keep = publishing.record.keep
+
+    def keep_and_edit(*what):
+        keep(*what)
+        monkeypatch.setattr(publishing.record, "keep", keep)
+        write(project / ".planning/STATE.md", state() + "\n")
+        os.utime(project / ".planning/STATE.md", (1, 1))
+
+    monkeypatch.setattr(publishing.record, "keep", keep_and_edit)
+    (outcome,) = publishing.publish(Project(str(project)), Request(force=True), "test").outcomes
+    assert (outcome.result, os.path.basename(outcome.backup)) == ("written", "state.json.bak")
+
+
+def test_what_a_killed_publish_left_is_cleared(project):
+    in_background(project)
+    litter = [
+        write(project / ".planning/state.json.0123abcd.tmp", ""),
+        write(runtime(project) / "new.0123abcd.tmp", ""),
+    ]
+    in_background(project)
+    assert not any(path.exists() for path in litter)
+
+
+@pytest.mark.parametrize(
+    ("change", "result"),
+    [
+        (".planning/STATE.md", "written"),
+        (".planning/phases/01-step/01-01-PLAN.md", "written"),
+        (".planning/config.json", "written"),
+        (".planning/research/notes.md", "held"),
+        ("code", "held"),
+    ],
+)
+def test_a_tracked_file_is_written_only_beside_a_change_to_its_own_plan(tracked, change, result):
+    changed = write(tracked / change, state() if change.endswith("STATE.md") else "{}")
+    finish_phase(tracked)
+    commit(tracked)
+    write(changed, changed.read_text(encoding="utf-8") + "\n")
+    assert results(in_background(tracked)) == [result]
+
+
+def test_a_file_that_stops_being_tracked_ends_the_shortcut_and_is_excluded(tracked):
+    write(tracked / ".git/info/exclude", "")
+    in_background(tracked)
+    assert freshness.recall(Project(str(tracked)))
+    git(tracked, "rm", "-q", "--cached", ".planning/state.json")
+    assert not freshness.recall(Project(str(tracked)))
+    in_background(tracked)
+    assert git(tracked, "status", "--porcelain") == "D  .planning/state.json\n"
+
+
+def test_another_tools_file_is_not_hidden_from_git(repository):
+    write(repository / ".planning/state.json", THEIRS)
+    in_background(repository)
+    assert git(repository, "status", "--porcelain") == "?? .planning/state.json\n"
+
+
+def test_a_root_that_has_gone_loses_its_folders_and_its_last_good_copy(repository):
+    deck = write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("Complete"))
+    in_background(repository)
+    deck.unlink()
+    assert in_background(repository).removed == [str(deck.with_name("state.json"))]
+    assert not (repository / ".planning/workstreams").exists()
+    write(deck, "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
+    in_background(repository)
+    assert statuses(repository, "workstreams/deck") == []
+
+
+def test_a_leftover_stays_while_git_may_bring_its_plan_back(repository, monkeypatch):
+    deck = write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("Complete"))
+    in_background(repository)
+    deck.unlink()
+    monkeypatch.setattr(activity, "git_may_be_writing_files", lambda _: True)
+    assert (in_background(repository).put_off, deck.with_name("state.json").exists()) == (True, True)
+
+
+def test_of_an_old_runtime_folder_only_what_is_worth_keeping_moves_and_nothing_newer_is_replaced(repository):
+    old = repository / ".planning/.cache/msd"
+    write(old / "log", "1 [1] old line\n")
+    write(old / "lock.old", "")
+    write(old / "memory.json", json.dumps({"prefix state.json": "$gsd-"}))
+    (old / "good.1").write_bytes(zlib.compress(b""))
+    write(runtime(repository) / "log", "")
+    in_background(repository)
+    assert {"good.1", "lock.old"} & set(os.listdir(runtime(repository))) == {"good.1"}
+    assert (log_of(repository), old.parent.exists()) == (["mark -> state.json written"], False)
+    assert published(repository)["next"]["command"].startswith("$gsd-")
+
+
+@needs.links
+@pytest.mark.parametrize("link", [".cache", ".cache/msd"])
+def test_an_old_runtime_folder_behind_a_link_is_not_emptied(repository, tmp_path, link):
+    theirs = write(tmp_path / "outside/.cache/msd/log", "theirs")
+    (repository / ".planning" / link).parent.mkdir(exist_ok=True)
+    (repository / ".planning" / link).symlink_to(tmp_path / "outside" / link)
+    in_background(repository)
+    assert theirs.read_text() == "theirs"
+
+
+def test_the_background_makes_no_runtime_folder(repository):
+    in_background(repository)
+    shutil.rmtree(runtime(repository))
+    finish_phase(repository)
+    background.in_background(Project(str(repository)), "mark")
+    assert (statuses(repository), runtime(repository).exists()) == (NEW, False)
