@@ -4,7 +4,7 @@ import os
 import time
 
 from msd_publisher.errors import Error
-from msd_publisher.publisher import activity, settling
+from msd_publisher.publisher import activity, leftovers, settling
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
 from msd_publisher.publisher.report import PublishReport
@@ -44,8 +44,11 @@ def _publish_when_whole(project: Project, cause: str, request: Request) -> Publi
     if not os.path.isdir(project.planning):  # The git folder may be the next to go, so not even a lock is made.
         return PublishReport(outcomes=[], ledger=Ledger(), warnings=[], removed=[])
     if not request.hurried and activity.removal_under_way(project):
-        return PublishReport(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
-    return publish(project, request._replace(patient=is_whole), cause)
+        return PublishReport.postponed()
+    report = publish(project, request._replace(patient=is_whole), cause)
+    if report.taken_back:
+        leftovers.remove_folders_of(project, report.taken_back)
+    return report
 
 
 def _wait_until_whole(project: Project, *, closed: bool) -> bool:

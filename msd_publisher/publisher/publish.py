@@ -74,12 +74,12 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Publ
     if not request.formatter:
         warnings += _keep_untracked(context, builds)
     if request.background and _must_put_off(project, request, builds, gone):
-        return PublishReport(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
+        return PublishReport.postponed()
 
     outcomes = [one_root.settle(context, built, request) for built in builds]
     created = [each.built for each in outcomes if each.result == "written" and not each.built.stored.exists]
     if request.background and writing.take_back_if_plan_goes(project, created):
-        return PublishReport(outcomes=[], ledger=ledger, warnings=[], removed=[], put_off=True)
+        return PublishReport.postponed()._replace(taken_back=tuple(built.stored.path for built in created))
     leftovers.remove(context, gone)
 
     warnings += [warning for built in builds for warning in built.warnings] + shared_warnings(context)

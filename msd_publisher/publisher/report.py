@@ -46,6 +46,11 @@ class PublishReport(NamedTuple):
     removed: list[str]  # snapshots of planning roots that have gone
     excluded: bool = False  # `info/exclude` has gained a line that no person was told of yet
     put_off: bool = False  # The plan or a branch is in flux, so this is not the last word.
+    taken_back: tuple[str, ...] = ()  # snapshots that were made just as their plan went
+
+    @classmethod
+    def postponed(cls) -> "PublishReport":
+        return cls(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
 
     def is_busy(self) -> bool:
         return self.put_off or any(outcome.is_worth_another_try() for outcome in self.outcomes)

@@ -11,7 +11,7 @@ from msd_publisher.publisher import background, settling
 from msd_publisher.snapshot import freshness
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
-from tests.support import finish_phase, published, roadmap, statuses, write
+from tests.support import finish_phase, git, published, roadmap, statuses, write
 
 LONG = roadmap(*["Complete"] * 9)
 
@@ -87,6 +87,21 @@ def test_a_file_made_behind_a_remover_is_taken_back(project, monkeypatch):
     monkeypatch.setattr(os, "replace", remover_starts)
     report, _ = background.in_background(found, "post-checkout")
     assert (report.is_busy(), published(project)) == (True, None)
+
+
+def test_a_folder_that_only_such_a_file_kept_alive_goes_too(repository, monkeypatch):
+    msd_publisher.publish(repository)
+    write(repository / ".planning/workstreams/trial/ROADMAP.md", roadmap("Complete"))
+    replace = os.replace
+
+    def git_cleans(source, target):
+        replace(source, target)
+        if target.endswith(os.path.join("trial", "state.json")):
+            git(repository, "clean", "-fdq")  # It spares our file, which is ignored.
+
+    monkeypatch.setattr(os, "replace", git_cleans)
+    background.in_background(Project(str(repository)), "save")
+    assert not (repository / ".planning/workstreams").exists()
 
 
 def test_nothing_is_made_in_the_git_folder_of_a_plan_that_has_gone(repository):
