@@ -1,10 +1,13 @@
 """Texts in which one condition of a reading rule alone decides."""
 
+import os
+import sys
+
 import pytest
 
 from msd_publisher.plan import front_matter
 from msd_publisher.plan.file_names import is_phases_own, read_file_name
-from msd_publisher.plan.folder_names import read_folder_name
+from msd_publisher.plan.folder_names import fit, read_folder_name
 from msd_publisher.plan.handoffs import read_handoff
 from msd_publisher.plan.markup import plain
 from msd_publisher.plan.reports import read_report
@@ -12,6 +15,7 @@ from msd_publisher.plan.status_line import read_status_line
 from tests.plan.reading import HEAD, phases, read
 from tests.plan.test_stages import DONE as RAN
 from tests.plan.test_stages import stage
+from tests.support import run
 
 DONE, BUSY, TODO = "complete", "in_progress", "pending"
 OARS = "- [ ] **Phase 1: Oars**\n"
@@ -38,6 +42,10 @@ def test_markup_goes_and_code_stays(text, words):
         ("- [ ] Phase 1: Oars, then **Phase 2: Sails**", [("1", "Oars, then Phase 2: Sails", TODO)]),
         ("- [x] **Phase 1** Oars", [("1", "Oars", DONE)]),
         ("- Phase 1 Needs Oars", []),
+        ("| Wave | Phase | Status |\n|-|-|-|\n| 1 |\n| 1 | 2. Sails | Done |", [("2", "Sails", DONE)]),
+        ("| # | Phase | Status |\n|-|-|-|\n| 1 |", [("1", None, TODO)]),
+        ("### Phase 1: A\n" + TABLE + "| 1-4 | | Done |\n| 1-2 | | |", [("1", "A", DONE)]),
+        ("<details><summary>\nOld\n</summary>\n- [x] Phase 1: Oars <details> tag", [("1", "Oars <details> tag", DONE)]),
         (OARS + "- ✅ Phase 2: Sails", [("1", "Oars", TODO), ("2", "Sails", DONE)]),
         (OARS + "- [LOFT] Phase 2: a note", [("1", "Oars", TODO)]),
         ("- [ ] Phase 1: Mast - tall\n### Phase 1: Oars", [("1", "Mast - tall", TODO)]),
@@ -99,6 +107,8 @@ def test_the_milestone_of_a_phase(roadmap, milestone):
         ("- **v1.0 A**", [("v1.0", "A", False)]),
         ("## Milestone 2 Tides", [("2", "Tides", False)]),
         ("## Milestone review", []),
+        ("**Next milestone:** v2.0 B", []),
+        ("## Milestone v1.0 A, before v2.0", [("v1.0", "A, before v2.0", False)]),
         ("## Phase review of milestone v2.0", []),
         ("- **v1.0 Old**\n## v1.0 New", [("v1.0", "New", False)]),
         ("## v1.0 Old\n## 🚧 v1.0 New", [("v1.0", "Old", False)]),
@@ -176,6 +186,23 @@ def test_a_verdict_outweighs_the_roadmaps_count_of_plans():
 def test_a_pass_stands_beside_a_plan_for_gaps():
     texts = {"03-02-PLAN": "---\ngap_closure: true\n---\n"}
     assert stage(f"{RAN} 03-02-SUMMARY 03-VERIFICATION", texts) == "verified"
+
+
+@pytest.mark.parametrize("dated", ["03-VERIFICATION", "03-02-SUMMARY"])
+def test_one_time_alone_does_not_say_that_gaps_were_found_again(dated):
+    fronts = {"03-02-PLAN": "gap_closure: true\n", "03-02-SUMMARY": "", "03-VERIFICATION": "status: gaps_found\n"}
+    fronts[dated] += "updated: 2026-03-01\n"
+    assert stage(RAN, {name: f"---\n{front}---\n" for name, front in fronts.items()}) == "executed"
+
+
+def test_a_time_without_a_zone_is_utc_wherever_it_is_read():
+    probe = "from msd_publisher.plan.moments import read_moment; print(read_moment('2026-03-01T12:00').iso())"
+    assert run(sys.executable, "-c", probe, env=os.environ | {"TZ": "JST-9"}).stdout == "2026-03-01T12:00:00Z\n"
+
+
+def test_a_folder_without_a_slug_fits_no_phase_without_a_name():
+    (phase,) = read("### Phase 3").phases
+    assert fit(read_folder_name("phases/03", prefixed_ids=False), phase) == 0
 
 
 def test_only_markdown_has_a_kind_and_only_the_bare_name_is_the_phases_own():
