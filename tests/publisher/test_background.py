@@ -12,6 +12,7 @@ from msd_publisher.publisher import activity, background, one_root, settling
 from msd_publisher.publisher import publish as publishing
 from msd_publisher.publisher.decide import Request, decide
 from msd_publisher.snapshot import freshness
+from msd_publisher.system import locks
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
@@ -250,3 +251,24 @@ def test_the_background_makes_no_runtime_folder(repository):
     finish_phase(repository)
     background.in_background(Project(str(repository)), "mark")
     assert (statuses(repository), runtime(repository).exists()) == (NEW, False)
+
+
+@pytest.mark.parametrize("publish", [in_background, msd_publisher.publish])
+def test_the_lock_is_held_from_the_decision_to_the_write(project, monkeypatch, publish):
+    tries = []
+    after_each_decision(monkeypatch, lambda: tries.append(locks.try_lock(str(runtime(project) / "lock"))))
+    publish(project)
+    assert (tries, statuses(project)) == ([None], OLD)
+
+
+def test_the_formatter_does_not_hide_a_file_that_is_to_be_committed(repository):
+    publishing.publish(Project(str(repository)), Request(formatter=True), "pre-commit hook")
+    assert git(repository, "status", "--porcelain") == "?? .planning/state.json\n"
+
+
+def test_the_last_snapshot_goes_with_its_plan_and_the_projects_folder_stays(repository):
+    in_background(repository)
+    for name in ("ROADMAP.md", "STATE.md"):
+        (repository / ".planning" / name).unlink()
+    in_background(repository)
+    assert os.listdir(repository) == [".git"]
