@@ -71,10 +71,10 @@ def test_every_command_starts_from_each_shell_and_the_marker_publishes(project, 
 
 
 MARKING = """import sys, msd_publisher
-from pathlib import Path
-from msd_publisher.system import writes
+from msd_publisher.system import locks, writes
 for count in range(25):
-    writes.append(sys.argv[1], f"| {sys.argv[2]}{count:02}. More | 0/1 | Complete | - |\\n".encode())
+    with locks.locked("edit.lock"):  # Under Wine, two appends at once can overwrite each other.
+        writes.append(sys.argv[1], f"| {sys.argv[2]}{count:02}. More | 0/1 | Complete | - |\\n".encode())
     assert msd_publisher.mark()"""
 
 
