@@ -42,7 +42,7 @@ def publish(bench):
         "print": ["msd-publish", "--print"],
         "state": ["msd-state"],
         "folders": ["msd-state", "-C", with_folders],
-        "stale": ["msd-state", "-C", unpublished],
+        "unpublished": ["msd-state", "-C", unpublished],
     }
     times = race(bench.size(20), runners)
     bench.ratio("a cold `msd-publish --once`", times["cold"], "GSD", times["host"], faster=2)
@@ -52,7 +52,7 @@ def publish(bench):
     bench.ratio("`--print` on a fresh file", times["print"], "GSD", times["host"], faster=3)
     bench.ratio("`msd-state` on a fresh file", times["state"], "GSD", times["host"], faster=3)
     bench.ratio("the same, with 20 phase folders of 20 files", times["folders"], "GSD", times["host"], faster=1)
-    bench.ratio("`msd-state` with no file", times["stale"], "GSD", times["host"], faster=1)
+    bench.ratio("`msd-state` with no file", times["unpublished"], "GSD", times["host"], faster=1)
     bench.ratio("the floor", times["floor"], "GSD", times["host"], faster=1)
 
     (edited / ".planning/state.json").unlink()

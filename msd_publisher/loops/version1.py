@@ -38,17 +38,17 @@ _STATUS_WORDS = {
 }
 _DEBUG_KEYS = ("bug_signature", "root_cause_hypotheses", "intensity")
 
-OldFile = dict[str, Any]
+JsonObject = dict[str, Any]
 
 
-def is_version_1(old: OldFile) -> bool:
+def is_version_1(old: JsonObject) -> bool:
     for key in ("schema_version", "version"):
         if key in old:
             return str(whole_numbers(old[key])) == "1"
     return "current_phase" in old or "phase" in old
 
 
-def upgraded(old: OldFile, slug_of_file: str) -> State:
+def upgraded(old: JsonObject, slug_of_file: str) -> State:
     old = whole_numbers(old)
     required = _required_fields(old, slug_of_file)
     renamed = {
@@ -74,11 +74,11 @@ def _count_in(text: object) -> int | None:
     return None
 
 
-def _has_a_home(required: OldFile, key: str, value: object) -> bool:
+def _has_a_home(required: JsonObject, key: str, value: object) -> bool:
     return value is not None and key != "legacy" and not checks.shape_errors(required | {key: value})
 
 
-def _required_fields(old: OldFile, slug_of_file: str) -> OldFile:
+def _required_fields(old: JsonObject, slug_of_file: str) -> JsonObject:
     slug = old.get("slug")
     phase = _phase(old)
     return {
@@ -91,15 +91,15 @@ def _required_fields(old: OldFile, slug_of_file: str) -> OldFile:
     }
 
 
-def _is_debug(old: OldFile) -> bool:
+def _is_debug(old: JsonObject) -> bool:
     return old.get("skill") == "loop-debug" or any(key in old for key in _DEBUG_KEYS)
 
 
-def _phase_key(old: OldFile) -> str:
+def _phase_key(old: JsonObject) -> str:
     return _first_given(old, "current_phase", "phase") or "current_phase"
 
 
-def _phase(old: OldFile) -> str:
+def _phase(old: JsonObject) -> str:
     key = _phase_key(old)
     if not _is_debug(old):
         return _meaning(old, key, _PHASE_WORDS)
@@ -110,7 +110,7 @@ def _phase(old: OldFile) -> str:
     return _meaning(old, key, _DEBUG_PHASE_WORDS)
 
 
-def _status(old: OldFile, phase: str) -> str:
+def _status(old: JsonObject, phase: str) -> str:
     if _first_given(old, "completion_state"):
         return _meaning(old, "completion_state", _STATUS_WORDS)
     if phase != "done":
@@ -120,21 +120,21 @@ def _status(old: OldFile, phase: str) -> str:
     return "shipped"
 
 
-def _tier(old: OldFile) -> str:
+def _tier(old: JsonObject) -> str:
     if key := _first_given(old, "rigor", "intensity", "tier"):
         return _meaning(old, key, _TIER_WORDS)
     return "standard"
 
 
-def _first_given(old: OldFile, *keys: str) -> str | None:
+def _first_given(old: JsonObject, *keys: str) -> str | None:
     return next((key for key in keys if old.get(key) is not None), None)
 
 
-def _word(old: OldFile, key: str) -> str:
+def _word(old: JsonObject, key: str) -> str:
     return str(old.get(key)).lower()
 
 
-def _meaning(old: OldFile, key: str, meanings: Mapping[str, str]) -> str:
+def _meaning(old: JsonObject, key: str, meanings: Mapping[str, str]) -> str:
     word = _word(old, key)
     if word not in meanings:
         found = quoted(old[key]) if key in old else "missing"
@@ -142,10 +142,10 @@ def _meaning(old: OldFile, key: str, meanings: Mapping[str, str]) -> str:
     return meanings[word]
 
 
-def _hypotheses(items: object) -> list[OldFile] | None:
+def _hypotheses(items: object) -> list[JsonObject] | None:
     if not isinstance(items, list):
         return None
-    by_id: dict[str, OldFile] = {}
+    by_id: dict[str, JsonObject] = {}
     for number, item in enumerate(items, start=1):
         if not isinstance(item, dict):
             item = {"hypothesis": item}
@@ -156,7 +156,7 @@ def _hypotheses(items: object) -> list[OldFile] | None:
     return list(by_id.values())
 
 
-def _hypothesis(id: str, item: OldFile) -> OldFile:
+def _hypothesis(id: str, item: JsonObject) -> JsonObject:
     claim = item.get("hypothesis") or item.get("claim") or ""
     hypothesis = {"id": id, "claim": str(claim), "status": "open"}
     if item.get("status") in ("confirmed", "disproven"):

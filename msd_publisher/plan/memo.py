@@ -2,5 +2,5 @@
 
 from functools import lru_cache
 
-# For pure functions of a line's text, whose answers nobody changes. It has room for a roadmap of a hundred phases.
+# For pure functions of a line's text, whose answers nobody changes.
 remembered = lru_cache(maxsize=512)

@@ -39,7 +39,7 @@ def in_background(
 
 
 def _publish_when_whole(project: Project, cause: str, request: Request) -> PublishReport:
-    # A hurried publish looks at that only just before it writes, and is put off if need be.
+    # A hurried publish does not wait. If the plan is in flux when it comes to write, it is put off.
     is_whole = request.hurried or _wait_until_whole(project, closed=request.closed)
     if not os.path.isdir(project.planning):  # The git folder may be the next to go, so not even a lock is made.
         return PublishReport(outcomes=[], ledger=Ledger(), warnings=[], removed=[])

@@ -7,14 +7,12 @@ such a folder for a workstream.
 import os
 import time
 
-from msd_publisher.publisher import activity, tracking
+from msd_publisher.publisher import activity, settling, tracking
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system import paths
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
-
-_TIME_FOR_A_REMOVER = 0.4  # seconds
 
 
 def find(context: Context, roots: list[str], ledger: Ledger) -> list[str]:
@@ -38,12 +36,15 @@ def remove(context: Context, snapshots: list[str]) -> None:
 
 def remove_folders_of(project: Project, taken_back: tuple[str, ...]) -> None:
     """`git clean` spares a folder with our file in it. But a remover at work would fail on one that has gone."""
-    time.sleep(_TIME_FOR_A_REMOVER)
-    git_may_refill_them = project.repository and activity.git_may_be_writing_files(project.repository)
-    if git_may_refill_them or activity.removal_under_way(project):
+    time.sleep(settling.QUIET)
+    if git_may_refill_folders(project) or activity.removal_under_way(project):
         return
     for path in taken_back:
         _remove_empty_folders(project, os.path.dirname(path))
+
+
+def git_may_refill_folders(project: Project) -> bool:
+    return project.repository is not None and activity.git_may_be_writing_files(project.repository)
 
 
 def _remove_empty_folders(project: Project, start: str) -> None:

@@ -98,7 +98,7 @@ def _must_put_off(project: Project, request: Request, builds: list[Built], gone:
     roots = [os.path.dirname(path) for path in (*(built.stored.path for built in builds), *gone)]
     if request.patient and settling.is_in_flux(roots, freshness.last_ledger(project), closed=request.closed):
         return True
-    if gone and project.repository and activity.git_may_be_writing_files(project.repository):
+    if gone and leftovers.git_may_refill_folders(project):
         return True
     creates_a_file = any(not built.stored.exists for built in builds)
     return (creates_a_file or not request.hurried) and activity.removal_under_way(project)

@@ -100,10 +100,10 @@ def _blank_extra(found: re.Match[str]) -> str:
 
 
 def _find(plain: str, route: Route) -> _Member:
-    span = _span_at(plain, name="", start=_next_token(plain, 0))
+    member = _member_at(plain, name="", start=_next_token(plain, 0))
     for name in route:
-        span = {child.name: child for child in _children(plain, span)}[name]
-    return span
+        member = {child.name: child for child in _children(plain, member)}[name]
+    return member
 
 
 def _children(plain: str, parent: _Member) -> list[_Member]:
@@ -112,15 +112,15 @@ def _children(plain: str, parent: _Member) -> list[_Member]:
     while start < parent.end - 1:
         if plain[parent.value_start] == "{":
             key, key_end = _DECODER.raw_decode(plain, start)
-            child = _span_at(plain, name=key, start=_next_token(plain, key_end))._replace(start=start)
+            child = _member_at(plain, name=key, start=_next_token(plain, key_end))._replace(start=start)
         else:
-            child = _span_at(plain, name=len(children), start=start)
+            child = _member_at(plain, name=len(children), start=start)
         children.append(child)
         start = _next_token(plain, child.end)
     return children
 
 
-def _span_at(plain: str, name: str | int, start: int) -> _Member:
+def _member_at(plain: str, name: str | int, start: int) -> _Member:
     _, end = _DECODER.raw_decode(plain, start)
     return _Member(name=name, start=start, value_start=start, end=end)
 
@@ -130,8 +130,8 @@ def _next_token(plain: str, position: int) -> int:
     return found.start() if found else len(plain)
 
 
-def _comma_after(text: str, span: _Member) -> int | None:
-    rest = _NOISE.sub(_blank_extra, text[span.end :]).lstrip()
+def _comma_after(text: str, member: _Member) -> int | None:
+    rest = _NOISE.sub(_blank_extra, text[member.end :]).lstrip()
     if rest.startswith(","):
         return len(text) - len(rest)
     return None
@@ -153,13 +153,13 @@ def _add_line(text: str, parent: _Member, entry: str, margin: str) -> str:
     return text[:position] + lines + line_end(text) + _margin(text, parent.start) + text[closer:]
 
 
-def _remove(text: str, span: _Member) -> str:
-    """The text without a span and the blanks before it."""
-    before = text[: span.start].rstrip()
-    after = text[span.end :]
+def _remove(text: str, member: _Member) -> str:
+    """The text without a member and the blanks before it."""
+    before = text[: member.start].rstrip()
+    after = text[member.end :]
     comment_would_swallow_the_rest = "//" in _last_line(before) and not re.match(r"[ \t]*[\r\n]", after)
     if comment_would_swallow_the_rest:
-        return text[: span.start] + after
+        return text[: member.start] + after
     return before + after
 
 

@@ -113,7 +113,7 @@ def outermost_git(pid: int) -> int | None:
 def commands(names: tuple[str, ...], *, inside: str | None = None) -> list[Command]:
     """What is running under a name that starts like one of these, our own children aside.
 
-    `inside` leaves only those that work in a folder. With `/proc`, that also makes the search several times quicker.
+    `inside` leaves only those that work in a folder. With `/proc`, the others are not even read.
     """
     if has_proc():
         pids, describe = [pid for pid in pids_in_proc() if _may_work_inside(pid, inside)], _command_in_proc

@@ -74,7 +74,7 @@ class WatchLoop:
         self._warn = warn
         self._interval = options.interval
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._slots: dict[Job, _Seat] = {}
+        self._seats: dict[Job, _Seat] = {}
         self._looking: dict[_Seat, float] = {}  # with the time at which each began
         self._leaving: dict[_Seat, Callable[[], None]] = {}  # removed during a look
         self._has_told_of_shortage = False
@@ -83,18 +83,18 @@ class WatchLoop:
             self._open_watches(options)
 
     def __len__(self) -> int:
-        return len(self._slots)
+        return len(self._seats)
 
     def add(self, job: Job) -> None:
-        self._slots[job] = _Seat(job, is_polled=self._watches is None)
+        self._seats[job] = _Seat(job, is_polled=self._watches is None)
 
     def remove(self, job: Job, then: Callable[[], None] = lambda: None) -> None:
         """Look at a job no more. `then` is called once no look of it is under way."""
-        slot = self._slots.pop(job)
-        if slot in self._looking:
-            self._leaving[slot] = then
+        seat = self._seats.pop(job)
+        if seat in self._looking:
+            self._leaving[seat] = then
         else:
-            self._unwatch(slot)
+            self._unwatch(seat)
             then()
 
     def call(self, function: Callable[[], None]) -> None:
@@ -105,8 +105,8 @@ class WatchLoop:
         self.call(lambda: None)
 
     def look_at_all(self) -> None:
-        for slot in self._slots.values():
-            slot.schedule.due = -math.inf
+        for seat in self._seats.values():
+            seat.schedule.due = -math.inf
 
     def finish_looks(self) -> None:
         """Wait for the looks that are under way, and start no other."""
@@ -131,7 +131,7 @@ class WatchLoop:
             self._tell_of_shortage(error)
 
     def _waiting(self) -> list[_Seat]:
-        return [slot for slot in self._slots.values() if slot not in self._looking]
+        return [seat for seat in self._seats.values() if seat not in self._looking]
 
     def _room(self, now: float) -> int:
         """How many more looks may start."""
@@ -139,15 +139,15 @@ class WatchLoop:
         return max(min(_LOOKS_AT_ONCE - lively, _MOST_THREADS - len(self._looking)), 0)
 
     def _start_due_looks(self, now: float) -> None:
-        due = [slot for slot in self._waiting() if slot.schedule.due <= now]
-        due.sort(key=lambda slot: (not slot.schedule.prompt, slot.schedule.due))
-        for slot in due[: self._room(now)]:
-            self._start(slot, now)
+        due = [seat for seat in self._waiting() if seat.schedule.due <= now]
+        due.sort(key=lambda seat: (not seat.schedule.prompt, seat.schedule.due))
+        for seat in due[: self._room(now)]:
+            self._start(seat, now)
 
     def _next_start(self, now: float) -> float:
         if not self._room(now):
             return now + _HUNG_AFTER
-        return min((slot.schedule.due for slot in self._waiting()), default=math.inf)
+        return min((seat.schedule.due for seat in self._waiting()), default=math.inf)
 
     def _receive(self, timeout: float) -> None:
         with suppress(queue.Empty):
@@ -155,65 +155,65 @@ class WatchLoop:
         for _ in range(self._calls.qsize()):
             self._calls.get_nowait()()
 
-    def _start(self, slot: _Seat, now: float) -> None:
-        look = partial(self._look, slot, prompt=slot.schedule.prompt, rewatch=slot.watches_in_doubt)
-        slot.schedule.begin_look()
-        slot.watches_in_doubt = False
-        self._looking[slot] = now
+    def _start(self, seat: _Seat, now: float) -> None:
+        look = partial(self._look, seat, prompt=seat.schedule.prompt, rewatch=seat.watches_in_doubt)
+        seat.schedule.begin_look()
+        seat.watches_in_doubt = False
+        self._looking[seat] = now
         try:
             threading.Thread(target=look, daemon=True).start()
         except RuntimeError as error:
             self._tell_of_shortage(error)
             look()
 
-    def _look(self, slot: _Seat, *, prompt: Prompt, rewatch: bool) -> None:
+    def _look(self, seat: _Seat, *, prompt: Prompt, rewatch: bool) -> None:
         again_in = math.inf
         try:
-            look = slot.job.look(prompt)
+            look = seat.job.look(prompt)
             again_in = look.again_in
-            if (rewatch or look.has_new_interest) and self._rewatch(slot):
-                self._on_event(slot, Event(EventKind.CHANGED, ""))
+            if (rewatch or look.has_new_interest) and self._rewatch(seat):
+                self._on_event(seat, Event(EventKind.CHANGED, ""))
         except Exception as error:
             self.call(partial(_raise, error))
         finally:
-            self.call(partial(self._end_look, slot, again_in))
+            self.call(partial(self._end_look, seat, again_in))
 
-    def _rewatch(self, slot: _Seat) -> bool:
+    def _rewatch(self, seat: _Seat) -> bool:
         """Bring a job's watches up to date. True when it may have missed an event."""
-        if self._watches is None or slot.is_polled:
+        if self._watches is None or seat.is_polled:
             return False
         try:
-            return self._watches.keep(slot, slot.job.interest().by_folder())
+            return self._watches.keep(seat, seat.job.interest().by_folder())
         except (OSError, RuntimeError) as error:
-            slot.is_polled = True
-            self._unwatch(slot)
+            seat.is_polled = True
+            self._unwatch(seat)
             self.call(partial(self._tell_of_shortage, error))
             return True
 
-    def _unwatch(self, slot: _Seat) -> None:
+    def _unwatch(self, seat: _Seat) -> None:
         if self._watches:
-            self._watches.keep(slot, {})
+            self._watches.keep(seat, {})
 
-    def _end_look(self, slot: _Seat, again_in: float) -> None:
-        del self._looking[slot]
-        if then := self._leaving.pop(slot, None):
-            self._unwatch(slot)
+    def _end_look(self, seat: _Seat, again_in: float) -> None:
+        del self._looking[seat]
+        if then := self._leaving.pop(seat, None):
+            self._unwatch(seat)
             then()
-        slot.schedule.end_look(self.clock() + min(again_in, self._routine_pause(slot)))
+        seat.schedule.end_look(self.clock() + min(again_in, self._routine_pause(seat)))
 
-    def _routine_pause(self, slot: _Seat) -> float:
-        if slot.is_polled:
+    def _routine_pause(self, seat: _Seat) -> float:
+        if seat.is_polled:
             return max(self._interval, len(self) / _POLLS_A_SECOND)
         spread = random.uniform(0.5, 1.5)  # so that many jobs do not all come due together
         return max(SAFETY_INTERVAL, len(self) / _SAFETY_LOOKS_A_SECOND) * spread
 
-    def _on_event(self, slot: _Seat, event: Event) -> None:
-        self.call(partial(self._note, slot, event))
+    def _on_event(self, seat: _Seat, event: Event) -> None:
+        self.call(partial(self._note, seat, event))
 
-    def _note(self, slot: _Seat, event: Event) -> None:
-        slot.schedule.note(event, self.clock())
+    def _note(self, seat: _Seat, event: Event) -> None:
+        seat.schedule.note(event, self.clock())
         if event.kind in (EventKind.SUBFOLDER, EventKind.DOUBT):
-            slot.watches_in_doubt = True
+            seat.watches_in_doubt = True
 
     def _tell_of_shortage(self, error: OSError | RuntimeError) -> None:
         if not self._has_told_of_shortage:

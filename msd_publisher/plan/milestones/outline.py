@@ -39,7 +39,7 @@ class Outline(NamedTuple):
         if not self.ranges or not phase_id[0].isdigit():
             return None
         number = _whole_number(phase_id)
-        begun = bisect_right(self.ranges, number, key=lambda span: span.first)
+        begun = bisect_right(self.ranges, number, key=lambda each: each.first)
         if begun and number <= self.ranges[begun - 1].last:
             return self.ranges[begun - 1].version
         return None

@@ -17,22 +17,22 @@ from msd_publisher.plan.phases.bullets import from_bullets
 from msd_publisher.plan.phases.headings import from_headings, with_section
 from msd_publisher.plan.phases.mention import Form, PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase, Merger
+from msd_publisher.plan.phases.range_rows import RangeRow, RangeRows
 from msd_publisher.plan.phases.rows import from_tables
-from msd_publisher.plan.phases.spans import RangeRow, RangeRows
 
 
 def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[MergedPhase]:
     merger = Merger()
-    rows, span_rows = from_tables(lines, prefixed)
+    rows, range_rows = from_tables(lines, prefixed)
     for mention in _strongest_first(chain(rows, from_bullets(lines, prefixed), from_headings(lines, prefixed))):
         if not is_backlog(mention.number):
             merger.take(_with_milestone(mention, outline))
-    spans = RangeRows(span_rows)
+    ranges = RangeRows(range_rows)
     for phase in merger.phases:
         if "heading" in phase.mentions and not _row_says_all(phase.lead):
             phase.mentions["heading"] = with_section(phase.mentions["heading"])
-        if span := spans.covering(phase.lead):
-            _inherit(phase, span)
+        if range_row := ranges.covering(phase.lead):
+            _inherit(phase, range_row)
     return _in_order(merger.phases)
 
 
@@ -54,11 +54,13 @@ def _row_says_all(lead: PhaseMention) -> bool:
     return lead.form == "row" and lead.condition is not None and lead.plans is not None
 
 
-def _inherit(phase: MergedPhase, span: RangeRow) -> None:
+def _inherit(phase: MergedPhase, range_row: RangeRow) -> None:
     """A phase without a status of its own takes that of the row for its range."""
     if phase.deciding() is None:
         phase.mentions[phase.form] = phase.lead._replace(
-            condition=span.condition, condition_line=span.line, milestone=phase.lead.milestone or span.milestone
+            condition=range_row.condition,
+            condition_line=range_row.line,
+            milestone=phase.lead.milestone or range_row.milestone,
         )
 
 

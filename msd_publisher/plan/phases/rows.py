@@ -10,7 +10,7 @@ from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.columns import Table, is_header, read_header
 from msd_publisher.plan.phases.counts import PlanCount, count_in_cell
 from msd_publisher.plan.phases.mention import PhaseMention
-from msd_publisher.plan.phases.spans import RangeRow
+from msd_publisher.plan.phases.range_rows import RangeRow
 from msd_publisher.plan.statuses import Condition, read_status
 from msd_publisher.plan.titles import Title, read_cell_title
 from msd_publisher.plan.versions import VERSION
@@ -38,13 +38,13 @@ class _Row:
 def from_tables(lines: list[Line], prefixed: bool) -> tuple[list[PhaseMention], list[RangeRow]]:
     """The rows of one phase, and those of a range."""
     mentions = []
-    spans = []
+    range_rows = []
     for row in _rows(lines):
         if title := _title(row, prefixed):
             mentions.append(_mention(row, title))
-        elif span := _span(row):
-            spans.append(span)
-    return mentions, spans
+        elif range_row := _range_row(row):
+            range_rows.append(range_row)
+    return mentions, range_rows
 
 
 def _rows(lines: list[Line]) -> Iterator[_Row]:
@@ -82,7 +82,7 @@ def _is_plainly_an_id(text: str, title: Title) -> bool:
     return after_phase_word(from_first_word(text)) is not None or title.rest[:1] in ".:"
 
 
-def _span(row: _Row) -> RangeRow | None:
+def _range_row(row: _Row) -> RangeRow | None:
     ids = leading_range(from_first_word(row.cell("phase"))) or leading_range(row.cell("number"))
     if not ids:
         return None

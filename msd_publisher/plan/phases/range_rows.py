@@ -19,22 +19,22 @@ class RangeRow(NamedTuple):
 
 
 class RangeRows:
-    def __init__(self, spans: list[RangeRow]) -> None:
-        self._spans = sorted(spans, key=lambda span: phase_order(span.ids.first))
-        self._starts = [phase_order(span.ids.first) for span in self._spans]
+    def __init__(self, rows: list[RangeRow]) -> None:
+        self._rows = sorted(rows, key=lambda row: phase_order(row.ids.first))
+        self._starts = [phase_order(row.ids.first) for row in self._rows]
 
     def covering(self, mention: PhaseMention) -> RangeRow | None:
-        if not self._spans:
+        if not self._rows:
             return None
         order = phase_order(mention.number)
         begun = bisect_right(self._starts, order)
-        for span in reversed(self._spans[max(begun - _MOST_OVERLAPS, 0) : begun]):
-            if order <= phase_order(span.ids.last) and _may_share_a_milestone(span, mention):
-                return span
+        for row in reversed(self._rows[max(begun - _MOST_OVERLAPS, 0) : begun]):
+            if order <= phase_order(row.ids.last) and _may_share_a_milestone(row, mention):
+                return row
         return None
 
 
-def _may_share_a_milestone(span: RangeRow, mention: PhaseMention) -> bool:
-    if not (span.milestone and mention.milestone):
+def _may_share_a_milestone(row: RangeRow, mention: PhaseMention) -> bool:
+    if not (row.milestone and mention.milestone):
         return True
-    return version_key(span.milestone) == version_key(mention.milestone)
+    return version_key(row.milestone) == version_key(mention.milestone)
