@@ -2,9 +2,12 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
+from msd_publisher.marker.liveness import Presence
+from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.install.git_story import tell_the_story
 from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks
@@ -18,6 +21,7 @@ from tests.support import (
     make_project,
     published,
     run,
+    runtime,
     script,
     settle,
     statuses,
@@ -40,6 +44,30 @@ def test_a_commit_that_leaves_the_index_alone_is_seen(repository, each_git, flag
     hooks(repository, "install")
     finish_phase(repository)
     git(repository, "commit", "-q", "--no-verify", flag, "-m", "again")
+    settle(repository)
+    assert is_fresh(repository)
+
+
+def test_a_rebases_own_commits_leave_no_second_marker(repository, old_git):
+    hooks(repository, "install")
+    finish_phase(repository)
+    commit(repository)
+    settle(repository)
+    with closing(Presence(Project(str(repository))).hold):  # We answer as the publisher, so the markers stay.
+        git(repository, "rebase", "-q", "--force-rebase", "HEAD~")
+    markers = (runtime(repository) / "dirty").read_text(encoding="utf-8").splitlines()
+    assert {marker.split()[-1] for marker in markers} == {"post-index-change"}
+
+
+def test_a_commit_at_a_stop_of_a_rebase_is_seen(repository, old_git):
+    hooks(repository, "install")
+    (repository / ".git/hooks/post-index-change").unlink()
+    commit(repository)
+    stop_at_the_commit = os.environ | {"GIT_SEQUENCE_EDITOR": "sed -i.bak s/^pick/edit/"}
+    git(repository, "rebase", "-qi", "HEAD~", env=stop_at_the_commit)
+    settle(repository)
+    finish_phase(repository)
+    git(repository, "commit", "-q", "--allow-empty", "-m", "at the stop")
     settle(repository)
     assert is_fresh(repository)
 
