@@ -1,7 +1,7 @@
 """A file's bytes as a loop, or an error that says why they are none."""
 
+import os
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, cast
 
 from msd_publisher.errors import Error
@@ -19,7 +19,7 @@ def loop_from(data: bytes | None, path: str) -> Loop:
         document = _document(decode(data or b"", path))
         if version1.is_version_1(document):
             version = 1
-            state = version1.upgraded(document, Path(path).name.removesuffix(SUFFIX))
+            state = version1.upgraded(document, os.path.basename(path).removesuffix(SUFFIX))
         else:
             version = 2
             state = _valid_state(document)

@@ -58,13 +58,13 @@ class Shape:
         return found
 
     def _check(self, value: Any, route: Route, found: list[Problem]) -> None:
-        if not self._admits(value):
-            found.append(Problem(_field_name(route), f"is {quoted(value)}, but must be {self._in_words()}"))
-        elif self.fields and type(value) is dict:
+        if self.fields and type(value) is dict:
             self._check_fields(value, route, found)
         elif self.item and type(value) is list:
             for index, item in enumerate(value):
                 self.item._check(item, (*route, index), found)
+        elif not self._admits(value):
+            found.append(Problem(_field_name(route), f"is {quoted(value)}, but must be {self._in_words()}"))
 
     def _check_fields(self, record: dict[str, object], route: Route, found: list[Problem]) -> None:
         for name in self.required:

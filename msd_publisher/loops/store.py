@@ -10,7 +10,6 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from msd_publisher.errors import Error, LocksUnsupportedError
 from msd_publisher.loops import checks, codec, lifecycle
@@ -42,8 +41,8 @@ class Store:
         state = lifecycle.new(slug, goal, now=now(), tier=tier, skill=skill)
         state["project"] = self._places.project
         data = _bytes_to_write(state)
-        folder = Path(self._places.folder_for_a_new_loop())
-        path = str(folder / (slug + SUFFIX))
+        folder = self._places.folder_for_a_new_loop()
+        path = os.path.join(folder, slug + SUFFIX)
         self._places.require_inside(path)
         _make_folder(folder)
         with _locked(path):
@@ -119,11 +118,11 @@ def _load(path: str) -> Loop:
     return loop_from(files.read(path), path)
 
 
-def _make_folder(folder: Path) -> None:
+def _make_folder(folder: str) -> None:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
+        os.makedirs(folder, exist_ok=True)
     except OSError as error:
-        raise files.failure("create", str(folder), error) from error
+        raise files.failure("create", folder, error) from error
 
 
 def _bytes_to_write(state: State) -> bytes:
@@ -139,7 +138,7 @@ def _bytes_to_write(state: State) -> bytes:
 
 
 def _replace(old: Loop, old_data: bytes, new_data: bytes) -> None:
-    mode = stat.S_IMODE(Path(old.path).stat().st_mode)
+    mode = stat.S_IMODE(os.stat(old.path).st_mode)
     if old.version == 1:
         backup = writes.unused_name(old.path + ".v1.bak")
         writes.atomic(backup, old_data, mode=mode, durable=True, via=old.path)
