@@ -14,10 +14,7 @@ import pytest
 import msd_publisher
 from msd_publisher.marker import inbox, liveness
 from msd_publisher.marker import leaving as marker
-from msd_publisher.publisher import serve
 from msd_publisher.system import files, locks, processes
-from msd_publisher.workspace.project import Project
-from msd_publisher.workspace.runtime import prepare
 from tests import needs
 from tests.support import (
     CAT,
@@ -46,17 +43,6 @@ def command(request):
 @pytest.fixture
 def mark(command, project):
     return lambda *words, **options: run(*command, *words, cwd=project, **options)
-
-
-@pytest.fixture
-def server(project):
-    """A publisher in this process, already answering as alive, for the test to step."""
-    made = serve.Server(Project(str(project)))
-    prepare(made.project)
-    (runtime(project) / "alive").touch()
-    made.announce()
-    yield made
-    made.withdraw()
 
 
 @pytest.fixture

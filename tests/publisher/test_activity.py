@@ -10,7 +10,7 @@ from msd_publisher.system import processes
 from msd_publisher.system.processes import Command
 from msd_publisher.workspace.project import Project
 from tests import needs
-from tests.support import git, wait_for
+from tests.support import git, make_project, wait_for
 
 
 @pytest.fixture
@@ -112,6 +112,11 @@ def test_git_was_just_used_goes_by_its_folder(found, repository, monkeypatch):
 def test_only_a_removal_that_takes_the_plan_counts(found, running, line, removes):
     running(line)
     assert activity.removal_under_way(found) == removes
+
+
+def test_git_removes_no_project_that_is_outside_git(running, tmp_path):
+    running("git worktree remove plain")
+    assert not activity.removal_under_way(Project(str(make_project(tmp_path / "plain"))))
 
 
 @pytest.mark.parametrize(

@@ -8,40 +8,21 @@ import zlib
 import pytest
 
 import msd_publisher
-from msd_publisher.publisher import activity, background, one_root, settling
+from msd_publisher.publisher import activity, background, leftovers, one_root, settling
 from msd_publisher.publisher import publish as publishing
 from msd_publisher.publisher.decide import Request, decide
 from msd_publisher.snapshot import freshness
 from msd_publisher.system import locks
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
-from msd_publisher.workspace.runtime import prepare
 from tests import needs
+from tests.publisher.support import in_background, log_of, results
 from tests.support import commit, finish_phase, git, published, roadmap, runtime, state, statuses, write
 
 OLD, NEW = ["complete", "in_progress"], ["complete", "complete"]
 THEIRS = '{"tasks": []}'
 
-
-@pytest.fixture(autouse=True)
-def no_wait_for_quiet(monkeypatch):
-    monkeypatch.setattr(settling, "QUIET", 0)
-    monkeypatch.setattr(settling, "QUIET_AT_FIRST", 0)
-
-
-def in_background(project, cause="mark", **options):
-    found = Project(str(project))
-    prepare(found)
-    report, _ = background.in_background(found, cause, **options)
-    return report
-
-
-def results(report):
-    return [outcome.result for outcome in report.outcomes]
-
-
-def log_of(project):
-    return [line.partition("] ")[2] for line in (runtime(project) / "log").read_text(encoding="utf-8").splitlines()]
+pytestmark = pytest.mark.usefixtures("no_wait_for_quiet")
 
 
 def saved_failure(project):
@@ -187,6 +168,19 @@ def test_a_tracked_file_is_written_only_beside_a_change_to_its_own_plan(tracked,
     assert results(in_background(tracked)) == [result]
 
 
+@pytest.mark.parametrize(("change", "result"), [("config.json", "written"), ("STATE.md", "held")])
+def test_a_workstream_shares_the_settings_and_no_other_file_of_the_plan_above(repository, change, result):
+    deck = write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("In Progress"))
+    write(repository / ".planning/config.json", "{}")
+    msd_publisher.publish(repository)
+    git(repository, "add", "-f", deck.with_name("state.json"))
+    write(deck, roadmap("Complete"))
+    commit(repository)
+    changed = repository / ".planning" / change
+    write(changed, changed.read_text(encoding="utf-8") + "\n")
+    assert results(in_background(repository))[-1] == result
+
+
 def test_a_file_that_stops_being_tracked_ends_the_shortcut_and_is_excluded(tracked):
     write(tracked / ".git/info/exclude", "")
     in_background(tracked)
@@ -220,6 +214,25 @@ def test_a_leftover_stays_while_git_may_bring_its_plan_back(repository, monkeypa
     deck.unlink()
     monkeypatch.setattr(activity, "git_may_be_writing_files", lambda _: True)
     assert (in_background(repository).put_off, deck.with_name("state.json").exists()) == (True, True)
+
+
+@pytest.mark.parametrize("at_work", ["git_may_be_writing_files", "removal_under_way"])
+def test_an_emptied_folder_stays_while_another_program_may_need_it(repository, monkeypatch, at_work):
+    deck = repository / ".planning/workstreams/deck"
+    deck.mkdir(parents=True)
+    for is_at_work in (True, False):
+        monkeypatch.setattr(activity, at_work, lambda _, answer=is_at_work: answer)
+        leftovers.remove_folders_of(Project(str(repository)), (str(deck / "state.json"),))
+        assert deck.exists() == is_at_work
+
+
+def test_a_held_file_leaves_no_last_good_copy(tracked):
+    finish_phase(tracked)
+    commit(tracked)
+    assert results(in_background(tracked)) == ["held"]
+    write(tracked / ".planning/ROADMAP.md", "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
+    in_background(tracked)
+    assert statuses(tracked) == OLD
 
 
 def test_of_an_old_runtime_folder_only_what_is_worth_keeping_moves_and_nothing_newer_is_replaced(repository):

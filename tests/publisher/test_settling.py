@@ -9,19 +9,22 @@ import pytest
 import msd_publisher
 from msd_publisher.publisher import background, settling
 from msd_publisher.snapshot import freshness
+from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
-from tests.support import finish_phase, git, published, roadmap, statuses, write
+from tests.support import finish_phase, git, published, roadmap, state, statuses, write
 
 LONG = roadmap(*["Complete"] * 9)
+ONE_ROW_LESS = roadmap(*["Complete"] * 8)
+TITLE = "\n# Project State\n"
 
 
 def save_in_place(path):
     write(path, LONG[: len(LONG) // 2])
 
 
-def save_by_rename(path):
-    os.replace(write(path.with_name("new"), roadmap("Complete")), path)
+def save_by_rename(path, text):
+    os.replace(write(path.with_name("new"), text), path)
 
 
 CHANGES = {
@@ -32,7 +35,10 @@ CHANGES = {
     "phases deleted": (lambda path: shutil.rmtree(path.with_name("phases")), True),
     "a word shorter": (lambda path: write(path, LONG.replace("Complete |", "Done |", 2)), False),
     "longer": (lambda path: write(path, LONG + "More.\n"), False),
-    "shorter, by a rename": (save_by_rename, False),
+    "shorter, by a rename": (lambda path: save_by_rename(path, roadmap("Complete")), False),
+    "emptied, by a rename": (lambda path: save_by_rename(path, ""), True),
+    "a row shorter": (lambda path: write(path, ONE_ROW_LESS), True),
+    "STATE.md a line shorter": (lambda path: write(path.with_name("STATE.md"), state().removesuffix(TITLE)), False),
 }
 
 
@@ -49,6 +55,32 @@ def test_only_a_loss_waits_for_quiet(project, change):
     assert settling.is_in_flux(roots, last, now) == waits
     assert not settling.is_in_flux(roots, last, time.time() + 2 * settling.QUIET)
     assert not settling.is_in_flux(roots, last, now - 3600), "a clock that was set back must not hold it"
+
+
+@pytest.mark.parametrize(("text", "waits"), [(ONE_ROW_LESS, False), (LONG[:100], True)])
+def test_a_roadmap_that_was_seen_closed_may_be_a_little_shorter(project, text, waits):
+    path = write(project / ".planning/ROADMAP.md", LONG)
+    msd_publisher.publish(project)
+    last = freshness.last_ledger(Project(str(project)))
+    now = time.time()
+    write(path, text)
+    assert settling.is_in_flux([str(path.parent)], last, now, closed=True) == waits
+
+
+def test_any_document_that_was_read_may_be_half_saved(project):
+    report = write(project / ".planning/phases/02-step/02-VERIFICATION.md", "---\nstatus: passed\n---\n")
+    last = Ledger()
+    last.read(str(report), 1000)
+    now = time.time()
+    write(report, "")
+    assert settling.is_in_flux([str(project / ".planning")], last, now)
+
+
+def test_a_first_look_waits_only_for_folders_that_have_just_changed(project):
+    planning = project / ".planning"
+    made = planning.stat().st_ctime
+    assert settling.is_in_flux([str(planning)], None, made)
+    assert not settling.is_in_flux([str(planning)], None, time.time() + 2 * settling.QUIET_AT_FIRST)
 
 
 def test_a_roadmap_that_is_emptied_and_then_written_is_never_published_empty(project, monkeypatch):

@@ -1,0 +1,17 @@
+import pytest
+
+from msd_publisher.publisher import serve
+from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.runtime import prepare
+from tests.support import runtime
+
+
+@pytest.fixture
+def server(project):
+    """A publisher in this process, already answering as alive, for the test to step."""
+    made = serve.Server(Project(str(project)))
+    prepare(made.project)
+    (runtime(project) / "alive").touch()
+    made.announce()
+    yield made
+    made.withdraw()
