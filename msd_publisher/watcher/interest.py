@@ -11,6 +11,7 @@ from msd_publisher.workspace.ledger import FILE, FOLDER, VARIABLE, Ledger
 
 # No file can have these names.
 _ANY_NAME, _ANY_SUBFOLDER = "/any", "/subfolders"
+_ARRIVAL_OF = "/arrival/"  # before a file's name
 
 Names = frozenset[str]
 
@@ -22,6 +23,11 @@ class Interest:
     def add_path(self, path: str) -> None:
         folder, name = os.path.split(path)
         self._names[folder].add(name)
+
+    def add_arrival_of(self, path: str) -> None:
+        """For a file that we take away ourselves, which must not wake us again."""
+        folder, name = os.path.split(path)
+        self._names[folder].add(_ARRIVAL_OF + name)
 
     def add_subfolders_of(self, folder: str) -> None:
         self._names[folder].add(_ANY_SUBFOLDER)
@@ -52,8 +58,12 @@ def concerns(event: Event, names: Names) -> bool:
         return True
     if event.kind is EventKind.SUBFOLDER and _ANY_SUBFOLDER in names:
         return True
-    # Of a listed folder only the names count, so a file that is open there need not be waited for.
-    return _ANY_NAME in names and event.kind is not EventKind.WRITING
+    # For the rest only the names count, so a file that is open need not be waited for.
+    if event.kind is EventKind.WRITING:
+        return False
+    if _ANY_NAME in names:
+        return True
+    return _ARRIVAL_OF + event.name in names and os.path.lexists(os.path.join(event.folder, event.name))
 
 
 @lru_cache(maxsize=1024)

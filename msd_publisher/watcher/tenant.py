@@ -54,7 +54,7 @@ class Tenant:
         interest = Interest()
         interest.add_ledger(self._footing.ledger())
         interest.add_path(self.desk.project.planning)
-        interest.add_path(self.desk.project.runtime_file(DIRTY))
+        interest.add_arrival_of(self.desk.project.runtime_file(DIRTY))
         return interest
 
     def finish(self) -> None:
