@@ -102,7 +102,7 @@ def main():
         host = _install_host(folder / "host")
         # The hook runners stand beside the Python that runs this.
         path = os.pathsep.join([str(installed), str(Path(sys.executable).parent), os.environ["PATH"]])
-        for name in options.sections or SECTIONS:
+        for name in dict.fromkeys(options.sections or SECTIONS):
             _move_in(folder / name / "home", path)
             if not _run_section(name, Bench(folder=folder / name, host=host, quick=options.quick)):
                 stopped.append(name)

@@ -23,9 +23,9 @@ def overhead(bench):
         projects[runner] = _with_history(bench, runner, configured=True)
         run(runner, "install", cwd=projects[runner])
 
-    _compare(bench, projects, "`git commit`", _commit, rounds=11)
-    _compare(bench, projects, "`git status`", _status, rounds=15)
-    _compare(bench, projects, "a rebase of 10 commits", _rebase, rounds=5, plain_at_most=4)
+    _compare(bench, projects, "`git commit`", _commit, rounds=31)
+    _compare(bench, projects, "`git status`", _status, rounds=91)
+    _compare(bench, projects, "a rebase of 10 commits", _rebase, rounds=9, plain_at_most=4)
 
 
 def _with_history(bench, name, *, configured=False):
