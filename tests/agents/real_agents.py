@@ -32,10 +32,12 @@ SETTINGS = [
 ]
 OUR_WORDS = re.compile(r"msd[-_]|host-preload|hook (error|failed)", re.IGNORECASE)
 PLAN = roadmap("Complete", "In Progress") + "\n### Phase 1: Step 1\n\n### Phase 2: Step 2\n"
+# It answers in a file, since Qwen Code now and then drops the output of a short command.
 AWAIT = """for _ in $(seq 150); do
-  grep -qs "$1" "${2:-.}/.planning/state.json" && exec echo "fresh:$1"
+  grep -qs "$1" "${2:-.}/.planning/state.json" && exec echo "$1" >>arrived
   sleep 0.1
-done"""
+done
+exit 1"""
 # Only the host's status sleeps: the agents ask for one too.
 SLOW_STATUS = 'case "$1 $(xargs -0 </proc/$PPID/cmdline)" in "status "*gsd-tools*) : >waited; sleep 5 ;; esac'
 
@@ -68,6 +70,11 @@ class Stage:
     def our_words_to_the_model(self):
         return OUR_WORDS.findall((self.home / "requests.json").read_text().replace("msd-agents", ""))
 
+    def arrived(self):
+        """The words that `await` has found in state.json, in order."""
+        answers = self.project / "arrived"
+        return answers.read_text().split() if answers.exists() else []
+
     def host_waited(self):
         return (self.project / "waited").exists()
 
@@ -93,7 +100,7 @@ def test_the_file_is_fresh_after_each_step_and_the_model_hears_nothing(stage, ag
         "sh:gsd-tools phase add Keel",
         "sh:await Keel",
     )
-    assert re.findall(r"fresh:(\w+)", told) == ["Edited", "Failed", "Keel"], told
+    assert stage.arrived() == ["Edited", "Failed", "Keel"], told
     assert stage.our_words_to_the_model() == []
     assert stage.host_waited() == (agent not in WITHOUT_WAIT)
 
@@ -103,7 +110,7 @@ def test_an_edit_in_another_project_refreshes_that_one(stage, agent):
     other = make_project(stage.project / "apps/other")
     stage.wire(agent, "local")
     told = stage.play(agent, [], f"write:{other}/.planning/ROADMAP.md:{roadmap('Complete')}", f"sh:await Step {other}")
-    assert "fresh:Step" in told
+    assert stage.arrived() == ["Step"], told
 
 
 def test_under_codex_with_untrusted_hooks_the_sandboxed_host_publishes_by_itself(stage):
