@@ -1,0 +1,64 @@
+"""What a board shows of a plan, beyond its phases. Paths start from the planning root, with `/`.
+
+What a file does not say is None.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from msd_publisher.plan.model import Finding
+
+DocumentKind = Literal[
+    "context", "research", "plan", "summary", "verification", "uat", "validation", "ui-spec", "ai-spec", "spec",
+    "review", "security", "discussion-log", "patterns", "user-setup", "deferred-items", "handoff", "other",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class PhaseDocument:
+    """A markdown file in a phase's folder."""
+
+    kind: DocumentKind
+    file: str
+
+
+@dataclass(frozen=True)
+class PlanDetail:
+    """One plan of a phase."""
+
+    id: str  # `03-02`
+    file: str
+    objective: str | None  # its first paragraph
+    wave: int | None
+    depends_on: tuple[str, ...] | None  # other plans
+    autonomous: bool  # False where it will stop for a person
+    superseded: bool
+    done: bool  # It has a summary, which does not say that the work halted.
+    finished_at: str | None  # ISO 8601: a date, or a time in UTC with `Z`
+    duration_seconds: int | None
+
+
+@dataclass(frozen=True)
+class PhaseDetail:
+    goal: str | None
+    depends_on: tuple[str, ...] | None  # the numbers of other phases, as the roadmap spells them
+    folder: str | None
+    documents: tuple[PhaseDocument, ...]
+    plans: tuple[PlanDetail, ...]
+
+
+@dataclass(frozen=True)
+class Requirement:
+    """One requirement of REQUIREMENTS.md."""
+
+    id: str
+    text: str | None
+    complete: bool | None
+    phases: tuple[str, ...]  # the numbers of those that cover it, as the roadmap spells them
+
+
+@dataclass(frozen=True)
+class Detail:
+    phases: tuple[PhaseDetail, ...]  # one for each of the roadmap's, in its order
+    requirements: tuple[Requirement, ...] | None  # None without a REQUIREMENTS.md that can be read
+    findings: tuple[Finding, ...]
