@@ -2,55 +2,56 @@
 
 from collections.abc import Iterator
 
-from msd_publisher.advice.course import Leg
+from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Attention, AttentionKind, Evidence
+from msd_publisher.advice.model import AttentionKind, Item
 from msd_publisher.advice.pauses import Pause
-from msd_publisher.advice.place import Place
+from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.steps import blocked_summary
+from msd_publisher.plan.model import Source
 
 
-def attention(facts: Facts, place: Place, pause: Pause | None) -> tuple[Attention, ...]:
+def attention(facts: Facts, headway: Headway, pause: Pause | None) -> tuple[Item, ...]:
     return (
-        *_paused(place, pause),
-        *_blockers(facts, place, pause),
-        *_reports(place),
-        *_left_behind(place),
+        *_paused(headway, pause),
+        *_blockers(facts, headway, pause),
+        *_reports(headway),
+        *_left_behind(headway),
     )
 
 
-def _paused(place: Place, pause: Pause | None) -> Iterator[Attention]:
+def _paused(headway: Headway, pause: Pause | None) -> Iterator[Item]:
     if pause:
         message = ": ".join(filter(None, ("Work is paused", pause.note)))
-        yield _item("paused", place.at_hand, message, pause.evidence)
+        yield _item("paused", headway.at_hand, message, pause.evidence)
 
 
-def _blockers(facts: Facts, place: Place, pause: Pause | None) -> Iterator[Attention]:
+def _blockers(facts: Facts, headway: Headway, pause: Pause | None) -> Iterator[Item]:
     for blocker in facts.plan.position.blockers:
-        yield _item("blocker", None, blocker.value, Evidence(*blocker.source))
-    if summary := blocked_summary(place):
+        yield _item("blocker", None, blocker.value, blocker.source)
+    if summary := blocked_summary(headway):
         message = f"{summary.file.rpartition('/')[2]} says that its plan is blocked"
-        yield _item("blocker", place.at_hand, message, Evidence(summary.file, summary.line))
+        yield _item("blocker", headway.at_hand, message, Source(summary.file, summary.line))
     for handoff in pause.handoffs if pause else ():
         for action in handoff.blocking_actions:
-            yield _item("blocker", place.at_hand, action, Evidence(handoff.file))
+            yield _item("blocker", headway.at_hand, action, Source(handoff.file))
 
 
-def _reports(place: Place) -> Iterator[Attention]:
-    for leg in place.legs:
-        if leg.is_at("gaps_found"):
-            yield _item("gaps", leg, f"Phase {leg.number} has gaps to close", leg.in_folder()[0])
-    for leg in place.legs:
-        if leg.is_at("human_check"):
-            yield _item("human-check", leg, f"Phase {leg.number} waits for your check", leg.in_folder()[0])
+def _reports(headway: Headway) -> Iterator[Item]:
+    for work in headway.phases:
+        if work.is_at("gaps_found"):
+            yield _item("gaps", work, f"Phase {work.number} has gaps to close", work.in_folder()[0])
+    for work in headway.phases:
+        if work.is_at("human_check"):
+            yield _item("human-check", work, f"Phase {work.number} waits for your check", work.in_folder()[0])
 
 
-def _left_behind(place: Place) -> Iterator[Attention]:
-    for leg in place.left_behind:
-        evidence = leg.in_roadmap() or leg.in_folder()
-        yield _item("left-behind", leg, f"Phase {leg.number} is unfinished, and work has moved past it", evidence[0])
+def _left_behind(headway: Headway) -> Iterator[Item]:
+    for work in headway.left_behind:
+        evidence = work.in_roadmap() or work.in_folder()
+        yield _item("left-behind", work, f"Phase {work.number} is unfinished, and work has moved past it", evidence[0])
 
 
-def _item(kind: AttentionKind, leg: Leg | None, message: str, evidence: Evidence) -> Attention:
-    phase = leg.number if leg else None
-    return Attention(kind=kind, phase=phase, message=message, file=evidence.file, line=evidence.line)
+def _item(kind: AttentionKind, work: PhaseWork | None, message: str, evidence: Source) -> Item:
+    phase = work.number if work else None
+    return Item(kind=kind, phase=phase, message=message, file=evidence.file, line=evidence.line)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from msd_publisher.advice import routes, steps
+from msd_publisher.advice.at_hand import Headway, find_headway
 from msd_publisher.advice.attention import attention
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Advice, Concern, Progress, Step, StepAction, Tree
 from msd_publisher.advice.pauses import current_pause
-from msd_publisher.advice.place import Place, find_place
 from msd_publisher.advice.steps import Choice
 from msd_publisher.plan.model import Position
 from msd_publisher.plan.moments import read_moment
@@ -30,21 +30,23 @@ _SITUATIONS_THAT_YIELD_TO_SHIP = ("planning", "executing", "verify-pending")
 
 def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
     """`tree` is called only when its answer matters."""
-    place = find_place(facts)
-    pause = current_pause(facts, place)
-    choice = steps.choose(facts, place, pause)
-    leg = place.at_hand
-    number = leg.number if leg else None
+    headway = find_headway(facts)
+    pause = current_pause(facts, headway)
+    choice = steps.choose(facts, headway, pause)
+    work = headway.at_hand
+    number = work.number if work else None
     for_next = _SHIP if _is_time_to_ship(facts, choice, tree) else choice
     position = facts.plan.position
     return Advice(
         step=_step(choice, number, prefix),
         verdict=routes.verdict(for_next, routes.blanks(facts.plan, number), prefix),
-        attention=attention(facts, place, pause),
-        concerns=tuple(Concern(concern.value, *concern.source) for concern in position.concerns),
-        progress=_progress(facts, place, choice),
-        stage=leg.stage() if leg else None,
-        at_hand=leg.slot if leg else None,
+        attention=attention(facts, headway, pause),
+        concerns=tuple(
+            Concern(concern.value, concern.source.file, concern.source.line) for concern in position.concerns
+        ),
+        progress=_progress(facts, headway, choice),
+        stage=work.stage() if work else None,
+        at_hand=work.slot if work else None,
         last_activity=_last_activity(position),
     )
 
@@ -63,10 +65,10 @@ def _step(choice: Choice, phase: str | None, prefix: str) -> Step:
     )
 
 
-def _progress(facts: Facts, place: Place, choice: Choice) -> Progress:
-    if choice.action == "open" and steps.state_names_a_later_milestone(facts, place):
+def _progress(facts: Facts, headway: Headway, choice: Choice) -> Progress:
+    if choice.action == "open" and steps.state_names_a_later_milestone(facts, headway):
         return Progress(done=0, total=0)
-    return Progress(done=len(place.finished), total=len(place.legs))
+    return Progress(done=len(headway.finished), total=len(headway.phases))
 
 
 def _is_time_to_ship(facts: Facts, choice: Choice, tree: Callable[[], Tree]) -> bool:

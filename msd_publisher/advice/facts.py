@@ -1,17 +1,18 @@
 """All that the advice goes by."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from msd_publisher.plan.handoffs import Handoff
 from msd_publisher.plan.ids import phase_key
+from msd_publisher.plan.milestones.scope import Scope
 from msd_publisher.plan.model import Plan
-from msd_publisher.plan.scope import Scope
 from msd_publisher.plan.stages import PhaseFolder
 from msd_publisher.plan.status_line import Said
 
 
-class Archive(NamedTuple):
+@dataclass(frozen=True)
+class Archive:
     """What `complete-milestone` leaves behind."""
 
     roadmaps: dict[str, str]  # the path of each archived roadmap, by its version's key
@@ -21,7 +22,8 @@ class Archive(NamedTuple):
         return bool(self.roadmaps) and not self.has_requirements
 
 
-class Facts(NamedTuple):
+@dataclass(frozen=True)
+class Facts:
     plan: Plan
     scope: Scope
     said: Said | None  # by the status line

@@ -1,36 +1,34 @@
 """What the advice comes to. One decision fills all of it, so no two views can disagree."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
+from msd_publisher.plan.model import OldRecord, Source
 from msd_publisher.plan.stages import Stage as Stage
 
 StepAction = Literal["start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix"]
 AttentionKind = Literal["paused", "blocker", "gaps", "human-check", "loop", "left-behind"]  # most pressing first
 
 
-class Tree(NamedTuple):
+@dataclass(frozen=True)
+class Tree:
     """What git says. Outside git, and when git gives no answer, both are false."""
 
     dirty: bool = False
     unpushed: bool = False
 
 
-class Evidence(NamedTuple):
-    """A file or folder that had a say."""
-
-    file: str  # from the planning root, with `/`
-    line: int | None = None
-
-
-class Step(NamedTuple):
+@dataclass(frozen=True)
+class Step:
     action: StepAction
     phase: str | None  # the phase at hand, as the roadmap spells it
     command: str  # to be typed as it is: `/gsd-execute-phase 4`
     why: str  # a sentence for people
-    evidence: tuple[Evidence, ...] = ()  # the deciding one first
+    evidence: tuple[Source, ...] = ()  # the deciding one first
 
 
-class Attention(NamedTuple):
+@dataclass(frozen=True)
+class Item(OldRecord):
     """Something that waits for a person."""
 
     kind: AttentionKind
@@ -38,44 +36,65 @@ class Attention(NamedTuple):
     message: str
     file: str | None  # from the planning root, with `/`
     line: int | None
+    command: str | None = None  # what to type to deal with it
+    since: str | None = None  # ISO 8601, by the file's own word
 
 
-class Concern(NamedTuple):
+Attention = Item
+
+
+@dataclass(frozen=True)
+class Concern(OldRecord):
     """A bullet under `### Blockers/Concerns`. It never blocks."""
 
     message: str
     file: str
-    line: int
+    line: int | None
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class Progress(OldRecord):
     """The current milestone's phases, without the deferred ones."""
 
     done: int
     total: int
 
 
-class Action(NamedTuple):
+_NO_PROGRESS = Progress(done=0, total=0)
+
+
+@dataclass(frozen=True)
+class PhaseProgress:
+    stage: Stage | None
+    plans_done: int | None
+    plans_total: int | None
+
+
+@dataclass(frozen=True)
+class Action(OldRecord):
     command: str
     label: str
 
 
-class Verdict(NamedTuple):
+@dataclass(frozen=True)
+class Verdict:
     """The step in the host's words, for `next`."""
 
     situation: str
     reason: str
     actions: tuple[Action, ...]  # the recommended one first
     because: str  # the signal that decided, as a clause for people
-    source: Evidence | None = None
+    source: Source | None = None
 
 
-class Advice(NamedTuple):
+@dataclass(frozen=True)
+class Advice:
     step: Step
     verdict: Verdict
-    attention: tuple[Attention, ...] = ()  # most pressing first
+    attention: tuple[Item, ...] = ()  # most pressing first
     concerns: tuple[Concern, ...] = ()
-    progress: Progress = Progress(done=0, total=0)
+    progress: Progress = _NO_PROGRESS
     stage: Stage | None = None  # of the phase at hand
     at_hand: int | None = None  # its index in the plan's phases; None too for a folder that the roadmap lacks
+    checkpoint: str | None = None  # its plan that will stop for a person, if that is running or next to run
     last_activity: str | None = None  # ISO 8601: a date, or a time in UTC with `Z`

@@ -1,33 +1,34 @@
 """The step to take. The first rule that holds wins."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from msd_publisher.advice.course import Leg
+from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Evidence, Stage, StepAction
+from msd_publisher.advice.model import Stage, StepAction
 from msd_publisher.advice.pauses import Pause
-from msd_publisher.advice.place import Place
+from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.plan.ids import phase_order, version_key
-from msd_publisher.plan.model import ROADMAP
+from msd_publisher.plan.model import ROADMAP, Source
 from msd_publisher.plan.stages import Standing
 from msd_publisher.plan.status_line import Said
 
 
-class Choice(NamedTuple):
+@dataclass(frozen=True)
+class Choice:
     action: StepAction
     situation: str  # the host's name for it
     because: str  # a clause for people
-    evidence: tuple[Evidence, ...] = ()
+    evidence: tuple[Source, ...] = ()
 
 
 NO_PROJECT = Choice(action="start", situation="no-project", because="there is no plan here yet")
 
-_IN_ROADMAP = (Evidence(ROADMAP),)
+_IN_ROADMAP = (Source(ROADMAP),)
 _LOST_ROADMAP = Choice(
     action="unblock", situation="unknown", because="the roadmap cannot be read", evidence=_IN_ROADMAP
 )
 _NO_ROADMAP = Choice(action="discuss", situation="needs-first-phase", because="there is no roadmap yet")
-_NO_PHASES = _NO_ROADMAP._replace(because="the roadmap lists no phase to work on", evidence=_IN_ROADMAP)
+_NO_PHASES = replace(_NO_ROADMAP, because="the roadmap lists no phase to work on", evidence=_IN_ROADMAP)
 
 _SITUATIONS: dict[StepAction, str] = {
     "open": "complete",
@@ -55,52 +56,52 @@ _BY_STATUS_LINE: dict[Said | None, StepAction] = {
 }
 
 
-def choose(facts: Facts, place: Place, pause: Pause | None) -> Choice:
+def choose(facts: Facts, headway: Headway, pause: Pause | None) -> Choice:
     if pause:
         return Choice(action="resume", situation="paused", because="work was paused", evidence=(pause.evidence,))
-    if blocked := _when_blocked(facts, place):
+    if blocked := _when_blocked(facts, headway):
         return blocked
-    if place.at_hand is None:
-        return _between_phases(facts, place)
-    choice = _for_phase(facts, place, place.at_hand)
-    if choice.situation == "planning" and _is_first_of_all(facts, place, place.at_hand):
-        return choice._replace(action="discuss", situation="needs-first-phase")
+    if headway.at_hand is None:
+        return _between_phases(facts, headway)
+    choice = _for_phase(facts, headway, headway.at_hand)
+    if choice.situation == "planning" and _is_first_of_all(facts, headway, headway.at_hand):
+        return replace(choice, action="discuss", situation="needs-first-phase")
     return choice
 
 
-def blocked_summary(place: Place) -> Standing | None:
-    if place.at_hand is None or place.at_hand.folder is None:
+def blocked_summary(headway: Headway) -> Standing | None:
+    if headway.at_hand is None or headway.at_hand.folder is None:
         return None
-    return place.at_hand.folder.summary_that_says("blocked")
+    return headway.at_hand.folder.summary_that_says("blocked")
 
 
-def state_names_a_later_milestone(facts: Facts, place: Place) -> bool:
+def state_names_a_later_milestone(facts: Facts, headway: Headway) -> bool:
     """Than the one whose phases are finished. The new one has none yet."""
-    of_the_work = _milestone_of_the_work(facts, place)
+    of_the_work = _milestone_of_the_work(facts, headway)
     if facts.plan.milestone is None or of_the_work is None:
         return False
     return phase_order(version_key(facts.plan.milestone.version)) > phase_order(version_key(of_the_work))
 
 
-def _when_blocked(facts: Facts, place: Place) -> Choice | None:
+def _when_blocked(facts: Facts, headway: Headway) -> Choice | None:
     if blockers := facts.plan.position.blockers:
-        evidence = tuple(Evidence(*blocker.source) for blocker in blockers)
+        evidence = tuple(blocker.source for blocker in blockers)
         return Choice(action="unblock", situation="blocked", because="STATE.md lists a blocker", evidence=evidence)
-    if summary := blocked_summary(place):
+    if summary := blocked_summary(headway):
         return Choice(
             action="unblock",
             situation="verify-failed",
             because="a plan's summary says that it is blocked",
-            evidence=(Evidence(summary.file, summary.line),),
+            evidence=(Source(summary.file, summary.line),),
         )
     return None
 
 
-def _between_phases(facts: Facts, place: Place) -> Choice:
-    if closed := _when_milestone_is_closed(facts, place):
+def _between_phases(facts: Facts, headway: Headway) -> Choice:
+    if closed := _when_milestone_is_closed(facts, headway):
         return closed
-    if place.finished:
-        last = place.finished[-1]
+    if headway.finished:
+        last = headway.finished[-1]
         return _choice("close", "every phase is finished", last.in_roadmap() + last.in_folder())
     if _has_work_behind_it(facts):
         return _choice("open", "the roadmap has no phases for a new milestone", _IN_ROADMAP)
@@ -121,51 +122,51 @@ def _has_work_behind_it(facts: Facts) -> bool:
     return plan.milestone is not None and facts.said == "at_rest" and not facts.roadmap_is_lost
 
 
-def _when_milestone_is_closed(facts: Facts, place: Place) -> Choice | None:
+def _when_milestone_is_closed(facts: Facts, headway: Headway) -> Choice | None:
     archive = facts.archive()
-    version = _milestone_of_the_work(facts, place)
+    version = _milestone_of_the_work(facts, headway)
     if version and (path := archive.roadmaps.get(version_key(version))):
-        return _choice("open", f"milestone {version} is archived", (Evidence(path),))
+        return _choice("open", f"milestone {version} is archived", (Source(path),))
     if archive.lacks_new_milestone():
-        evidence = (Evidence(max(archive.roadmaps.values())),)
+        evidence = (Source(max(archive.roadmaps.values())),)
         return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
     if facts.said == "milestone_over":
         return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
 
 
-def _milestone_of_the_work(facts: Facts, place: Place) -> str | None:
+def _milestone_of_the_work(facts: Facts, headway: Headway) -> str | None:
     """The current one, unless STATE.md has moved on to a milestone that has no phases yet."""
-    for leg in reversed(place.finished):
-        if leg.phase and leg.phase.milestone:
-            return leg.phase.milestone
+    for work in reversed(headway.finished):
+        if work.phase and work.phase.milestone:
+            return work.phase.milestone
     return facts.plan.milestone.version if facts.plan.milestone else None
 
 
-def _for_phase(facts: Facts, place: Place, leg: Leg) -> Choice:
-    if place.folders_are_silent and facts.said in _BY_STATUS_LINE:
+def _for_phase(facts: Facts, headway: Headway, work: PhaseWork) -> Choice:
+    if headway.folders_are_silent and facts.said in _BY_STATUS_LINE:
         status = facts.plan.position.status
-        because = f'phase {leg.number} has no files yet, and the status is "{status.value[:80] if status else ""}"'
-        return _choice(_BY_STATUS_LINE[facts.said], because, _in_status_line(facts) + leg.in_roadmap())
-    stage = leg.stage()
+        because = f'phase {work.number} has no files yet, and the status is "{status.value[:80] if status else ""}"'
+        return _choice(_BY_STATUS_LINE[facts.said], because, _in_status_line(facts) + work.in_roadmap())
+    stage = work.stage()
     if stage is None:
-        return _choice("execute", f"the roadmap has phase {leg.number} in progress", leg.in_roadmap())
+        return _choice("execute", f"the roadmap has phase {work.number} in progress", work.in_roadmap())
     action, clause = _BY_STAGE[stage]
-    return _choice(action, f"phase {leg.number} {clause}", leg.in_folder() + leg.in_roadmap())
+    return _choice(action, f"phase {work.number} {clause}", work.in_folder() + work.in_roadmap())
 
 
-def _choice(action: StepAction, because: str, evidence: tuple[Evidence, ...]) -> Choice:
+def _choice(action: StepAction, because: str, evidence: tuple[Source, ...]) -> Choice:
     return Choice(action=action, situation=_SITUATIONS[action], because=because, evidence=evidence)
 
 
-def _is_first_of_all(facts: Facts, place: Place, leg: Leg) -> bool:
+def _is_first_of_all(facts: Facts, headway: Headway, work: PhaseWork) -> bool:
     """As in the host: no phase has started, and STATE.md gives no total."""
     total = facts.plan.position.total_phases
-    if leg.slot != 0 or not place.folders_are_silent or (total and int(total.value)):
+    if work.slot != 0 or not headway.folders_are_silent or (total and int(total.value)):
         return False
-    return not leg.is_in_progress() and all(phase.status == "pending" for phase in facts.plan.phases[1:])
+    return not work.is_in_progress() and all(phase.status == "pending" for phase in facts.plan.phases[1:])
 
 
-def _in_status_line(facts: Facts) -> tuple[Evidence, ...]:
+def _in_status_line(facts: Facts) -> tuple[Source, ...]:
     status = facts.plan.position.status
-    return (Evidence(*status.source),) if status else ()
+    return (status.source,) if status else ()

@@ -2,17 +2,19 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
 
-from msd_publisher.advice.model import Evidence
+from msd_publisher.advice.model import Step
 from msd_publisher.cli import console
 from msd_publisher.plan.model import Source
 from msd_publisher.snapshot import build as snapshot
-from msd_publisher.snapshot import describe, digest
 from msd_publisher.snapshot.context import Context, shared_warnings
-from msd_publisher.snapshot.digest import Json
 from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
+
+Json = dict[str, Any]
 
 _KEPT = "  (kept from the last snapshot)"
 _LABEL = 11
@@ -32,6 +34,7 @@ def _explanation(context: Context, root: str) -> Json:
     built = snapshot.build(context, root)
     step, verdict = built.advice.step, built.verdict
     reasoning = {"situation": verdict.situation, "because": verdict.because, "source": _place(verdict.source)}
+    warnings = built.warnings + shared_warnings(context)
     return {
         "path": built.stored.path,
         "fresh": not built.is_stale(),
@@ -40,14 +43,19 @@ def _explanation(context: Context, root: str) -> Json:
         "kept": built.kept,
         "milestone": _milestone(built),
         "phases": _phases(built),
-        "step": describe.of_step(step) | {"sources": [_place(evidence) for evidence in step.evidence]},
+        "step": _step(step),
         "next": (built.content["next"] or {}) | reasoning,
-        "diagnostics": [finding._asdict() for finding in built.findings],
-        "warnings": [digest.of_error(warning) for warning in built.warnings + shared_warnings(context)],
+        "diagnostics": [asdict(finding) for finding in built.findings],
+        "warnings": [{"message": str(warning), "remedy": warning.remedy} for warning in warnings],
     }
 
 
-def _place(source: Source | Evidence | None) -> Json | None:
+def _step(step: Step) -> Json:
+    sources = [_place(source) for source in step.evidence]
+    return {"action": step.action, "phase": step.phase, "command": step.command, "why": step.why, "sources": sources}
+
+
+def _place(source: Source | None) -> Json | None:
     if source is None:
         return None
     return {"file": source.file, "line": source.line}

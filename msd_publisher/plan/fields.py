@@ -1,26 +1,28 @@
 """A document's `key: value` pairs: those of its front matter, and those in the lines and tables of its body."""
 
+import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from msd_publisher.plan import front_matter
+from msd_publisher.plan.front_matter import FrontMatter
 from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
 from msd_publisher.plan.model import STATE, Field, Source
-from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.visible import Numbered
 
 _PAST_WORDS = frozenset(("archive", "archived", "history", "historical"))
+_NESTED_KEYS = ("progress.total_phases", "progress.percent")
 _LONGEST_KEY = 50
 # Every key that is read from the body has one of these words. Most lines have none, and are passed over.
-_KEY_WORD = pattern("status|paused|last|phase|plan|progress|milestone")
+_KEY_WORD = re.compile("status|paused|last|phase|plan|progress|milestone")
 
 
-class Fields(NamedTuple):
+@dataclass(frozen=True)
+class Fields:
     """STATE.md's fields, by keys like `paused_at`."""
 
     front: dict[str, Field]
     body: dict[str, Field]
-    bad_lines: list[int]  # front-matter entries that are not valid YAML
 
     def filled(self, *keys: str) -> Iterator[Field]:
         """The fields with these keys that say something, the front matter's first."""
@@ -35,9 +37,17 @@ class Fields(NamedTuple):
 
 
 def read_fields(state: Document) -> Fields:
-    values, bad_lines = front_matter.read(state.front_matter)
-    front = {key: Field(value.strip(), Source(STATE, line)) for key, (line, value) in values.items()}
-    return Fields(front=front, body=_body_fields(state.lines), bad_lines=bad_lines)
+    return Fields(front=_front_fields(state.front_matter), body=_body_fields(state.lines))
+
+
+def first_field(document: Document, key: str) -> Numbered | None:
+    """The first line of the body like `Key: value` or `**Key:** value`, and its value."""
+    for line in document.lines:
+        if line.kind in ("field", "bullet", "heading") and key in line.text.lower():
+            label, value = split_field(line.text)
+            if label == key:
+                return line.number, value
+    return None
 
 
 def split_field(text: str) -> tuple[str, str]:
@@ -50,6 +60,11 @@ def split_field(text: str) -> tuple[str, str]:
 
 def as_key(label: str) -> str:
     return from_first_word(label).strip(" :").lower().replace(" ", "_").replace("-", "_")
+
+
+def _front_fields(front: FrontMatter) -> dict[str, Field]:
+    keys = (*front, *(key for key in _NESTED_KEYS if key in front))
+    return {key: Field(front.text(key), Source(STATE, front.line(key))) for key in keys}
 
 
 def _body_fields(lines: list[Line]) -> dict[str, Field]:

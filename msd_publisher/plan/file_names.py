@@ -1,9 +1,10 @@
 """What a file in a phase's folder is, by its name."""
 
-from typing import Literal, NamedTuple
+import re
+from dataclasses import dataclass
+from typing import Literal
 
 from msd_publisher.plan.ids import phase_key
-from msd_publisher.plan.patterns import pattern
 
 FileKind = Literal["context", "plan", "summary", "verification", "uat"]
 
@@ -16,11 +17,12 @@ _WORDS: dict[FileKind, tuple[str, ...]] = {
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words}
 _PAIRED = ("plan", "summary")
-_SEPARATOR = pattern(r"[-_ ]+")
-_NUMBER = pattern(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
+_SEPARATOR = re.compile(r"[-_ ]+")
+_NUMBER = re.compile(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
 
 
-class PhaseFile(NamedTuple):
+@dataclass(frozen=True)
+class PhaseFile:
     path: str  # from the planning root, with `/`
     kind: FileKind
     before: list[str]  # the words of its name before the kind, in capitals

@@ -11,13 +11,12 @@ from msd_publisher.plan.lines import Line
 from msd_publisher.plan.milestones.catalogue import Catalogue
 from msd_publisher.plan.milestones.mention import heads_history
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase
-from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.mention import PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase
 
 _LONGEST_QUOTE = 80
-_EXECUTING = pattern(r"\W*(?:executing|in[ _-]progress)\b", re.I)
-_FINISHED = pattern(r"\b(?:completed?|done|shipped|verified)\b|[✅✓]", re.I)
+_EXECUTING = re.compile(r"\W*(?:executing|in[ _-]progress)\b", re.I)
+_FINISHED = re.compile(r"\b(?:completed?|done|shipped|verified)\b|[✅✓]", re.I)
 
 NO_ROADMAP = Finding(
     code="no-roadmap",

@@ -1,27 +1,28 @@
 """Which phase a folder belongs to, by its name."""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from msd_publisher.plan.ids import leading_id, phase_key
 from msd_publisher.plan.markup import WORD
+from msd_publisher.plan.milestones.scope import Scope
 from msd_publisher.plan.model import Phase
-from msd_publisher.plan.patterns import pattern
-from msd_publisher.plan.scope import Scope
 
 # `AB-` of `AB-02-name`, `KILN.02-` of `KILN.02-01-name`, or the word itself.
-_PROJECT_CODE = pattern(r"(?:[A-Z][A-Z0-9_]{0,15}(?:\.\d+)?-|[Pp]hase[-_ ]?)(?=\d)")
-_LETTER_ID = pattern(r"(?:[A-Z]|[IVX]{2,4})(?=-|$)", re.I)
+_PROJECT_CODE = re.compile(r"(?:[A-Z][A-Z0-9_]{0,15}(?:\.\d+)?-|[Pp]hase[-_ ]?)(?=\d)")
+_LETTER_ID = re.compile(r"(?:[A-Z]|[IVX]{2,4})(?=-|$)", re.I)
 
 
-class FolderName(NamedTuple):
+@dataclass(frozen=True)
+class FolderName:
     path: str  # from the planning root, with `/`
     number: str  # the id, without a project code
     keys: frozenset[str]  # of each id that the name may stand for
     slug: str
 
 
-class Assignment(NamedTuple):
+@dataclass(frozen=True)
+class Assignment:
     folders: dict[int, FolderName]  # by the phase's index
     unlisted: list[FolderName]  # No phase of the roadmap has their id.
 

@@ -1,22 +1,25 @@
 """The files that `pause-work` leaves for the next session."""
 
 import re
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
+from msd_publisher.plan.front_matter import find_front_matter
 from msd_publisher.plan.markup import plain
 from msd_publisher.plan.moments import Moment, read_moment
-from msd_publisher.plan.patterns import pattern
-from msd_publisher.plan.topmatter import read_top
+from msd_publisher.plan.visible import split_lines
 
 HANDOFF = "HANDOFF.json"
 CONTINUE_HERE = ".continue-here.md"
 
+_MOST_CHARACTERS = 64 * 1024
 _LONGEST_TEXT = 300
 _DONE = ("complete", "completed", "done", "resumed")
-_NEXT_ACTION = pattern(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)\s*([^\s<#].*)", re.I | re.M)
+_NEXT_ACTION = re.compile(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)\s*([^\s<#].*)", re.I | re.M)
 
 
-class Handoff(NamedTuple):
+@dataclass(frozen=True)
+class Handoff:
     file: str  # from the planning root, with `/`
     phase: str  # as it is written: `3`, `03-memory`, or nothing
     written: Moment | None
@@ -41,15 +44,15 @@ def read_handoff(values: dict[str, Any]) -> Handoff:
 
 
 def read_continue_here(file: str, text: str) -> Handoff:
-    top = read_top(text)
-    values = {key: entry.value for key, entry in top.front.items()}
-    action = _NEXT_ACTION.search(top.text)
+    lines, _ = split_lines(text[:_MOST_CHARACTERS])
+    front = find_front_matter(lines)
+    action = _NEXT_ACTION.search("\n".join(lines))
     return Handoff(
         file=file,
-        phase=values.get("phase", ""),
-        written=read_moment(values.get("last_updated") or values.get("paused_at", "")),
+        phase=front.text("phase"),
+        written=read_moment(front.text("last_updated") or front.text("paused_at")),
         next_action=_one_line(action and plain(action[1][:_LONGEST_TEXT]).removesuffix("</next_action>")),
-        is_done=values.get("status", "").lower() in _DONE,
+        is_done=front.text("status").lower() in _DONE,
     )
 
 

@@ -1,9 +1,7 @@
-"""Finding phase ids, and telling when two spellings of an id or of a version are one."""
+"""How phase ids and milestones' versions are spelled, and when two spellings are one."""
 
 import re
-from typing import NamedTuple
-
-from msd_publisher.plan.patterns import pattern
+from dataclasses import dataclass
 
 PHASE_WORDS = ("phase", "fase", "фаза", "阶段", "階段", "フェーズ")
 PHASE_WORD = f"(?:{'|'.join(PHASE_WORDS)})"
@@ -13,20 +11,31 @@ _NUMBER = r"\d{1,9}[A-Za-z]?(?:\.\d{1,9}[A-Za-z]?){0,6}"  # 01, 4A, 24.3.1
 _CODE = r"[A-Z]{1,8}(?:-[A-Z]{1,8}){0,3}-?"  # K, ORC-, CP-PTY-
 _ID = rf"(?![Vv]\d)(?:{_CODE})?{_NUMBER}"
 _LETTERS = r"(?:[A-Z]|[IVX]{2,4})(?=$|[:.)]| [-–—(])"
-_PLAIN_ID = pattern(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
-_PREFIXED_ID = pattern(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
-_MORE_IDS = pattern(
+_PLAIN_ID = re.compile(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
+_PREFIXED_ID = re.compile(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
+_MORE_IDS = re.compile(
     rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)"  # 1-4, 8 + 8.5, M001-M010
     r"| [-–—] [\d.]*\d(?:$|[:.] | \()"  # `1 - 4`, but not `2 - 3D views` or `2 - 10 faster loads`
     r"|\.x\b|\+"  # 5.x, 5+
 )
-_RANGE = pattern(rf"(?i:{PHASE_WORD}s? )?(?P<first>{_ID})(?: ?[-–—→] ?|\.\.+| to | through )(?P<last>{_ID})(?!\w)")
-_PHASE_WORD = pattern(rf"{PHASE_WORD} ?#?", re.I)
-_LEADING_ZEROS = pattern(r"(?<!\d)0+(?=\d)")
-_PARTS = pattern(r"\d+|[A-Z]+")
+_RANGE = re.compile(rf"(?i:{PHASE_WORD}s? )?(?P<first>{_ID})(?: ?[-–—→] ?|\.\.+| to | through )(?P<last>{_ID})(?!\w)")
+_PHASE_WORD = re.compile(rf"{PHASE_WORD} ?#?", re.I)
+_LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
+_PARTS = re.compile(r"\d+|[A-Z]+")
+
+# `Post-v1.0 ideas` speaks of a time. Any other word there is a product's name, as in `depot-v1.1`.
+_TIME_WORDS = ("post", "pre", "after", "before", "beyond", "since", "until", "mid", "non")
+_PRODUCT = rf"(?!(?i:{'|'.join(_TIME_WORDS)})-)[A-Za-z]\w{{0,30}}(?:-[A-Za-z]\w{{0,30}}){{0,2}}-(?=[vV]\d{{1,9}}\.\d)"
+_NUMBERS = r"[vV]\d{1,9}(?:\.(?:\d{1,9}[a-z]?|x)){0,4}"
+_SUFFIX = r"-(?!v\d)[a-z]+\.?\d*"  # -beta, -rc.1
+
+VERSION = re.compile(rf"(?<![\w./-])(?:(?![vV]\d){_PRODUCT})?{_NUMBERS}(?:{_SUFFIX})?(?!\w)")
+# GSD's bracket convention: `[KILN.02]` is the second milestone of the project KILN.
+BRACKET_CODE = re.compile(r"\[[A-Z][A-Z0-9_]{0,15}\.(?P<milestone>\d{1,4})\]")
 
 
-class IdRange(NamedTuple):
+@dataclass(frozen=True)
+class IdRange:
     first: str
     last: str
 
@@ -87,3 +96,7 @@ def version_key(version: str) -> str:
     while numbers.endswith(".0"):
         numbers = numbers.removesuffix(".0")
     return product + numbers + dash + suffix
+
+
+def bracket_version(code: re.Match[str]) -> str:
+    return f"v{int(code['milestone'])}.0"

@@ -6,18 +6,19 @@ and conforming parsers lose it. Fenced code, comments and prose yield no lines.
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
-from msd_publisher.plan import conflicts, front_matter
-from msd_publisher.plan.hidden import Numbered, visible_lines
-from msd_publisher.plan.patterns import WIDTH, pattern
+from msd_publisher.plan.front_matter import FrontMatter, find_front_matter
+from msd_publisher.plan.visible import WIDTH, Numbered, split_lines, visible_lines
 
 TICKS = ("x", "X", "✓", "✔", "✅")
 
 LineKind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
 
 
-class Line(NamedTuple):
+@dataclass(frozen=True)
+class Line:
     kind: LineKind  # `open` and `close` are <details>; `header` is a table's first row
     number: int
     text: str = ""
@@ -30,47 +31,27 @@ class Line(NamedTuple):
         return self.box in TICKS
 
 
-class Document(NamedTuple):
-    front_matter: list[Numbered]
+@dataclass(frozen=True)
+class Document:
+    front_matter: FrontMatter
     lines: list[Line]
     conflict: int | None  # the line of the first conflict marker
     raw: Sequence[str] = ()  # every line, prose too
 
 
-_SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
-_INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
-_LINE_ENDS = ("\r\r\n", "\r\n", "\r")
 _MOST_CELLS = 40
-_COLOUR_CODE = pattern(r"\x1b\[[\d;]{0,40}m")  # in text that was pasted from a terminal
-_BULLET = pattern(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\ufe0f?\](?!\() *)?")
-_FIELD = pattern(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
-_TABLE_RULE = pattern(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
-_TAG = pattern(r"<(/?(?:details|summary))\b[^<>]*>", re.I)
-_CELL_EDGE = pattern(r"(?<!\\)\|")
+_BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\ufe0f?\](?!\() *)?")
+_FIELD = re.compile(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
+_TABLE_RULE = re.compile(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
+_TAG = re.compile(r"<(/?(?:details|summary))\b[^<>]*>", re.I)
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
 
 
 def scan(text: str) -> Document:
-    text = _normalised(text)
-    lines = text.split("\n")
-    conflict = None
-    if conflicts.START in text:
-        conflict = conflicts.keep_our_side(lines)
-    front, body_start = front_matter.split(lines)
-    body = _Scanner().read(visible_lines(lines, body_start))
-    return Document(front_matter=front, lines=body, conflict=conflict, raw=lines)
-
-
-def _normalised(text: str) -> str:
-    for space in _SPACES:
-        text = text.replace(space, " ")
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
-    if "\x1b" in text:
-        text = _COLOUR_CODE.sub("", text)
-    if "\r" in text:
-        for line_end in _LINE_ENDS:
-            text = text.replace(line_end, "\n")
-    return text
+    lines, conflict = split_lines(text)
+    front_matter = find_front_matter(lines)
+    body = _Scanner().read(visible_lines(lines, front_matter.end))
+    return Document(front_matter=front_matter, lines=body, conflict=conflict, raw=lines)
 
 
 class _Scanner:

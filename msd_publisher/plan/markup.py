@@ -3,16 +3,13 @@
 import re
 import unicodedata
 
-from msd_publisher.plan.memo import remembered
-from msd_publisher.plan.patterns import pattern
-
-WORD = pattern(r"[^\W_]+")
-BOLD = pattern(r"\*\*(?P<text>.*?)\*\*(?!\*)")
+WORD = re.compile(r"[^\W_]+")
+BOLD = re.compile(r"\*\*(?P<text>.*?)\*\*(?!\*)")
 
 _PLACEHOLDERS = frozenset(("", "-", "—", "–", "~", "?", "none", "null", "n/a", "tbd", "false", "no", "[]"))
-_LINK = pattern(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_HTML = pattern(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
-_EMPHASIS = pattern(
+_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_HTML = re.compile(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
+_EMPHASIS = re.compile(
     r"(`[^`]*`)"  # Code stays whole.
     r"|\*\*\*?|~~"
     r"|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)"  # `*this*`, but not `*arr`
@@ -21,7 +18,6 @@ _EMPHASIS = pattern(
 )
 
 
-@remembered
 def plain(text: str) -> str:
     """Text without emphasis, links or HTML formatting. Most text has none, and so meets no pattern."""
     if not text.isascii():

@@ -1,6 +1,7 @@
 """The facts of a plan. Each keeps the line that it came from."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
 
 ROADMAP = "ROADMAP.md"
 STATE = "STATE.md"
@@ -8,17 +9,42 @@ STATE = "STATE.md"
 Status = Literal["complete", "in_progress", "pending"]
 
 
-class Source(NamedTuple):
-    file: str  # ROADMAP or STATE
-    line: int  # from 1
+class OldRecord:
+    def _asdict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if value or key not in ("command", "since")}
+
+    def __iter__(self) -> Any:
+        return iter(vars(self).values())
 
 
-class Field(NamedTuple):
+class PlanFiles(Protocol):
+    """The files of a planning root, by their paths from it, with `/`."""
+
+    def names(self, folder: str) -> list[str]:
+        """Sorted. There are none in a folder that is missing, or in a file."""
+
+    def text(self, path: str) -> str | None:
+        """None for a file that is missing or cannot be read."""
+
+    def holds(self, path: str) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where something is said."""
+
+    file: str  # or a folder; from the planning root, with `/`
+    line: int | None = None  # from 1
+
+
+@dataclass(frozen=True)
+class Field:
     value: str
     source: Source
 
 
-class Phase(NamedTuple):
+@dataclass(frozen=True)
+class Phase:
     number: str
     name: str | None
     status: Status
@@ -29,6 +55,7 @@ class Phase(NamedTuple):
     source: Source
     name_source: Source | None
     status_source: Source | None  # None when nothing gives a status, so that it is pending
+    heading_line: int | None = None  # where its own section of the roadmap starts
 
     def plans_due(self) -> int:
         """How many plans its folder must come to hold. A complete phase owes none."""
@@ -37,7 +64,18 @@ class Phase(NamedTuple):
         return self.plans_total or 0
 
 
-class Milestone(NamedTuple):
+@dataclass(frozen=True)
+class MilestoneTitle:
+    version: str
+    name: str | None
+
+    def __str__(self) -> str:
+        """As `state.json` spells it."""
+        return f"{self.version} — {self.name}" if self.name else self.version
+
+
+@dataclass(frozen=True)
+class Milestone:
     version: str
     name: str | None
     source: Source
@@ -45,7 +83,8 @@ class Milestone(NamedTuple):
     shipped: bool = False  # The roadmap has closed it somewhere.
 
 
-class Position(NamedTuple):
+@dataclass(frozen=True)
+class Position:
     """What STATE.md says about where the work stands."""
 
     status: Field | None = None
@@ -62,7 +101,8 @@ class Position(NamedTuple):
     concerns: tuple[Field, ...] = ()  # These never block.
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Finding(OldRecord):
     """Something unclear in a document: what it is, how we read it, and how to settle it."""
 
     code: str
@@ -73,7 +113,8 @@ class Finding(NamedTuple):
     fix: str
 
 
-class Plan(NamedTuple):
+@dataclass(frozen=True)
+class Plan:
     has_roadmap: bool
     milestone: Milestone | None
     milestones: tuple[Milestone, ...]  # every one that the roadmap names, in its order

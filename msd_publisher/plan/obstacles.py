@@ -7,16 +7,16 @@ from msd_publisher.plan.fields import as_key, present_lines
 from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
 from msd_publisher.plan.model import STATE, Field, Source
-from msd_publisher.plan.patterns import WIDTH, pattern
+from msd_publisher.plan.visible import WIDTH
 
 _MOST_WRAPS = 12
-_RUNS_ON = pattern(r" ++(?![-*+•] |\d+[.)] |<!--|```|~~~|[|#])\S")
+_RUNS_ON = re.compile(r" ++(?![-*+•] |\d+[.)] |<!--|```|~~~|[|#])\S")
 _CONCERN_WORDS = frozenset(("blockers", "concerns"))
 _SETTLED_WORDS = frozenset(("resolved", "closed", "cleared", "fixed"))
 # `~~No rope~~ bought` and `[RESOLVED] No rope`, but not `Resolved names leak`.
-_SETTLED = pattern(r"\W{0,3}(?:~~|✅|(?:RESOLVED|CLOSED)\b|(?i:resolved|closed)(?:[:\])*]| [-–—(\d]))")
+_SETTLED = re.compile(r"\W{0,3}(?:~~|✅|(?:RESOLVED|CLOSED)\b|(?i:resolved|closed)(?:[:\])*]| [-–—(\d]))")
 # `None yet` and `No known blockers`, but not `None of the pumps work`.
-_NOTHING = pattern(
+_NOTHING = re.compile(
     r"(?:none|nothing|n/a)(?:$|[^\w ]| [-–—(]| (?:yet|known|currently|at|so|for|right|identified|active|open)\b)"
     r"|nothing (?:is )?block"
     r"|no (?:\w+ ){0,2}(?:block|concerns?\b)",

@@ -1,5 +1,6 @@
 """STATE.md to where the work stands."""
 
+import re
 from collections.abc import Iterator
 
 from msd_publisher.plan.fields import Fields
@@ -8,12 +9,11 @@ from msd_publisher.plan.lines import Document
 from msd_publisher.plan.markup import from_first_word
 from msd_publisher.plan.model import Field, Position
 from msd_publisher.plan.obstacles import read_blockers, read_concerns
-from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.titles import without_tag
 
 _PHASE_KEYS = ("current_phase", "phase")
-_OUT_OF = pattern(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")
-_NUMBER = pattern(r"\d{1,9}(?!\d)")
+_OUT_OF = re.compile(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")
+_NUMBER = re.compile(r"\d{1,9}(?!\d)")
 
 
 def read_position(state: Document, fields: Fields, prefixed: bool) -> Position:

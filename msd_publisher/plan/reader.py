@@ -1,28 +1,29 @@
 """A roadmap and STATE.md to the facts of a plan."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.fields import read_fields
-from msd_publisher.plan.lines import Document
+from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.milestones.catalogue import Catalogue
 from msd_publisher.plan.milestones.current import current_milestone
 from msd_publisher.plan.milestones.outline import read_outline
-from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase, Plan
-from msd_publisher.plan.phases.current import current_index
-from msd_publisher.plan.phases.facts import to_phase
-from msd_publisher.plan.phases.merging import MergedPhase
+from msd_publisher.plan.model import ROADMAP, STATE, Field, Finding, Milestone, Phase, Plan
+from msd_publisher.plan.phases.merging import MergedPhase, to_phase
 from msd_publisher.plan.phases.roster import find_phases
 from msd_publisher.plan.position import read_position
 
 _MOST_FINDINGS = 50  # of each document: contract 1.1 carries them, and the file must stay small
-_NO_DOCUMENT = Document(front_matter=[], lines=[], conflict=None)
 
 
-class Roadmap(NamedTuple):
-    """All that a roadmap says by itself. It is never changed, so a caller may keep it while the text stays."""
+@dataclass(frozen=True)
+class Roadmap:
+    """All that a roadmap says by itself."""
 
+    document: Document
     milestones: Catalogue
     phases: tuple[Phase, ...]
     merged: list[MergedPhase]  # for each phase, the mentions behind it
@@ -33,13 +34,14 @@ class Roadmap(NamedTuple):
 def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
     outline = read_outline(document.lines)
     merged = find_phases(document.lines, outline, prefixed_ids)
-    phases = tuple([to_phase(phase, outline) for phase in merged])
+    phases = tuple(to_phase(phase, outline) for phase in merged)
     milestones = Catalogue(outline.mentions)
     if phases:
         found = findings.about_rows(merged, phases, milestones)
     else:
         found = findings.about_no_phases(document.lines, milestones)
     return Roadmap(
+        document=document,
         milestones=milestones,
         phases=phases,
         merged=merged,
@@ -50,11 +52,11 @@ def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
 
 def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: bool = False) -> Plan:
     """The facts in a roadmap and STATE.md together; None stands for a document that is not there."""
-    state = state or _NO_DOCUMENT
+    state = state or scan("")
     fields = read_fields(state)
     position = read_position(state, fields, prefixed_ids)
     found = _conflicts(roadmap, state)
-    found += map(findings.bad_front_matter, fields.bad_lines[:_MOST_FINDINGS])
+    found += map(findings.bad_front_matter, state.front_matter.bad_lines()[:_MOST_FINDINGS])
     if roadmap is None:
         return Plan(
             has_roadmap=False,
@@ -68,13 +70,13 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
 
     milestone = current_milestone(roadmap.milestones, fields)
     phases = list(roadmap.phases)
-    current = current_index(phases, position.current_phase, milestone)
+    current = _current_index(phases, position.current_phase, milestone)
     if current is not None and position.current_phase:
         merged = roadmap.merged[current]
         found += findings.about_current_phase(merged, phases, current, fields)
         if not merged.has_status():
             source = position.current_phase.source
-            phases[current] = phases[current]._replace(status="in_progress", status_source=source)
+            phases[current] = replace(phases[current], status="in_progress", status_source=source)
     return Plan(
         has_roadmap=True,
         milestone=milestone,
@@ -93,3 +95,22 @@ def _conflicts(roadmap: Roadmap | None, state: Document) -> list[Finding]:
     if state.conflict:
         found.append(findings.conflict(STATE, state.conflict))
     return found
+
+
+def _current_index(phases: Sequence[Phase], current: Field | None, milestone: Milestone | None) -> int | None:
+    """Of a repeated id: the current milestone's, else an unfinished one, else the last."""
+    if not current:
+        return None
+    key = phase_key(current.value)
+    same_id = [index for index, phase in enumerate(phases) if phase_key(phase.number) == key]
+
+    def likelihood(index: int) -> tuple[bool, bool, int]:
+        return _is_in(phases[index], milestone), phases[index].status != "complete", index
+
+    return max(same_id, key=likelihood, default=None)
+
+
+def _is_in(phase: Phase, milestone: Milestone | None) -> bool:
+    if not (milestone and phase.milestone):
+        return False
+    return version_key(phase.milestone) == version_key(milestone.version)

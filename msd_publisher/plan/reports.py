@@ -1,17 +1,21 @@
 """What a plan, a summary, a verification or a UAT says of itself."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from msd_publisher.plan.fields import first_field
+from msd_publisher.plan.front_matter import FrontMatter, read_front_matter
+from msd_publisher.plan.lines import scan
 from msd_publisher.plan.markup import WORD
 from msd_publisher.plan.moments import Moment, read_moment
-from msd_publisher.plan.topmatter import TopValue, read_top
 
+_MOST_CHARACTERS = 64 * 1024
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated")
 
 
-class Report(NamedTuple):
+@dataclass(frozen=True)
+class Report:
     status: str = ""  # its words in lower case, with one space between them: `gaps found`
     line: int | None = None  # of the status
     closes_gaps: bool = False  # a plan that was made for a report's gaps
@@ -24,29 +28,26 @@ class Report(NamedTuple):
 
 
 def read_report(text: str) -> Report:
-    """The status is that of the front matter, else the first `Status:` line."""
-    top = read_top(text)
-    status = top.front.get("status")
-    if status is None or not status.value:
-        status = top.first_field("status")
-    second_look = top.front.get("re_verification")
+    front = read_front_matter(text)
+    line, status = _status(front, text)
     return Report(
         status=_words(status),
-        line=status.line if status else None,
-        closes_gaps=_words(top.front.get("gap_closure")) in _YES,
-        is_second_look=second_look is not None and _words(second_look).partition(" ")[0] not in _NO,
-        written=_first_moment(top.front),
+        line=line,
+        closes_gaps=_words(front.text("gap_closure")) in _YES,
+        is_second_look="re_verification" in front
+        and _words(front.text("re_verification")).partition(" ")[0] not in _NO,
+        written=next((read_moment(front.text(key)) for key in _TIME_KEYS if key in front), None),
     )
 
 
-def _words(entry: TopValue | None) -> str:
-    if entry is None:
-        return ""
-    return " ".join(WORD.findall(entry.value.lower()))
+def _status(front: FrontMatter, text: str) -> tuple[int | None, str]:
+    """That of the front matter, else the first `Status:` line."""
+    if status := front.text("status"):
+        return front.line("status"), status
+    if "status" not in text.lower():
+        return None, ""
+    return first_field(scan(text[:_MOST_CHARACTERS]), "status") or (None, "")
 
 
-def _first_moment(front: dict[str, TopValue]) -> Moment | None:
-    for key in _TIME_KEYS:
-        if key in front:
-            return read_moment(front[key].value)
-    return None
+def _words(text: str) -> str:
+    return " ".join(WORD.findall(text.lower()))

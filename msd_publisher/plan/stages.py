@@ -3,13 +3,17 @@
 Each question lists and reads no more than it needs, and nothing twice.
 """
 
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal
 
 from msd_publisher.plan.file_names import FileKind, PhaseFile, files_of_kind, is_phases_own, pair, read_file_name
-from msd_publisher.plan.reports import Report
+from msd_publisher.plan.model import PlanFiles
+from msd_publisher.plan.reports import Report, read_report
 
 Stage = Literal["not_started", "discussed", "planned", "executing", "executed", "gaps_found", "human_check", "verified"]
+
+Shelf = PlanFiles
 
 _PASSED = ("passed", "pass", "verified", "complete", "completed")
 _VERIFICATION_WORDS: dict[Stage, tuple[str, ...]] = {
@@ -25,16 +29,8 @@ _UAT_WORDS: dict[Stage, tuple[str, ...]] = {
 _WORST_FIRST = ("gaps_found", "human_check", "verified")
 
 
-class Shelf(Protocol):
-    """The files of a planning root, by their paths from it."""
-
-    def names(self, folder: str) -> list[str]: ...
-
-    def report(self, path: str) -> Report | None:
-        """None for a file that cannot be read."""
-
-
-class Standing(NamedTuple):
+@dataclass(frozen=True)
+class Standing:
     """A stage, and the file that shows it."""
 
     stage: Stage
@@ -43,15 +39,16 @@ class Standing(NamedTuple):
 
 
 class PhaseFolder:
-    def __init__(self, *, path: str, number: str, plans_due: int, shelf: Shelf) -> None:
+    def __init__(self, *, path: str, number: str, plans_due: int, shelf: PlanFiles) -> None:
         self.path = path
         self.number = number
         self.plans_due = plans_due  # as the roadmap counts them, while the phase is open
-        self._shelf = shelf
+        self._files = shelf
+        self._reports: dict[str, Report | None] = {}
         self._by_kind: dict[FileKind, list[PhaseFile]] = {}
 
     def is_begun(self) -> bool:
-        return any(map(read_file_name, self._paths))
+        return any(map(read_file_name, self.paths))
 
     def has_summary(self) -> bool:
         return bool(self._of_kind("summary"))
@@ -65,7 +62,7 @@ class PhaseFolder:
             return self._unfinished_work() or self._outcome()
         if self.waiting_plans:
             return Standing("planned", self.waiting_plans[0].path)
-        if file := next(filter(None, map(read_file_name, self._paths)), None):
+        if file := next(filter(None, map(read_file_name, self.paths)), None):
             return Standing("discussed", file.path)
         return Standing("not_started", self.path)
 
@@ -89,8 +86,17 @@ class PhaseFolder:
     @cached_property
     def waiting_plans(self) -> list[PhaseFile]:
         """The plans that have no summary, and will get one."""
-        plans = [plan for plan in self._of_kind("plan") if plan.path not in self._summaries]
-        return [plan for plan in plans if not self._report(plan).says("superseded")]
+        return [plan for plan in self.plans if not self.summary_of(plan) and not self.is_superseded(plan)]
+
+    @property
+    def plans(self) -> list[PhaseFile]:
+        return self._of_kind("plan")
+
+    def summary_of(self, plan: PhaseFile) -> PhaseFile | None:
+        return self._summaries.get(plan.path)
+
+    def is_superseded(self, plan: PhaseFile) -> bool:
+        return self._report(plan).says("superseded")
 
     def summary_that_says(self, *phrases: str) -> Standing | None:
         for summary in self._of_kind("summary"):
@@ -109,7 +115,7 @@ class PhaseFolder:
     def _lacks_plans_that_the_roadmap_counts(self) -> bool:
         if not self.plans_due or self.verdict:
             return False
-        accounted_for = max(len(self._of_kind("summary")), len(self._of_kind("plan")))
+        accounted_for = max(len(self._of_kind("summary")), len(self.plans))
         return accounted_for < self.plans_due
 
     def _outcome(self) -> Standing:
@@ -121,17 +127,17 @@ class PhaseFolder:
 
     def _summary_that_closed(self, gaps: Standing) -> PhaseFile | None:
         """The summary of the last plan for these gaps, unless the report came after it."""
-        gap_plans = [plan for plan in self._of_kind("plan") if self._report(plan).closes_gaps]
+        gap_plans = [plan for plan in self.plans if self._report(plan).closes_gaps]
         summaries = [summary for plan in gap_plans if (summary := self._summaries.get(plan.path))]
         if not summaries:
             return None
-        report = self._shelf.report(gaps.file) or Report()
+        report = self._read(gaps.file) or Report()
         if _came_after(report, self._report(summaries[-1])):
             return None
         return summaries[-1]
 
     def _verdicts(self, files: list[PhaseFile], words: dict[Stage, tuple[str, ...]]) -> list[Standing]:
-        reports = {file.path: report for file in files if (report := self._shelf.report(file.path)) is not None}
+        reports = {file.path: report for file in files if (report := self._read(file.path)) is not None}
         return [
             Standing(stage, path, report.line)
             for path, report in reports.items()
@@ -140,28 +146,35 @@ class PhaseFolder:
         ]
 
     def _report(self, file: PhaseFile) -> Report:
-        return self._shelf.report(file.path) or Report()
+        return self._read(file.path) or Report()
+
+    def _read(self, path: str) -> Report | None:
+        """None for a file that cannot be read."""
+        if path not in self._reports:
+            text = self._files.text(path)
+            self._reports[path] = None if text is None else read_report(text)
+        return self._reports[path]
 
     def _of_kind(self, kind: FileKind) -> list[PhaseFile]:
         if kind not in self._by_kind:
-            self._by_kind[kind] = files_of_kind(self._paths, kind)
+            self._by_kind[kind] = files_of_kind(self.paths, kind)
         return self._by_kind[kind]
 
     @cached_property
     def _summaries(self) -> dict[str, PhaseFile]:
         """By their plans' paths."""
-        return pair(self._of_kind("plan"), self._of_kind("summary"), self.number)
+        return pair(self.plans, self._of_kind("summary"), self.number)
 
     @cached_property
-    def _paths(self) -> list[str]:
+    def paths(self) -> list[str]:
         paths = [f"{self.path}/{name}" for name in self._names]
         if self.holds("plans"):
-            paths += [f"{self.path}/plans/{name}" for name in self._shelf.names(f"{self.path}/plans")]
+            paths += [f"{self.path}/plans/{name}" for name in self._files.names(f"{self.path}/plans")]
         return paths
 
     @cached_property
     def _names(self) -> list[str]:
-        return self._shelf.names(self.path)
+        return self._files.names(self.path)
 
 
 def _came_after(report: Report, summary: Report) -> bool:

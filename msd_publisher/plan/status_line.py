@@ -1,9 +1,9 @@
 """What STATE.md's status line says. A word inside a path or a name says nothing."""
 
+import re
 from typing import Literal
 
 from msd_publisher.plan.model import Plan
-from msd_publisher.plan.patterns import pattern
 
 Said = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "at_rest"]
 
@@ -18,8 +18,8 @@ _WORDS: dict[Said, str] = {
     "verifying": r"verify|verifying|verification|review|reviewing",
     "at_rest": r"completed?|done|shipped",
 }
-_PATTERNS = {said: pattern(rf"(?<!\w)(?:{words})(?!\w)") for said, words in _WORDS.items()}
-_PATH = pattern(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
+_PATTERNS = {said: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for said, words in _WORDS.items()}
+_PATH = re.compile(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
 _LONGEST = 300
 
 

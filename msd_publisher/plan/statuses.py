@@ -4,8 +4,6 @@ import re
 from typing import Literal
 
 from msd_publisher.plan.markup import WORD
-from msd_publisher.plan.memo import remembered
-from msd_publisher.plan.patterns import pattern
 
 # What a document says of a phase. The contract's status has only the first three.
 Condition = Literal["complete", "in_progress", "pending", "planned", "deferred"]
@@ -64,19 +62,18 @@ _LONGEST_PHRASE = 3  # in words
 _MARK_WORD = "|".join(MARK_WORDS)
 
 SYMBOLS = "".join(_BY_SYMBOL)
-_SYMBOL = pattern(f"[{SYMBOLS}]")
+_SYMBOL = re.compile(f"[{SYMBOLS}]")
 # A status after a dash, in brackets or in capitals; `— Complete rewrite` and `(active learning)` are names.
-MARK = pattern(
+MARK = re.compile(
     r"(?:[(\[]|(?<= )(?:[-–—]|--) |[–—])"
     rf"(?P<set_off>(?:{_MARK_WORD})(?= *(?:$|[^\w ]|\d|(?:on|to|by|in|until) ))[^()\[\]]*)"
     rf"| (?P<capitals>(?-i:{_MARK_WORD.upper()}))(?= *(?:$|[(\d]))",
     re.I,
 )
 # Most titles hold none of the characters or capitals that a mark or a tail needs.
-MAY_BE_MARKED = pattern(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
+MAY_BE_MARKED = re.compile(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
 
 
-@remembered
 def read_status(text: str) -> Condition | None:
     """What a status cell or line says: its leading words, else its tick or symbol."""
     lower = text.lower()
@@ -87,7 +84,6 @@ def read_status(text: str) -> Condition | None:
     return _first_symbol(text)
 
 
-@remembered
 def read_mark(title: str) -> Condition | None:
     """The status that marks a title, before or after its name."""
     if MAY_BE_MARKED.search(title) and (mark := MARK.search(title)):

@@ -1,35 +1,46 @@
-"""`Phase 2: Name`, as a bullet, a heading or a cell spells it. A tag belongs to neither the id nor the name."""
+"""`Phase 2: Name`, as a bullet, a heading or a cell spells it, and the name in a phase's or a milestone's title.
+
+A tag belongs to neither the id nor the name.
+"""
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
-from msd_publisher.plan.ids import PHASE_WORD, after_phase_word, single_id
-from msd_publisher.plan.markup import from_first_word
-from msd_publisher.plan.memo import remembered
-from msd_publisher.plan.patterns import pattern
-from msd_publisher.plan.statuses import Condition, read_mark
-from msd_publisher.plan.versions import BRACKET_CODE, VERSION, bracket_version
+from msd_publisher.plan.ids import BRACKET_CODE, PHASE_WORD, VERSION, after_phase_word, bracket_version, single_id
+from msd_publisher.plan.markup import from_first_word, is_placeholder
+from msd_publisher.plan.statuses import MARK, MAY_BE_MARKED, SYMBOLS, Condition, read_mark
 
 # A quick test on the raw line, which spares most lines the work of `plain`.
-MAY_BE_TITLE = pattern(
+MAY_BE_TITLE = re.compile(
     r"[\W_]*+(?:\w+>)?"  # symbols, emphasis or an HTML tag
     rf"(?:{PHASE_WORD}"
     rf"|[^\[\]]{{1,40}}+\][ *]*(?:\d|{PHASE_WORD})"  # after a tag in brackets
     rf"|(?:\w+-)?v\d[\w.-]* {PHASE_WORD})",  # after a version
     re.I,
 )
-_TAG_BEFORE = pattern(rf"[^\w\[]*(?P<tag>\[[^\[\]]{{1,40}}\]|{VERSION.pattern}) ?")
-_TAG_AFTER = pattern(r" ?(?P<tag>\([^()]{1,60}\)|\[[^\[\]]{1,60}\])(?= ?[:：])")
-_NAME_FOLLOWS = pattern(r"$| ?[:：–—]|\. | --? ")
+_TAG_BEFORE = re.compile(rf"[^\w\[]*(?P<tag>\[[^\[\]]{{1,40}}\]|{VERSION.pattern}) ?")
+_TAG_AFTER = re.compile(r" ?(?P<tag>\([^()]{1,60}\)|\[[^\[\]]{1,60}\])(?= ?[:：])")
+_NAME_FOLLOWS = re.compile(r"$| ?[:：–—]|\. | --? ")
+
+_TEMPLATE_NAMES = ("[name]", "[phase name]")
+# After a space, the dot of `.NET` and the dashes of `--force` belong to the name.
+_SEPARATOR = re.compile(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{SYMBOLS}]|(?<= )[.-]+(?= |$))*")
+_TAIL = re.compile(
+    r"[(\[](?:\d+|TBD)(?:/[\d?]+)? (?:\w+ )?plans?\b"  # (2 plans)
+    r"|\(\d+/\d+\)"
+    r"|(?:[-–—] |\()\d{4}-\d\d-\d\d"
+    r"|[-–—] \d+(?:/\d+)? plans?\b"
+    rf"|←|<-|[{SYMBOLS}]"
+)
 
 
-class Title(NamedTuple):
+@dataclass(frozen=True)
+class Title:
     number: str
     rest: str  # the name, with what stands before and after it
     milestone: str | None = None  # from a tag
 
 
-@remembered
 def read_title(text: str, prefixed: bool) -> Title | None:
     """A title in a bullet or a heading. It needs the word Phase, or a bracket code in its place."""
     if rest := after_phase_word(from_first_word(text)):
@@ -37,7 +48,6 @@ def read_title(text: str, prefixed: bool) -> Title | None:
     return _tagged_title(text, prefixed)
 
 
-@remembered
 def read_cell_title(text: str, prefixed: bool) -> Title | None:
     """A title in a Phase column, where the bare id will do."""
     return _from_id(from_first_word(text), prefixed) or read_title(text, prefixed)
@@ -77,7 +87,7 @@ def _tagged_title(text: str, prefixed: bool) -> Title | None:
     title = _from_id(from_id or "", prefixed)
     if not title or not _NAME_FOLLOWS.match(title.rest):  # `v1.1 Phase 5 (shipped)` is a milestone of one phase.
         return None
-    return title._replace(milestone=_milestone_in(tagged["tag"]) or title.milestone)
+    return replace(title, milestone=_milestone_in(tagged["tag"]) or title.milestone)
 
 
 def _milestone_in(tag: str) -> str | None:
@@ -86,3 +96,23 @@ def _milestone_in(tag: str) -> str | None:
     if code := BRACKET_CODE.match(tag):
         return bracket_version(code)
     return None
+
+
+def name_in(text: str) -> str | None:
+    """The name in the plain text that follows an id or a version."""
+    name = _SEPARATOR.sub("", text, 1)
+    if MAY_BE_MARKED.search(name):
+        name = _before_tail(name)
+    name = name.rstrip(" :,|-–—·(")
+    if name.count("(") > name.count(")"):  # The tail began inside brackets.
+        name = name[: name.rindex("(")].rstrip()
+    if is_placeholder(name) or name.lower() in _TEMPLATE_NAMES:
+        return None
+    return name
+
+
+def _before_tail(name: str) -> str:
+    for ending in (_TAIL, MARK):
+        if found := ending.search(name):
+            name = name[: found.start()]
+    return name

@@ -6,14 +6,16 @@ of the snapshot on disk stand; without that, what can still be read.
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import asdict, dataclass, replace
 
 from msd_publisher.advice import decide
 from msd_publisher.advice.diagnostics import table_behind_folders
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Advice, Tree, Verdict
+from msd_publisher.advice.model import Advice, Item, PhaseProgress, Tree, Verdict
+from msd_publisher.advice.phase_work import listed
 from msd_publisher.errors import Error
-from msd_publisher.plan.model import Finding, Plan
+from msd_publisher.plan.lines import Document
+from msd_publisher.plan.model import Finding, MilestoneTitle, Plan
 from msd_publisher.snapshot import contract, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
@@ -23,8 +25,11 @@ from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.spellings import PREFIXES
 
 
-class Built(NamedTuple):
-    content: "contract.Content"
+@dataclass(frozen=True)
+class Built:
+    content: contract.Content
+    milestone: MilestoneTitle | None
+    roadmap: Document | None
     facts: Facts
     advice: Advice
     findings: list[Finding]
@@ -43,6 +48,13 @@ class Built(NamedTuple):
     @property
     def verdict(self) -> Verdict:
         return self.advice.verdict
+
+    def phase_progress(self) -> tuple[PhaseProgress, ...]:
+        """For each of the plan's phases. This reads every folder, which a publish does not."""
+        return tuple(work.progress() for work in listed(self.facts))
+
+    def open_items(self) -> tuple[Item, ...]:
+        return ()
 
     def is_stale(self) -> bool:
         return not contract.same(self.stored.content, self.content)
@@ -63,14 +75,15 @@ def build(context: Context, root: str) -> Built:
         return Tree(dirty=status.has_users_changes(), unpushed=status.ahead) if status else Tree()
 
     built = compute(sources, tree, time.time())
-    return built._replace(volatile=volatile)
+    return replace(built, volatile=volatile)
 
 
 def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
     advice = _advice(sources, tree)
     findings = _findings(sources)
     kept = _keys_to_keep(sources, advice)
-    values = _values(sources, advice.verdict)
+    milestone = _milestone(sources, kept)
+    values = _values(sources, milestone, advice.verdict)
     if sources.stored.content:
         values |= {key: sources.stored.content[key] for key in kept}
     documents = (sources.roadmap, sources.state)
@@ -78,6 +91,8 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
         content=contract.content(
             sources.settings.contract, values["milestone"], values["phases"], values["next"], findings, now
         ),
+        milestone=milestone,
+        roadmap=sources.roadmap.facts.document if sources.roadmap.facts else None,
         facts=sources.facts,
         advice=advice,
         findings=findings,
@@ -91,15 +106,22 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
     )
 
 
-def _values(sources: Sources, verdict: Verdict) -> "contract.Content":
+def _values(sources: Sources, milestone: MilestoneTitle | None, verdict: Verdict) -> contract.Content:
     plan = sources.facts.plan
     nothing_to_go_by = sources.roadmap.lost and sources.state.lost
-    recommended = verdict.actions[0]._asdict() | {"reason": verdict.reason}
+    recommended = asdict(verdict.actions[0]) | {"reason": verdict.reason}
     return {
-        "milestone": plan.milestone and " — ".join(filter(None, (plan.milestone.version, plan.milestone.name))),
+        "milestone": str(milestone) if milestone else None,
         "phases": [contract.phase_entry(phase) for phase in plan.phases],
         "next": None if nothing_to_go_by else recommended,
     }
+
+
+def _milestone(sources: Sources, kept: list[str]) -> MilestoneTitle | None:
+    if "milestone" in kept and sources.stored.content:
+        return contract.milestone_in(sources.stored.content)
+    current = sources.facts.plan.milestone
+    return MilestoneTitle(current.version, current.name) if current else None
 
 
 def _keys_to_keep(sources: Sources, advice: Advice) -> list[str]:
@@ -124,7 +146,7 @@ def _findings(sources: Sources) -> list[Finding]:
     bad = {finding.file for finding in about_bad}
     in_documents = (*sources.facts.plan.findings, *table_behind_folders(sources.facts))
     in_reports = [
-        troubles.unreadable_report(file, error, sources.root) for file, error in sources.shelf.failures.items()
+        troubles.unreadable_report(file, error, sources.root) for file, error in sources.files.failures.items()
     ]
     return about_bad + [finding for finding in in_documents if finding.file not in bad] + sources.findings + in_reports
 
@@ -141,7 +163,7 @@ def _advice(sources: Sources, tree: Callable[[], Tree]) -> Advice:
     if sources.host_verdict is None:
         return decide.advise(sources.facts, prefix=sources.prefix, tree=tree)
     advice = decide.advise(sources.facts, prefix=sources.prefix, tree=Tree)
-    return advice._replace(verdict=_respelled(sources.host_verdict, sources.prefix))
+    return replace(advice, verdict=_respelled(sources.host_verdict, sources.prefix))
 
 
 def _respelled(verdict: Verdict, prefix: str) -> Verdict:
@@ -149,6 +171,6 @@ def _respelled(verdict: Verdict, prefix: str) -> Verdict:
     actions = []
     for action in verdict.actions:
         if action.command.startswith(PREFIXES):
-            action = action._replace(command=prefix + action.command[len(prefix) :])
+            action = replace(action, command=prefix + action.command[len(prefix) :])
         actions.append(action)
-    return verdict._replace(actions=tuple(actions))
+    return replace(verdict, actions=tuple(actions))

@@ -1,23 +1,16 @@
-"""The snapshot's shape and bytes, and telling whose a `state.json` is.
-
-Status lines import this, so it loads no more than the standard library's `json` until it encodes.
-"""
-
-from __future__ import annotations
+"""The snapshot's shape and bytes, and telling whose a `state.json` is."""
 
 import json
 import re
+from typing import Any
 
+import orjson
+
+from msd_publisher.plan.model import Finding, MilestoneTitle, Phase
 from msd_publisher.system.clock import timestamp
 from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from msd_publisher.plan.model import Finding, Phase
-
-    Content = dict[str, Any]  # a snapshot as JSON values, in the contract's order
+Content = dict[str, Any]  # a snapshot as JSON values, in the contract's order
 
 STATUSES = ("complete", "in_progress", "pending")
 _START = '{"contract":"1.'
@@ -60,14 +53,19 @@ def phase_entry(phase: Phase) -> Content:
 
 
 def encode(snapshot: Content) -> bytes:
-    import orjson
-
     return orjson.dumps(snapshot, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
 
 
 def same(one: Content | None, other: Content) -> bool:
     """Equal in everything but `updated_at`."""
     return one is not None and one | {"updated_at": None} == other | {"updated_at": None}
+
+
+def milestone_in(snapshot: Content) -> MilestoneTitle | None:
+    if not snapshot["milestone"]:
+        return None
+    version, _, name = snapshot["milestone"].partition(" — ")
+    return MilestoneTitle(version, name or None)
 
 
 def prefix_in(snapshot: Content | None) -> str | None:
@@ -78,7 +76,7 @@ def prefix_in(snapshot: Content | None) -> str | None:
 def decode(data: bytes) -> tuple[Content | None, str | None]:
     """A valid snapshot; else why the file is someone else's; else neither, for a damaged one of ours."""
     try:
-        value = json.loads(data)
+        value = json.loads(data)  # orjson refuses a file that an editor has saved with a BOM or in UTF-16.
     except (ValueError, RecursionError):
         text = data.decode("ascii", "ignore").replace("\0", "")
         start = "".join(text[:200].split())

@@ -1,10 +1,9 @@
 """Reading ROADMAP.md and STATE.md. For one that is unreadable or in conflict, its last good copy stands in."""
 
-import gc
 import os
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from msd_publisher.errors import FileError
 from msd_publisher.plan import findings
@@ -17,11 +16,11 @@ from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.memory import Memory
 
 LAST_GOOD_STANDS = "The last good values stand, if there are any."
-_LARGE = 100_000  # bytes
 Parsed = TypeVar("Parsed", Roadmap, Document)
 
 
-class Loaded(NamedTuple, Generic[Parsed]):
+@dataclass(frozen=True)
+class Loaded(Generic[Parsed]):
     """One document of a planning root."""
 
     path: str
@@ -34,7 +33,7 @@ class Loaded(NamedTuple, Generic[Parsed]):
 
 def load_roadmap(root: str, ledger: Ledger, memory: Memory, *, prefixed_ids: bool) -> Loaded[Roadmap]:
     path = os.path.join(root, ROADMAP)
-    return _load(path, ledger, memory, lambda data: _roadmap_in(data, path, prefixed_ids))
+    return _load(path, ledger, memory, lambda data: read_roadmap(scan(decode(data, path)), prefixed_ids=prefixed_ids))
 
 
 def load_state(root: str, ledger: Ledger, memory: Memory) -> Loaded[Document]:
@@ -60,17 +59,3 @@ def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Pa
     if last_good is not None:
         facts = parse(last_good)
     return Loaded(path=path, facts=facts, finding=finding, failure=failure, lost=last_good is None)
-
-
-# Most looks of a watcher find the same roadmap as the last.
-@lru_cache(2)
-def _roadmap_in(data: bytes, path: str, prefixed_ids: bool) -> Roadmap:
-    # Reading makes no cycles, and the collector's passes over a large roadmap's lines grow faster than it does.
-    pause = len(data) > _LARGE and gc.isenabled()
-    if pause:
-        gc.disable()
-    try:
-        return read_roadmap(scan(decode(data, path)), prefixed_ids=prefixed_ids)
-    finally:
-        if pause:
-            gc.enable()

@@ -1,4 +1,4 @@
-"""What the advice gets from a planning root's shelf: the phase folders, the handoffs and the archive."""
+"""What the advice gets from a planning root's files: the phase folders, the handoffs and the archive."""
 
 from functools import partial
 from typing import Any
@@ -9,26 +9,25 @@ from msd_publisher.plan import folder_names
 from msd_publisher.plan.folder_names import FolderName
 from msd_publisher.plan.handoffs import CONTINUE_HERE, HANDOFF, Handoff, read_continue_here, read_handoff
 from msd_publisher.plan.ids import version_key
+from msd_publisher.plan.milestones.scope import read_scope
 from msd_publisher.plan.model import Plan
-from msd_publisher.plan.scope import read_scope
 from msd_publisher.plan.stages import PhaseFolder
 from msd_publisher.plan.status_line import read_status_line
-from msd_publisher.snapshot.shelf import RootShelf
-from msd_publisher.system import json_files
-from msd_publisher.system.text import decode
+from msd_publisher.snapshot.plan_files import RootFiles
+from msd_publisher.system import json_files, jsonc
 from msd_publisher.workspace.config import HostConfig
 
 
-def gather_facts(plan: Plan, shelf: RootShelf, config: HostConfig, *, roadmap_is_lost: bool) -> Facts:
-    names = _folder_names(plan, shelf, config)
+def gather_facts(plan: Plan, files: RootFiles, config: HostConfig, *, roadmap_is_lost: bool) -> Facts:
+    names = _folder_names(plan, files, config)
     scope = read_scope(plan)
     assignment = folder_names.assign(plan.phases, names, scope)
     folders = {
-        index: PhaseFolder(path=name.path, number=name.number, plans_due=plan.phases[index].plans_due(), shelf=shelf)
+        index: PhaseFolder(path=name.path, number=name.number, plans_due=plan.phases[index].plans_due(), shelf=files)
         for index, name in sorted(assignment.folders.items())
     }
     unlisted = [
-        PhaseFolder(path=name.path, number=name.number, plans_due=0, shelf=shelf) for name in assignment.unlisted
+        PhaseFolder(path=name.path, number=name.number, plans_due=0, shelf=files) for name in assignment.unlisted
     ]
     return Facts(
         plan=plan,
@@ -38,58 +37,58 @@ def gather_facts(plan: Plan, shelf: RootShelf, config: HostConfig, *, roadmap_is
         folders=folders,
         unlisted=unlisted,
         verifier=config.verifier,
-        archive=partial(_archive, shelf),
-        handoffs=partial(_handoffs, shelf),
+        archive=partial(_archive, files),
+        handoffs=partial(_handoffs, files),
     )
 
 
-def _folder_names(plan: Plan, shelf: RootShelf, config: HostConfig) -> list[FolderName]:
+def _folder_names(plan: Plan, files: RootFiles, config: HostConfig) -> list[FolderName]:
     found = []
-    for parent in ("phases", *_current_milestones_folders(plan, shelf)):
-        for name in shelf.names(parent):
+    for parent in ("phases", *_current_milestones_folders(plan, files)):
+        for name in files.names(parent):
             folder = folder_names.read_folder_name(f"{parent}/{name}", prefixed_ids=config.prefixed_ids)
             if folder and not name.endswith(".md") and name.isprintable():
                 found.append(folder)
     return found
 
 
-def _current_milestones_folders(plan: Plan, shelf: RootShelf) -> list[str]:
+def _current_milestones_folders(plan: Plan, files: RootFiles) -> list[str]:
     """`milestones/v2.0-phases`, or `milestones/v2.0/phases`."""
     if plan.milestone is None:
         return []
     folders = []
-    for name in shelf.names("milestones"):
+    for name in files.names("milestones"):
         if version_key(name.removesuffix("-phases")) != version_key(plan.milestone.version):
             continue
         folder = f"milestones/{name}"
-        folders.append(f"{folder}/phases" if "phases" in shelf.names(folder) else folder)
+        folders.append(f"{folder}/phases" if "phases" in files.names(folder) else folder)
     return folders
 
 
-def _handoffs(shelf: RootShelf, folder: PhaseFolder | None) -> list[Handoff]:
+def _handoffs(files: RootFiles, folder: PhaseFolder | None) -> list[Handoff]:
     found = []
-    if values := shelf.read(HANDOFF, _object_in):
+    if values := _object_in(files, HANDOFF):
         found.append(read_handoff(values))
     paths = [CONTINUE_HERE]
     if folder and folder.holds(CONTINUE_HERE):
         paths.append(f"{folder.path}/{CONTINUE_HERE}")
-    return found + [read_continue_here(path, text) for path in paths if (text := shelf.read(path, decode))]
+    return found + [read_continue_here(path, text) for path in paths if (text := files.text(path))]
 
 
-def _archive(shelf: RootShelf) -> Archive:
+def _archive(files: RootFiles) -> Archive:
     roadmaps = {
         version_key(name.removesuffix("-ROADMAP.md")): f"milestones/{name}"
-        for name in shelf.names("milestones")
+        for name in files.names("milestones")
         if name.endswith("-ROADMAP.md")
     }
-    return Archive(roadmaps=roadmaps, has_requirements=shelf.holds("REQUIREMENTS.md"))
+    return Archive(roadmaps=roadmaps, has_requirements=files.holds("REQUIREMENTS.md"))
 
 
-def _object_in(data: bytes, path: str) -> dict[str, Any]:
+def _object_in(files: RootFiles, path: str) -> dict[str, Any]:
     """An agent writes this JSON by hand, and another reads it as prose."""
-    from msd_publisher.system import jsonc
-
+    text = files.text(path)
     try:
-        return json_files.as_object(jsonc.load(decode(data, path)))
+        return {} if text is None else json_files.as_object(jsonc.load(text))
     except ValueError as error:
-        raise FileError(f"{path} is not valid JSON: {error}.", "Correct the file, or delete it.") from error
+        files.failures[path] = FileError(f"{path} is not valid JSON: {error}.", "Correct the file, or delete it.")
+        return {}

@@ -3,7 +3,7 @@
 Phase folders are listed here, and opened only when the advice asks for them. All of it goes through the ledger.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Verdict
@@ -15,25 +15,26 @@ from msd_publisher.snapshot import contract, documents, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import Loaded
 from msd_publisher.snapshot.folders import gather_facts
-from msd_publisher.snapshot.shelf import RootShelf
+from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import config as configs
-from msd_publisher.workspace import installs
+from msd_publisher.workspace import host, installs
 from msd_publisher.workspace.config import HostConfig
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.settings import Settings
 from msd_publisher.workspace.spellings import PREFIXES
 
 
-class Sources(NamedTuple):
+@dataclass(frozen=True)
+class Sources:
     root: str
     settings: Settings
     stored: Stored
     roadmap: Loaded[Roadmap]
     state: Loaded[Document]
     facts: Facts
-    shelf: RootShelf
+    files: RootFiles
     prefix: str
     host_verdict: Verdict | None  # under `classifier = host`, if the host answered
     findings: list[Finding]
@@ -50,7 +51,7 @@ def gather(context: Context, root: str) -> Sources:
     roadmap = documents.load_roadmap(root, ledger, context.memory, prefixed_ids=config.prefixed_ids)
     state = documents.load_state(root, ledger, context.memory)
     plan = read_plan(roadmap.facts, state.facts, prefixed_ids=config.prefixed_ids)
-    shelf = RootShelf(root=root, planning=project.planning, ledger=ledger)
+    files = RootFiles(root=root, planning=project.planning, ledger=ledger)
     host_verdict, warnings = _ask_host(context, root, ledger)
     findings = [troubles.bad_config(bad, root) for bad in config.bad]
     return Sources(
@@ -59,8 +60,8 @@ def gather(context: Context, root: str) -> Sources:
         stored=stored,
         roadmap=roadmap,
         state=state,
-        facts=gather_facts(plan, shelf, config, roadmap_is_lost=roadmap.lost),
-        shelf=shelf,
+        facts=gather_facts(plan, files, config, roadmap_is_lost=roadmap.lost),
+        files=files,
         prefix=context.settings.command_prefix or _prefix(context, stored, plan, config, ledger),
         host_verdict=host_verdict,
         findings=findings + troubles.plan_beside_workstreams(project, root, ledger),
@@ -88,8 +89,6 @@ def _prefix_last_seen(context: Context, stored: Stored) -> str | None:
 def _ask_host(context: Context, root: str, ledger: Ledger) -> tuple[Verdict | None, list[Error]]:
     if context.settings.classifier != "host":
         return None, []
-
-    from msd_publisher.workspace import host
 
     try:
         command = host.command(context.settings.host, context.project, ledger)

@@ -2,13 +2,13 @@
 
 import re
 
+from charset_normalizer import from_bytes
+
 from msd_publisher.errors import FileError
 
 
 def decode(data: bytes, name: str) -> str:
     """Text as editors save it, with its line ends. `name` says in a refusal where the bytes came from."""
-    from charset_normalizer import from_bytes
-
     # The default options misread real plans that are plain UTF-8.
     match = from_bytes(
         data,

@@ -2,7 +2,8 @@
 
 import json
 import os
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from msd_publisher.errors import FileError
 from msd_publisher.system.json_files import as_object
@@ -14,13 +15,15 @@ _LARGEST = 1024 * 1024
 _SWITCH = {"true": True, "false": False}
 
 
-class BadConfig(NamedTuple):
+@dataclass(frozen=True)
+class BadConfig:
     path: str
     line: int | None
     problem: str  # a clause, without the path
 
 
-class HostConfig(NamedTuple):
+@dataclass(frozen=True)
+class HostConfig:
     prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
     verifier: bool | None  # None when it is not set
     runtime: str  # the agent that GSD runs in; may be empty
@@ -51,6 +54,7 @@ def load(project: Project, root: str, ledger: Ledger) -> HostConfig:
 def _read(path: str, ledger: Ledger) -> dict[str, Any] | BadConfig:
     try:
         data = ledger.read(path, _LARGEST)
+        # Not orjson, which refuses a tab or a line break inside a string.
         values = {} if data is None else json.loads(decode(data, path), strict=False)
     except FileError as error:
         return BadConfig(path=path, line=None, problem=str(error).replace(path, "it").rstrip("."))

@@ -1,7 +1,6 @@
 """Small plans with phase folders, laid on disk and read as a publish reads them."""
 
 from msd_publisher.snapshot import build as snapshot
-from msd_publisher.snapshot import describe
 from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.project import Project
@@ -68,4 +67,4 @@ def kinds_of(built):
 
 
 def stages_of(built):
-    return tuple(phase["stage"] for phase in describe.digest(built).phases())
+    return tuple(progress.stage for progress in built.phase_progress())

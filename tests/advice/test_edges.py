@@ -1,6 +1,7 @@
 """Plans in which one condition of a rule alone decides the step."""
 
 import json
+from dataclasses import astuple
 
 import pytest
 
@@ -111,13 +112,13 @@ def test_the_step(advised, case):
 )
 def test_a_step_without_a_folder_says_what_it_goes_by(advised, files, why, evidence):
     step = advised(files).advice.step
-    assert (step.why, list(step.evidence)) == (why, evidence)
+    assert (step.why, list(map(astuple, step.evidence))) == (why, evidence)
 
 
 def test_a_later_milestone_in_state_md_has_no_progress_only_once_the_last_is_archived(advised):
     files = {"ROADMAP.md": "## v1.0 Crossing\n- [x] **Phase 1: Oars**\n", "STATE.md": "---\nmilestone: v1.1\n---\n"}
     built = advised(files)
-    assert (command_of(built), built.advice.progress) == ("complete-milestone", (1, 1))
+    assert (command_of(built), astuple(built.advice.progress)) == ("complete-milestone", (1, 1))
 
 
 def test_a_pause_takes_the_first_handoff_that_has_a_next_action(advised):

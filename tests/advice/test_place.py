@@ -1,5 +1,7 @@
 """Which phase is at hand."""
 
+from dataclasses import astuple
+
 import pytest
 
 from tests.advice.plans import command_of, folder, kinds_of, plan, stages_of
@@ -115,7 +117,7 @@ MILESTONES = """# Roadmap
 )
 def test_the_current_milestone_counts_and_then_the_phases_after_it(advised, box, command, progress, at_hand):
     built = advised(plan("") | {"ROADMAP.md": MILESTONES.format(box=box)})
-    assert (command_of(built), built.advice.progress) == (command, progress)
+    assert (command_of(built), astuple(built.advice.progress)) == (command, progress)
     assert (built.advice.at_hand, built.advice.attention) == (at_hand, ())
 
 
@@ -127,7 +129,7 @@ def test_a_new_milestone_does_not_count_the_archived_ones_phases(advised, curren
         "milestones/v1.0-ROADMAP.md": "",
     }
     built = advised(files)
-    assert (command_of(built), built.advice.progress) == ("new-milestone", progress)
+    assert (command_of(built), astuple(built.advice.progress)) == ("new-milestone", progress)
 
 
 @pytest.mark.parametrize(("status", "command"), [("planning", "complete-milestone"), ("executing", "execute-phase 2")])

@@ -1,6 +1,7 @@
 """The step, and `next` in the host's words."""
 
 import json
+from dataclasses import astuple
 
 import pytest
 
@@ -87,7 +88,7 @@ def test_the_steps_before_between_and_beside_the_phases(advised, files, command,
 def test_without_a_project_the_step_is_to_start_one():
     advice = decide.without_project("$gsd-")
     assert (advice.step.action, advice.step.phase, advice.step.command) == ("start", None, "$gsd-new-project")
-    assert (advice.verdict.situation, advice.progress) == ("no-project", (0, 0))
+    assert (advice.verdict.situation, astuple(advice.progress)) == ("no-project", (0, 0))
 
 
 def test_only_a_roadmap_that_cannot_be_read_leaves_us_unsure(advised):
@@ -178,7 +179,7 @@ def test_attention_comes_most_pressing_first_with_its_place(advised):
     files = plan(": x:human_check x:gaps_found :executed", body=BLOCKERS + "\n### Blockers/Concerns\n")
     files |= handoff(phase=4, next_action="Tar the hull", human_actions_pending=actions)
     files["phases/04-step/04-01-SUMMARY.md"] = says("blocked")
-    assert advised(files).advice.attention == (
+    assert tuple(astuple(item)[:5] for item in advised(files).advice.attention) == (
         ("paused", "4", "Work is paused: Tar the hull", "HANDOFF.json", None),
         ("blocker", None, "no rope", "STATE.md", 10),
         ("blocker", None, "low tide", "STATE.md", 11),
@@ -193,7 +194,7 @@ def test_attention_comes_most_pressing_first_with_its_place(advised):
 def test_concerns_are_shown_apart_and_never_block(advised):
     built = advised(plan(":planned", body="## Context\n\n### Blockers/Concerns\n\n- Rope is dear\n"))
     assert (command_of(built), built.advice.attention) == ("execute-phase 1", ())
-    assert built.advice.concerns == (("Rope is dear", "STATE.md", 12),)
+    assert tuple(map(astuple, built.advice.concerns)) == (("Rope is dear", "STATE.md", 12),)
 
 
 @pytest.mark.parametrize(

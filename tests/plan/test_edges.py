@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
-from msd_publisher.plan import front_matter
 from msd_publisher.plan.file_names import is_phases_own, read_file_name
 from msd_publisher.plan.folder_names import fit, read_folder_name
+from msd_publisher.plan.front_matter import read_front_matter
 from msd_publisher.plan.handoffs import read_handoff
 from msd_publisher.plan.markup import plain
+from msd_publisher.plan.model import Source
 from msd_publisher.plan.reports import read_report
 from msd_publisher.plan.status_line import read_status_line
 from tests.plan.reading import HEAD, phases, read
@@ -141,7 +142,10 @@ def test_the_current_milestone(roadmap, state, expected):
 
 def test_a_name_knows_its_file_and_line():
     plan = read("\n## v1.0 A\n### Phase 1: Oars")
-    assert (plan.milestone.name_source, plan.phases[0].name_source) == (("ROADMAP.md", 2), ("ROADMAP.md", 3))
+    assert (plan.milestone.name_source, plan.phases[0].name_source) == (
+        Source("ROADMAP.md", 2),
+        Source("ROADMAP.md", 3),
+    )
 
 
 @pytest.mark.parametrize(
@@ -161,8 +165,9 @@ def test_only_a_bullet_that_says_something_is_a_blocker():
 
 
 def test_front_matter_starts_at_the_top_and_may_have_comments():
-    assert front_matter.split(["Intro", "status: done", "---"]) == ([], 0)
-    assert front_matter.read([(2, "# by hand"), (3, "status: done")]) == ({"status": (3, "done")}, [])
+    assert "status" not in read_front_matter("Intro\nstatus: done\n---")
+    front = read_front_matter("---\n# by hand\nstatus: done\n---")
+    assert (front.text("status"), front.line("status"), front.bad_lines()) == ("done", 3, [])
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,13 @@
 import pytest
 
-from msd_publisher.plan import front_matter
+from msd_publisher.plan.front_matter import read_front_matter
 from msd_publisher.plan.lines import scan
+from msd_publisher.plan.reports import read_report
 
 
 def read(text):
-    values, bad_lines = front_matter.read(scan(f"---\n{text}\n---").front_matter)
-    return {key: value for key, (_, value) in values.items()}, bad_lines
+    front = read_front_matter(f"---\n{text}\n---")
+    return {key: front.value(key) for key in front}, front.bad_lines()
 
 
 @pytest.mark.parametrize(
@@ -15,15 +16,15 @@ def read(text):
         ("A: 5.10\nb: 'x'\nc: \"y\"\nd:", {"a": "5.10", "b": "x", "c": "y", "d": ""}),
         ("# note\na: x", {"a": "x"}),
         ("  a: x\n  b: y", {"a": "x", "b": "y"}),
-        ("a:\n  B: x\n  c:\n    d: y", {"a": "", "a.b": "x", "a.c": ""}),
-        ("a: {b: x, c: [y], d: {e: z}, F: w}", {"a.b": "x", "a.f": "w"}),
-        ("a: {b: *x, c: y}", {"a.c": "y"}),
-        ("a:\n- b: x\nc: y", {"a": "", "c": "y"}),
+        ("a:\n  B: x\n  c:\n    d: y", {"a": {"b": "x", "c": {"d": "y"}}}),
+        ("a: {b: x, c: [y], d: {e: z}, F: w}", {"a": {"b": "x", "c": ["y"], "d": {"e": "z"}, "f": "w"}}),
+        ("a: {b: *x, c: y}", {"a": {"b": "", "c": "y"}}),
+        ("a:\n- b: x\nc: y", {"a": [{"b": "x"}], "c": "y"}),
         ("a: 'it''s\n  here'", {"a": "it's here"}),
         ("a: x: y", {"a": "x: y"}),
     ],
 )
-def test_values_are_text_two_levels_deep(text, values):
+def test_values_stay_text(text, values):
     assert read(text) == (values, [])
 
 
@@ -39,9 +40,21 @@ def test_a_bad_entry_costs_only_itself(entry, values):
     "text", ["---\nA rule, then prose\n---", "---\na: x\n## Heading\n---", "a: x\n---", "---\na: x"]
 )
 def test_what_is_no_front_matter(text):
-    assert scan(text).front_matter == []
+    assert list(scan(text).front_matter) == []
 
 
 def test_front_matter_may_follow_blank_lines_and_end_with_dots():
     document = scan("\n---\na: x\n...\nb: y")
-    assert (document.front_matter, [line.text for line in document.lines]) == ([(3, "a: x")], ["b: y"])
+    assert (document.front_matter.line("a"), [line.text for line in document.lines]) == (3, ["b: y"])
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["status: >-\n  gaps_found", "status: |\n  gaps_found", "status:\n  gaps_found", "status: gaps_found # two"],
+)
+def test_a_reports_status_is_yaml(entry):
+    assert read_report(f"---\n{entry}\n---").says("gaps found")
+
+
+def test_endless_nesting_is_a_bad_entry():
+    assert read("a: " + "[" * 100_000 + "\nb: x")[1] == [2]

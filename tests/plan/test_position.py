@@ -1,5 +1,6 @@
 import pytest
 
+from msd_publisher.plan.model import Field, Source
 from tests.plan.reading import read
 
 
@@ -76,4 +77,6 @@ def test_blockers(section, count):
     ],
 )
 def test_concerns(section, concerns):
-    assert read("", section).position.concerns == tuple((text, ("STATE.md", line)) for text, line in concerns)
+    assert read("", section).position.concerns == tuple(
+        Field(text, Source("STATE.md", line)) for text, line in concerns
+    )

@@ -1,11 +1,13 @@
 """Names and reports to a phase's stage."""
 
+from dataclasses import astuple
+
 import pytest
 
 from msd_publisher.plan.folder_names import assign, read_folder_name
 from msd_publisher.plan.handoffs import read_continue_here, read_handoff
+from msd_publisher.plan.milestones.scope import read_scope
 from msd_publisher.plan.reports import read_report
-from msd_publisher.plan.scope import read_scope
 from msd_publisher.plan.stages import PhaseFolder
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
@@ -15,20 +17,20 @@ DONE = "03-01-PLAN 03-01-SUMMARY"
 GAP_PLAN = {"03-02-PLAN": "---\ngap_closure: true\n---\n"}
 
 
-class TextShelf:
+class TextFiles:
     def __init__(self, texts):
         self.texts = texts
 
     def names(self, folder):
         return sorted({path[len(folder) + 1 :].split("/")[0] for path in self.texts if path.startswith(f"{folder}/")})
 
-    def report(self, path):
-        return read_report(self.texts[path])
+    def text(self, path):
+        return self.texts[path]
 
 
 def stage(names, texts=None, *, number="03", phase=None):
     files = dict.fromkeys(names.split(), "") | (texts or {})
-    shelf = TextShelf({f"here/{name}.md": text for name, text in files.items()})
+    shelf = TextFiles({f"here/{name}.md": text for name, text in files.items()})
     return PhaseFolder(
         path="here", number=number, plans_due=phase.plans_due() if phase else 0, shelf=shelf
     ).standing.stage
@@ -167,7 +169,7 @@ def test_what_a_status_line_says(status, said):
 
 def test_a_handoff_of_any_shape_gives_one_line_of_text():
     odd = {"phase": [1], "timestamp": 5, "next_action": "a\nb \ud800", "human_actions_pending": ["x", {"blocking": 1}]}
-    assert read_handoff(odd) == ("HANDOFF.json", "", None, "a b ?", False, ())
+    assert astuple(read_handoff(odd)) == ("HANDOFF.json", "", None, "a b ?", False, ())
 
 
 @pytest.mark.parametrize("body", ["<next_action>\n**Tar** it\n</next_action>", "## Next Action\n\nTar it\n"])

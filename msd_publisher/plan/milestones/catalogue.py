@@ -39,9 +39,9 @@ def _milestone(mentions: list[MilestoneMention]) -> Milestone:
     naming = min((mention for mention in mentions if mention.name), key=_name_rank, default=None)
     return Milestone(
         version=first.version,
-        name=naming and naming.name,
+        name=naming.name if naming else None,
         source=Source(ROADMAP, first.line.number),
-        name_source=naming and Source(ROADMAP, naming.line.number),
+        name_source=Source(ROADMAP, naming.line.number) if naming else None,
         shipped=any(mention.state == "closed" for mention in mentions),
     )
 

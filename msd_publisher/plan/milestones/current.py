@@ -1,21 +1,34 @@
 """The current milestone: the one that STATE.md points to, else the one that the roadmap shows to be current."""
 
+import re
+from dataclasses import dataclass, replace
+
 from msd_publisher.plan.fields import Fields
-from msd_publisher.plan.ids import phase_order, version_key
+from msd_publisher.plan.ids import VERSION, phase_order, version_key
+from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
 from msd_publisher.plan.milestones.catalogue import Catalogue
-from msd_publisher.plan.milestones.mention import MilestoneMention
-from msd_publisher.plan.milestones.pointer import Pointer, read_pointer
-from msd_publisher.plan.model import ROADMAP, Milestone, Source
-from msd_publisher.plan.patterns import pattern
+from msd_publisher.plan.milestones.mention import MILESTONE_KEYS, MilestoneMention
+from msd_publisher.plan.milestones.naming import milestone_name
+from msd_publisher.plan.model import ROADMAP, Field, Milestone, Source
 
 Mentions = list[MilestoneMention]
 
-_DATE = pattern(r"\d{4}-\d\d-\d\d")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+_DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
+
+
+@dataclass(frozen=True)
+class _Pointer:
+    """The milestone that STATE.md points to."""
+
+    milestone: Milestone
+    is_default: bool  # GSD writes these values when it finds no milestone.
 
 
 def current_milestone(catalogue: Catalogue, fields: Fields) -> Milestone | None:
     mentions = [mention for mention in catalogue.mentions if "v" in mention.version.lower()]
-    if pointer := read_pointer(fields):
+    if pointer := _read_pointer(fields):
         chosen = _successor(pointer, catalogue, mentions)
         if chosen is None:
             return _with_roadmaps_facts(pointer.milestone, catalogue)
@@ -23,10 +36,10 @@ def current_milestone(catalogue: Catalogue, fields: Fields) -> Milestone | None:
         chosen = _shown_as_current(mentions)
     if chosen is None:
         return None
-    return catalogue[chosen.version]._replace(version=chosen.version, source=Source(ROADMAP, chosen.line.number))
+    return replace(catalogue[chosen.version], version=chosen.version, source=Source(ROADMAP, chosen.line.number))
 
 
-def _successor(pointer: Pointer, catalogue: Catalogue, mentions: Mentions) -> MilestoneMention | None:
+def _successor(pointer: _Pointer, catalogue: Catalogue, mentions: Mentions) -> MilestoneMention | None:
     """The milestone in progress, where STATE.md still names a shipped one, or has only GSD's default."""
     version = pointer.milestone.version
     unshipped = _other_milestones(mentions, than=_shipped(mentions))
@@ -40,7 +53,7 @@ def _successor(pointer: Pointer, catalogue: Catalogue, mentions: Mentions) -> Mi
 
 def _is_earlier(mention: MilestoneMention, *, than: Milestone) -> bool:
     """Both by number and by place. Its mark is then a leftover."""
-    return phase_order(mention.version) < phase_order(than.version) and mention.line.number < than.source.line
+    return phase_order(mention.version) < phase_order(than.version) and mention.line.number < (than.source.line or 0)
 
 
 def _with_roadmaps_facts(in_state: Milestone, catalogue: Catalogue) -> Milestone:
@@ -48,8 +61,8 @@ def _with_roadmaps_facts(in_state: Milestone, catalogue: Catalogue) -> Milestone
         return _of_a_product(in_state, catalogue) or in_state
     in_roadmap = catalogue[in_state.version]
     if in_state.name and not catalogue.is_named_prominently(in_state.version):
-        return in_state._replace(shipped=in_roadmap.shipped)
-    return in_roadmap._replace(version=in_state.version, source=in_state.source)
+        return replace(in_state, shipped=in_roadmap.shipped)
+    return replace(in_roadmap, version=in_state.version, source=in_state.source)
 
 
 def _of_a_product(in_state: Milestone, catalogue: Catalogue) -> Milestone | None:
@@ -117,3 +130,39 @@ def _last_shipped(shipped: Mentions) -> MilestoneMention | None:
 
 def _first(mentions: Mentions) -> MilestoneMention | None:
     return next(iter(mentions), None)
+
+
+def _read_pointer(fields: Fields) -> _Pointer | None:
+    """The front matter may call a milestone anything. In the body, only a version tells one from prose."""
+    milestone = _named_in(fields.front, needs_version=False) or _named_in(fields.body, needs_version=True)
+    if milestone is None:
+        return None
+    written = {key: fields.front[key].value for key in _DEFAULTS if key in fields.front}
+    return _Pointer(milestone=milestone, is_default=written == _DEFAULTS)
+
+
+def _named_in(fields: dict[str, Field], *, needs_version: bool) -> Milestone | None:
+    for key in MILESTONE_KEYS:
+        field = fields.get(key)
+        if not field or _says_none(field.value):
+            continue
+        words = from_first_word(field.value)
+        naming = fields.get("milestone_name")
+        if version := VERSION.match(words):
+            if name := milestone_name(words[version.end() :]):
+                naming = Field(name, field.source)
+            return _milestone(Field(version[0], field.source), naming)
+        if not needs_version:
+            return _milestone(field, naming)
+    return None
+
+
+def _milestone(version: Field, naming: Field | None) -> Milestone:
+    if naming and not _says_none(naming.value) and (name := milestone_name(plain(naming.value))):
+        return Milestone(version=version.value, name=name, source=version.source, name_source=naming.source)
+    return Milestone(version=version.value, name=None, source=version.source, name_source=None)
+
+
+def _says_none(value: str) -> bool:
+    words = from_first_word(value).lower()
+    return is_placeholder(value) or words == "milestone" or words.startswith(("none ", "between"))

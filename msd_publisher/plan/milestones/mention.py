@@ -1,17 +1,16 @@
 """One line where a roadmap speaks of a milestone."""
 
 import re
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from msd_publisher.plan.fields import split_field
-from msd_publisher.plan.ids import after_phase_word, version_key
+from msd_publisher.plan.ids import BRACKET_CODE, VERSION, after_phase_word, bracket_version, version_key
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import BOLD, from_first_word, plain
 from msd_publisher.plan.milestones.naming import is_section_title, milestone_name, words_after_version
-from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.statuses import STATUS_SYMBOLS, Condition, read_status
 from msd_publisher.plan.titles import MAY_BE_TITLE, read_title
-from msd_publisher.plan.versions import BRACKET_CODE, VERSION, bracket_version
 
 MilestoneState = Literal["active", "closed", "open"]
 
@@ -29,26 +28,27 @@ _STATES: dict[Condition | None, MilestoneState] = {"complete": "closed", "in_pro
 LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
 
 # A quick test on the raw line, which spares most lines the rest.
-MAY_NAME_A_MILESTONE = pattern(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
-PHASE_RANGE = pattern(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
+MAY_NAME_A_MILESTONE = re.compile(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
+PHASE_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
 
 _ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
-_ACTIVE = pattern(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
-_CLOSED = pattern(
+_ACTIVE = re.compile(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
+_CLOSED = re.compile(
     r"[✅🗄✓✔]|(?<!NOT )(?<!PARTIALLY )\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
     r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
 )
-_PLANNED = pattern(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
-_LATER = pattern(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
-_LABEL = pattern(
+_PLANNED = re.compile(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
+_LATER = re.compile(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
+_LABEL = re.compile(
     r"(?:(?P<adjective>\w+) )?milestone\b[ :–—-]*(?:(?P<number>\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I
 )
-_SEPARATOR = pattern(r"$| ?[:(–—]| -|\. ")
-_TO_ANOTHER_VERSION = pattern(r" ?(?:[-–—→]|to|through) ?v\d")
-_HISTORY = pattern(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
+_SEPARATOR = re.compile(r"$| ?[:(–—]| -|\. ")
+_TO_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
+_HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
 
 
-class MilestoneMention(NamedTuple):
+@dataclass(frozen=True)
+class MilestoneMention:
     version: str
     name: str | None
     line: Line
@@ -61,7 +61,8 @@ class MilestoneMention(NamedTuple):
         return version_key(self.version)
 
 
-class _Versioned(NamedTuple):
+@dataclass(frozen=True)
+class _Versioned:
     version: str
     rest: str
 
@@ -140,7 +141,7 @@ def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | No
     bold = BOLD.search(bullet.text)
     if bold and found.version in bold["text"]:
         _, _, after_version = plain(bold["text"]).partition(found.version)
-        return found._replace(rest=after_version)
+        return replace(found, rest=after_version)
     starts_with_symbol = not text[0].isalnum()
     if bullet.box is not None or starts_with_symbol or PHASE_RANGE.search(text):
         return found

@@ -4,9 +4,8 @@ import re
 
 from msd_publisher.plan.markup import from_first_word
 from msd_publisher.plan.moments import MONTHS
-from msd_publisher.plan.names import name_in
-from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.statuses import MARK_WORDS
+from msd_publisher.plan.titles import name_in
 
 # What follows the version in a heading about a milestone, where a name could stand.
 SECTION_WORDS = (
@@ -14,16 +13,16 @@ SECTION_WORDS = (
     "requirements", "coverage", "summary", "goal", "goals", "scope", "backlog", "status", "archive",
     "traceability", "dependencies", "execution", "order", "notes", "ideas", "candidates",
 )  # fmt: skip
-_ONLY_SECTION_WORDS = pattern(rf"(?:(?:{'|'.join(SECTION_WORDS)})\W*)+$", re.I)
+_ONLY_SECTION_WORDS = re.compile(rf"(?:(?:{'|'.join(SECTION_WORDS)})\W*)+$", re.I)
 _STATUS_WORDS = (*MARK_WORDS, "planning", "in planning", "started", "released", "upcoming", "wip")
 _STATUS = "|".join(_STATUS_WORDS)
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.? "
 _DATE = rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{{4}}|(?:\d\d? )?{_MONTH}(?:\d\d?,? )?\d{{4}}"
 _PHASES = r"(?:ph|f)ase[sn]?:? \d[\d., –—-]*+|\d[\d.]*+ ?[-–—] ?\d[\d.]*+"
-_NO_NAME = pattern(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
+_NO_NAME = re.compile(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
 _LONGEST_TITLE = 80
 _ENCLOSURES = ('""', "“”", "()")
-_NAME_END = pattern(
+_NAME_END = re.compile(
     r"(?:\(|[-–—:,] )(?:(?:ph|f)ase[sn]?:? \w*\d|\d+ (?:ph|f)ases?\b|in planning|shipped\b)"  # (Phases 5-8)
     r"|\[(?:archive|roadmap)",
     re.I,

@@ -1,18 +1,19 @@
 """Which milestone each part of a roadmap belongs to."""
 
+import re
 from bisect import bisect_right
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.milestones.mention import MAY_NAME_A_MILESTONE, PHASE_RANGE, MilestoneMention, read_mention
-from msd_publisher.plan.patterns import pattern
 
-_WHOLE_NUMBER = pattern(r"\d+")
+_WHOLE_NUMBER = re.compile(r"\d+")
 _STRUCTURE = ("heading", "summary", "open", "close")
 _DETAILS = 0  # the level of a <details>, which no heading inside it ends
 
 
-class _Range(NamedTuple):
+@dataclass(frozen=True, order=True)
+class _Range:
     """From `v1.0 — Phases 1-4`."""
 
     first: int
@@ -20,12 +21,14 @@ class _Range(NamedTuple):
     version: str
 
 
-class _Section(NamedTuple):
+@dataclass(frozen=True)
+class _Section:
     level: int
     version: str | None
 
 
-class Outline(NamedTuple):
+@dataclass(frozen=True)
+class Outline:
     mentions: list[MilestoneMention]
     starts: list[int]  # From each of these lines on, the text belongs to…
     versions: list[str | None]  # …this milestone.
@@ -78,7 +81,7 @@ class _Sections:
             self._close_details()
         is_title = line.level == 1  # It names the current milestone, yet earlier ones stand under it.
         if mention and self._open and not is_title:
-            self._open[-1] = self._open[-1]._replace(version=mention.version)
+            self._open[-1] = replace(self._open[-1], version=mention.version)
         version = self._version()
         if version != self.versions[-1]:
             self.starts.append(line.number)

@@ -1,5 +1,5 @@
 """A roadmap's phases.
 
 `bullets`, `headings` and `rows` find each mention of a phase. `merging` gathers the mentions of one phase,
-`roster` puts the phases in order, and `facts` says what holds for each.
+and `roster` puts the phases in order.
 """

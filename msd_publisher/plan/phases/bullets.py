@@ -1,19 +1,17 @@
 """Phases in a checklist, in plain bullets, and on lines of their own like `**Phase 2: Name**`."""
 
+import re
 from collections.abc import Iterator
 
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import BOLD, from_first_word, plain
-from msd_publisher.plan.names import name_in
-from msd_publisher.plan.patterns import pattern
-from msd_publisher.plan.phases.counts import PlanCount, count_in_title
-from msd_publisher.plan.phases.mention import Form, PhaseMention
+from msd_publisher.plan.phases.mention import Form, PhaseMention, PlanCount, count_in_title
 from msd_publisher.plan.statuses import Condition
-from msd_publisher.plan.titles import MAY_BE_TITLE, Title, read_title, title_mark
+from msd_publisher.plan.titles import MAY_BE_TITLE, Title, name_in, read_title, title_mark
 
 _HALF_TICKS = ("~", "/", "🚧", "🔄")
-_SEPARATOR = pattern(r"$| ?[:：–—(]|\.(?: |$)| --? ")
-_DESCRIPTION = pattern(r" (?:--?|[–—]) ")
+_SEPARATOR = re.compile(r"$| ?[:：–—(]|\.(?: |$)| --? ")
+_DESCRIPTION = re.compile(r" (?:--?|[–—]) ")
 
 
 def from_bullets(lines: list[Line], prefixed: bool) -> Iterator[PhaseMention]:

@@ -1,6 +1,6 @@
 """A table's header: whether the table lists phases, and which column holds what."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import plain
@@ -21,7 +21,8 @@ COLUMN_WORDS = {
 _BY_WORD = {word: column for column, words in COLUMN_WORDS.items() for word in words}
 
 
-class Table(NamedTuple):
+@dataclass(frozen=True)
+class Table:
     line: int  # of its header
     columns: dict[str, int]  # a key of COLUMN_WORDS to the index of its first column
     tracks_progress: bool  # It is a progress table, which outranks an overview.

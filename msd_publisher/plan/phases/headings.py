@@ -2,23 +2,21 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from msd_publisher.plan.fields import split_field
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import plain
-from msd_publisher.plan.names import name_in
-from msd_publisher.plan.patterns import pattern
-from msd_publisher.plan.phases.counts import count_in_cell
-from msd_publisher.plan.phases.mention import PhaseMention
+from msd_publisher.plan.phases.mention import PhaseMention, count_in_cell
 from msd_publisher.plan.statuses import Condition, read_status
-from msd_publisher.plan.titles import MAY_BE_TITLE, read_title, title_mark
+from msd_publisher.plan.titles import MAY_BE_TITLE, name_in, read_title, title_mark
 
 # `Phase 7 details` is about a phase, and does not open one.
 TOPIC_WORDS = (
     "detail", "details", "note", "notes", "plan", "plans", "progress", "summary", "status", "requirements",
     "dependencies", "result", "results", "success criteria", "deliverables", "tasks", "completion", "verification",
 )  # fmt: skip
-_TOPIC = pattern(rf"'s|’s| (?:{'|'.join(TOPIC_WORDS)})\b", re.I)
+_TOPIC = re.compile(rf"'s|’s| (?:{'|'.join(TOPIC_WORDS)})\b", re.I)
 _SUMMARY_LEVEL = 3  # A <summary> counts as a heading of this level.
 
 
@@ -68,7 +66,7 @@ def with_section(heading: PhaseMention) -> PhaseMention:
     counts = (count_in_cell(value) for _, value in _values(heading.section, "plans"))
     plans = next(filter(None, counts), None)
     condition, line = next(_conditions(heading), (None, None))
-    return heading._replace(condition=condition, condition_line=line, plans=plans, section=())
+    return replace(heading, condition=condition, condition_line=line, plans=plans, section=())
 
 
 def _conditions(heading: PhaseMention) -> Iterator[tuple[Condition, int]]:

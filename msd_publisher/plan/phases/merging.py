@@ -1,10 +1,16 @@
-"""Which mentions speak of the same phase."""
+"""Which mentions speak of the same phase, and what then holds for it: the strongest that says a thing decides."""
 
 from msd_publisher.plan.ids import phase_key, version_key
-from msd_publisher.plan.phases.mention import Form, PhaseMention
+from msd_publisher.plan.milestones.outline import Outline
+from msd_publisher.plan.model import ROADMAP, Phase, Source, Status
+from msd_publisher.plan.phases.mention import Form, PhaseMention, PlanCount
+from msd_publisher.plan.statuses import Condition
 
 # An id that comes back more often than this is compared only with its latest uses.
 _MOST_REPEATS = 32
+
+_STATUSES: dict[Condition | None, Status] = {"complete": "complete", "in_progress": "in_progress"}
+_BEFORE_DESCRIPTION = (" - ", " -- ", " — ", " – ")
 
 
 class MergedPhase:
@@ -147,3 +153,56 @@ def _same_milestone(one: PhaseMention, other: PhaseMention) -> bool:
 
 def _milestones_differ(one: PhaseMention, other: PhaseMention) -> bool:
     return bool(one.milestone and other.milestone) and not _same_milestone(one, other)
+
+
+def to_phase(merged: MergedPhase, outline: Outline) -> Phase:
+    lead = merged.lead
+    naming = _naming(merged)
+    deciding = merged.deciding()
+    condition = deciding.condition if deciding else None
+    plans = _plans(merged)
+    heading = merged.mentions.get("heading")
+    return Phase(
+        number=lead.number,
+        name=naming.name if naming else None,
+        status=_STATUSES.get(condition, "pending"),
+        deferred=condition == "deferred",
+        milestone=_milestone(merged) or outline.version_of(lead.number),
+        plans_done=plans.done if plans else None,
+        plans_total=plans.total if plans else None,
+        source=Source(ROADMAP, lead.line),
+        name_source=Source(ROADMAP, naming.line) if naming else None,
+        status_source=Source(ROADMAP, deciding.condition_line or deciding.line) if deciding else None,
+        heading_line=heading.line if heading else None,
+    )
+
+
+def _naming(merged: MergedPhase) -> PhaseMention | None:
+    heading = merged.mentions.get("heading")
+    for mention in merged.mentions.values():
+        if mention.form == "item" and heading and _adds_a_description(mention, heading):
+            return heading
+        if mention.name:
+            return mention
+    return None
+
+
+def _adds_a_description(item: PhaseMention, heading: PhaseMention) -> bool:
+    """In `Phase 1: Name - what it does`, only the heading shows where the name ends."""
+    if not (item.name and heading.name and item.name.startswith(heading.name)):
+        return False
+    return item.name.startswith(_BEFORE_DESCRIPTION, len(heading.name))
+
+
+def _plans(merged: MergedPhase) -> PlanCount | None:
+    for mention in merged.mentions.values():
+        if mention.plans:
+            return mention.plans
+    return None
+
+
+def _milestone(merged: MergedPhase) -> str | None:
+    for mention in merged.mentions.values():
+        if mention.milestone:
+            return mention.milestone
+    return None

@@ -7,6 +7,7 @@ checklist, else headings. A phase that only a weaker form has goes after the nea
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import chain
 from typing import get_args
 
@@ -17,8 +18,7 @@ from msd_publisher.plan.phases.bullets import from_bullets
 from msd_publisher.plan.phases.headings import from_headings, with_section
 from msd_publisher.plan.phases.mention import Form, PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase, Merger
-from msd_publisher.plan.phases.range_rows import RangeRow, RangeRows
-from msd_publisher.plan.phases.rows import from_tables
+from msd_publisher.plan.phases.rows import RangeRow, RangeRows, from_tables
 
 
 def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[MergedPhase]:
@@ -45,7 +45,7 @@ def _strongest_first(mentions: Iterable[PhaseMention]) -> Iterable[PhaseMention]
 
 def _with_milestone(mention: PhaseMention, outline: Outline) -> PhaseMention:
     if not mention.milestone and (version := outline.version_at(mention.line)):
-        return mention._replace(milestone=version)
+        return replace(mention, milestone=version)
     return mention
 
 
@@ -57,7 +57,8 @@ def _row_says_all(lead: PhaseMention) -> bool:
 def _inherit(phase: MergedPhase, range_row: RangeRow) -> None:
     """A phase without a status of its own takes that of the row for its range."""
     if phase.deciding() is None:
-        phase.mentions[phase.form] = phase.lead._replace(
+        phase.mentions[phase.form] = replace(
+            phase.lead,
             condition=range_row.condition,
             condition_line=range_row.line,
             milestone=phase.lead.milestone or range_row.milestone,

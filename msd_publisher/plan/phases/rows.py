@@ -1,21 +1,63 @@
-"""Phases in tables. Each row is read as it was meant."""
+"""Phases in tables. Each row is read as it was meant.
 
+A row like `1-4. Earlier work` is no phase, but speaks for those in its range.
+"""
+
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from msd_publisher.plan.ids import after_phase_word, leading_range, single_id
+from msd_publisher.plan.ids import (
+    VERSION,
+    IdRange,
+    after_phase_word,
+    leading_range,
+    phase_order,
+    single_id,
+    version_key,
+)
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
-from msd_publisher.plan.names import name_in
-from msd_publisher.plan.patterns import pattern
 from msd_publisher.plan.phases.columns import Table, is_header, read_header
-from msd_publisher.plan.phases.counts import PlanCount, count_in_cell
-from msd_publisher.plan.phases.mention import PhaseMention
-from msd_publisher.plan.phases.range_rows import RangeRow
+from msd_publisher.plan.phases.mention import PhaseMention, PlanCount, count_in_cell
 from msd_publisher.plan.statuses import Condition, read_status
-from msd_publisher.plan.titles import Title, read_cell_title
-from msd_publisher.plan.versions import VERSION
+from msd_publisher.plan.titles import Title, name_in, read_cell_title
 
-_COUNT = pattern(r"[\d?]+ ?/ ?[\w?]+$")
+# Ranges overlap where ids start again in each milestone. Only this many are tried for one phase.
+_MOST_OVERLAPS = 32
+
+_COUNT = re.compile(r"[\d?]+ ?/ ?[\w?]+$")
+
+
+@dataclass(frozen=True)
+class RangeRow:
+    ids: IdRange
+    condition: Condition
+    milestone: str | None
+    line: int
+
+
+class RangeRows:
+    def __init__(self, rows: list[RangeRow]) -> None:
+        self._rows = sorted(rows, key=lambda row: phase_order(row.ids.first))
+        self._starts = [phase_order(row.ids.first) for row in self._rows]
+
+    def covering(self, mention: PhaseMention) -> RangeRow | None:
+        if not self._rows:
+            return None
+        order = phase_order(mention.number)
+        begun = bisect_right(self._starts, order)
+        for row in reversed(self._rows[max(begun - _MOST_OVERLAPS, 0) : begun]):
+            if order <= phase_order(row.ids.last) and _may_share_a_milestone(row, mention):
+                return row
+        return None
+
+
+def _may_share_a_milestone(row: RangeRow, mention: PhaseMention) -> bool:
+    if not (row.milestone and mention.milestone):
+        return True
+    return version_key(row.milestone) == version_key(mention.milestone)
 
 
 class _Row:

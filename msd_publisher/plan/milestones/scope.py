@@ -1,12 +1,13 @@
 """Which phases belong to the current milestone, and which to one that has shipped."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from msd_publisher.plan.ids import version_key
 from msd_publisher.plan.model import Plan
 
 
-class Scope(NamedTuple):
+@dataclass(frozen=True)
+class Scope:
     """Indexes in the plan's phases."""
 
     current: frozenset[int]
