@@ -1,40 +1,38 @@
-"""The benchmark. It installs a wheel of a checkout, and prints the tables of docs/performance.md.
+"""The benchmark. It installs a wheel of a checkout, and prints the table of docs/performance.md.
 
-example: python -m bench --source ../release marker publish
+example: python -m bench --source ../release marker cold
 """
 
 import argparse
-import inspect
 import os
+import platform
+import re
 import shutil
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from bench import agents, commands, growth, hooks, markers, watcher
+from bench import commands, growth, hooks, watcher
 from bench.session import TABLE_HEAD, Bench
-from bench.support import RunError, run, write
+from bench.support import RunError, adopt_detached_processes, run, settle, write
 
 CHECKOUT = Path(__file__).resolve().parent.parent
-HOST_PACKAGE = "@opengsd/gsd-core@1.14.0"
+HOST_VERSION = "1.14.0"
 
-# A section's docstring is its title and its method.
+# A section's docstring gives its method.
 SECTIONS = {
-    "marker": markers.marker,
-    "quiet": markers.quiet,
-    "agent": agents.agent,
-    "global": agents.outside_a_project,
-    "hooks": hooks.overhead,
-    "publish": commands.publish,
+    "marker": hooks.marker,
+    "agent": hooks.agent,
+    "subfolders": hooks.subfolders,
+    "quiet": hooks.quiet,
     "line": commands.line,
+    "cold": commands.cold,
+    "detail": commands.detail,
     "projects": commands.projects,
-    "loops": commands.loops,
-    "folders": growth.folders,
-    "linear": growth.linear,
     "latency": watcher.latency,
+    "growth": growth.tenfold,
     "fleet": watcher.fleet,
-    "soak": watcher.soak,
 }
 
 
@@ -51,6 +49,8 @@ def _parse():
             parser.error(f"there is no section {name}; choose from {', '.join(SECTIONS)}")
     if not (options.source / "pyproject.toml").is_file():
         parser.error(f"{options.source} has no pyproject.toml; give --source the top of a checkout")
+    if sys.platform != "linux":
+        parser.error("it follows detached processes in a way that only Linux offers")
     if not (shutil.which("node") and shutil.which("npm")):
         parser.error("the rival is GSD itself, which needs node 20+ and npm")
     return options
@@ -60,13 +60,28 @@ def _install_package(source, folder):
     """The folder of the installed commands. An editable install could compile at every start."""
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, source)
     run(sys.executable, "-m", "venv", folder / "venv")
-    run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"), "charset-normalizer")  # for the floor
+    run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"))
     return folder / "venv/bin"
 
 
 def _install_host(folder):
-    run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, HOST_PACKAGE)
+    package = f"@opengsd/gsd-core@{HOST_VERSION}"
+    run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, package)
     return [shutil.which("node"), str(folder / "node_modules/@opengsd/gsd-core/gsd-core/bin/gsd-tools.cjs")]
+
+
+def _machine():
+    """The sentence that stands above the table."""
+    processor = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(encoding="utf-8"), re.M)
+    programs = [
+        f"Python {platform.python_version()}",
+        f"git {run('git', '--version').stdout.split()[2]}",
+        f"{Path(shutil.which('sh')).resolve().name} as `sh`",
+        f"node {run('node', '--version').stdout.strip().removeprefix('v')}",
+        f"GSD {HOST_VERSION}",
+    ]
+    cores = f"{len(os.sched_getaffinity(0))} cores ({processor[1] if processor else platform.machine()})"
+    return f"Measured on Linux, on {cores}, with {', '.join(programs)}."
 
 
 def _move_in(home, path):
@@ -78,30 +93,27 @@ def _move_in(home, path):
 
 
 def _run_section(name, bench):
-    """Print a section, and say whether it ran to its end. An older checkout lacks some commands."""
-    title, _, method = inspect.getdoc(SECTIONS[name]).partition("\n\n")
-    print(f"## {title.removesuffix('.')}\n\nSection `{name}`. {method}\n\n{TABLE_HEAD}", flush=True)
+    """Print a section's rows, and say whether it ran to its end. An older checkout lacks some commands."""
     start = time.monotonic()
     try:
         SECTIONS[name](bench)
+        settle()
     except RunError as error:
         print(f"{name} stopped: {error}", file=sys.stderr)
         return False
-    finally:
-        print(flush=True)
     print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
     return True
 
 
 def main():
     options = _parse()
+    adopt_detached_processes()
     stopped = []
     with tempfile.TemporaryDirectory(prefix="msd-bench-") as temporary:
         folder = Path(temporary).resolve()
-        installed = _install_package(options.source, folder)
+        path = f"{_install_package(options.source, folder)}{os.pathsep}{os.environ['PATH']}"
         host = _install_host(folder / "host")
-        # The hook runners stand beside the Python that runs this.
-        path = os.pathsep.join([str(installed), str(Path(sys.executable).parent), os.environ["PATH"]])
+        print(f"{_machine()}\n\n{TABLE_HEAD}", flush=True)
         for name in dict.fromkeys(options.sections or SECTIONS):
             _move_in(folder / name / "home", path)
             if not _run_section(name, Bench(folder=folder / name, host=host, quick=options.quick)):

@@ -1,17 +1,18 @@
 """Ten times the input may cost twelve times as much."""
 
 import json
-import os
+import sys
+from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 
 from bench.commands import publishing_anew
-from bench.measure import probe, race, samples, timed
+from bench.measure import race, samples, timed
 from bench.plans import plan, write_phase_folders, write_plan
-from bench.support import commit, write
+from bench.support import commit, run, write
 
 _LARGEST_DOCUMENT = 16 * 2**20
-_GROWTH = 12
 
 # Roadmaps of about so many bytes.
 _SHAPES = {
@@ -21,63 +22,72 @@ _SHAPES = {
 }
 
 
-def folders(bench):
-    """Phase folders.
+@dataclass(frozen=True)
+class Growth:
+    """What an input cost, before and after it grew tenfold."""
 
-    A cold `msd-publish --once` after an edit. Each phase has a folder of 20 files, and half of the phases are done.
+    what: str
+    before: float
+    after: float
+
+    @property
+    def ratio(self):
+        return self.after / self.before
+
+
+def tenfold(bench):
+    """The worst of several inputs. Each one's own ratio goes to stderr.
+
+    A roadmap grows from 0.16 to 1.6 and to 16 MiB, which is the size limit. A warm process reads it with `build`:
+    the fastest of three rounds counts, and memory is tracemalloc's peak. The other inputs go to a cold command.
     """
-
-    def with_folders(count):
-        project = bench.project(f"project-{count}", count)
-        write_phase_folders(project / ".planning", count)
-        commit(project)
-        return project
-
-    count = bench.size(100, 5)
-    large = with_folders(10 * count)
-    small = with_folders(count)
-    runners = {"host": bench.host_answer, "small": publishing_anew(small), "large": publishing_anew(large)}
-    times = race(bench.size(9), runners)
-    bench.ratio(f"{count} folders, {20 * count:,} files", times["small"], "GSD", times["host"], faster=1.5)
-    bench.ratio(f"{10 * count:,} folders", times["large"], f"{count} folders", times["small"], at_most=_GROWTH)
-
-
-def linear(bench):
-    """Large inputs.
-
-    Each input grows tenfold at a step, and the ratio is that of the worst step. A roadmap has 0.16, 1.6 and 16 MiB,
-    which is the size limit. A warm process reads it with `build().to_json()`; the fastest of three rounds counts, and
-    memory is tracemalloc's peak. Workstreams are published, and an agent's settings edited, by a cold command.
-    """
+    times, peaks = [], []
     warm_up = bench.project("warm-up", repository=False)
     largest = bench.size(_LARGEST_DOCUMENT, 2**16)
     for name, shape in _SHAPES.items():
         projects = [_with_roadmap(bench, f"{name} {part}", shape(largest * part // 101)) for part in (1, 10, 100)]
-        readers = {project: partial(probe, "read", "time", warm_up, project) for project in projects}
-        times = [min(taken) for taken in samples(bench.size(3), readers).values()]
-        _report_growth(bench, f"time, {name}", times)
-        peaks = [probe("read", "memory", warm_up, project) for project in projects]
-        _report_growth(bench, f"memory, {name}", peaks, "MiB")
+        readers = {project: partial(_read_once, "time", warm_up, project) for project in projects}
+        times += _steps(name, [min(taken) for taken in samples(bench.size(3), readers).values()])
+        peaks += _steps(name, [_read_once("memory", warm_up, project) for project in projects])
 
-    few = bench.size(50, 2)
-    times = race(bench.size(3), {count: _publishing_workstreams(bench, count) for count in (few, 10 * few)})
-    _report_growth(bench, f"time, {few} and {10 * few} workstreams", times.values())
+    for name, runner, few in (
+        ("phase folders", _publishing_folders, bench.size(100, 2)),
+        ("workstreams", _publishing_workstreams, bench.size(50, 2)),
+        ("an agent's settings", _editing_settings, bench.size(2000, 2)),
+    ):
+        times += _steps(name, race(bench.size(3), {count: runner(bench, count) for count in (few, 10 * few)}).values())
 
-    few = bench.size(2000, 2)
-    times = race(bench.size(3), {count: _editing_settings(bench, count) for count in (few, 10 * few)})
-    _report_growth(bench, f"time, settings of {few:,} and {10 * few:,} lines", times.values())
+    _report_worst(bench, "time", times, "ms")
+    _report_worst(bench, "memory", peaks, "MiB")
 
-    too_large = _with_roadmap(bench, "too large", plan(10))
-    os.truncate(too_large / ".planning/ROADMAP.md", 100 * _LARGEST_DOCUMENT)
-    small = _with_roadmap(bench, "small", plan(10))
-    times = race(bench.size(5), {each: partial(probe, "read", "time", warm_up, each) for each in (too_large, small)})
-    bench.ratio("refusing a roadmap of 1.6 GiB", times[too_large], "reading 10 phases", times[small], at_most=1)
+
+def _steps(what, figures):
+    return [Growth(what, before, after) for before, after in pairwise(figures)]
+
+
+def _report_worst(bench, cost, growths, unit):
+    for growth in growths:
+        print(f"{cost}, {growth.what}: {growth.ratio:.2f}×", file=sys.stderr)
+    worst = max(growths, key=lambda growth: growth.ratio)
+    what = f"tenfold input, worst {cost} ({worst.what})"
+    bench.ratio(what, worst.after, "a tenth", worst.before, at_most=12, unit=unit)
+
+
+def _read_once(cost, warm_up, project):
+    return float(run("python", "-P", Path(__file__).with_name("read_once.py"), cost, warm_up, project).stdout)
 
 
 def _with_roadmap(bench, name, text):
     project = bench.project(name, repository=False)
     write(project / ".planning/ROADMAP.md", text)
     return project
+
+
+def _publishing_folders(bench, count):
+    project = bench.project(f"folders-{count}", count)
+    write_phase_folders(project / ".planning", count, plans_in_a_phase=8)
+    commit(project)
+    return publishing_anew(project)
 
 
 def _publishing_workstreams(bench, count):
@@ -99,8 +109,3 @@ def _editing_settings(bench, count):
     allowed = [f"Bash(make target-{number})" for number in range(count)]
     write(project / ".claude/settings.local.json", json.dumps({"permissions": {"allow": allowed}}, indent=2))
     return ["msd-hooks", "install", "--dry-run", project]
-
-
-def _report_growth(bench, what, figures, unit="ms"):
-    smaller, larger = max(pairwise(figures), key=lambda step: step[1] / step[0])
-    bench.ratio(what, larger, "a tenth of it", smaller, at_most=_GROWTH, unit=unit)

@@ -1,75 +1,108 @@
-"""What each way of wiring adds to git."""
+"""What our hooks cost their caller, and the machine."""
 
+import json
 import os
 from functools import partial
+from pathlib import Path
 
-from bench.measure import SH, race, timed
-from bench.support import commit, run, settle, write
+from bench.measure import PYTHON, SH, awaited, cpu_time, race, timed
+from bench.plans import write_plan
+from bench.support import RunError, commit, git, publish_at_rest, run, watching, write
 
-_RUNNERS = ("prek", "pre-commit")
-_REBASE = ("rebase", "-q", "--force-rebase", "HEAD~10")
-
-
-def overhead(bench):
-    """Git's hooks.
-
-    One git command in four copies of a repository: with no hooks, after `msd-hooks install`, and with our hook under
-    prek and under pre-commit. Before `git status` a file is touched, so that git writes its index. Git's own trace
-    counts the hooks that fire.
-    """
-    projects = {"bare": _with_history(bench, "bare"), "plain": _with_history(bench, "plain")}
-    run("msd-hooks", "install", projects["plain"])
-    for runner in _RUNNERS:
-        projects[runner] = _with_history(bench, runner, configured=True)
-        run(runner, "install", cwd=projects[runner])
-
-    _compare(bench, projects, "`git commit`", _commit, rounds=31)
-    _compare(bench, projects, "`git status`", _status, rounds=91)
-    _compare(bench, projects, "a rebase of 10 commits", _rebase, rounds=9, plain_at_most=4)
+_MARK = ["msd-mark"]
 
 
-def _with_history(bench, name, *, configured=False):
-    project = bench.project(name)
-    if configured:
-        run("msd-hooks", "install", "--pre-commit", project)
-    for number in range(11):
-        write(project / f"file{number}", str(number))
-        commit(project)
-    return project
+def payload(folder, event):
+    """About 2 KiB, as Claude Code sends after a shell command."""
+    sent = {
+        "session_id": "bench",
+        "cwd": str(folder),
+        "hook_event_name": event,
+        "tool_name": "Bash",
+        "tool_input": {"command": "make test"},
+        "tool_response": {"stdout": "one more test passed\n" * 100, "stderr": ""},
+    }
+    return json.dumps(sent, separators=(",", ":")).encode()
 
 
-def _commit(project, environment=None):
-    write(project / "file0", os.urandom(8).hex())
-    return timed(["git", "-C", project, "commit", "-qam", "work"], environment)
+def _hooks_in(settings):
+    """The command for each event, as Claude Code runs it."""
+    events = json.loads(settings.read_bytes())["hooks"]
+    return {event: ["sh", "-c", entries[0]["hooks"][0]["command"]] for event, entries in events.items()}
 
 
-def _status(project, environment=None):
-    long_ago = int.from_bytes(os.urandom(3))
-    os.utime(project / "file0", (long_ago, long_ago))
-    return timed(["git", "-C", project, "status"], environment)
+def installed_hooks(project):
+    run("msd-hooks", "install", "--agent", "claude", project)
+    return _hooks_in(project / ".claude/settings.local.json")
 
 
-def _rebase(project, environment=None):
-    return timed(["git", "-C", project, *_REBASE], environment)
+def _installed_global_hooks():
+    run("msd-hooks", "install", "--global", "--agent", "claude")
+    return _hooks_in(Path.home() / ".claude/settings.json")
 
 
-def _hooks_fired(command, project):
-    trace = write(project.parent / "trace.json", "")
-    command(project, os.environ | {"GIT_TRACE2_EVENT": str(trace)})
-    return trace.read_text(encoding="utf-8").count('"child_class":"hook"')
+def marker(bench):
+    """The time that the caller of `msd-mark` waits. Without a watcher, each call starts a publisher."""
+    project = bench.project("project")
+    with watching(bench.folder / "output", project):
+        times = race(bench.size(200), {"sh": SH, "mark": _MARK})
+    bench.ratio("`msd-mark`, under a watcher", times["mark"], "`sh -c :`", times["sh"], at_most=2)
+    times = race(bench.size(60), {"sh": SH, "mark": _MARK})
+    bench.ratio("`msd-mark`, starting a publisher", times["mark"], "`sh -c :`", times["sh"], at_most=4)
 
 
-def _compare(bench, projects, what, command, *, rounds, plain_at_most=None):
-    def rest():
-        for project in projects.values():
-            settle(project)
+def agent(bench):
+    """What Claude Code waits for the slowest of our hooks: until it has exited, and its output has closed."""
+    project = bench.project("project")
 
-    runners = {way: partial(command, project) for way, project in projects.items()}
-    times = race(bench.size(rounds), {"sh": SH} | runners, rest)
-    bench.ratio(f"{what}, plain hooks", times["plain"], "no hooks", times["bare"], at_most=plain_at_most)
-    if fired := _hooks_fired(command, projects["plain"]):
-        each = (times["plain"] - times["bare"]) / fired
-        bench.ratio(f"{what}, each hook of {fired}", each, "`sh -c :`", times["sh"], at_most=4)
-    for runner in _RUNNERS:
-        bench.ratio(f"{what}, {runner}", times[runner], "no hooks", times["bare"])
-    rest()
+    def measure(what, hooks):
+        runners = {event: partial(awaited, hook, payload(project, event)) for event, hook in hooks.items()}
+        times = race(bench.size(15), runners | {"sh": partial(awaited, SH, payload(project, "Stop"))})
+        slowest = max(hooks, key=times.get)
+        bench.ratio(what, times[slowest], "`sh -c :`", times["sh"], at_most=2.5)
+
+    local_hooks = installed_hooks(project)
+    publish_at_rest(project)
+    measure("an agent's wait for our slowest hook", local_hooks)
+    measure("the same, installed with `--global`", _installed_global_hooks())
+
+
+def subfolders(bench):
+    """A commit under the global git hook, in a repository with published plans in its subfolders."""
+    run("msd-hooks", "install", "--global", "--no-agents")
+    if "hook." not in git(Path.home(), "config", "--global", "--list"):
+        raise RunError("a global git hook needs git 2.54 first on PATH")
+    few = 2
+    many = bench.size(100, 3)
+    runners = {count: _committing_among_plans(bench, count) for count in (few, many)}
+    times = race(bench.size(15), runners)
+    bench.ratio(f"`git commit`, with {many} plans in subfolders", times[many], f"with {few}", times[few], at_most=1.5)
+
+
+def _committing_among_plans(bench, count):
+    repository = bench.project(f"repository-{count}")
+    write(repository / "file", "")
+    commit(repository)
+    # The plans stay untracked, so that git's own work is the same among few and many.
+    folders = [repository / f"apps/{number}" for number in range(count)]
+    for folder in folders:
+        write_plan(folder / ".planning", 3)
+    publish_at_rest(repository, *folders)
+
+    def commit_an_edit():
+        write(repository / "file", os.urandom(8).hex())
+        return timed(["git", "-C", repository, "commit", "-qam", "work"])
+
+    return commit_an_edit
+
+
+def quiet(bench):
+    """The CPU time of a marker that follows no change, with the publisher that it starts."""
+    project = bench.project("project")
+    commands = {"`msd-mark`": _MARK, "an agent's hook": installed_hooks(project)["PostToolUse"]}
+    publish_at_rest(project)
+    sent = payload(project, "PostToolUse")
+    runners = {name: partial(cpu_time, command, sent) for name, command in (commands | {"python": PYTHON}).items()}
+    used = race(bench.size(30), runners)
+    for name in commands:
+        bench.ratio(f"CPU of {name}, after no change", used[name], "an empty Python", used["python"], at_most=3)

@@ -1,20 +1,19 @@
 """Timing commands against each other. Times are in milliseconds."""
 
 import os
+import resource
 import shutil
 import statistics
 import subprocess
 import time
-from pathlib import Path
 
-from bench.support import RunError, run
+from bench.support import RunError, settle
 
 SH = ["sh", "-c", ":"]
 PYTHON = ["python", "-c", ""]
-_PROBES = Path(__file__).parent / "probes"
 
 
-def _milliseconds_since(start):
+def milliseconds_since(start):
     return (time.perf_counter() - start) * 1000
 
 
@@ -23,14 +22,14 @@ def _located(command):
     return [shutil.which(program) or program, *arguments]
 
 
-def timed(command, environment=None):
+def timed(command):
     """From a command's start to its end."""
     words = _located(command)
     silenced = [(os.POSIX_SPAWN_OPEN, stream, os.devnull, os.O_RDWR, 0) for stream in range(3)]
-    environment = dict(environment or os.environ)
+    environment = dict(os.environ)
     start = time.perf_counter()
     _, status = os.waitpid(os.posix_spawn(words[0], words, environment, file_actions=silenced), 0)
-    elapsed = _milliseconds_since(start)
+    elapsed = milliseconds_since(start)
     if status:
         raise RunError(f"{' '.join(words)} failed")
     return elapsed
@@ -41,33 +40,37 @@ def awaited(command, payload):
     words = _located(command)
     start = time.perf_counter()
     done = subprocess.run(words, input=payload, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-    elapsed = _milliseconds_since(start)
+    elapsed = milliseconds_since(start)
     if done.returncode or done.stdout:
         raise RunError(f"{' '.join(words)} exited {done.returncode} and printed {done.stdout!r}")
     return elapsed
 
 
-def probe(name, *words):
-    """The number that a script of `probes/` prints, under the Python that has the measured package."""
-    return float(run("python", _PROBES / f"{name}.py", *words).stdout)
+def cpu_time(command, payload):
+    """User and system time of a command and of all that it starts, detached or not."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    awaited(command, payload)
+    settle()
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return (after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime) * 1000
 
 
-def samples(rounds, runners, between=lambda: None):
+def samples(rounds, runners):
     """Each runner's figures. A runner is a command to time, or a function that gives a figure.
 
-    They take turns, so that a noisy moment hits all alike.
+    They take turns, so that a noisy moment hits all alike. Each starts when the background has come to rest.
     """
     taken = {name: [] for name in runners}
     for _ in range(rounds):
         for name, runner in runners.items():
-            between()
+            settle()
             taken[name].append(runner() if callable(runner) else timed(runner))
     return taken
 
 
-def race(rounds, runners, between=lambda: None):
+def race(rounds, runners):
     """Each runner's median, after one round to warm up."""
-    taken = samples(1 + rounds, runners, between)
+    taken = samples(1 + rounds, runners)
     return {name: statistics.median(figures[1:]) for name, figures in taken.items()}
 
 

@@ -3,7 +3,7 @@
 from bench.support import write
 
 _BACKLOG = 999  # GSD parks ideas under this number, so it is no phase.
-_PLANS_IN_A_FOLDER = 8
+_PROSE = "Some words about the work, and why it is done this way.\n" * 40
 
 
 def _numbers(count):
@@ -32,21 +32,31 @@ def write_plan(root, count):
     write(root / "STATE.md", f"---\nmilestone: v1.0\nstatus: executing\n{position}---\n\n# Project State\n")
 
 
-def _documents(*, done):
-    """The front matter of a phase's twenty documents, by the ends of their names."""
-    documents = {"CONTEXT": "", "RESEARCH": ""}
-    for number in range(1, _PLANS_IN_A_FOLDER + 1):
-        documents[f"{number:02}-PLAN"] = f"plan: {number}\nwave: 1\nautonomous: true\n"
-        documents[f"{number:02}-SUMMARY" if done else f"{number:02}-NOTES"] = f"plan: {number}\n"
-    if done:
-        return documents | {"VERIFICATION": "status: passed\n", "UAT": "status: complete\n"}
-    return documents | {"VALIDATION": "", "DISCUSSION-LOG": ""}
+def plan_document(phase, number, objective="Make it work"):
+    """One plan of a phase. Each but the first waits for the first."""
+    wave, depends_on = (1, "[]") if number == 1 else (2, f'["{phase:02}-01"]')
+    fields = (
+        f"phase: {phase:02}-step-{phase}\nplan: {number:02}\ntype: execute\nwave: {wave}\ndepends_on: {depends_on}\n"
+    )
+    fields += f"files_modified:\n  - src/step_{phase}.py\nautonomous: true\n"
+    return f"---\n{fields}---\n\n<objective>\n{objective}\n</objective>\n\n{_PROSE}"
 
 
-def write_phase_folders(root, count):
-    """A folder of twenty files for each phase of `plan(count)`."""
-    prose = "Some words about the work, and why it is done this way.\n" * 40
-    for number in _numbers(count):
-        folder = root / "phases" / f"{number:02}-step-{number}"
-        for ending, fields in _documents(done=number <= count // 2).items():
-            write(folder / f"{number:02}-{ending}.md", f"---\nphase: {number}\n{fields}---\n\n{prose}")
+def _report(phase, fields):
+    return f"---\nphase: {phase:02}-step-{phase}\n{fields}\n---\n\n{_PROSE}"
+
+
+def write_phase_folders(root, count, plans_in_a_phase):
+    """A folder for each phase of `plan(count)`. A phase that is done has its summaries and reports too."""
+    for phase in _numbers(count):
+        is_done = phase <= count // 2
+        documents = {"CONTEXT": _PROSE}
+        for number in range(1, plans_in_a_phase + 1):
+            documents[f"{number:02}-PLAN"] = plan_document(phase, number)
+            if is_done:
+                documents[f"{number:02}-SUMMARY"] = _report(phase, "duration: 12min\ncompleted: 2026-01-05")
+        if is_done:
+            documents["VERIFICATION"] = _report(phase, "status: passed")
+            documents["UAT"] = _report(phase, "status: complete")
+        for ending, text in documents.items():
+            write(root / f"phases/{phase:02}-step-{phase}/{phase:02}-{ending}.md", text)

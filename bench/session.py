@@ -4,19 +4,19 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.plans import write_plan
+from bench.plans import write_phase_folders, write_plan
 from bench.support import commit, git
 
-TABLE_HEAD = "| case | measured | rival | ratio | target |\n|---|---|---|---|---|"
+TABLE_HEAD = "| what | measured | beside | ratio | target |\n|---|---|---|---|---|"
 
 
-def amount(value, unit="ms"):
+def _amount(value, unit="ms"):
     decimals = 0 if value >= 100 else 1
     return f"{value:,.{decimals}f} {unit}"
 
 
 def _print_row(*cells, met, target):
-    if target and not met:
+    if not met:
         target = f"**missed:** {target}"
     print("|", " | ".join([*cells, target]), "|", flush=True)
 
@@ -30,6 +30,10 @@ class Bench:
     @property
     def host_answer(self):
         return [*self.host, "smart-entry", "--json"]
+
+    @property
+    def host_detail(self):
+        return [*self.host, "planning", "inspect"]
 
     def size(self, full, quick=1):
         """A number of rounds, files or seconds, which is small in a run that only tries the sections."""
@@ -45,16 +49,21 @@ class Bench:
         os.chdir(project)
         return project
 
+    def project_with_plans(self, name, plans_in_a_phase):
+        """The same, with a folder of plans for each of its 20 phases."""
+        project = self.project(name)
+        write_phase_folders(project / ".planning", 20, plans_in_a_phase)
+        commit(project)
+        return project
+
     def ratio(self, what, ours, rival, theirs, *, at_most=None, faster=None, unit="ms"):
         """A row that sets our figure against a rival's."""
-        cells = what, amount(ours, unit), f"{rival}, {amount(theirs, unit)}"
+        cells = what, _amount(ours, unit), f"{rival}, {_amount(theirs, unit)}"
         if faster:
             _print_row(*cells, f"{theirs / ours:.2f}× faster", met=theirs / ours >= faster, target=f"≥ {faster}×")
-        elif at_most:
-            _print_row(*cells, f"{ours / theirs:.2f}×", met=ours / theirs <= at_most, target=f"≤ {at_most}×")
         else:
-            _print_row(*cells, f"{ours / theirs:.2f}×", met=True, target="")
+            _print_row(*cells, f"{ours / theirs:.2f}×", met=ours / theirs <= at_most, target=f"≤ {at_most}×")
 
-    def figure(self, what, text, met=True, target=""):
+    def figure(self, what, text, *, met, target):
         """A row that has no rival."""
         _print_row(what, text, "", "", met=met, target=target)

@@ -1,13 +1,17 @@
-"""Real commands, and waiting on conditions. Nothing here imports the package, so any checkout can be measured."""
+"""Real commands, and waiting for them. Nothing here imports the package, so any checkout can be measured."""
 
-import os
+import ctypes
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager
 
 import psutil
 
 _STAMPS_TRUSTED_AFTER = 2.5
+_PR_SET_CHILD_SUBREAPER = 36
+_LONGEST_WAIT = 60
+
+_staying = set()  # the pids of the watchers and followers that run now
 
 
 class RunError(Exception):
@@ -38,73 +42,60 @@ def write(path, text):
     return path
 
 
-def script(path, body):
-    write(path, f"#!/bin/sh\n{body}\n").chmod(0o755)
-    return path
-
-
-def files_in(folder):
-    """When each file below a folder was last written."""
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if path.is_file()}
-
-
-def wait_for(condition, timeout=60):
-    """The first true value of `condition()`."""
+def wait_for(condition, timeout=_LONGEST_WAIT, every=0.05):
     deadline = time.monotonic() + timeout
-    while not (value := condition()):
+    while not condition():
         if time.monotonic() > deadline:
             raise RunError(f"still false after {timeout} s: {condition}")
-        time.sleep(0.005)
-    return value
+        time.sleep(every)
 
 
-def runtime(project):
-    """The folder of a project's markers. Version 0.1.0 kept it in the work tree."""
-    in_git = project / ".git/msd"
-    return in_git if in_git.is_dir() else project / ".planning/.cache/msd"
+def adopt_detached_processes():
+    """From now on, what a hook leaves running becomes our child. So we can wait for it, and count its CPU time."""
+    if ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0):
+        raise RunError("this system does not let us adopt detached processes")
 
 
-def has_marker(project):
-    return any(name.startswith(("dirty", "claimed.")) for name in os.listdir(runtime(project)))
+def settle():
+    """Wait until all that hooks have started has ended, and each watcher or follower is idle."""
+    while detached := [child for child in psutil.Process().children() if child.pid not in _staying]:
+        _, alive = psutil.wait_procs(detached, _LONGEST_WAIT)
+        if alive:
+            raise RunError(f"{alive[0].cmdline()} does not end")
+    for pid in _staying:
+        _wait_until_idle(psutil.Process(pid))
 
 
-def _is_publisher(process, project):
-    with suppress(psutil.Error):
-        return process.cmdline()[-2:] == ["--serve", str(project)]
-    return False
+def _wait_until_idle(process):
+    def has_slept():
+        time.sleep(0.01)
+        return all(psutil.Process(thread.id).status() == psutil.STATUS_SLEEPING for thread in process.threads())
+
+    wait_for(has_slept, every=0)
 
 
-def settle(project):
-    """Wait until a project's markers are answered and its detached publisher has ended."""
-    if runtime(project).is_dir():
-        wait_for(lambda: not has_marker(project))
-        wait_for(lambda: not any(_is_publisher(process, project) for process in psutil.process_iter()))
-
-
-def publish_at_rest(project):
-    """Publish a plan that nobody has touched for a while. A file's stamp is not trusted while it is new."""
-    run("msd-publish", project)
+def publish_at_rest(*projects):
+    """Publish plans that nobody has touched for a while. A file's stamp is not trusted while it is new."""
+    run("msd-publish", *projects)
     time.sleep(_STAMPS_TRUSTED_AFTER)
-    run("msd-publish", project)
+    run("msd-publish", *projects)
 
 
-class Watcher:
-    """A real msd-watch, whose output goes to a file. A `with` block stops it."""
+@contextmanager
+def staying(*command, stdout):
+    """A command that runs until the `with` block ends."""
+    with subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL, stdout=stdout) as process:
+        _staying.add(process.pid)
+        try:
+            yield process
+        finally:
+            _staying.remove(process.pid)
+            process.terminate()
 
-    def __init__(self, folder, *words):
-        self._out = folder / "watcher.out"
-        with self._out.open("w") as out:
-            self.process = subprocess.Popen(["msd-watch", *map(str, words)], stdout=out, stderr=out)
 
-    def out(self):
-        return self._out.read_text(encoding="utf-8")
-
-    def stop(self):
-        self.process.terminate()
-        self.process.wait(60)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *error):
-        self.stop()
+@contextmanager
+def watching(output, *words, projects=1):
+    """A real msd-watch, once it has written to the file `output` that it watches so many projects."""
+    with output.open("w") as file, staying("msd-watch", *words, stdout=file) as watcher:
+        wait_for(lambda: output.read_text(encoding="utf-8").count("watching") >= projects, timeout=600, every=0.2)
+        yield psutil.Process(watcher.pid)
