@@ -6,17 +6,18 @@ import shlex
 
 from tests.support import Watcher, commit, git, roadmap, run, state, wait_for, write
 
-LOOP_VERBS = "init list show validate set add remove phase review verify ship abort reopen"
+LOOP_VERBS = "guide init list show validate set add remove phase review verify ship abort reopen"
 HELP_PAGES = [
     "msd-publish",
+    "msd-mark",
     "msd-run",
     "msd-state",
     "msd-watch",
     "msd-hooks",
-    *(f"msd-hooks {verb}" for verb in ("install", "uninstall", "status")),
+    *(f"msd-hooks {verb}" for verb in ("install", "uninstall", "status", "completion")),
     "msd-loop",
     *(f"msd-loop {verb}" for verb in LOOP_VERBS.split()),
-    *(f"msd-loop task {verb}" for verb in ("add", "start", "result", "done")),
+    *(f"msd-loop task {verb}" for verb in ("add", "remove", "from-gaps", "start", "result", "done")),
 ]
 
 # Each list runs in order, in a folder that holds the projects of `make_projects`.
@@ -75,6 +76,32 @@ SESSIONS = {
         "msd-loop --dir loops validate nothing --json",
         "msd-loop --dir loops verify rope",
     ],
+    "overview": [
+        "msd-loop init rope --goal g --dir harbour/.codex/loop",
+        "msd-state --json -C harbour",
+        "msd-state --json -C harbour --ws dredge",
+        "msd-state next --json -C harbour",
+        "msd-state line --json -C harbour",
+        "msd-state line -C harbour --format {step}{stage}{attention}{phase}{name}{milestone}{version}",
+        "msd-state line -C harbour --format {milestone_done}{milestone_total}{milestone_percent}{done}{total}{percent}",
+        "msd-state line -C harbour --format {next}{label}{reason}{source}",
+        "msd-state line --agent -C harbour",
+        "msd-state projects --json harbour",
+        "msd-state projects --all ferry harbour",
+        "msd-state projects --json empty",
+        "msd-publish --explain --json harbour",
+        "msd-loop show rope --dir harbour/.codex/loop --json",
+    ],
+    "user": [
+        "msd-hooks install --global --dry-run --watch ferry --agent opencode --agent qwen",
+        "msd-hooks install --global --watch nowhere",
+        "msd-hooks status --global --json",
+        "msd-hooks uninstall --global --dry-run",
+        "msd-hooks completion bash",
+        "msd-hooks completion zsh",
+        "msd-hooks completion fish",
+        "msd-loop guide",
+    ],
 }
 
 
@@ -90,8 +117,22 @@ def make_projects(folder):
     write(folder / "unclear/.planning/ROADMAP.md", roadmap("Complete", "In Progress", "Purple"))
     write(folder / "foreign/.planning/state.json", '{"owner": "another tool"}')
     (folder / "empty").mkdir()
+    make_full_project(folder / "harbour")
     git(folder / "ferry", "init", "-q")
     commit(folder / "ferry")
+
+
+def make_full_project(folder):
+    """It has something for each list of an overview."""
+    position = "\n## Current Position\n\nPhase: 2 of 3\nPlan: 1 of 2\nLast activity: 2026-01-02\n"
+    troubles = "\n## Blockers\n\n- No rope\n\n## Accumulated Context\n\n### Blockers/Concerns\n\n- Fog\n"
+    for plan in (folder / ".planning", folder / ".planning/workstreams/dredge"):
+        write(plan / "ROADMAP.md", roadmap("Complete", "In Progress", "Purple"))
+        write(plan / "STATE.md", state(total=3) + position + troubles)
+        write(plan / "phases/02-step-2/02-01-PLAN.md", "# Plan\n")
+    git(folder, "init", "-q")
+    commit(folder)
+    return folder
 
 
 def keys(value, path=""):
@@ -111,7 +152,7 @@ def outcomes(session, folder):
     found = []
     for command in SESSIONS[session]:
         done = run(*shlex.split(command), cwd=folder, check=False)
-        printed = keys(json.loads(done.stdout)) if done.stdout.startswith("{") else {}
+        printed = keys(json.loads(done.stdout)) if done.stdout.startswith(("{", "[")) else {}
         found.append({"command": command, "status": done.returncode, "keys": printed})
     return found
 
@@ -129,6 +170,8 @@ def watcher_events(folder):
         wait_for(lambda: "phase_added" in watcher.out())
         write(plan / "STATE.md", state(extra="paused_at: Step 2\n"))
         wait_for(lambda: "resume-work" in watcher.out())
+        write(plan / "STATE.md", state() + "\n## Blockers\n\n- No rope\n")
+        wait_for(lambda: "No rope" in watcher.out())
     finally:
         watcher.stop()
     events = map(json.loads, watcher.out().splitlines())

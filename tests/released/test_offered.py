@@ -4,9 +4,13 @@ import sys
 import pytest
 import yaml
 
-from tests.released import commands, python_names
-from tests.released.conftest import recorded
+from tests.released import commands, python_names, python_values
+from tests.released.conftest import RELEASES, recorded, releases_with
 from tests.support import CHECKOUT, run
+
+
+def each_of(part):
+    return [(release, name) for release in RELEASES for name in recorded(release, part)]
 
 
 def assert_takes_the_same_calls(name, then, now):
@@ -28,9 +32,10 @@ def assert_has_the_same_keys(name, then, now):
             assert now[path] == kind or "NoneType" in (kind, now[path]), (name, path)
 
 
-def test_python_names_and_signatures():
+@pytest.mark.parametrize("release", RELEASES)
+def test_python_names_and_signatures(release):
     today = json.loads(run(sys.executable, "-P", python_names.__file__).stdout)
-    for name, then in recorded("python").items():
+    for name, then in recorded(release, "python").items():
         now = today[name]
         if "parameters" in then:
             assert_takes_the_same_calls(name, then["parameters"], now["parameters"])
@@ -43,22 +48,34 @@ def test_python_names_and_signatures():
             assert_takes_the_same_calls(f"{name}.{method}", parameters, now["methods"][method])
 
 
-@pytest.mark.parametrize(("page", "flags"), recorded("flags").items(), ids=list(recorded("flags")))
-def test_flags(page, flags):
-    assert set(flags) <= set(commands.flags(page))
+@pytest.mark.parametrize("release", releases_with("values"))
+def test_the_attributes_of_what_the_functions_return(release, tmp_path):
+    project = commands.make_full_project(tmp_path / "harbour")
+    today = json.loads(run(sys.executable, "-P", python_values.__file__, project).stdout)
+    for function, attributes in recorded(release, "values").items():
+        assert_has_the_same_keys(function, attributes, today[function])
 
 
-@pytest.mark.parametrize("session", recorded("sessions"))
+@pytest.mark.parametrize("page", sorted({page for _, page in each_of("flags")}))
+def test_flags(page):
+    offered = {flag for release in RELEASES for flag in recorded(release, "flags").get(page, ())}
+    assert offered <= set(commands.flags(page))
+
+
+@pytest.mark.parametrize("session", commands.SESSIONS)
 def test_exit_statuses_and_json_keys(session, tmp_path):
-    for then, now in zip(recorded("sessions")[session], commands.outcomes(session, tmp_path), strict=True):
-        assert (now["command"], now["status"]) == (then["command"], then["status"])
-        assert_has_the_same_keys(then["command"], then["keys"], now["keys"])
+    today = commands.outcomes(session, tmp_path)
+    for release in RELEASES:
+        for number, then in enumerate(recorded(release, "sessions").get(session, ())):
+            now = today[number]
+            assert (now["command"], now["status"]) == (then["command"], then["status"])
+            assert_has_the_same_keys(then["command"], then["keys"], now["keys"])
 
 
 def test_the_watchers_events(tmp_path):
     today = commands.watcher_events(tmp_path)
-    for event, keys in recorded("events").items():
-        assert_has_the_same_keys(event, keys, today[event])
+    for release, event in each_of("events"):
+        assert_has_the_same_keys(event, recorded(release, "events")[event], today[event])
 
 
 def test_the_ids_for_pre_commit():
