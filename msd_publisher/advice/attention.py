@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import AttentionKind, Item
+from msd_publisher.advice.model import Item, ItemKind
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.steps import blocked_summary
@@ -52,6 +52,6 @@ def _left_behind(headway: Headway) -> Iterator[Item]:
         yield _item("left-behind", work, f"Phase {work.number} is unfinished, and work has moved past it", evidence[0])
 
 
-def _item(kind: AttentionKind, work: PhaseWork | None, message: str, evidence: Source) -> Item:
+def _item(kind: ItemKind, work: PhaseWork | None, message: str, evidence: Source) -> Item:
     phase = work.number if work else None
     return Item(kind=kind, phase=phase, message=message, file=evidence.file, line=evidence.line)

@@ -37,9 +37,11 @@ def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
     number = work.number if work else None
     for_next = _SHIP if _is_time_to_ship(facts, choice, tree) else choice
     position = facts.plan.position
+    verdict = routes.verdict(for_next, routes.blanks(facts.plan, number), prefix)
     return Advice(
         step=_step(choice, number, prefix),
-        verdict=routes.verdict(for_next, routes.blanks(facts.plan, number), prefix),
+        verdict=verdict,
+        alternatives=verdict.actions[1:],
         attention=attention(facts, headway, pause),
         concerns=tuple(
             Concern(concern.value, concern.source.file, concern.source.line) for concern in position.concerns
@@ -52,7 +54,8 @@ def advise(facts: Facts, *, prefix: str, tree: Callable[[], Tree]) -> Advice:
 
 
 def without_project(prefix: str) -> Advice:
-    return Advice(step=_step(steps.NO_PROJECT, None, prefix), verdict=routes.verdict(steps.NO_PROJECT, {}, prefix))
+    verdict = routes.verdict(steps.NO_PROJECT, {}, prefix)
+    return Advice(step=_step(steps.NO_PROJECT, None, prefix), verdict=verdict, alternatives=verdict.actions[1:])
 
 
 def _step(choice: Choice, phase: str | None, prefix: str) -> Step:

@@ -7,7 +7,11 @@ from msd_publisher.plan.model import OldRecord, Source
 from msd_publisher.plan.stages import Stage as Stage
 
 StepAction = Literal["start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix"]
-AttentionKind = Literal["paused", "blocker", "gaps", "human-check", "loop", "left-behind"]  # most pressing first
+AttentionKind = Literal[
+    "agent", "paused", "blocker", "gaps", "human-check", "loop", "left-behind"
+]  # most pressing first
+OpenKind = Literal["gaps", "human-check", "left-behind", "debug", "quick-task", "todo", "deferred-item"]
+ItemKind = Literal[AttentionKind, OpenKind]
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,9 @@ class Step:
 
 @dataclass(frozen=True)
 class Item(OldRecord):
-    """Something that waits for a person."""
+    """Something that waits for a person, or is still open."""
 
-    kind: AttentionKind
+    kind: ItemKind
     phase: str | None
     message: str
     file: str | None  # from the planning root, with `/`
@@ -88,13 +92,22 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Checkpoint:
+    """A plan with `autonomous: false`."""
+
+    plan: str  # `04-02`
+    file: str
+
+
+@dataclass(frozen=True)
 class Advice:
     step: Step
     verdict: Verdict
+    alternatives: tuple[Action, ...] = ()  # what else GSD offers here, as it is to be typed
     attention: tuple[Item, ...] = ()  # most pressing first
     concerns: tuple[Concern, ...] = ()
     progress: Progress = _NO_PROGRESS
     stage: Stage | None = None  # of the phase at hand
     at_hand: int | None = None  # its index in the plan's phases; None too for a folder that the roadmap lacks
-    checkpoint: str | None = None  # its plan that will stop for a person, if that is running or next to run
+    checkpoint: Checkpoint | None = None  # its plan that will stop for a person, if that is running or next to run
     last_activity: str | None = None  # ISO 8601: a date, or a time in UTC with `Z`

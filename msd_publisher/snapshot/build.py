@@ -20,6 +20,7 @@ from msd_publisher.snapshot import contract, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
 from msd_publisher.snapshot.gather import Sources, gather
+from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.spellings import PREFIXES
@@ -30,6 +31,7 @@ class Built:
     content: contract.Content
     milestone: MilestoneTitle | None
     roadmap: Document | None
+    files: RootFiles
     facts: Facts
     advice: Advice
     findings: list[Finding]
@@ -93,6 +95,7 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
         ),
         milestone=milestone,
         roadmap=sources.roadmap.facts.document if sources.roadmap.facts else None,
+        files=sources.files,
         facts=sources.facts,
         advice=advice,
         findings=findings,
