@@ -16,7 +16,7 @@ from msd_publisher.advice.phase_work import listed
 from msd_publisher.errors import Error
 from msd_publisher.plan.lines import Document
 from msd_publisher.plan.model import Finding, MilestoneTitle, Plan
-from msd_publisher.snapshot import contract, troubles
+from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
 from msd_publisher.snapshot.gather import Sources, gather
@@ -57,6 +57,10 @@ class Built:
 
     def open_items(self) -> tuple[Item, ...]:
         return ()
+
+    def all_findings(self) -> list[Finding]:
+        """With those about the files that were read after the snapshot was built."""
+        return list(dict.fromkeys((*self.findings, *self.files.findings())))
 
     def is_stale(self) -> bool:
         return not contract.same(self.stored.content, self.content)
@@ -148,9 +152,7 @@ def _findings(sources: Sources) -> list[Finding]:
     about_bad = [document.finding for document in (sources.roadmap, sources.state) if document.finding]
     bad = {finding.file for finding in about_bad}
     in_documents = (*sources.facts.plan.findings, *table_behind_folders(sources.facts))
-    in_reports = [
-        troubles.unreadable_report(file, error, sources.root) for file, error in sources.files.failures.items()
-    ]
+    in_reports = sources.files.findings()
     return about_bad + [finding for finding in in_documents if finding.file not in bad] + sources.findings + in_reports
 
 

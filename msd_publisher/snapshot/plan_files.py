@@ -6,11 +6,14 @@ No listing follows a link out of the plan, and nothing is searched: each path ha
 import os
 
 from msd_publisher.errors import FileError
+from msd_publisher.plan.model import Finding
+from msd_publisher.snapshot import troubles
 from msd_publisher.system.paths import is_inside
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.ledger import Ledger
 
 _LARGEST = 2 * 1024 * 1024
+_REPLACE_LINK = "Put the file itself in its place."
 
 
 class RootFiles:
@@ -34,6 +37,7 @@ class RootFiles:
         full_path = self._path(path)
         if self._leads_out(full_path):
             self._ledger.follow(full_path)
+            self.failures[path] = FileError(f"{full_path} is a link that leads out of the plan.", _REPLACE_LINK)
             return None
         try:
             data = self._ledger.read(full_path, _LARGEST)
@@ -41,6 +45,10 @@ class RootFiles:
         except FileError as error:
             self.failures[path] = error
             return None
+
+    def findings(self) -> list[Finding]:
+        """About the files that were asked for so far."""
+        return [troubles.unreadable_report(file, error, self._root) for file, error in self.failures.items()]
 
     def _path(self, path: str) -> str:
         return os.path.normpath(os.path.join(self._root, *path.split("/")))
