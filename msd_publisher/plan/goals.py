@@ -8,7 +8,7 @@ from msd_publisher.plan.fields import as_key, split_field
 from msd_publisher.plan.lines import Document, Line
 from msd_publisher.plan.markup import is_placeholder, plain
 from msd_publisher.plan.model import Phase
-from msd_publisher.plan.paragraphs import index_of, line_at, paragraph_below, with_continuation
+from msd_publisher.plan.paragraphs import index_of, line_at, paragraph_below, prose_below, with_continuation
 from msd_publisher.plan.phase_references import PhaseNumbers, without_asides
 
 _KEYS = {
@@ -42,7 +42,7 @@ def read_aims(roadmap: Document, phases: Sequence[Phase]) -> list[Aim]:
             said.setdefault(key, value)
         aims.append(
             Aim(
-                goal=_goal(said.get("goal", "")),
+                goal=_goal(said.get("goal") or _opening_prose(phase, roadmap)),
                 depends_on=_dependencies(said.get("depends_on", ""), phase, numbers),
                 requirements=said.get("requirements", ""),
             )
@@ -101,6 +101,11 @@ def _fields(roadmap: Document, lines: Iterator[Line]) -> Iterator[tuple[str, str
         if value:
             _, value = split_field(with_continuation(roadmap, line))
         yield _BY_LABEL[label], value or paragraph_below(roadmap, line.number)
+
+
+def _opening_prose(phase: Phase, roadmap: Document) -> str:
+    """GSD takes this for the goal of a phase that labels none."""
+    return prose_below(roadmap, phase.heading_line) if phase.heading_line else ""
 
 
 def _goal(text: str) -> str | None:

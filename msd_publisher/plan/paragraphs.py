@@ -8,30 +8,29 @@ from msd_publisher.plan.markup import plain
 from msd_publisher.plan.visible import WIDTH
 
 _MOST_LINES = 40
-_LONGEST = 2 * WIDTH
 _LABEL = re.compile(
     r"\*\*[^*]{1,60}(?:[:：] ?\*\*|\*\*(?: ?\([^()]*\))? ?[:：])"  # **Goal:**, **Criteria** (what must be true):
     r"|(?:[A-Z][\w-]*(?: \w+){0,2}|status)[:：](?: |$)"  # Depends on:
 )
-_NO_PROSE = re.compile(r"$|```|~~~|</?[a-z_]+>$|[-*_=]{3,}$|@")
+_NO_PROSE = re.compile(r"$|```|~~~|</?[a-z_]+>$|[-*_=]{3,}$|@\S+$")  # `@path` has GSD load a file.
 _COMMENT = re.compile(r"<!--.*?(?:-->|$)")
 
 
 def with_continuation(document: Document, line: Line) -> str:
     """A field or a bullet, with the lines that it wraps onto. The markup stays."""
-    return " ".join((line.text, *_prose(document, line.number + 1)))[:_LONGEST]
+    return _joined([line.text, *_prose(document, line.number + 1)])
 
 
 def paragraph_below(document: Document, number: int) -> str:
-    """The first paragraph or bullet after a line, without its markup. Empty where a field or a heading comes first."""
-    for following, text in enumerate(document.raw[number : number + _MOST_LINES], number + 1):
-        if not _bare(text):
-            continue
-        line = line_at(document, following)
-        if line and line.kind == "bullet" and not _is_labelled(line.text):
-            return plain(with_continuation(document, line))
-        return plain(" ".join(_prose(document, following))[:_LONGEST])
-    return ""
+    """The prose or the bullet that follows a line, without its markup. Empty where anything else does."""
+    line = line_at(document, _next_filled(document, number))
+    if line and line.kind == "bullet" and not _is_labelled(line.text):
+        return plain(with_continuation(document, line))
+    return prose_below(document, number)
+
+
+def prose_below(document: Document, number: int) -> str:
+    return plain(_joined(_prose(document, _next_filled(document, number))))
 
 
 def line_at(document: Document, number: int) -> Line | None:
@@ -47,6 +46,17 @@ def index_of(document: Document, number: int) -> int:
 def _is_labelled(text: str) -> bool:
     """`**Goal**: x` and `Purpose: x` are. A wrapped line that only has a colon somewhere is not."""
     return _LABEL.match(text) is not None
+
+
+def _joined(texts: list[str]) -> str:
+    """The scan has cut each line at `WIDTH`, so text of that length says that it goes on."""
+    text = " ".join(texts)
+    return text if len(text) < WIDTH else text[: WIDTH - 1] + "…"
+
+
+def _next_filled(document: Document, number: int) -> int:
+    following = enumerate(document.raw[number : number + _MOST_LINES], number + 1)
+    return next((filled for filled, text in following if _bare(text)), number + 1)
 
 
 def _prose(document: Document, start: int) -> list[str]:
