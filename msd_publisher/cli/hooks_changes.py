@@ -1,14 +1,15 @@
 """What msd-hooks does alike for a project and for the whole machine."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 
 from msd_publisher.cli import console
-from msd_publisher.errors import Error
+from msd_publisher.errors import Error, FileError
 from msd_publisher.install import agents
+from msd_publisher.install.checks import Item
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.items import Item
 from msd_publisher.install.sites import Site
 
 PROGRAM = "msd-hooks"
@@ -27,6 +28,9 @@ class Changes:
         try:
             edits = work_out()
             for edit in edits:
+                if not self.dry_run and not edit.is_permitted():
+                    self._leave_to_user(edit)
+                    return False
                 self._carry_out(edit)
         except Error as error:
             self.fail(error)
@@ -51,6 +55,18 @@ class Changes:
             edit.apply()
             console.say(f"{edit.verb()}d {path}")
 
+    def _leave_to_user(self, edit: Edit) -> None:
+        """Such a file is often made from another, as Nix's home-manager does it."""
+        if edit.new is None:
+            task, lines = "Remove it yourself, then run this again.", []
+        elif appended := edit.appended_lines():
+            task, lines = "Add these lines to it yourself, then run this again:", appended
+        else:
+            task, lines = "Make this change yourself, then run this again:", edit.diff()
+        self.fail(FileError(f"cannot {edit.verb()} {edit.path}: it or its folder is read-only.", task))
+        for line in lines:
+            print(console.inert(line), file=sys.stderr)
+
 
 def install_agents(site: Site, options: Namespace, changes: Changes) -> None:
     for agent in _chosen_agents(site, options):
@@ -68,6 +84,10 @@ def finish_uninstall(changes: Changes) -> int:
     if not changes.count and not changes.has_failed:
         console.say("Nothing of ours was installed.")
     return changes.exit_status()
+
+
+def as_json(items: list[Item]) -> list[dict[str, object]]:
+    return [{"name": item.name, "covered": item.covered, "text": item.text} for item in items]
 
 
 def say_coverage(items: list[Item]) -> None:

@@ -48,7 +48,7 @@ def status(options: Namespace) -> int:
     items = coverage.of_user(_site())
     if options.json:
         folders = [str(folder) for folder in watched.folders()]
-        console.say_json({"coverage": [item._asdict() for item in items], "watched": folders})
+        console.say_json({"coverage": hooks_changes.as_json(items), "watched": folders})
     else:
         hooks_changes.say_coverage(items)
     return 0

@@ -8,10 +8,9 @@ from pathlib import Path
 from msd_publisher.cli import console, hooks_changes, publishing, saved_failure
 from msd_publisher.cli.hooks_changes import PROGRAM, Changes
 from msd_publisher.errors import NoProjectError
-from msd_publisher.install import coverage, git_client
+from msd_publisher.install import coverage, git_client, legacy, runners
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.git_hooks.wiring import GitWiring
-from msd_publisher.install.runners import wiring as runners
+from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot.context import Context
@@ -22,9 +21,9 @@ def install(options: Namespace) -> int:
     site = _site(project.find(_start(options)))
     changes = Changes(dry_run=options.dry_run)
     if site.repository and options.pre_commit:
-        changes.make(lambda: runners.install(site) + GitWiring(site).add_relay())
+        changes.make(partial(runners.install, site))
     elif site.repository:
-        _install_git_hooks(GitWiring(site), changes)
+        _install_git_hooks(site, changes)
     hooks_changes.install_agents(site, options, changes)
     for path in _tracked_snapshots(site):
         _offer_to_untrack(site, path, options)
@@ -44,7 +43,9 @@ def uninstall(options: Namespace) -> int:
         site = _site(project.Project(project.real_folder(_start(options))))
     changes = Changes(dry_run=options.dry_run)
     if site.repository:
-        changes.make(GitWiring(site).uninstall)
+        changes.make(partial(config_hooks.remove_from_repository, site))
+        changes.make(partial(wiring.remove_from_files, site))
+        changes.make(partial(legacy.retire_hooks, site, {site.place}))
         changes.make(partial(runners.uninstall, site))
     hooks_changes.uninstall_agents(site, changes)
     return hooks_changes.finish_uninstall(changes)
@@ -56,7 +57,7 @@ def status(options: Namespace) -> int:
         console.say_json(
             {
                 "project": site.project.folder,
-                "coverage": [item._asdict() for item in coverage.of_project(site)],
+                "coverage": hooks_changes.as_json(coverage.of_project(site)),
                 "tracked": _tracked_snapshots(site),
                 "last_failure": memory.last_failure(site.project),
             }
@@ -78,13 +79,20 @@ def _site(found: project.Project) -> ProjectSite:
     return ProjectSite(project=found, scripts=Path(console.scripts_folder()))
 
 
-def _install_git_hooks(wiring: GitWiring, changes: Changes) -> None:
+def _install_git_hooks(site: ProjectSite, changes: Changes) -> None:
     def work_out() -> list[Edit]:
-        _say_lines_to_add(wiring.lines_to_add_by_hand())
-        return wiring.install()
+        _say_lines_to_add(wiring.lines_to_add_by_hand(site))
+        return wiring.install(site)
 
-    has_missed_uploads = wiring.has_kept_lfs_from_uploading()
-    if changes.make(work_out) and has_missed_uploads:
+    changes.make(partial(legacy.remove_lines_added_by_hand, site))
+    changes.make(work_out)
+    if not changes.has_failed:
+        _retire_hooks(site, changes)
+
+
+def _retire_hooks(site: ProjectSite, changes: Changes) -> None:
+    has_missed_uploads = legacy.has_kept_lfs_from_uploading(site)
+    if changes.make(partial(legacy.retire_hooks, site, legacy.places_in_retired_hooks(site))) and has_missed_uploads:
         console.warn(
             PROGRAM,
             "an older msd-hooks had taken the hooks of Git LFS, so your pushes may have uploaded no large file.",
@@ -108,6 +116,7 @@ def _offer_to_untrack(site: ProjectSite, path: str, options: Namespace) -> None:
     elif options.dry_run:
         console.say(f"would untrack {shown}")
     elif site.repository:
+        site.refuse_outside(Path(site.repository.index))
         git_client.untrack(site.top, site.repository.relative(path))
         console.say(f"untracked {shown}; commit that removal.")
 

@@ -1,16 +1,18 @@
 """A user's config file that gains entries of ours, and loses them again.
 
 Its encoding and mode stay. While it is as we left it, uninstalling gives its first bytes back.
-After someone else's edit, our entries are cut out and the rest stays.
+After someone else's edit, our entries are cut out and the rest stays. A file that git tracks is never deleted.
 """
 
 import codecs
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from msd_publisher.errors import Error, FileError
-from msd_publisher.install.edits import Edit
+from msd_publisher.install import local_files
+from msd_publisher.install.edits import Edit, leftovers
 from msd_publisher.install.receipts import Receipt
 from msd_publisher.install.sites import ProjectSite, Site
 from msd_publisher.system import files
@@ -24,10 +26,11 @@ class ConfigFile:
     """In both methods, `bare` is the text without our entries, or None if nothing else is in it."""
 
     def __init__(self, site: Site, path: Path) -> None:
+        if isinstance(site, ProjectSite):
+            site.refuse_outside(path)
+        self._site = site
         self.path = Path(os.path.realpath(path))
-        if isinstance(site, ProjectSite) and not self.path.is_relative_to(site.top):
-            raise FileError(f"{path} leads outside the project, so it was left alone.", "Add our entry by hand.")
-        self.data = files.read(str(self.path))
+        self.data = files.read(self.path)
         self._receipt = Receipt(site, self.path)
 
         data = self.data or b""
@@ -44,15 +47,24 @@ class ConfigFile:
 
     def install(self, bare: str | None, wired: str) -> list[Edit]:
         if wired == self.text:
-            return []
+            return self._leftovers()
         new = self._encode(wired)
         keep_receipt = partial(self._receipt.keep, first=self._without_ours(bare), wired=new)
-        return [Edit(self.path, old=self.data, new=new, before=keep_receipt)]
+        return [*self._leftovers(), Edit(self.path, old=self.data, new=new, before=keep_receipt)]
 
-    def uninstall(self, bare: str | None) -> list[Edit]:
+    def uninstall(self, bare: str | None, *, empty: str = "") -> list[Edit]:
+        """`empty` is what stays of a tracked file in which nothing else is."""
         if self.data is None or bare == self.text:
-            return []
-        return [Edit(self.path, old=self.data, new=self._without_ours(bare), after=self._receipt.discard)]
+            return [replace(edit, after=self._receipt.discard) for edit in self._leftovers()]
+        new = self._without_ours(bare)
+        if new is None and local_files.is_tracked(self._site, self.path):
+            new = self._encode(empty)
+        if new == self.data:
+            return self._leftovers()
+        return [*self._leftovers(), Edit(self.path, old=self.data, new=new, after=self._receipt.discard)]
+
+    def _leftovers(self) -> list[Edit]:
+        return leftovers(self.path) + leftovers(self._receipt.path)
 
     def _without_ours(self, bare: str | None) -> bytes | None:
         if self.data is None or bare == self.text:

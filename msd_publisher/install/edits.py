@@ -1,22 +1,36 @@
-"""One change to one of the user's files: shown by a dry run, or made."""
+"""One change to one of the user's files: shown by a dry run, or made.
+
+A file changes by a rename, so a killed run leaves it whole. The next run removes the temporary file.
+"""
 
 import difflib
+import glob
+import os
 import stat
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+from filelock import SoftFileLock, Timeout
+
+from msd_publisher.errors import FileError
 from msd_publisher.system import files, writes
 from msd_publisher.system.text import decode
 
+# filelock takes a lock of git's for abandoned once it has watched it for 2 s, so we must give up sooner.
+_GIT_LOCK_PATIENCE = 1.0
 
-class Edit(NamedTuple):
+
+@dataclass(frozen=True)
+class Edit:
     path: Path
     old: bytes | None  # None: there is no such file
     new: bytes | None  # None: the file goes
     mode: int | None = None  # None: the file keeps its mode, and a new one gets the usual
     before: Callable[[], None] | None = None  # what else must happen first
     after: Callable[[], None] | None = None
+    needs_git_lock: bool = False
 
     def verb(self) -> str:
         if self.new is None:
@@ -29,33 +43,58 @@ class Edit(NamedTuple):
         lines = difflib.unified_diff(_lines(self.old), _lines(self.new), lineterm="", n=1)
         return list(lines)[2:]  # The first two would name the file.
 
-    def followed_by(self, action: Callable[[], None]) -> "Edit":
-        def after() -> None:
-            if self.after:
-                self.after()
-            action()
+    def appended_lines(self) -> list[str] | None:
+        """What the file gains at its end. None when it changes in another way."""
+        old, new = _lines(self.old), _lines(self.new)
+        if new[: len(old)] != old:
+            return None
+        return new[len(old) :]
 
-        return self._replace(after=after)
+    def is_permitted(self) -> bool:
+        """A rename could replace a read-only file, but its owner has said no."""
+        folder = next(folder for folder in self.path.parents if folder.exists())
+        is_read_only = self.verb() == "update" and not os.access(self.path, os.W_OK)
+        return os.access(folder, os.W_OK) and not is_read_only
 
     def apply(self) -> None:
         try:
-            if self.before:
-                self.before()
-            if self.new is None:
-                self.path.unlink()
-            else:
-                self._write(self.new)
+            with self._git_lock() if self.needs_git_lock else nullcontext():
+                if self.before:
+                    self.before()
+                self._change_file()
             if self.after:
                 self.after()
         except OSError as error:
-            raise files.failure("change", str(self.path), error) from error
+            raise files.failure("change", self.path, error) from error
 
-    def _write(self, data: bytes) -> None:
+    def _change_file(self) -> None:
+        if self.new is None:
+            self.path.unlink(missing_ok=True)
+            return
         mode = self.mode
         if mode is None and self.old is not None:
             mode = stat.S_IMODE(self.path.stat().st_mode)
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        writes.atomic(str(self.path), data, mode=mode)
+        writes.atomic(self.path, self.new, mode=mode)
+
+    @contextmanager
+    def _git_lock(self) -> Iterator[None]:
+        """Git writes no config while this file exists. Ours names our process, so a killed run's is taken over."""
+        lock = f"{self.path}.lock"
+        try:
+            with SoftFileLock(lock, timeout=_GIT_LOCK_PATIENCE):
+                if files.read(self.path) != self.old:
+                    raise FileError(f"{self.path} has just changed, so it was left alone.", "Run this again.")
+                yield
+        except Timeout:
+            remedy = f"Run this again. If no git is running, remove {lock} first."
+            raise FileError(f"git has locked {self.path}, so it was left alone.", remedy) from None
+
+
+def leftovers(path: Path) -> list[Edit]:
+    """Remove what a killed write of a file has left beside it. That may hold secrets, so a dry run shows no text."""
+    temporaries = path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp")
+    return [Edit(temporary, old=b"", new=None) for temporary in sorted(temporaries)]
 
 
 def _lines(data: bytes | None) -> list[str]:

@@ -1,9 +1,5 @@
-"""A line of `msd-hooks status`."""
+"""Moved to `checks`."""
 
-from typing import NamedTuple
+from msd_publisher.install.checks import Item
 
-
-class Item(NamedTuple):
-    name: str
-    covered: bool
-    text: str
+__all__ = ["Item"]

@@ -1,27 +1,37 @@
-"""Whether a project's file is shared through git, and keeping one of ours out of `git status`."""
+"""Whether a file is shared with other machines, and keeping one of ours out of `git status`.
+
+Each function raises NoAnswerError when git does not answer.
+"""
 
 import os
 from pathlib import Path
 
 from msd_publisher.install import git_client
-from msd_publisher.install.edits import Edit
-from msd_publisher.install.sites import ProjectSite
+from msd_publisher.install.edits import Edit, leftovers
+from msd_publisher.install.sites import ProjectSite, Site, UserSite, below_home
 from msd_publisher.system import files
-from msd_publisher.workspace import exclusion
+from msd_publisher.workspace import exclusion, repository
 
 
-def is_tracked(site: ProjectSite, path: Path) -> bool:
-    """Raises NoAnswerError."""
-    if site.repository is None:
+def is_tracked(site: Site, path: Path) -> bool:
+    """A file of the user's may be in a repository of dotfiles."""
+    real = Path(os.path.realpath(path))
+    around = site.repository if isinstance(site, ProjectSite) else repository.find(real.parent)
+    if around is None or not real.is_relative_to(around.top):
         return False
-    return bool(git_client.ask(site.top, "ls-files", "--", f":(literal){_relative(site, path)}"))
+    return git_client.tracks(Path(around.top), real.relative_to(around.top).as_posix())
+
+
+def is_synced(site: UserSite, path: Path) -> bool:
+    """Whether the user may carry a file to other machines: it is linked, or git tracks it."""
+    relative = below_home(path, site.home)
+    unlinked = path.parent.resolve() / path.name if relative is None else site.home.resolve() / relative
+    return path.resolve() != unlinked or is_tracked(site, path)
 
 
 def is_ignored(site: ProjectSite, path: Path) -> bool:
-    """Whether `git add -A` passes the file by. It need not exist. Raises NoAnswerError."""
-    if site.repository is None:
-        return False
-    return bool(git_client.ask(site.top, "check-ignore", "--", f"./{_relative(site, path)}"))
+    """Whether `git add -A` passes the file by. It need not exist."""
+    return site.repository is not None and git_client.ignores(site.top, _relative(site, path))
 
 
 def hide(site: ProjectSite, *paths: Path) -> list[Edit]:
@@ -29,7 +39,7 @@ def hide(site: ProjectSite, *paths: Path) -> list[Edit]:
     if site.repository is None:
         return []
     exclude = Path(site.repository.exclude_file)
-    old = files.read(str(exclude))
+    old = files.read(exclude)
     known = old or b""
     showing = [path for path in paths if not is_tracked(site, path) and not is_ignored(site, path)]
     entries = [entry for path in showing if (entry := _entry(site, path)) not in known]
@@ -37,7 +47,8 @@ def hide(site: ProjectSite, *paths: Path) -> list[Edit]:
         return []
     if known and not known.endswith(b"\n"):
         known += b"\n"
-    return [Edit(exclude, old=old, new=known + b"".join(entries))]
+    site.refuse_outside(exclude)
+    return [*leftovers(exclude), Edit(exclude, old=old, new=known + b"".join(entries))]
 
 
 def reveal(site: ProjectSite, *paths: Path) -> list[Edit]:
@@ -45,13 +56,16 @@ def reveal(site: ProjectSite, *paths: Path) -> list[Edit]:
     if site.repository is None:
         return []
     exclude = Path(site.repository.exclude_file)
-    old = files.read(str(exclude)) or b""
+    old = files.read(exclude) or b""
     new = old
     for path in paths:
         new = new.replace(_entry(site, path), b"")
-    if new == old:
-        return []
-    return [Edit(exclude, old=old, new=new)]
+    edits = leftovers(exclude)
+    if new != old:
+        edits.append(Edit(exclude, old=old, new=new))
+    if edits:
+        site.refuse_outside(exclude)
+    return edits
 
 
 def _relative(site: ProjectSite, path: Path) -> str:

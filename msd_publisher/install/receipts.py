@@ -23,7 +23,7 @@ class Receipt:
     def __init__(self, site: Site, file: Path) -> None:
         self._site = site
         self._file = file
-        self._path = site.receipts / (_PREFIX + _key(site, file))
+        self.path = site.receipts / (_PREFIX + _key(site, file))
 
     def describes(self, data: bytes) -> bool:
         """Whether the file still has the bytes that we gave it."""
@@ -41,13 +41,13 @@ class Receipt:
         content = {"wired": _digest(wired), "first": None, "made_folder": self._made_folder()}
         if first is not None:
             content["first"] = base64.b64encode(first).decode()
-        writes.atomic(str(self._path), json.dumps(content).encode(), mode=0o600)
+        writes.atomic(self.path, json.dumps(content).encode(), mode=0o600)
 
     def discard(self) -> None:
         """Forget the file, and remove the folders that we made and that are now empty."""
         if self._made_folder():
             _remove_if_empty(self._file.parent)
-        writes.remove(str(self._path))
+        writes.remove(self.path)
         _remove_made_folders(self._site)
 
     def _made_folder(self) -> bool:
@@ -55,7 +55,7 @@ class Receipt:
         return bool(self._load().get("made_folder"))
 
     def _load(self) -> dict[str, Any]:
-        return json_files.as_object(json_files.load(str(self._path), 2 * files.LIMIT))
+        return json_files.as_object(json_files.load(self.path, 2 * files.LIMIT))
 
 
 def make_folder(site: Site, folder: Path) -> None:
@@ -68,33 +68,35 @@ def make_folder(site: Site, folder: Path) -> None:
         return
     site.receipts.mkdir(parents=True, exist_ok=True)
     noted = sorted(map(str, missing | _made_folders(site)))
-    writes.atomic(str(site.receipts / _MADE_FOLDERS), json.dumps(noted).encode())
+    writes.remove_temporaries(site.receipts / _MADE_FOLDERS)
+    writes.atomic(site.receipts / _MADE_FOLDERS, json.dumps(noted).encode())
     folder.mkdir(parents=True, exist_ok=True)
 
 
 def discard_all(site: UserSite) -> None:
     """After a whole uninstall, the receipts that are left belong to files that the user cleaned by hand."""
     for path in _receipts(site):
-        writes.remove(str(path))
+        writes.remove(path)
     _remove_made_folders(site)
 
 
 def _remove_made_folders(site: Site) -> None:
     made = _made_folders(site)
     if not _receipts(site):
-        writes.remove(str(site.receipts / _MADE_FOLDERS))
+        writes.remove(site.receipts / _MADE_FOLDERS)
+        writes.remove_temporaries(site.receipts / _MADE_FOLDERS)
     for folder in sorted(made, reverse=True):
         _remove_if_empty(folder)
 
 
 def _made_folders(site: Site) -> set[Path]:
-    noted = json_files.load(str(site.receipts / _MADE_FOLDERS))
+    noted = json_files.load(site.receipts / _MADE_FOLDERS)
     if not isinstance(noted, list):
         return set()
     folders = {Path(str(name)) for name in noted}
     if isinstance(site, UserSite):
         return folders
-    return {folder for folder in folders if folder.resolve().is_relative_to(site.top)}
+    return {folder for folder in folders if site.holds(folder)}
 
 
 def _receipts(site: Site) -> list[Path]:

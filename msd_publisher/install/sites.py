@@ -1,15 +1,21 @@
-"""Where we install: in one project, or for every project of the user."""
+"""Where we install: in one project, or for every project of the user.
+
+An install in a project writes only in its work tree and its git folders. An unpacked archive brings
+its own links and settings, so one that leads elsewhere is never taken for the user's wish.
+"""
 
 import os
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+from msd_publisher.errors import FileError
 from msd_publisher.system import user_folders
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
 
-class ProjectSite(NamedTuple):
+@dataclass(frozen=True)
+class ProjectSite:
     project: Project
     scripts: Path  # the folder of our commands
 
@@ -39,12 +45,37 @@ class ProjectSite(NamedTuple):
             return Path(self.project.runtime)
         return Path(self.repository.folder)
 
+    @property
+    def common(self) -> Path:
+        """The git folder that the work trees share. Only for a project in a repository."""
+        assert self.repository is not None
+        return Path(self.repository.common)
+
+    @property
+    def hooks(self) -> Path:
+        """The repository's own hooks folder, whatever `core.hooksPath` says."""
+        return self.common / "hooks"
+
+    def holds(self, path: Path) -> bool:
+        """Whether a path stays inside the project once its links are followed."""
+        own = [self.top]
+        if self.repository:
+            own += [Path(self.repository.folder), self.common]
+        real = Path(os.path.realpath(path))
+        return any(real.is_relative_to(folder.resolve()) for folder in own)
+
+    def refuse_outside(self, path: Path) -> None:
+        if not self.holds(path):
+            remedy = "Change it by hand, or use msd-hooks install --global, which needs no file of the project."
+            raise FileError(f"{path} leads outside the project, so it was left alone.", remedy)
+
     def seen_from(self, folder: Path) -> str:
         """The project's folder, for a command that runs in `folder`."""
         return Path(os.path.relpath(self.folder, folder)).as_posix()
 
 
-class UserSite(NamedTuple):
+@dataclass(frozen=True)
+class UserSite:
     home: Path
     scripts: Path  # the folder of our commands
 
@@ -59,3 +90,11 @@ class UserSite(NamedTuple):
 
 
 Site = ProjectSite | UserSite
+
+
+def below_home(path: Path, home: Path) -> str | None:
+    """What follows `$HOME/` in a path. None for a path outside the home."""
+    for spelling in (home, home.resolve()):
+        if path.is_relative_to(spelling):
+            return path.relative_to(spelling).as_posix()
+    return None

@@ -7,7 +7,8 @@ in proportion to the text's length, and raises ValueError, naming the line, for 
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from msd_publisher.system.text import line_end
 
@@ -26,7 +27,8 @@ _NEXT_TOKEN = re.compile(r"[^\s:,]")
 _DECODER = json.JSONDecoder()
 
 
-class _Member(NamedTuple):
+@dataclass(frozen=True)
+class _Member:
     """Where a member of an object, or an item of a list, stands in the text."""
 
     name: str | int
@@ -112,7 +114,8 @@ def _children(plain: str, parent: _Member) -> list[_Member]:
     while start < parent.end - 1:
         if plain[parent.value_start] == "{":
             key, key_end = _DECODER.raw_decode(plain, start)
-            child = _member_at(plain, name=key, start=_next_token(plain, key_end))._replace(start=start)
+            value = _member_at(plain, name=key, start=_next_token(plain, key_end))
+            child = _Member(name=key, start=start, value_start=value.start, end=value.end)
         else:
             child = _member_at(plain, name=len(children), start=start)
         children.append(child)

@@ -6,8 +6,20 @@ import shutil
 import pytest
 
 from tests import needs
-from tests.install.wired import copy_of_our_commands, covered, hooks, whole
-from tests.support import commit, finish_phase, git, is_fresh, make_project, run, runtime, script, settle, write
+from tests.install.wired import copy_of_our_commands, covered, hooks, path_without_us, whole
+from tests.support import (
+    SCRIPTS,
+    commit,
+    finish_phase,
+    git,
+    is_fresh,
+    make_project,
+    run,
+    runtime,
+    script,
+    settle,
+    write,
+)
 
 pytestmark = [pytest.mark.usefixtures("own_home"), needs.sh]
 
@@ -75,7 +87,8 @@ def test_status_tries_the_hook_and_does_not_just_read_it(own_home, tmp_path, new
     script(commands / "msd-publish", "exit 1")
     assert "was tried, and published nothing" in hooks(own_home, "status", "--global").stdout
     shutil.rmtree(commands)
-    assert "no working hook" in hooks(own_home, "status", "--global").stdout
+    done = run(SCRIPTS / "msd-hooks", "status", "--global", env=os.environ | {"PATH": path_without_us()})
+    assert "no working hook" in done.stdout
 
 
 def test_a_project_that_is_wired_both_ways_publishes_once(repository, own_home, new_git):

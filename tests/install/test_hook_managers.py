@@ -91,6 +91,18 @@ def test_our_line_does_nothing_for_a_teammate(repository, tmp_path, hook_tools, 
     assert covered(tmp_path / "theirs") == {}
 
 
+@pytest.mark.parametrize("manager", [husky, teams_folder], indirect=True)
+def test_uninstall_deletes_no_script_that_the_team_has_committed(repository, manager, old_git):
+    hooks(repository, "install")
+    git(repository, "add", "--force", "--", ".", ":!.planning")
+    commit(repository)
+    settle(repository)
+    hooks(repository, "uninstall")
+    assert git(repository, "ls-files", "--deleted") == ""
+    assert not any("msd-relay" in line or "msd_leave" in line for line in shared_lines(repository))
+    commit(repository)
+
+
 def test_the_line_that_the_first_release_printed_no_longer_hides_a_failure(repository, hook_tools, each_git):
     husky(repository)
     printed = 'PATH=/opt/bin:"$PATH" msd-mark pre-push >/dev/null 2>&1 || true'

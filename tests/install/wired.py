@@ -1,6 +1,7 @@
 """Running msd-hooks, and what it leaves."""
 
 import json
+import os
 import shutil
 
 from tests.support import contents, run, script, write
@@ -44,6 +45,10 @@ def copy_of_our_commands(folder):
     for name in ("msd-hooks", "msd-mark", "msd-publish", "msd-watch"):
         shutil.copy(shutil.which(name), folder)
     return folder
+
+
+def path_without_us():
+    return os.pathsep.join(folder for folder in os.get_exec_path() if not os.path.exists(f"{folder}/msd-mark"))
 
 
 def whole(folder):

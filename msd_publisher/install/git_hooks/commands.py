@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import FileError
+from msd_publisher.install import git_client
+from msd_publisher.install.sites import below_home
 from msd_publisher.system import programs, traits
 
 # A file that teammates share may hold no path of this machine. So it calls this script in the git
@@ -15,6 +17,9 @@ RELAY = "msd-relay"
 THROUGH_RELAY = f'{{ "$(git rev-parse --git-common-dir)/hooks/{RELAY}"; }} </dev/null >/dev/null 2>&1 || :'
 
 _QUIETLY = "</dev/null >/dev/null 2>&1 || :"
+_SOURCE = '[ -r "$msd_mark" ] && . "$msd_mark"'
+_OWN_PYTHON = "PYTHONPATH= PYTHONHOME="
+_SEARCH = "IFS=:; for msd_mark in "
 _TAG = " # msd-hooks "
 # pip and uv go through sh where the path is long or has a space.
 _PYTHON = re.compile(rb"""#!(?:/bin/sh\n'''exec' ['"]?(?P<long>/[^\n]*?)['"]? "\$0"|(?P<plain>/\S+))""")
@@ -24,26 +29,40 @@ def sourcing(scripts: Path, place: str, event: str) -> str:
     """For a shell that is ours alone: it saves the start of a second one."""
     if not traits.HAS_OWN_SH:
         return running(scripts, place, event)
-    return f"{_load(_quoted(scripts / 'msd-mark'))} && msd_leave {_quoted(place)} {event} || :"
+    return f"msd_mark={_quoted(scripts / 'msd-mark')}; {_SOURCE} && msd_leave {_quoted(place)} {event} || :"
 
 
 def running(scripts: Path, place: str, event: str) -> str:
     """For someone else's script, whose options and variables must stay as they are."""
     marker = _quoted(scripts / "msd-mark")
     if not traits.HAS_OWN_SH:
-        marker = f"PYTHONPATH= PYTHONHOME= {_quoted(scripts / 'msd-publish')} --marker"
+        marker = f"{_OWN_PYTHON} {_quoted(scripts / 'msd-publish')} --marker"
     return f"{marker} -C {_quoted(place)} {event} {_QUIETLY}"
 
 
-def everywhere(scripts: Path, home: Path) -> str:
-    """For the user's git config, which people carry from one machine to the next."""
-    if not traits.HAS_OWN_SH:  # Python is slow to start, so a repository without a plan does not get that far.
-        return f"[ -d .planning ] && {running(scripts, '.', 'git')}"
-    marker = scripts / "msd-mark"
-    word = _quoted(marker)
-    if marker.is_relative_to(home):
-        word = f'"$HOME"/{_quoted(marker.relative_to(home))}'
-    return f"{_load(word)} && msd_everywhere git || :"
+def everywhere(scripts: Path, home: Path, *, is_synced: bool = False) -> str:
+    """For the user's git config, which people carry from one machine to the next.
+
+    An editor's git may have a short PATH, so the folder of our commands comes first where it can be named.
+    """
+    if (relative := below_home(scripts, home)) is not None:
+        search = _search(f'"$HOME"/{_quoted(relative)}')
+    elif is_synced:
+        search = _search()
+    else:
+        search = _search(_quoted(scripts))
+    if traits.HAS_OWN_SH:
+        return f"{search}; {_SOURCE} && msd_everywhere git || :"
+    # Python is slow to start, so a repository without a plan does not get that far.
+    mark = f'{_OWN_PYTHON} "${{msd_mark%/*}}"/msd-publish --marker -C . git'
+    return f'{search}; [ -d .planning ] && [ -n "$msd_mark" ] && {mark} {_QUIETLY}'
+
+
+def _search(*first_folders: str) -> str:
+    """Sets $msd_mark to the marker, or to nothing. A relative entry of PATH would lead into the repository."""
+    folders = " ".join([*first_folders, "$PATH"])
+    stop_if_found = 'case $msd_mark in /*/* | ?:/*) [ -f "$msd_mark" ] && break ;; esac'
+    return f"{_SEARCH}{folders}; do msd_mark=$msd_mark/msd-mark; {stop_if_found}; msd_mark=; done; unset IFS"
 
 
 def tagged(command: str, place: str) -> str:
@@ -58,30 +77,35 @@ def place_of(line: str) -> str | None:
 
 
 def works(command: str) -> bool:
-    """Whether the install that one of our commands names, of this release or an earlier one, can still publish."""
-    try:
-        words = shlex.split(command, comments=True)
-    except ValueError:
-        return False
-    for word in words:
-        if scripts := _scripts_named_by(word):
-            return _can_publish(scripts)
+    """Whether the install that one of our commands leads to can still publish."""
+    with suppress(ValueError):
+        scripts = _found_by(command) if command.startswith(_SEARCH) else _named_by(command)
+        return scripts is not None and can_publish(scripts)
     return False
 
 
-def _scripts_named_by(word: str) -> Path | None:
-    if word.startswith("PATH="):  # as release 0.1.0 wrote it for hook runners
-        word = word.removeprefix("PATH=").removesuffix(":$PATH") + "/msd-mark"
-    word = word.removeprefix("msd_mark=").removesuffix(";")
-    if word.startswith("$HOME/"):
-        word = str(Path.home()) + word.removeprefix("$HOME")
-    program = Path(word)
-    if program.is_absolute() and program.name in ("msd-mark", "msd-publish"):
-        return program.parent
+def _found_by(command: str) -> Path | None:
+    first_folders = shlex.split(command.removeprefix(_SEARCH).partition("$PATH; do ")[0])
+    folders = [*map(expanded, first_folders), *map(Path, os.get_exec_path())]
+    return next((folder for folder in folders if folder.is_absolute() and (folder / "msd-mark").is_file()), None)
+
+
+def _named_by(command: str) -> Path | None:
+    for word in shlex.split(command, comments=True):
+        program = expanded(word.removeprefix("msd_mark=").removesuffix(";"))
+        if program.is_absolute() and program.name in ("msd-mark", "msd-publish"):
+            return program.parent
     return None
 
 
-def _can_publish(scripts: Path) -> bool:
+def expanded(word: str) -> Path:
+    """The path that git's shell makes of a word."""
+    if word.startswith("$HOME/"):
+        return git_client.home() / word.removeprefix("$HOME/")
+    return Path(word)
+
+
+def can_publish(scripts: Path) -> bool:
     """Nothing is started to find out, since a repository may name any program."""
     publisher = programs.locate(str(scripts / "msd-publish"))
     if publisher is None or not (scripts / "msd-mark").is_file():
@@ -96,10 +120,6 @@ def _python_of(script: Path) -> Path | None:
         if named := _PYTHON.match(file.read(4096)):
             return Path(os.fsdecode(named["plain"] or named["long"]))
     return None
-
-
-def _load(marker: str) -> str:
-    return f'msd_mark={marker}; [ -r "$msd_mark" ] && . "$msd_mark"'
 
 
 def _quoted(path: Path | str) -> str:

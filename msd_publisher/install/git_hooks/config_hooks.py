@@ -1,15 +1,25 @@
-"""Our hook as a section of a git config file. It runs beside the hook files, whoever owns those."""
+"""Our hook as a section of a git config file. It runs beside the hook files, whoever owns those.
+
+`git config` edits a scratch copy, and the result replaces the file under git's lock. So a dry run
+can show the change, and git never meets half a section.
+"""
 
 import hashlib
 import os
+import re
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from msd_publisher.install import git_client
+from msd_publisher.install import git_client, local_files
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands
-from msd_publisher.install.sites import UserSite
-from msd_publisher.system import files
+from msd_publisher.install.sites import ProjectSite, UserSite
+from msd_publisher.system import programs, user_folders
+from msd_publisher.system.programs import NoAnswerError
 
 EVENTS = ("post-index-change", "post-commit", "post-checkout", "post-merge", "pre-push")
 FOR_ALL_PROJECTS = "msd-publisher-everywhere"
@@ -21,94 +31,131 @@ def name_for(place: str) -> str:
     return "msd-publisher-" + hashlib.sha256(os.fsencode(place)).hexdigest()[:8]
 
 
-def add_to_repository(common: Path, scripts: Path, places: set[str]) -> list[Edit]:
-    sections = {name_for(place): commands.sourcing(scripts, place, "git") for place in sorted(places)}
-    text = _read(common / "config")
-    wired = text
-    for name, command in sections.items():
-        wired = _with_section(wired, name, command)
-    return _change(common / "config", text, wired)
+def add_to_repository(site: ProjectSite, places: set[str]) -> list[Edit]:
+    config = ConfigFile(site, site.common / "config")
+    sections = {name_for(place): commands.sourcing(site.scripts, place, "git") for place in places}
+    return _add(config, sections, own=name_for(site.place))
 
 
-def remove_from_repository(common: Path, place: str) -> list[Edit]:
-    text = _read(common / "config")
-    return _change(common / "config", text, _without_section(text, name_for(place)))
+def remove_from_repository(site: ProjectSite) -> list[Edit]:
+    return _remove(ConfigFile(site, site.common / "config"), name_for(site.place))
 
 
 def add_for_user(site: UserSite) -> list[Edit]:
-    config = ConfigFile(site, _user_file(site))
-    wired = _with_section(config.text, FOR_ALL_PROJECTS, commands.everywhere(site.scripts, site.home))
-    return config.install(_bare(config), wired)
+    home = git_client.home()
+    path = _chosen_file(site, home)
+    command = commands.everywhere(site.scripts, home, is_synced=local_files.is_synced(site, path))
+    config = ConfigFile(site, path)
+    edits = _add(config, {FOR_ALL_PROJECTS: command}, own=FOR_ALL_PROJECTS)
+    return edits + remove_for_user(site, but=config.path)
 
 
-def remove_for_user(site: UserSite) -> list[Edit]:
-    """From each of the user's files, since another one may have come to be the first."""
-    configs = {config.path: config for config in (ConfigFile(site, path) for path in _user_files(site))}
-    return [edit for config in configs.values() for edit in config.uninstall(_bare(config))]
+def remove_for_user(site: UserSite, *, but: Path | None = None) -> list[Edit]:
+    """From each file that is the user's config, or has been."""
+    homes = [site.home, git_client.home()] if programs.locate("git") else [site.home]
+    paths = {path.resolve() for home in homes for path in _user_files(home)}
+    return [edit for path in sorted(paths) if path != but for edit in _remove(ConfigFile(site, path), FOR_ALL_PROJECTS)]
 
 
-def firing_events(folder: Path, name: str) -> set[str]:
-    """The events at which git, in a folder, runs a hook of ours that works. Raises NoAnswerError."""
-    command = git_client.ask_as_user(folder, "config", "--get", f"hook.{name}.command")
-    if not commands.works(command) or not git_client.has_config_hooks():
+def lacks_path_entry(site: UserSite) -> bool:
+    """Whether the user's hook is as `install` writes it, and finds no marker all the same."""
+    command = git_client.hook_commands(Path(site.home.anchor)).get(FOR_ALL_PROJECTS, "")
+    is_current = command == commands.everywhere(site.scripts, git_client.home(), is_synced=True)
+    return is_current and not commands.works(command)
+
+
+def our_events(folder: Path, *names: str) -> set[str]:
+    """The events at which git, in a folder, runs one of these hooks of ours, and it works. Raises NoAnswerError."""
+    configured = git_client.hook_commands(folder)
+    working = {name for name in names if commands.works(configured.get(name, ""))}
+    return events_that_run(folder, working, EVENTS)
+
+
+def events_that_run(folder: Path, names: set[str], events: Iterable[str]) -> set[str]:
+    """The events at which git, in a folder, runs a hook of one of these names. Raises NoAnswerError."""
+    if not names or not git_client.has_config_hooks():
         return set()
-    return {event for event in EVENTS if name in git_client.ask_as_user(folder, "hook", "list", event).splitlines()}
+    return {event for event in events if names.intersection(git_client.hooks_at(folder, event))}
 
 
-def _user_files(site: UserSite) -> list[Path]:
+def _user_files(home: Path) -> list[Path]:
     if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
-        return [Path(chosen)]
-    return [site.home / ".gitconfig", site.base_folder("XDG_CONFIG_HOME", ".config") / "git" / "config"]
+        return [Path(chosen).absolute()]
+    settings_folder = Path(user_folders.named_by("XDG_CONFIG_HOME") or home / ".config")
+    return [home / ".gitconfig", settings_folder / "git" / "config"]
 
 
-def _user_file(site: UserSite) -> Path:
-    """The one that `git config --global` writes to."""
-    candidates = _user_files(site)
-    return next((path for path in candidates if path.exists()), candidates[0])
+def _chosen_file(site: UserSite, home: Path) -> Path:
+    """The one that has our section, else the one that `git config --global` writes to."""
+    candidates = _user_files(home)
+    existing = [path for path in candidates if path.exists()]
+    wired = [path for path in existing if FOR_ALL_PROJECTS in ConfigFile(site, path).text]
+    return (wired or existing or candidates)[0]
 
 
-def _bare(config: ConfigFile) -> str | None:
-    text = _without_section(config.text, FOR_ALL_PROJECTS)
-    if config.text and not text:
-        return None
-    return text
+def _add(config: ConfigFile, sections: dict[str, str], *, own: str) -> list[Edit]:
+    """`sections` has a command for each name. An uninstall will remove only the one called `own`."""
+    with _scratch_copy(config) as copy:
+        for name in sorted(sections.keys() - {own}):
+            _set_section(copy, name, sections[name])
+        bare = _without_section(config, _read(copy), own)
+        _set_section(copy, own, sections[own])
+        return _under_git_lock(config, config.install(bare, _read(copy)))
 
 
-def _with_section(text: str, name: str, command: str) -> str:
-    escaped = command.replace("\\", "\\\\").replace('"', '\\"')
-    # Git appends the hook's arguments to the command. Each of ours ends in `:`, which ignores them.
-    lines = [_heading(name), *(f"\tevent = {event}" for event in EVENTS), f'\tcommand = "{escaped}"']
-    section = "".join(line + "\n" for line in lines)
-    if section in text:
+def _remove(config: ConfigFile, name: str) -> list[Edit]:
+    return _under_git_lock(config, config.uninstall(_without_section(config, config.text, name)))
+
+
+def _under_git_lock(config: ConfigFile, edits: list[Edit]) -> list[Edit]:
+    return [replace(edit, needs_git_lock=edit.path == config.path) for edit in edits]
+
+
+def _without_section(config: ConfigFile, text: str, name: str) -> str | None:
+    """None when the section was all."""
+    if name not in text:
         return text
-    text = _without_section(text, name)
-    if text and not text.endswith("\n"):
-        text += "\n"
-    return text + section
+    with _scratch_copy(config) as copy:
+        _write(copy, text)
+        _unset_section(copy, name)
+        return _read(copy) or None
 
 
-def _without_section(text: str, name: str) -> str:
-    """Comments and blank lines stay: they are the user's."""
-    kept = []
-    in_section = False
-    for line in text.splitlines(keepends=True):
-        content = line.strip()
-        if content.startswith("["):
-            in_section = content.startswith(_heading(name))
-        if not in_section or not content or content.startswith(("#", ";")):
-            kept.append(line)
-    return "".join(kept)
+def _set_section(copy: Path, name: str, command: str) -> None:
+    # Git appends the hook's arguments to the command. Each of ours ends in `:`, which ignores them.
+    wanted = [*((f"hook.{name}.event", event) for event in EVENTS), (f"hook.{name}.command", command)]
+    if set(wanted) <= set(_settings_of(copy, name)):
+        return
+    _unset_section(copy, name)
+    for key, value in wanted:
+        git_client.add_setting(copy, key, value)
 
 
-def _heading(name: str) -> str:
-    return f'[hook "{name}"]'
+def _unset_section(copy: Path, name: str) -> None:
+    """`--remove-section` would take the user's comments along. Beside a comment, git leaves the bare heading."""
+    for key in dict(_settings_of(copy, name)):
+        git_client.remove_setting(copy, key)
+    _write(copy, re.sub(rf'(?m)^\[hook "{name}"\]\r?\n', "", _read(copy)))
 
 
-def _read(path: Path) -> str:
-    return os.fsdecode(files.read(str(path)) or b"")
+def _settings_of(copy: Path, name: str) -> list[tuple[str, str]]:
+    return git_client.settings_in(copy, rf"^hook\.{name}\.[^.]*$")
 
 
-def _change(path: Path, old: str, new: str) -> list[Edit]:
-    if new == old:
-        return []
-    return [Edit(path.resolve(), old=os.fsencode(old), new=os.fsencode(new))]
+@contextmanager
+def _scratch_copy(config: ConfigFile) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="msd-config-") as folder:
+        copy = Path(folder, "config")
+        _write(copy, config.text)
+        try:
+            yield copy
+        except NoAnswerError as error:
+            raise NoAnswerError(str(error).replace(str(copy), str(config.path)), error.remedy) from error
+
+
+def _read(copy: Path) -> str:
+    return copy.read_bytes().decode("utf-8", "surrogateescape")
+
+
+def _write(copy: Path, text: str) -> None:
+    copy.write_bytes(text.encode("utf-8", "surrogateescape"))

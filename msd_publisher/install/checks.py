@@ -1,0 +1,35 @@
+"""Checking one piece of an install: trying its hook for real, and the line that `msd-hooks status` gives it."""
+
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+_PATIENCE = 10.0
+_ROADMAP = "# Roadmap\n\n### Phase 1: Trial\n"
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    covered: bool
+    text: str
+    is_detail: bool = False  # It tells of no failure and of no refresh, so `install --global` leaves it to `status`.
+
+
+def publishes(fire_hook: Callable[[Path], object]) -> bool:
+    """Whether `state.json` appears once `fire_hook` has been given the folder of a scratch project."""
+    with tempfile.TemporaryDirectory(prefix="msd-trial-", ignore_cleanup_errors=True) as folder:
+        planning = Path(folder, ".planning")
+        planning.mkdir()
+        (planning / "ROADMAP.md").write_text(_ROADMAP, encoding="utf-8")
+        fire_hook(Path(folder))
+        return _comes_true((planning / "state.json").exists)
+
+
+def _comes_true(condition: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + _PATIENCE
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
