@@ -1,55 +1,26 @@
 """Keeps `.planning/state.json` right, out of band.
 
 The names in `__all__` and what `msd_publisher.loops` exports are public. Every other module is private.
+The fast path passes through this file, so a name is loaded only when it is used. Type checkers read `__init__.pyi`.
 """
 
 __version__ = "0.2.0"
-__all__ = [
-    "Attention",
-    "Diagnostic",
-    "Error",
-    "FileError",
-    "ForeignFileError",
-    "Next",
-    "NoProjectError",
-    "Overview",
-    "Phase",
-    "Publication",
-    "Reading",
-    "SettingsError",
-    "Snapshot",
-    "Step",
-    "build",
-    "inspect",
-    "mark",
-    "publish",
-    "read",
-]
 
-TYPE_CHECKING = False  # Every command imports this package, so it imports nothing until a name is used.
-if TYPE_CHECKING:
-    from msd_publisher.api import Diagnostic, Next, Phase, Publication, Reading, Snapshot, build, inspect, publish, read
-    from msd_publisher.errors import Error, FileError, ForeignFileError, NoProjectError, SettingsError
-    from msd_publisher.marker import mark
-    from msd_publisher.overview.records import Attention, Overview, Step
-else:
-
-    def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(__import__(f"{__name__}.{_home_of(name)}", fromlist=[name]), name)
-
-    def _home_of(name: str) -> str:
-        if name.endswith("Error"):
-            return "errors"
-        if name in ("Attention", "Overview", "Step"):
-            return "overview.records"
-        if name == "mark":
-            return "marker"
-        return "api"
-
-    def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
+_NAMES = {
+    "api": ("Diagnostic", "Next", "Phase", "Publication", "Reading", "Snapshot", "build", "inspect", "publish", "read"),
+    "errors": ("Error", "FileError", "ForeignFileError", "NoProjectError", "SettingsError"),
+    "marker": ("mark",),
+    "overview.model": ("Attention", "Overview", "Step"),
+}
+__all__ = sorted(name for names in _NAMES.values() for name in names)
 
 
-del TYPE_CHECKING
+def __getattr__(name: str) -> object:
+    for module, names in _NAMES.items():
+        if name in names:
+            return getattr(__import__(f"{__name__}.{module}", fromlist=[name]), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from msd_publisher.overview import records
+from msd_publisher.overview.model import Overview
 from msd_publisher.overview.observer import Observer
 from msd_publisher.publisher import publish as publishing
 from msd_publisher.publisher.decide import Request
@@ -116,9 +116,9 @@ def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, works
 
 def inspect(
     dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None
-) -> records.Overview:
+) -> Overview:
     """What `msd-state --json` prints: the step, what waits for a person, and the phases. Writes nothing."""
-    return records.of(Observer(projects.find(dir)).chosen_root(project, workstream))
+    return Observer(projects.find(dir)).chosen_root(project, workstream)
 
 
 def _typed(content: dict[str, Any]) -> Snapshot:

@@ -1,25 +1,16 @@
-"""msd-state: where a project stands. It never writes.
+"""msd-state: where a project stands. It never writes."""
 
-`line` runs in shell prompts, so each view imports only what it needs.
-"""
+import os
+from argparse import ArgumentParser, Namespace
 
-from __future__ import annotations
-
-import sys
-
-from msd_publisher.cli import console, state_line
-from msd_publisher.cli.state_options import StateOptions
-from msd_publisher.system import streams
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser
+from msd_publisher.cli import console, state_line, state_project, state_projects
 
 PROGRAM = "msd-state"
+_VIEWS = ("projects", "next", "line")
 _EPILOG = """\
 views:
   (none)    what needs you, the command to type next, and the milestone's phases
-  projects  a row for each project under the folders; those that need you first
+  projects  a row for each project under the folders; the most recent need first
   next      the action that state.json recommends, and the alternatives
   line      one short line for a prompt or a status bar; nothing outside a project
 
@@ -31,59 +22,42 @@ fields of --format:
 
 examples:
   msd-state
-  msd-state projects ~/code --follow
+  msd-state ~/code/ferry
+  msd-state projects ~/code --waiting --follow
   msd-state --json --follow
   msd-state line --format '{version} {step} {attention}'"""
 
 
-def script() -> None:
-    streams.exit_at_once(main())
+class _ViewOrFolder(list[str]):
+    """The choices for the first word. Help and completion offer the views, and any other word names a folder."""
+
+    def __contains__(self, word: object) -> bool:
+        return True
 
 
 def main() -> int:
-    options = _without_argparse(sys.argv[1:])
-    if options is None or _misuse(options):
-        parser = make_parser()
-        options = parser.parse_intermixed_args(namespace=StateOptions())
-        if misuse := _misuse(options):
-            parser.error(misuse)
-    if not options.follow:
-        console.short_lived()
+    parser = make_parser()
+    options = parser.parse_intermixed_args()
+    if options.view and options.view not in _VIEWS:
+        if not os.path.exists(os.path.join(options.place, options.view)):
+            parser.error(f"{console.inert(options.view)} is neither a folder nor one of: {', '.join(_VIEWS)}")
+        options.view, options.folders = None, [options.view, *options.folders]
+    if misuse := _misuse(options):
+        parser.error(misuse)
     return console.run(PROGRAM, lambda: _show(options))
-
-
-def _without_argparse(words: list[str]) -> StateOptions | None:
-    """The calls that must be quick: no word at all, and `line` with plain pairs of a flag and its value."""
-    if not words:
-        return StateOptions()
-    if words[:1] != ["line"] or len(words) % 2 == 0:
-        return None
-    options = StateOptions()
-    options.view = "line"
-    for flag, value in zip(words[1::2], words[2::2], strict=True):
-        if flag == "-C" and not value.startswith("-"):
-            options.place = value
-        elif flag == "--format" and not value.startswith("-"):
-            options.format = value
-        elif flag == "--width" and value.isdecimal():
-            options.width = int(value)
-        elif flag == "--escape" and value in state_line.ESCAPES:
-            options.escape = value
-        else:
-            return None
-    return options
 
 
 def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Show what needs you in a GSD project, and what to type next.", _EPILOG)
-    parser.add_argument("view", nargs="?", choices=("projects", "next", "line"))
+    parser.add_argument("view", nargs="?", choices=_ViewOrFolder(_VIEWS))
     parser.add_argument(
-        "folders", nargs="*", metavar="FOLDER", help="for projects (default: the watched folders, else this one)"
+        "folders", nargs="*", metavar="FOLDER", help="a folder in the project; for projects, those to search (default: the watched ones, else this one)"
     )
-    parser.add_argument("-C", dest="place", metavar="DIR", help="a folder in the project")
+    parser.add_argument("-C", dest="place", default=os.curdir, metavar="DIR", help="as if started in that folder")
     parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     parser.add_argument("--follow", action="store_true", help="stay, and show each change; with --json, a line each")
-    parser.add_argument("--all", action="store_true", help="also show finished milestones and every concern")
+    parser.add_argument("--all", action="store_true", help="unfold finished milestones, every concern, and idle plans")
+    parser.add_argument("--waiting", action="store_true", help="for projects: only the plans that wait for you")
     console.add_root_options(parser)
     line = parser.add_argument_group("for line")
     line.add_argument("--format", help="text with the fields below")
@@ -93,12 +67,16 @@ def make_parser() -> ArgumentParser:
     return parser
 
 
-def _misuse(options: StateOptions) -> str | None:
+def _misuse(options: Namespace) -> str | None:
     has_options_of_line = options.format or options.width is not None or options.escape or options.agent
     if has_options_of_line and options.view != "line":
         return "--format, --width, --escape and --agent go with the view `line`"
-    if options.folders and options.view != "projects":
-        return "folders go with the view `projects`; to name one project, use -C DIR"
+    if options.folders and options.view == "line":
+        return "`line` takes its folder as -C DIR"
+    if len(options.folders) > 1 and options.view != "projects":
+        return "several folders go with the view `projects`"
+    if options.waiting and options.view != "projects":
+        return "--waiting goes with the view `projects`"
     if options.view == "projects" and (options.workstream or options.project):
         return "`projects` shows every workstream, so it takes no --workstream or --project"
     if options.follow and options.view in ("next", "line"):
@@ -110,16 +88,12 @@ def _misuse(options: StateOptions) -> str | None:
     return None
 
 
-def _show(options: StateOptions) -> int:
-    if options.view == "line":
-        return state_line.show(options)
-    if options.view == "projects":
-        from msd_publisher.cli import state_projects
-
-        return state_projects.show(options)
-
-    from msd_publisher.cli import state_project
-
-    if options.view == "next":
-        return state_project.show_next(options)
+def _show(options: Namespace) -> int:
+    match options.view:
+        case "line":
+            return state_line.show(options)
+        case "projects":
+            return state_projects.show(options)
+        case "next":
+            return state_project.show_next(options)
     return state_project.show(options)

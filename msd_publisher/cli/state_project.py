@@ -1,59 +1,102 @@
 """msd-state and msd-state next, for one project."""
 
-import time
+import shlex
+from argparse import Namespace
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
-from msd_publisher.cli import console, saved_failure
-from msd_publisher.cli.state_options import StateOptions
+from msd_publisher.advice import decide
+from msd_publisher.cli import console, saved_failure, state_follow
 from msd_publisher.cli.views import next_action, one_project, printing
+from msd_publisher.cli.views.printing import View
 from msd_publisher.errors import NoProjectError
-from msd_publisher.overview.observer import Observer
-from msd_publisher.snapshot.digest import Json
+from msd_publisher.overview import build
+from msd_publisher.overview.model import Overview, Recommendation, as_json
+from msd_publisher.overview.observer import Extent, Observer
+from msd_publisher.workspace import installs, roots
 from msd_publisher.workspace import project as projects
+from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace.project import PLANNING, Project
 
 PROGRAM = "msd-state"
+_PLANS_NEARBY = (f"*/{PLANNING}", f"*/*/{PLANNING}")  # The whole search may take seconds in a home folder.
 
 
-def show(options: StateOptions) -> int:
-    project = projects.find(options.place)
-    if options.follow:
-        from msd_publisher.cli import follow
-
-        return follow.one(project, options)
-    overview = _observe(project, options)
-    if options.as_json:
-        console.say_json(overview)
-    else:
-        printing.show(one_project.lines(overview, printing.room(), time.time(), unfold=options.all))
-    return 0
-
-
-def show_next(options: StateOptions) -> int:
+def show(options: Namespace) -> int:
+    place = Path(options.place, *options.folders)
     try:
-        overview = _observe(projects.find(options.place), options)
-    except NoProjectError:
-        overview = {"next": _without_a_project(options.place), "workstreams": []}
+        project = projects.find(place)
+    except NoProjectError as error:
+        console.warn(PROGRAM, str(error), _pointer_to_projects(place))
+        return 0
+    if options.follow:
+        _follow(project, options)
+        return 0
+    plan = _observe(project, options)
     if options.as_json:
-        console.say_json(overview["next"])
-    elif overview["workstreams"]:
-        printing.show(one_project.lines(overview, printing.room(), time.time(), unfold=False))
+        console.say_json(plan.to_dict())
     else:
-        printing.show(next_action.lines(overview["next"], printing.room()))
+        printing.show(_view(plan, options))
     return 0
 
 
-def _observe(project: projects.Project, options: StateOptions) -> Json:
+def show_next(options: Namespace) -> int:
+    place = Path(options.place, *options.folders)
+    try:
+        plan = _observe(projects.find(place), options)
+    except NoProjectError:
+        _print_next(_without_a_project(place), options)
+        return 0
+    if plan.workstreams and not options.as_json:
+        printing.show(_view(plan, options))
+    elif plan.next:
+        _print_next(plan.next, options)
+    return 0
+
+
+def _pointer_to_projects(place: Path) -> str:
+    if any(any(place.glob(pattern)) for pattern in _PLANS_NEARBY):
+        return f"There are projects below it. To list them: msd-state projects {shlex.quote(str(place))}"
+    return ""
+
+
+def _observe(project: Project, options: Namespace) -> Overview:
     observer = Observer(project)
-    overview = observer.chosen_root(options.project, options.workstream)
+    plan = observer.chosen_root(options.project, options.workstream)
     saved_failure.show(PROGRAM, project)
     console.warn_of(PROGRAM, observer.warnings)
-    return overview
+    return plan
 
 
-def _without_a_project(place: str) -> Json:
-    from msd_publisher.advice import decide
-    from msd_publisher.snapshot import describe
-    from msd_publisher.workspace import installs
-    from msd_publisher.workspace.ledger import Ledger
+def _follow(project: Project, options: Namespace) -> None:
+    def ask(observer: Observer) -> list[Overview]:
+        return [observer.chosen_root_or_broken(options.project, options.workstream)]
 
+    _refuse_a_wrong_name(project, options)
+    with state_follow.following(ask, Extent.USUAL, projects=[project]) as followed:
+        if options.as_json:
+            state_follow.print_json(followed, lambda plans: plans[0].to_dict())
+        else:
+            state_follow.show(followed, lambda plans: _view(plans[0], options))
+
+
+def _refuse_a_wrong_name(project: Project, options: Namespace) -> None:
+    with suppress(roots.SeveralRootsError):
+        roots.chosen(project, options.project, options.workstream)
+
+
+def _view(plan: Overview, options: Namespace) -> View:
+    return partial(one_project.view, plan, unfold=options.all)
+
+
+def _print_next(recommended: Recommendation, options: Namespace) -> None:
+    if options.as_json:
+        console.say_json(as_json(recommended))
+    else:
+        printing.show(partial(next_action.view, recommended))
+
+
+def _without_a_project(place: Path) -> Recommendation:
     prefix = installs.prefix(projects.real_folder(place), Ledger()) or "/gsd:"
-    return describe.of_verdict(decide.without_project(prefix).verdict)
+    return build.recommendation(decide.without_project(prefix).verdict)

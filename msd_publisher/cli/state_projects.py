@@ -2,41 +2,78 @@
 
 import os
 import time
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
 
-from msd_publisher.cli import console
-from msd_publisher.cli.state_options import StateOptions
+from msd_publisher.cli import console, state_follow
 from msd_publisher.cli.views import many_projects, printing
-from msd_publisher.overview.observer import Observer, in_order_of_need
+from msd_publisher.cli.views.printing import ScanBar, View
+from msd_publisher.overview import listing
+from msd_publisher.overview.model import Overview
+from msd_publisher.overview.observer import Extent, Observer
 from msd_publisher.workspace import search, watched
 from msd_publisher.workspace.project import real_folder
 
 PROGRAM = "msd-state"
 
 
-def show(options: StateOptions) -> int:
+def show(options: Namespace) -> int:
     folders = _folders(options)
     if options.follow:
-        from msd_publisher.cli import follow
-
-        return follow.many(folders, options)
-    observers = (Observer(project, detailed=options.as_json) for project in search.projects_under(folders))
-    overviews = in_order_of_need([overview for observer in observers for overview in observer.each_root()])
+        _follow(folders, options)
+        return 0
+    plans = _scan(folders, _extent(options))
     if options.as_json:
-        console.say_json(overviews)
-    elif overviews:
-        printing.show(many_projects.lines(overviews, printing.room(), time.time()))
+        console.say_json(_as_json(options, plans))
+    elif plans:
+        printing.show(_view(options, plans))
     else:
-        message = f"there is no GSD project in {', '.join(folders)}, down to {search.DEPTH} folders deep."
+        message = f"there is no GSD project in {', '.join(map(str, folders))}, down to {search.DEPTH} folders deep."
         console.warn(PROGRAM, message, "Name the folder that holds your projects: msd-state projects FOLDER")
     return 0
 
 
-def _folders(options: StateOptions) -> list[str]:
+def _folders(options: Namespace) -> list[Path]:
     """Those that were named; else the watched ones; else this one."""
     if options.folders or options.place != os.curdir:
-        return [real_folder(os.path.join(options.place, folder)) for folder in options.folders or [""]]
+        return [real_folder(Path(options.place, folder)) for folder in options.folders or [""]]
     remembered = watched.folders()
     for folder in remembered:
         if not folder.is_dir():
             console.warn(PROGRAM, f"the watched folder {folder} is not there.")
-    return [str(folder) for folder in remembered if folder.is_dir()] or [real_folder(os.curdir)]
+    return [folder for folder in remembered if folder.is_dir()] or [real_folder(Path())]
+
+
+def _extent(options: Namespace) -> Extent:
+    return Extent.USUAL if options.as_json else Extent.ROW
+
+
+def _scan(folders: list[Path], extent: Extent) -> list[Overview]:
+    plans = []
+    bar = ScanBar()
+    with bar:
+        projects = search.projects_under(folders, on_folder=bar.count_folder)
+        for done, project in enumerate(projects):
+            bar.update(done, len(projects))
+            plans += Observer(project, extent=extent).each_root()
+    return plans
+
+
+def _follow(folders: list[Path], options: Namespace) -> None:
+    with state_follow.following(Observer.each_root, _extent(options), under=folders) as followed:
+        if options.as_json:
+            state_follow.print_json(followed, partial(_as_json, options))
+        else:
+            state_follow.show(followed, partial(_view, options), pinned=many_projects.HEAD_LINES)
+
+
+def _as_json(options: Namespace, plans: list[Overview]) -> object:
+    rows = listing.rows(plans, time.time())
+    if options.waiting:
+        rows = listing.waiting(rows, idle_too=options.all)
+    return [row.plan.to_dict() for row in rows]
+
+
+def _view(options: Namespace, plans: list[Overview]) -> View:
+    return partial(many_projects.view, plans, unfold=options.all, only_waiting=options.waiting)

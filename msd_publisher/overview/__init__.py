@@ -1,5 +1,5 @@
-"""The whole answer about a plan, as JSON values. It writes nothing.
+"""The whole answer about a plan, built once, as dataclasses. It writes nothing.
 
-`msd-state`, its `projects` and its `--follow`, and `msd_publisher.inspect` all take their facts from here.
+Every view of `msd-state`, its JSON, `msd_publisher.inspect` and the watcher's events take their facts from here.
 `schemas/overview.schema.json` describes them.
 """

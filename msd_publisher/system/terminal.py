@@ -1,4 +1,4 @@
-"""The terminal that stdout leads to, and the keyboard."""
+"""The keyboard of the terminal that we run in."""
 
 import os
 import select
@@ -6,25 +6,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-_USUAL_SIZE = os.terminal_size((80, 24))
-
-
-def size() -> os.terminal_size:
-    try:
-        found = os.get_terminal_size(sys.stdout.fileno())
-    except OSError:
-        return _USUAL_SIZE
-    if not found.columns:  # A terminal that nobody has sized, as in some containers.
-        return _USUAL_SIZE
-    return found
-
-
-def obeys_escapes() -> bool:
-    if not sys.stdout.isatty() or os.environ.get("TERM") == "dumb":
-        return False
-    if sys.platform == "win32":  # The old console would print them.
-        return any(name in os.environ for name in ("WT_SESSION", "TERM", "TERM_PROGRAM"))
-    return True
+if sys.platform != "win32":
+    import termios
+    import tty
 
 
 @contextmanager
@@ -33,10 +17,6 @@ def keyboard() -> Iterator[Callable[[], str] | None]:
     if sys.platform == "win32" or not os.isatty(0):
         yield None
         return
-
-    import termios
-    import tty
-
     before = termios.tcgetattr(0)
     tty.setcbreak(0)
     during = termios.tcgetattr(0)

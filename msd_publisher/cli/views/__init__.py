@@ -1,1 +1,1 @@
-"""What msd-state shows: an overview in, lines for a terminal out."""
+"""What msd-state shows: an overview in, something for rich to draw out."""

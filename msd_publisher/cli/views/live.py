@@ -1,58 +1,55 @@
 """A view that fills the terminal and stays up to date. The terminal is as it was afterwards."""
 
-import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from msd_publisher.cli.views import layout, printing
-from msd_publisher.cli.views.layout import Styled, text
-from msd_publisher.system import terminal
+from rich.live import Live
+from rich.segment import SegmentLines
+from rich.text import Text
 
-Draw = Callable[[int, float], list[Styled]]  # from a width and the time to the lines
+from msd_publisher.cli.views.printing import Line, Output, View
+from msd_publisher.cli.views.words import text
+from msd_publisher.system import terminal, timing
 
-# The second screen, no cursor, and no wrapping: terminals disagree on the width of some emoji.
-_ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l"
-_LEAVE = "\x1b[?7h\x1b[?25h\x1b[?1049l"
-_CLEARED_ROW = "\x1b[{row};1H\x1b[2K"
-_AGES_LAST = 20  # seconds, after which an age like "5m" is worked out again
 _LINE_KEYS = {"j": 1, "\x1b[B": 1, "\x1bOB": 1, "k": -1, "\x1b[A": -1, "\x1bOA": -1}
 _PAGE_KEYS = {" ": 1, "\x1b[6~": 1, "b": -1, "\x1b[5~": -1}
 
 
 class Screen:
-    def __init__(self, pressed_keys: Callable[[], str] | None, pinned: int) -> None:
+    def __init__(self, output: Output, live: Live, pressed_keys: Callable[[], str] | None, pinned: int) -> None:
+        self._output = output
+        self._live = live
         self._pressed_keys = pressed_keys
         self._pinned = pinned  # lines at the top that do not scroll
-        self._draw: Draw = _nothing_yet
         self._scrolled = 0
-        self._drawn: object = None  # all that the picture depends on
+        self._lines: list[Line] = []
+        self._drawn: object = None  # all that the lines depend on
 
-    def show(self, draw: Draw) -> None:
-        self._draw = draw
-
-    def refresh(self) -> bool:
+    def refresh(self, view: View) -> bool:
         """Draw again if anything calls for it. False once the user has asked to quit."""
         keys = self._pressed_keys() if self._pressed_keys else ""
-        size = terminal.size()
-        height = size.lines - 1
+        size = self._output.size
+        height = size.height - 1
         page = max(height - self._pinned, 1)
         self._scrolled += _steps(keys, _LINE_KEYS) + _steps(keys, _PAGE_KEYS) * page
-        wanted = (self._draw, size, time.monotonic() // _AGES_LAST)
-        if keys or wanted != self._drawn:
+        wanted = (view, size, time.monotonic() // timing.AGES_LAST)
+        if is_outdated := wanted != self._drawn:
             self._drawn = wanted
-            lines = self._draw(max(size.columns, layout.NARROWEST), time.time())
-            _paint([layout.cut(line, size.columns) for line in self._visible(lines, height)])
+            self._lines = self._output.lines(view, time.time())
+        if keys or is_outdated:
+            self._live.update(SegmentLines(self._visible(height), new_lines=True), refresh=True)
         return "q" not in keys
 
-    def _visible(self, lines: list[Styled], height: int) -> list[Styled]:
-        overflow = max(len(lines) - height, 0)
+    def _visible(self, height: int) -> list[Line]:
+        overflow = max(len(self._lines) - height, 0)
         self._scrolled = min(max(self._scrolled, 0), overflow)
-        shown = (lines[: self._pinned] + lines[self._pinned + self._scrolled :])[:height]
-        blank: list[Styled] = [[] for _ in range(height - len(shown))]
-        return [*shown, *blank, self._footer(below=overflow - self._scrolled)]
+        shown = (self._lines[: self._pinned] + self._lines[self._pinned + self._scrolled :])[:height]
+        blank: list[Line] = [[] for _ in range(height - len(shown))]
+        footer = self._footer(below=overflow - self._scrolled)
+        return [*shown, *blank, *self._output.lines(lambda *_: footer, time.time())]
 
-    def _footer(self, below: int) -> Styled:
+    def _footer(self, below: int) -> Text:
         parts = ["live"]
         if self._scrolled:
             parts.append(f"↑ {self._scrolled} more")
@@ -63,29 +60,10 @@ class Screen:
 
 
 @contextmanager
-def screen(pinned: int) -> Iterator[Screen]:
-    with terminal.keyboard() as pressed_keys:
-        try:
-            _send(_ENTER)
-            yield Screen(pressed_keys, pinned)
-        finally:
-            with suppress(OSError):  # The terminal may be gone.
-                _send(_LEAVE)
-
-
-def _nothing_yet(room: int, now: float) -> list[Styled]:
-    return [text("Reading…", "dim")]
+def screen(output: Output, pinned: int) -> Iterator[Screen]:
+    with terminal.keyboard() as pressed_keys, Live(console=output, screen=True, auto_refresh=False) as live:
+        yield Screen(output, live, pressed_keys, pinned)
 
 
 def _steps(keys: str, meanings: dict[str, int]) -> int:
     return sum(keys.count(key) * step for key, step in meanings.items())
-
-
-def _paint(lines: list[Styled]) -> None:
-    """In one write, so that nothing flickers."""
-    _send("".join(_CLEARED_ROW.format(row=row) + printing.painted(line) for row, line in enumerate(lines, 1)))
-
-
-def _send(output: str) -> None:
-    sys.stdout.write(output)
-    sys.stdout.flush()

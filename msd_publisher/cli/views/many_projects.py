@@ -1,155 +1,223 @@
 """`msd-state projects`: a row for each plan.
 
-Names, branches and milestones shrink to fit. A command is never cut. What then finds no room in the
+Names, branches and milestones are cut to fit. A command never is. What then finds no room in the
 row goes on lines below it: first what needs a person, then the command.
 """
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
 
-from msd_publisher.cli.views import layout, words
-from msd_publisher.cli.views.layout import Styled, text
-from msd_publisher.snapshot.digest import Json
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
 
-Cells = dict[str, Styled]  # by heading
+from msd_publisher.cli.views import words
+from msd_publisher.cli.views.words import GAP, text
+from msd_publisher.overview import listing
+from msd_publisher.overview.listing import Row
+from msd_publisher.overview.model import Count, Overview
+
+Cells = dict[str, Text]  # by heading
 
 HEAD_LINES = 3  # the summary, a blank line and the headings
-_HEADINGS = ("PROJECT", "BRANCH", "MILESTONE", "DONE", "IDLE", "NEXT", "NEEDS YOU")
-_NARROWEST = {"PROJECT": 18, "BRANCH": 8, "MILESTONE": 14, "NEEDS YOU": 40}
+_NARROWEST = {"PROJECT": 24, "BRANCH": 10, "MILESTONE": 14, "NEEDS YOU": 40}  # The other columns do not shrink.
+_ORDER_OF_LEAVING = ("NEEDS YOU", "NEXT", "OPEN", "IDLE", "BRANCH", "MILESTONE")
+_ALWAYS_SHOWN = ("PROJECT", "NEXT", "NEEDS YOU")  # though they say the same in every row
 _BAR = 6
 _ROOMY = 100  # columns, from which a row has a bar and its milestone's name
 _INDENT = 4
 
 
-def lines(overviews: list[Json], room: int, now: float) -> list[Styled]:
-    if not overviews:
-        return layout.wrap(text("No GSD project was found."), room)
-    return [layout.cut(_summary(overviews), room), [], *_table(overviews, room, now)]
+def view(
+    plans: Iterable[Overview], width: int, now: float, *, unfold: bool = False, only_waiting: bool = False
+) -> RenderableType:
+    rows = listing.rows(plans, now)
+    if not rows:
+        return text("No GSD project was found.")
+    wanted = listing.waiting(rows, idle_too=True) if only_waiting else rows
+    shown = [row for row in wanted if unfold or not row.is_idle]
+    parts: list[RenderableType] = [_summary(rows)]
+    if shown:
+        parts += ["", _table(shown, width, now)]
+    if folded := len(wanted) - len(shown):
+        parts += ["", text(f"{words.count(folded, 'plan')} idle for over 14 days; see --all", "dim")]
+    return Group(*parts)
 
 
-def _table(overviews: list[Json], room: int, now: float) -> list[Styled]:
-    names = _short_names({overview["path"] for overview in overviews})
-    rows = [_row(overview, names[overview["path"]], room, now) for overview in overviews]
-    headings = {heading: text(heading, "dim") for heading in _HEADINGS}
-    headings["PROJECT"] = layout.spaces(2) + headings["PROJECT"]
-    widths = _widths(rows, headings, room)
-    made = [_in_columns(headings, widths)]
-    for row in rows:
-        made += [_in_columns(row, widths), *_below(row, widths, room)]
-    return [layout.cut(line, room) for line in made]
-
-
-def _summary(overviews: list[Json]) -> Styled:
-    waiting = sum(bool(overview["attention"]) for overview in overviews)
-    broken = sum(bool(overview["error"]) for overview in overviews)
-    line = text(words.count(len(overviews), "plan") + " · ", "dim")
+def _summary(rows: list[Row]) -> Text:
+    waiting = len(listing.waiting(rows, idle_too=False))
+    broken = sum(bool(row.plan.error) for row in rows)
+    line = text(words.count(len(rows), "plan") + " · ", "dim")
     if waiting:
         line += text(f"{waiting} waiting for you", "bold")
     else:
         line += text("none waiting for you", "dim")
     if broken:
         line += text(" · ", "dim") + text(f"{broken} broken", "red")
+    return _on_one_line(line)
+
+
+def _on_one_line(line: Text) -> Text:
+    line.no_wrap, line.overflow = True, "ellipsis"
     return line
 
 
-def _short_names(paths: set[str]) -> dict[str, str]:
+@dataclass(frozen=True)
+class _TableWithNotes:
+    """A table whose rows take one line each, with notes below them. In rich, no cell can span columns."""
+
+    table: Table
+    notes: list[list[RenderableType]]  # for each row
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        headings, *lines = console.render_lines(self.table, options, pad=False, new_lines=True)
+        yield from headings
+        for line, notes in zip(lines, self.notes, strict=True):
+            yield from line
+            yield from (Padding.indent(note, _INDENT) for note in notes)
+
+
+def _table(rows: list[Row], width: int, now: float) -> _TableWithNotes:
+    all_cells = [_cells(row, name, width, now) for row, name in zip(rows, _names(rows), strict=True)]
+    widths = _widths(all_cells, width)
+    table = Table(box=None, padding=(0, GAP, 0, 0), pad_edge=False, header_style="dim")
+    for heading, room in widths.items():
+        table.add_column(f"  {heading}" if heading == "PROJECT" else heading, width=room, no_wrap=True)
+    for cells in all_cells:
+        cells["PROJECT"] = _cut_in_the_middle(cells["PROJECT"], widths["PROJECT"])
+        table.add_row(*(cells[heading] for heading in widths))
+    return _TableWithNotes(table, [list(_notes(cells, widths)) for cells in all_cells])
+
+
+def _notes(cells: Cells, widths: dict[str, int]) -> Iterator[Text]:
+    if cells["NEEDS YOU"] and "NEEDS YOU" not in widths:
+        yield _on_one_line(cells["NEEDS YOU"])
+    if cells["NEXT"] and "NEXT" not in widths:
+        yield cells["NEXT"]
+
+
+def _names(rows: list[Row]) -> Iterator[Text]:
+    """A linked worktree hangs under its repository's row. Where that is not shown, it names the repository."""
+    short_names = _short_names({Path(row.plan.path) for row in rows})
+    identity_above = None
+    for row in rows:
+        plan = row.plan
+        name = text(short_names[Path(plan.path)], "bold" if row.needs or plan.error else "") + words.root_name(plan)
+        if not listing.is_in_linked_worktree(plan):
+            identity_above = listing.identity(plan)
+            yield name
+        elif listing.identity(plan) == identity_above:
+            yield text("└ ", "dim") + name
+        else:
+            identity_above = None
+            yield name + text(f" of {Path(plan.repository or '').name}", "dim")
+
+
+def _short_names(paths: set[Path]) -> dict[Path, str]:
     """Each folder's name, with as many of its parents as tell it from the others."""
-    names: dict[str, str] = {}
+    names: dict[Path, str] = {}
     depth = 1
     while len(names) < len(paths):
-        tails = {path: os.sep.join(path.split(os.sep)[-depth:]) for path in paths - names.keys()}
+        tails = {path: str(Path(*path.parts[-depth:])) for path in paths - names.keys()}
         uses = Counter(tails.values())
         names |= {path: tail for path, tail in tails.items() if uses[tail] == 1}
         depth += 1
     return names
 
 
-def _row(overview: Json, name: str, room: int, now: float) -> Cells:
-    step = overview["step"] or {}
+def _cells(row: Row, name: Text, width: int, now: float) -> Cells:
+    plan = row.plan
     return {
-        "PROJECT": _name(overview, name),
-        "BRANCH": text(overview["branch"], "dim"),
-        "MILESTONE": _milestone(overview["milestone"] or "", room),
-        "DONE": _progress(overview["milestone_progress"], room),
-        "IDLE": text(words.age(overview["last_activity"], now), "dim"),
-        "NEXT": text(step.get("command"), "cyan"),
-        "NEEDS YOU": _need(overview),
+        "PROJECT": _mark(row) + name,
+        "BRANCH": text(plan.branch, "dim"),
+        "MILESTONE": _milestone(plan, width),
+        "DONE": _progress(plan.milestone_progress, width),
+        "OPEN": text(""),
+        "IDLE": text(words.age(plan.last_activity, now), "dim"),
+        "NEXT": text(plan.step.command if plan.step else "", "cyan"),
+        "NEEDS YOU": _need(row),
     }
 
 
-def _name(overview: Json, name: str) -> Styled:
-    if overview["error"]:
-        return text("x ", "bold red") + text(name, "bold") + words.root_name(overview)
-    if overview["attention"]:
-        style = words.KINDS[overview["attention"][0]["kind"]].style
-        return text("! ", style) + text(name, "bold") + words.root_name(overview)
-    return layout.spaces(2) + text(name) + words.root_name(overview)
+def _mark(row: Row) -> Text:
+    if row.plan.error:
+        return text("x ", "bold red")
+    if row.needs and not row.is_idle:
+        return text("! ", words.KINDS[row.needs[0].kind].style)
+    return text("  ")
 
 
-def _milestone(milestone: str, room: int) -> Styled:
-    version, _, name = milestone.partition(" — ")
-    if room < _ROOMY or not name:
-        return text(version)
-    return text(version) + text(f" {name}", "dim")
+def _milestone(plan: Overview, width: int) -> Text:
+    if not (milestone := plan.current_milestone):
+        return Text()
+    if width < _ROOMY or not milestone.name:
+        return text(milestone.version)
+    return text(milestone.version) + text(f" {milestone.name}", "dim")
 
 
-def _progress(progress: Json, room: int) -> Styled:
-    done, total = progress["done"], progress["total"]
-    if not total:
-        return []
-    if room < _ROOMY:
-        return text(f"{done}/{total}")
-    return layout.bar(done, total, _BAR, full="━", empty="─") + text(f" {done}/{total}")
+def _progress(progress: Count, width: int) -> Text:
+    if not progress.total:
+        return Text()
+    fraction = text(f"{progress.done}/{progress.total}")
+    if width < _ROOMY:
+        return fraction
+    return words.bar(progress, _BAR, full="━", empty="─") + text(" ") + fraction
 
 
-def _need(overview: Json) -> Styled:
-    if error := overview["error"]:
-        message = error["message"].replace(overview["path"] + os.sep, "")
+def _need(row: Row) -> Text:
+    if error := row.plan.error:
+        message = error.message.replace(row.plan.path + os.sep, "")
         return text("broken", "bold red") + text(f": {message}")
-    if not overview["attention"]:
-        return []
-    first, *others = overview["attention"]
-    return words.need(first, more=len(others))
+    if not row.needs:
+        return Text()
+    first, *others = row.needs
+    return words.linked(words.need(first, more=len(others)), row.plan, first.file)
 
 
-def _widths(rows: list[Cells], headings: Cells, room: int) -> dict[str, int]:
+def _widths(rows: list[Cells], width: int) -> dict[str, int]:
     """The width of each column that stays in the row."""
-    widths = {}
-    for heading in _HEADINGS:
-        if widest := max(layout.width(row[heading]) for row in rows):
-            widths[heading] = max(widest, layout.width(headings[heading]))
-    for heading in ("NEEDS YOU", "NEXT", "IDLE", "BRANCH", "MILESTONE"):
-        least = [min(width, _NARROWEST.get(name, width)) for name, width in widths.items()]
-        if layout.total(least) > room:
-            widths.pop(heading, None)
-    return _shrunk(widths, room)
+    columns = {heading: [cells[heading] for cells in rows] for heading in rows[0]}
+    wanted = {
+        heading: max(len(heading), *(cell.cell_len for cell in column))
+        for heading, column in columns.items()
+        if _tells_something(heading, column)
+    }
+    wanted["PROJECT"] = min(max(wanted["PROJECT"], len("  PROJECT")), width)
+    for heading in _ORDER_OF_LEAVING:
+        if _total(min(room, _NARROWEST.get(name, room)) for name, room in wanted.items()) > width:
+            wanted.pop(heading, None)
+    return _shrunk(wanted, width)
 
 
-def _shrunk(wanted: dict[str, int], room: int) -> dict[str, int]:
+def _tells_something(heading: str, column: list[Text]) -> bool:
+    if heading in _ALWAYS_SHOWN or len(column) == 1:
+        return any(column)
+    return len({cell.plain for cell in column}) > 1
+
+
+def _shrunk(widths: dict[str, int], width: int) -> dict[str, int]:
     """Take from the column that has most to spare, until the row fits."""
-    widths = {heading: min(width, room) for heading, width in wanted.items()}
     flexible = [heading for heading in _NARROWEST if heading in widths]
-    for _ in range(layout.total(list(widths.values())) - room):
+    for _ in range(_total(widths.values()) - width):
         roomiest = max(flexible, key=lambda heading: widths[heading] / _NARROWEST[heading])
         widths[roomiest] -= 1
     return widths
 
 
-def _in_columns(row: Cells, widths: dict[str, int]) -> Styled:
-    cells = row | {"PROJECT": _keeping_the_end(row["PROJECT"], widths["PROJECT"])}
-    return layout.beside([cells[heading] for heading in widths], list(widths.values()))
+def _total(widths: Iterable[int]) -> int:
+    return sum(room + GAP for room in widths) - GAP
 
 
-def _keeping_the_end(name: Styled, room: int) -> Styled:
-    """Worktrees and workstreams differ at the end of their names, so the cut is in the middle."""
-    if layout.width(name) <= room:
+def _cut_in_the_middle(name: Text, room: int) -> Text:
+    """Worktrees and workstreams differ at the end of their names."""
+    if name.cell_len <= room:
         return name
-    end = layout.tail(name, (room - 2) // 2)
-    return layout.cut(name, room - layout.width(end)) + end
-
-
-def _below(row: Cells, widths: dict[str, int], room: int) -> Iterator[Styled]:
-    for heading in ("NEEDS YOU", "NEXT"):
-        if heading not in widths and layout.width(row[heading]):
-            yield layout.cut(layout.spaces(_INDENT) + row[heading], room)
+    end = name[-(room // 2 - 1) :]
+    while end.cell_len >= room // 2:
+        end = end[1:]
+    name.truncate(room - end.cell_len, overflow="ellipsis")
+    return name + end

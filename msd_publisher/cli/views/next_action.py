@@ -1,29 +1,25 @@
-"""`msd-state next`: the action that `state.json` recommends, and the alternatives."""
+"""`msd-state next`: the command to type, and the alternatives."""
 
-from collections.abc import Iterator
+from rich.console import Group, RenderableType
+from rich.padding import Padding
+from rich.table import Column, Table
 
-from msd_publisher.cli.views import layout
-from msd_publisher.cli.views.layout import Styled, text
-from msd_publisher.snapshot.digest import Json
+from msd_publisher.cli.views.words import GAP, text
+from msd_publisher.overview.model import Recommendation
 
 _NARROWEST_LABEL = 16
+_LABEL_INDENT = 5
 
 
-def lines(recommended: Json, room: int) -> Iterator[Styled]:
-    others = recommended["alternatives"]
-    longest = max(len(action["command"]) for action in (recommended, *others))
-    yield from layout.wrap(text(recommended["reason"]), room)
-    yield []
-    lead = text("▸  ", "green") + text(recommended["command"].ljust(longest), "bold")
-    yield from _action(lead, text(recommended["label"]), room)
-    for other in others:
-        lead = layout.spaces(3) + text(other["command"].ljust(longest))
-        yield from _action(lead, text(other["label"], "dim"), room)
-
-
-def _action(command: Styled, label: Styled, room: int) -> list[Styled]:
-    """A command is never broken: in a narrow terminal its label goes below it."""
-    lead = command + layout.spaces(layout.GAP)
-    if room - layout.width(lead) < _NARROWEST_LABEL:
-        return [command, *layout.hang(layout.spaces(5), label, room)]
-    return layout.hang(lead, label, room)
+def view(recommended: Recommendation, width: int, now: float) -> RenderableType:
+    """A command is not squeezed: in a narrow terminal its label goes below it."""
+    actions = [(text("▸  ", "green") + text(recommended.command, "bold"), text(recommended.label))]
+    actions += [(text(f"   {other.command}"), text(other.label, "dim")) for other in recommended.alternatives]
+    has_room_for_labels = width - GAP - max(command.cell_len for command, _ in actions) >= _NARROWEST_LABEL
+    table = Table.grid(Column(no_wrap=has_room_for_labels, overflow="fold"), padding=(0, GAP))
+    for command, label in actions:
+        if has_room_for_labels:
+            table.add_row(command, label)
+        else:
+            table.add_row(Group(command, Padding.indent(label, _LABEL_INDENT)))
+    return Group(text(recommended.reason), "", table)

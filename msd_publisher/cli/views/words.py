@@ -1,48 +1,74 @@
-"""The words and colours that the views share."""
+"""The words and colours that the views share.
 
+Every text goes through `text`, which makes it inert and takes none of it for markup. So no plan can steer the terminal.
+"""
+
+from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
+from pathlib import Path
 
-from msd_publisher.cli.views.layout import Styled, text
-from msd_publisher.snapshot.digest import Json
+from rich.style import Style
+from rich.text import Text
+
+from msd_publisher.cli import console
+from msd_publisher.overview.model import Attention, Count, Overview
+
+GAP = 2  # between two columns
 
 
-class NeedLook(NamedTuple):
+@dataclass(frozen=True)
+class Kind:
     label: str
     style: str
     repeated_as: str = ""  # how the kind's messages start, which the label makes needless
 
 
 KINDS = {
-    "paused": NeedLook("paused", "bold yellow", repeated_as="Work is paused"),
-    "blocker": NeedLook("blocker", "bold red"),
-    "gaps": NeedLook("gaps", "bold red"),
-    "human-check": NeedLook("check", "bold yellow"),
-    "loop": NeedLook("loop", "bold yellow", repeated_as="Loop "),
-    "left-behind": NeedLook("left behind", "yellow"),
-}
-STAGES = {
-    "discussed": text("discussed", "dim"),
-    "planned": text("planned", "dim"),
-    "executing": text("executing", "cyan"),
-    "executed": text("executed", "dim"),
-    "gaps_found": text("gaps found", "red"),
-    "human_check": text("your check", "yellow"),
-    "verified": text("verified", "dim"),
+    "paused": Kind("paused", "bold yellow", repeated_as="Work is paused"),
+    "blocker": Kind("blocker", "bold red"),
+    "gaps": Kind("gaps", "bold red"),
+    "human-check": Kind("check", "bold yellow"),
+    "loop": Kind("loop", "bold yellow", repeated_as="Loop "),
+    "left-behind": Kind("left behind", "yellow"),
 }
 _DAY = 24 * 3600
 _UNITS = {"y": 365 * _DAY, "mo": 30 * _DAY, "d": _DAY, "h": 3600, "m": 60}
 
 
-def need(item: Json, more: int = 0) -> Styled:
-    """An item of `attention`, and how many more there are."""
-    kind = KINDS[item["kind"]]
+def text(value: str | None, style: str = "") -> Text:
+    return Text.assemble((console.inert(value or ""), style))
+
+
+def linked(label: Text, plan: Overview, file: str | None) -> Text:
+    """A terminal opens the plan's file on a click."""
+    if file:
+        label.stylize(Style(link=Path(plan.root, file).as_uri()))
+    return label
+
+
+def need(item: Attention, more: int = 0) -> Text:
+    """An item, and how many more there are."""
+    kind = KINDS[item.kind]
     line = text(kind.label, kind.style)
     if more:
         line += text(f" +{more}", "dim")
-    if message := item["message"].removeprefix(kind.repeated_as).removeprefix(": "):
+    if message := item.message.removeprefix(kind.repeated_as).removeprefix(": "):
         line += text(f": {message}")
     return line
+
+
+def root_name(plan: Overview) -> Text:
+    """What follows a project's name to tell its plans apart."""
+    names = filter(None, (plan.sub_project, plan.workstream))
+    return text("".join(f":{name}" for name in names), "cyan")
+
+
+def bar(progress: Count, size: int, *, full: str = "█", empty: str = "░") -> Text:
+    """Full only when all is done, and empty only when nothing is. Unlike rich's own, it reads without colour."""
+    filled = 0
+    if progress.done:
+        filled = max(size * progress.done // progress.total, 1)
+    return text(full * filled, "green") + text(empty * (size - filled), "dim")
 
 
 def count(number: int, noun: str) -> str:
@@ -66,9 +92,3 @@ def _rounded(seconds: float) -> str | None:
         if seconds >= length:
             return f"{int(seconds // length)}{unit}"
     return None
-
-
-def root_name(overview: Json) -> Styled:
-    """What follows a project's name to tell its plans apart."""
-    names = filter(None, (overview["sub_project"], overview["workstream"]))
-    return text("".join(f":{name}" for name in names), "cyan")

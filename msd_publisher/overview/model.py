@@ -1,12 +1,13 @@
-"""An overview as frozen dataclasses, for `msd_publisher.inspect`. The fields are the JSON's keys."""
+"""The answer about one plan, as frozen dataclasses. The fields are the JSON's keys, in its order.
+
+Programs construct the public ones, so a new field needs a default.
+"""
 
 import dataclasses
-import types
 from dataclasses import dataclass
-from typing import Any, Literal, get_args, get_origin, get_type_hints
+from typing import Any, Literal
 
 from msd_publisher.advice.model import AttentionKind, Stage, StepAction
-from msd_publisher.snapshot.digest import Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +47,8 @@ class SavedFault(Fault):
 
 @dataclass(frozen=True, kw_only=True)
 class Count:
-    done: int
-    total: int
+    done: int = 0
+    total: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,20 +64,20 @@ class PhaseDetail:
     status: Literal["complete", "in_progress", "pending"]
     deferred: bool
     milestone: str | None
-    plans_done: int | None
-    plans_total: int | None
-    current: bool
-    at_hand: bool
-    stage: Stage | None
+    plans_done: int | None = None
+    plans_total: int | None = None
+    current: bool = False
+    at_hand: bool = False
+    stage: Stage | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class StatedPosition:
-    phase: str | None
-    plan: str | None
-    status: str | None
-    paused_at: str | None
-    last_activity: str | None
+    phase: str | None = None
+    plan: str | None = None
+    status: str | None = None
+    paused_at: str | None = None
+    last_activity: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,51 +130,45 @@ class StateFile:
 
 @dataclass(frozen=True, kw_only=True)
 class Overview:
+    """The defaults are what is known of a plan that cannot be read."""
+
     project: str
     path: str
     root: str
     sub_project: str | None
     workstream: str | None
+    repository: str | None = None  # the main work tree, for a linked one too
+    work_tree: str | None = None
     branch: str | None
-    error: Fault | None
-    step: Step | None
-    attention: tuple[Attention, ...]
-    concerns: tuple[Concern, ...]
-    milestone: str | None
-    milestone_progress: Count
-    last_activity: str | None
-    milestones: tuple[KnownMilestone, ...]
-    progress: Count
-    phases: tuple[PhaseDetail, ...]
-    position: StatedPosition
-    blockers: tuple[str, ...]
-    loops: tuple[ActiveLoop, ...]
-    next: Recommendation | None
-    diagnostics: tuple[DiagnosticDetail, ...]
-    file: StateFile | None
-    workstreams: "tuple[Overview, ...]"
+    error: Fault | None = None
+    step: Step | None = None
+    attention: tuple[Attention, ...] = ()
+    waiting_since: str | None = None  # of the latest need
+    concerns: tuple[Concern, ...] = ()
+    milestone: str | None = None
+    current_milestone: KnownMilestone | None = None  # the parts of `milestone`
+    milestone_progress: Count = Count()
+    last_activity: str | None = None
+    milestones: tuple[KnownMilestone, ...] = ()
+    progress: Count = Count()
+    phases: tuple[PhaseDetail, ...] = ()
+    position: StatedPosition = StatedPosition()
+    blockers: tuple[str, ...] = ()
+    loops: tuple[ActiveLoop, ...] = ()
+    next: Recommendation | None = None
+    diagnostics: tuple[DiagnosticDetail, ...] = ()
+    file: StateFile | None = None
+    workstreams: "tuple[Overview, ...]" = ()
 
     def to_dict(self) -> dict[str, Any]:
         """What `msd-state --json` prints."""
-        return dataclasses.asdict(self, dict_factory=_with_lists)
+        return as_json(self)
 
 
-def of(overview: Json) -> Overview:
-    made: Overview = _as_declared(Overview, overview)
-    return made
+def as_json(record: Any) -> dict[str, Any]:
+    """Any of these dataclasses, as JSON values."""
+    return dataclasses.asdict(record, dict_factory=_with_lists)
 
 
-def _as_declared(kind: Any, value: Any) -> Any:
-    if value is None:
-        return None
-    if get_origin(kind) is types.UnionType:
-        return _as_declared(get_args(kind)[0], value)
-    if get_origin(kind) is tuple:
-        return tuple(_as_declared(get_args(kind)[0], member) for member in value)
-    if isinstance(value, dict):
-        return kind(**{name: _as_declared(hint, value[name]) for name, hint in get_type_hints(kind).items()})
-    return value
-
-
-def _with_lists(members: list[tuple[str, Any]]) -> Json:
+def _with_lists(members: list[tuple[str, Any]]) -> dict[str, Any]:
     return {name: list(value) if isinstance(value, tuple) else value for name, value in members}
