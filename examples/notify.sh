@@ -1,11 +1,35 @@
 #!/bin/sh
-# A desktop notification for each thing that needs you, now or later: notify.sh [FOLDER…]
-# notify-send reads markup and backslashes in its text, so both are escaped.
+# A desktop notification for each thing that comes to need you: notify.sh [FOLDER…]
+# What waits at the start is not told. It needs jq, and notify-send or macOS.
+
+if command -v notify-send >/dev/null; then
+	notify() { # notify-send reads markup and backslashes in its text.
+		notify-send -- "$1" "$(printf '%s\n' "$2" | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/\\/\&#92;/g')"
+	}
+else
+	notify() { # As arguments, the texts are never read as AppleScript.
+		osascript -e 'on run argv' -e 'display notification (item 2 of argv) with title (item 1 of argv)' -e 'end run' "$1" "$2"
+	}
+fi
+
 msd-state projects --json --follow "$@" |
 	jq --unbuffered --null-input --raw-output '
-		def needs: [.[] | (.path | split("/") | last) as $name | .attention[] | "\($name): \(.message)"];
-		foreach (inputs | needs) as $now ({all: []}; {all: $now, new: ($now - .all)}; .new[])
-		| gsub("[[:cntrl:]]"; " ") | @html | gsub("\\\\"; "&#92;")' |
+		def name: [(.path | split("/") | last), .workstream // empty] | join(":");
+
+		# The items of agents come first, in the order of .agents. Worktrees may share any other need.
+		def identity($plan; $index):
+			if .kind == "agent" then $plan.agents[$index] | [.session, .state]
+			elif .kind == "loop" then [.file, .message]
+			else [$plan.repository // $plan.path, $plan.workstream, .message] end;
+
+		def needs: [
+			.[] as $plan | $plan.attention | to_entries[] | .key as $index | .value
+			| {key: (identity($plan; $index) | tojson), value: "\($plan | name): \(.message)"}
+		] | from_entries;
+
+		foreach (inputs | needs) as $now (null; {before: (.now // $now), now: $now};
+			.before as $before | $now | to_entries[] | select($before[.key] | not) | .value)
+		| gsub("[[:cntrl:]]"; " ")' |
 	while IFS= read -r need; do
-		notify-send -- "GSD needs you" "$need"
+		notify "GSD needs you" "$need"
 	done

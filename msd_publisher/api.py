@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from msd_publisher.overview.model import Overview
-from msd_publisher.overview.observer import Observer
+from msd_publisher.overview.observer import Extent, Observer
 from msd_publisher.publisher import publish as publishing
 from msd_publisher.publisher.decide import Request
 from msd_publisher.snapshot import build as snapshot
@@ -115,10 +115,14 @@ def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, works
 
 
 def inspect(
-    dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None
+    dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None, detail: bool = False
 ) -> Overview:
-    """What `msd-state --json` prints: the step, what waits for a person, and the phases. Writes nothing."""
-    return Observer(projects.find(dir)).chosen_root(project, workstream)
+    """What `msd-state --json` prints: the step, what waits for a person, and the phases. Writes nothing.
+
+    With `detail`, it also reads each phase's goal, documents and plans, and the requirements.
+    """
+    extent = Extent.DETAIL if detail else Extent.USUAL
+    return Observer(projects.find(dir), extent=extent).chosen_root(project, workstream)
 
 
 def _typed(content: dict[str, Any]) -> Snapshot:

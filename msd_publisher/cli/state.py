@@ -11,7 +11,7 @@ _EPILOG = """\
 views:
   (none)    what needs you, the command to type next, and the milestone's phases
   projects  a row for each project under the folders; the most recent need first
-  next      the action that state.json recommends, and the alternatives
+  next      the command to type next, and the alternatives
   line      one short line for a prompt or a status bar; nothing outside a project
 
 fields of --format:
@@ -24,7 +24,7 @@ examples:
   msd-state
   msd-state ~/code/ferry
   msd-state projects ~/code --waiting --follow
-  msd-state --json --follow
+  msd-state --json --detail --follow
   msd-state line --format '{version} {step} {attention}'"""
 
 
@@ -57,6 +57,8 @@ def make_parser() -> ArgumentParser:
     parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     parser.add_argument("--follow", action="store_true", help="stay, and show each change; with --json, a line each")
     parser.add_argument("--all", action="store_true", help="unfold finished milestones, every concern, and idle plans")
+    parser.add_argument("--open", action="store_true", help="list what is still open, and needs nobody now")
+    parser.add_argument("--detail", action="store_true", help="add each phase's plans; in JSON also goals, documents and requirements")
     parser.add_argument("--waiting", action="store_true", help="for projects: only the plans that wait for you")
     console.add_root_options(parser)
     line = parser.add_argument_group("for line")
@@ -75,6 +77,10 @@ def _misuse(options: Namespace) -> str | None:
         return "`line` takes its folder as -C DIR"
     if len(options.folders) > 1 and options.view != "projects":
         return "several folders go with the view `projects`"
+    if options.open and options.view:
+        return "--open goes with `msd-state` alone"
+    if options.detail and options.view and not (options.view == "projects" and options.as_json):
+        return "--detail goes with `msd-state` and `msd-state projects --json`"
     if options.waiting and options.view != "projects":
         return "--waiting goes with the view `projects`"
     if options.view == "projects" and (options.workstream or options.project):

@@ -13,6 +13,7 @@ from msd_publisher.cli.views.printing import View
 from msd_publisher.errors import NoProjectError
 from msd_publisher.overview import build
 from msd_publisher.overview.model import Overview, Recommendation, as_json
+from msd_publisher.overview.next_step import step_first
 from msd_publisher.overview.observer import Extent, Observer
 from msd_publisher.workspace import installs, roots
 from msd_publisher.workspace import project as projects
@@ -33,7 +34,7 @@ def show(options: Namespace) -> int:
     if options.follow:
         _follow(project, options)
         return 0
-    plan = _observe(project, options)
+    plan = _observe(project, options, _extent(options))
     if options.as_json:
         console.say_json(plan.to_dict())
     else:
@@ -44,14 +45,14 @@ def show(options: Namespace) -> int:
 def show_next(options: Namespace) -> int:
     place = Path(options.place, *options.folders)
     try:
-        plan = _observe(projects.find(place), options)
+        plan = _observe(projects.find(place), options, Extent.USUAL)
     except NoProjectError:
         _print_next(_without_a_project(place), options)
         return 0
     if plan.workstreams and not options.as_json:
         printing.show(_view(plan, options))
     elif plan.next:
-        _print_next(plan.next, options)
+        _print_next(step_first(plan.next, plan.step), options)
     return 0
 
 
@@ -61,8 +62,14 @@ def _pointer_to_projects(place: Path) -> str:
     return ""
 
 
-def _observe(project: Project, options: Namespace) -> Overview:
-    observer = Observer(project)
+def _extent(options: Namespace) -> Extent:
+    if options.detail:
+        return Extent.DETAIL
+    return Extent.USUAL if options.as_json else Extent.PLANS_AT_HAND
+
+
+def _observe(project: Project, options: Namespace, extent: Extent) -> Overview:
+    observer = Observer(project, extent=extent)
     plan = observer.chosen_root(options.project, options.workstream)
     saved_failure.show(PROGRAM, project)
     console.warn_of(PROGRAM, observer.warnings)
@@ -74,7 +81,7 @@ def _follow(project: Project, options: Namespace) -> None:
         return [observer.chosen_root_or_broken(options.project, options.workstream)]
 
     _refuse_a_wrong_name(project, options)
-    with state_follow.following(ask, Extent.USUAL, projects=[project]) as followed:
+    with state_follow.following(ask, _extent(options), projects=[project]) as followed:
         if options.as_json:
             state_follow.print_json(followed, lambda plans: plans[0].to_dict())
         else:
@@ -87,7 +94,7 @@ def _refuse_a_wrong_name(project: Project, options: Namespace) -> None:
 
 
 def _view(plan: Overview, options: Namespace) -> View:
-    return partial(one_project.view, plan, unfold=options.all)
+    return partial(one_project.view, plan, unfold=options.all, list_open=options.open)
 
 
 def _print_next(recommended: Recommendation, options: Namespace) -> None:

@@ -46,6 +46,8 @@ def _folders(options: Namespace) -> list[Path]:
 
 
 def _extent(options: Namespace) -> Extent:
+    if options.detail:
+        return Extent.DETAIL
     return Extent.USUAL if options.as_json else Extent.ROW
 
 

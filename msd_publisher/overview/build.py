@@ -1,4 +1,4 @@
-"""One planning root's overview, in three steps: where it is, what its row in a table shows, and the rest."""
+"""One planning root's overview, step by step: where it is, what its row in a table shows, the rest, and the detail."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,6 +27,7 @@ from msd_publisher.plan.model import Field, Finding, Position
 from msd_publisher.publisher import tracking
 from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
+from msd_publisher.snapshot.detail import plans_at_hand, read_detail
 from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import branch, memory, runtime
 from msd_publisher.workspace.ledger import Ledger
@@ -50,6 +51,12 @@ def located(project: Project, root: Path, ledger: Ledger) -> Overview:
     )
 
 
+def with_failure(overview: Overview, project: Project, error: Error, ledger: Ledger) -> Overview:
+    """An agent may wait in a project whose plan cannot be read."""
+    agents = needs.agents_in(project, ledger)
+    return replace(overview, error=_fault(error), attention=needs.of_agents(agents, None), agents=agents)
+
+
 def with_row(overview: Overview, project: Project, built: Built, ledger: Ledger) -> Overview:
     headline = needs.headline(project, built, ledger)
     advice, title = built.advice, built.milestone
@@ -58,7 +65,9 @@ def with_row(overview: Overview, project: Project, built: Built, ledger: Ledger)
         error=_fault_in(built),
         step=headline.step,
         attention=headline.attention,
-        waiting_since=advice.last_activity if headline.attention else None,
+        waiting_since=headline.waiting_since,
+        open_items=headline.open_items,
+        agents=headline.agents,
         milestone=str(title) if title else None,
         current_milestone=KnownMilestone(version=title.version, name=title.name) if title else None,
         milestone_progress=Count(done=advice.progress.done, total=advice.progress.total),
@@ -85,8 +94,28 @@ def with_the_rest(overview: Overview, context: Context, built: Built, ledger: Le
     )
 
 
-def fault(error: Error) -> Fault:
-    return Fault(message=str(error), remedy=error.remedy)
+def with_plans_at_hand(overview: Overview, built: Built) -> Overview:
+    phases = (replace(phase, plans=plans_at_hand(built)) if phase.at_hand else phase for phase in overview.phases)
+    return replace(overview, phases=tuple(phases))
+
+
+def with_detail(overview: Overview, built: Built) -> Overview:
+    detail = read_detail(built)
+    phases = overview.phases
+    if "phases" not in built.kept:
+        phases = tuple(
+            replace(
+                phase,
+                goal=more.goal,
+                depends_on=more.depends_on,
+                folder=more.folder,
+                documents=more.documents,
+                plans=more.plans,
+            )
+            for phase, more in zip(phases, detail.phases, strict=True)
+        )
+    diagnostics = dict.fromkeys((*overview.diagnostics, *map(_diagnostic, detail.findings)))
+    return replace(overview, phases=phases, requirements=detail.requirements, diagnostics=tuple(diagnostics))
 
 
 def recommendation(verdict: Verdict) -> Recommendation:
@@ -121,10 +150,14 @@ def _main_work_tree(repository: Repository) -> Path:
     return repository.common
 
 
+def _fault(error: Error) -> Fault:
+    return Fault(message=str(error), remedy=error.remedy)
+
+
 def _fault_in(built: Built) -> Fault | None:
     """Why the answer may be out of date: a document cannot be read, or is in the middle of a merge."""
     if built.failures:
-        return fault(built.failures[0])
+        return _fault(built.failures[0])
     for finding in built.findings:
         if finding.code == "conflict-markers":
             return Fault(message=f"{finding.file}: {finding.message}.", remedy=finding.fix)

@@ -2,28 +2,42 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
+from enum import IntEnum, auto
 from pathlib import Path
 
 from msd_publisher.overview.model import Attention, Overview
-from msd_publisher.system import timing
+from msd_publisher.plan.moments import Moment, read_moment
+
+IDLE_AFTER = timedelta(days=14)
+_LONG_AGO = Moment(start=datetime.min.replace(tzinfo=UTC), is_whole_day=False)
+
+
+class _Standing(IntEnum):
+    """The least pressing first."""
+
+    IDLE = auto()
+    QUIET = auto()
+    BROKEN = auto()
+    WAITS = auto()
+    AGENT_WAITS = auto()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Row:
     plan: Overview
-    needs: tuple[Attention, ...]  # without those that a row above has
+    needs: tuple[Attention, ...]  # without those that the same plan has in a worktree above
     is_idle: bool
 
 
 def rows(plans: Iterable[Overview], now: float) -> list[Row]:
-    """The most recent need first, then the broken, then the rest, and the idle last.
+    """The most pressing standing first, and within each the most recent.
 
     The copies of a plan in several worktrees stand together, where the first of them would.
     """
-    by_activity = sorted(plans, key=_last_sign_of_life, reverse=True)
+    by_activity = sorted(plans, key=lambda plan: _moment(plan.last_activity), reverse=True)
     families: dict[Hashable, list[Overview]] = {}
-    for plan in sorted(_with_each_loop_once(by_activity), key=lambda plan: _rank(plan, now)):
+    for plan in sorted(_with_each_need_once(by_activity), key=lambda plan: _urgency(plan, now), reverse=True):
         families.setdefault((identity(plan), _is_idle(plan, now)), []).append(plan)
     return [row for family in families.values() for row in _rows_of(family, now)]
 
@@ -43,42 +57,57 @@ def is_in_linked_worktree(plan: Overview) -> bool:
     return plan.work_tree != plan.repository
 
 
-def _with_each_loop_once(plans: list[Overview]) -> Iterator[Overview]:
-    """A loop belongs to no one plan, so each plan around it has it. Only the first keeps the need."""
-    told: set[Attention] = set()
+def _with_each_need_once(plans: list[Overview]) -> Iterator[Overview]:
+    """An agent or a loop belongs to no one plan, so each plan around it has its need. Only the first keeps it."""
+    told: set[Hashable] = set()
     for plan in plans:
-        yield replace(plan, attention=tuple(item for item in plan.attention if item not in told))
-        told.update(item for item in plan.attention if item.kind == "loop")
+        kept = tuple(item for item in plan.attention if _origin(item, plan) not in told)
+        told.update(_origin(item, plan) for item in kept)
+        yield replace(plan, attention=kept, waiting_since=plan.waiting_since if kept else None)
 
 
-def _rank(plan: Overview, now: float) -> tuple[int, float]:
+def _origin(item: Attention, plan: Overview) -> Hashable:
+    if item.kind == "agent":
+        return plan.agents
+    if item.kind == "loop":
+        return item
+    return plan.root
+
+
+def _urgency(plan: Overview, now: float) -> tuple[_Standing, Moment]:
     if _is_idle(plan, now):
-        return 4, 0
+        return _Standing.IDLE, _moment(plan.last_activity)
+    if plan.attention and plan.attention[0].kind == "agent":
+        return _Standing.AGENT_WAITS, _moment(plan.agents[0].since)
     if plan.attention:
-        return 1, -_seconds(plan.waiting_since)
+        return _Standing.WAITS, _moment(plan.waiting_since)
     if plan.error:
-        return 2, 0
-    return 3, 0
+        return _Standing.BROKEN, _moment(plan.last_activity)
+    if plan.agents:
+        return _Standing.QUIET, _at(now)
+    return _Standing.QUIET, _moment(plan.last_activity)
 
 
 def _is_idle(plan: Overview, now: float) -> bool:
     """A plan that gives no date may be in use, and a broken one cannot say."""
-    if plan.error or not plan.last_activity:
+    if plan.agents or plan.error or not plan.last_activity:
         return False
-    return now - _last_sign_of_life(plan) > timing.IDLE_AFTER
+    last_sign_of_life = max(_moment(plan.last_activity), _moment(plan.waiting_since))
+    return last_sign_of_life.is_before(_at(now), by_more_than=IDLE_AFTER)
 
 
-def _last_sign_of_life(plan: Overview) -> float:
-    return max(_seconds(plan.last_activity), _seconds(plan.waiting_since))
+def _moment(time: str | None) -> Moment:
+    return read_moment(time or "") or _LONG_AGO
 
 
-def _seconds(moment: str | None) -> float:
-    return datetime.fromisoformat(moment).timestamp() if moment else 0
+def _at(seconds: float) -> Moment:
+    return Moment(start=datetime.fromtimestamp(seconds, UTC), is_whole_day=False)
 
 
 def _rows_of(family: list[Overview], now: float) -> Iterator[Row]:
+    """The main work tree's row is first. Each agent is a need of its own, though two may say the same."""
     told: set[tuple[str, str]] = set()
     for plan in sorted(family, key=is_in_linked_worktree):
         needs = tuple(item for item in plan.attention if (item.kind, item.message) not in told)
-        told.update((item.kind, item.message) for item in needs)
+        told.update((item.kind, item.message) for item in needs if item.kind != "agent")
         yield Row(plan=plan, needs=needs, is_idle=_is_idle(plan, now))

@@ -7,7 +7,8 @@ import dataclasses
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from msd_publisher.advice.model import AttentionKind, Stage, StepAction
+from msd_publisher.advice.model import ItemKind, Stage, StepAction
+from msd_publisher.plan.detail import PhaseDocument, PlanDetail, Requirement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,18 +21,29 @@ class Step:
 
 @dataclass(frozen=True, kw_only=True)
 class Attention:
-    kind: AttentionKind
+    """An item of `attention` or of `open_items`."""
+
+    kind: ItemKind
     phase: str | None
     message: str
     file: str | None
     line: int | None
+    command: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Agent:
+    agent: str
+    session: str
+    state: str  # working, asking or stopped
+    since: str
 
 
 @dataclass(frozen=True, kw_only=True)
 class Concern:
     message: str
     file: str
-    line: int
+    line: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +81,12 @@ class PhaseDetail:
     current: bool = False
     at_hand: bool = False
     stage: Stage | None = None
+    # These are read only on request.
+    goal: str | None = None
+    depends_on: tuple[str, ...] | None = None
+    folder: str | None = None
+    documents: tuple[PhaseDocument, ...] | None = None
+    plans: tuple[PlanDetail, ...] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +161,9 @@ class Overview:
     error: Fault | None = None
     step: Step | None = None
     attention: tuple[Attention, ...] = ()
-    waiting_since: str | None = None  # of the latest need
+    waiting_since: str | None = None  # of the latest need that is no agent's
+    open_items: tuple[Attention, ...] = ()
+    agents: tuple[Agent, ...] = ()  # First come those that wait, in the order of their items in `attention`.
     concerns: tuple[Concern, ...] = ()
     milestone: str | None = None
     current_milestone: KnownMilestone | None = None  # the parts of `milestone`
@@ -152,6 +172,7 @@ class Overview:
     milestones: tuple[KnownMilestone, ...] = ()
     progress: Count = Count()
     phases: tuple[PhaseDetail, ...] = ()
+    requirements: tuple[Requirement, ...] | None = None  # read only on request
     position: StatedPosition = StatedPosition()
     blockers: tuple[str, ...] = ()
     loops: tuple[ActiveLoop, ...] = ()

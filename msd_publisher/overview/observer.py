@@ -20,6 +20,8 @@ class Extent(Enum):
 
     ROW = auto()  # what the table of projects shows
     USUAL = auto()
+    PLANS_AT_HAND = auto()  # the usual, and the plans of the phase at hand
+    DETAIL = auto()
 
 
 class Observer:
@@ -58,7 +60,7 @@ class Observer:
 
     def _broken(self, root: Path, error: Error) -> Overview:
         self.volatile = True  # What failed may have left no trace in the ledger.
-        return replace(build.located(self._project, root, self._ledger), error=build.fault(error))
+        return build.with_failure(build.located(self._project, root, self._ledger), self._project, error, self._ledger)
 
     def _root_or_broken(self, root: Path) -> Overview:
         try:
@@ -75,6 +77,10 @@ class Observer:
         overview = build.with_row(build.located(project, root, ledger), project, built, ledger)
         if self._extent is not Extent.ROW:
             overview = build.with_the_rest(overview, context, built, ledger)
+        if self._extent is Extent.PLANS_AT_HAND:
+            overview = build.with_plans_at_hand(overview, built)
+        if self._extent is Extent.DETAIL:
+            overview = build.with_detail(overview, built)
         ledger.absorb(built.ledger)  # Only now does it hold the phases' folders.
         ledger.is_in_doubt |= context.git.refs_have_moved_since_status()
         self.warnings += built.failures + built.warnings + shared_warnings(context)

@@ -5,8 +5,10 @@ import subprocess
 import pytest
 
 from tests import needs
+from tests.agent_events import tell
 from tests.cli.following import Follower
 from tests.support import (
+    CAT,
     files_in,
     finish_phase,
     git,
@@ -54,6 +56,28 @@ def test_a_loop_that_starts_to_wait_is_seen(project):
         assert follower.answer(lambda overview: overview["attention"])["attention"][0]["kind"] == "loop"
     assert run("msd-state", "line", "--format", "{attention}", cwd=project).stdout == "loop\n"
     assert "loop: " in run("msd-state", "projects", project).stdout
+
+
+def test_an_agents_state_and_its_death_are_followed_with_no_watcher(repository):
+    with Follower(*FOLLOW, cwd=repository) as follower, subprocess.Popen(CAT, stdin=subprocess.PIPE) as agent:
+        assert follower.answer()["agents"] == []
+        tell(repository, "claude", "working", pid=agent.pid)
+        assert follower.answer()["agents"][0]["state"] == "working"
+        tell(repository, "claude", "asking", pid=agent.pid)
+        assert follower.answer()["attention"][0]["message"] == "claude is asking you"
+        agent.kill()
+        gone = follower.answer()
+        assert (gone["agents"], gone["attention"]) == ([], [])
+
+
+def test_an_edited_plan_and_a_new_todo_reach_a_follower(project):
+    plan = write(project / ".planning/phases/02-step-2/02-01-PLAN.md", "---\nwave: 1\n---\n")
+    with Follower(*FOLLOW, "--detail", cwd=project) as follower:
+        assert follower.answer()["phases"][1]["plans"][0]["wave"] == 1
+        write(plan, "---\nwave: 2\n---\n")
+        follower.answer(lambda overview: overview["phases"][1]["plans"][0]["wave"] == 2)
+        write(project / ".planning/todos/pending/paint.md", "# Paint\n")
+        assert follower.answer(lambda overview: overview["open_items"])["open_items"][0]["kind"] == "todo"
 
 
 def test_projects_come_and_go(tmp_path):

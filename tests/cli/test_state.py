@@ -59,7 +59,7 @@ def test_the_overview(busy):
 def test_colour_only_in_a_terminal_and_never_wider_than_it(busy, view):
     command = ["msd-state", *view, "-C", busy]
     assert "\x1b[" in in_terminal(*command)
-    assert "\x1b]" not in in_terminal(*command)
+    assert "\x1b]0;" not in in_terminal(*command)
     narrow = in_terminal(*command, NO_COLOR="1", COLUMNS="30")
     assert "\x1b" not in narrow
     assert max(map(cell_len, narrow.splitlines())) <= 30

@@ -1,11 +1,14 @@
 import json
 import os
 import shutil
+import subprocess
 
 import pytest
 from rich.cells import cell_len
 
 from msd_publisher.workspace import watched
+from tests import needs
+from tests.agent_events import tell
 from tests.support import files_in, git, make_project, roadmap, run, schema, state, with_git, write
 
 
@@ -96,3 +99,67 @@ def test_folders_of_one_name_are_told_apart(tmp_path):
     table = run("msd-state", "projects").stdout
     assert os.path.join("home", "ferry") in table
     assert os.path.join("work", "ferry") in table
+
+
+def test_the_json_keeps_idle_rows_and_waiting_keeps_only_what_waits(code):
+    old = state(extra="last_updated: 2020-01-01\n") + "## Blockers\n- No oars\n"
+    write(make_project(code / "hulk") / ".planning/STATE.md", old)
+    assert names(listed(code))[-1] == "hulk"
+    assert names(listed(code, "--waiting")) == ["渡し船"]
+    assert names(listed(code, "--waiting", "--all")) == ["渡し船", "hulk"]
+    assert "hulk" not in run("msd-state", "projects", code).stdout
+    assert "No oars" in run("msd-state", "projects", code, "--all").stdout
+    assert "ferry" not in run("msd-state", "projects", code, "--waiting").stdout
+
+
+def test_worktrees_have_their_repository(code):
+    found = {os.path.basename(row["path"]): (row["repository"], row["work_tree"]) for row in listed(code)}
+    assert found["ferry"] == (str(code / "ferry"), str(code / "ferry"))
+    assert found["ferry-oars"] == (str(code / "ferry"), str(code / "ferry-oars"))
+    assert found["fleet"] == (None, None)
+
+
+def kinds_in(rows):
+    return sorted(item["kind"] for row in rows for item in row["attention"])
+
+
+def test_a_blocked_loop_is_one_need_however_many_worktrees_there_are(code):
+    run("msd-loop", "init", "rope", "--goal", "g", cwd=code / "ferry")
+    for words in (("add", "rope", "T1"), ("start", "rope", "T1"), ("result", "rope", "T1", "BLOCKED")):
+        run("msd-loop", "task", *words, cwd=code / "ferry")
+    assert kinds_in(listed(code)) == ["blocker", "loop"]
+
+
+def test_an_agent_is_one_need_in_the_list_and_each_workstream_alone_has_it(code):
+    tell(code / "fleet", "claude", "asking")
+    assert kinds_in(listed(code / "fleet")) == ["agent"]
+    for name in ("api", "web"):
+        assert "claude asking" in run("msd-state", "--ws", name, code / "fleet").stdout
+
+
+def test_an_agent_waits_in_a_broken_project_too(code):
+    tell(code / "wreck", "codex", "working", "stopped")
+    assert "codex stopped" in run("msd-state", "projects", code).stdout
+
+
+def test_a_folder_that_only_holds_projects_points_to_the_list(code, tmp_path):
+    assert "msd-state projects ." in run("msd-state", cwd=code).stderr
+    (tmp_path / "empty").mkdir()
+    assert "msd-state projects" not in run("msd-state", tmp_path / "empty").stderr
+
+
+@needs.terminals
+def test_a_long_scan_shows_a_bar_in_a_terminal_and_the_json_stays_whole(code, tmp_path):
+    """Git is asked whether it tracks the file, and answers only once the bar has been seen."""
+    run("msd-publish", code / "ferry")
+    git(code / "ferry", "add", "-f", ".planning/state.json")
+    slow = with_git(tmp_path / "bin", f"until [ -e '{tmp_path}/seen' ]; do sleep 0.05; done") | {"TERM": "xterm"}
+    ours, theirs = os.openpty()
+    command = ["msd-state", "projects", "--json", code]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=slow) as scan, open(ours, "rb", 0) as screen:
+        os.close(theirs)
+        shown = b""
+        while b"Reading projects" not in shown:
+            shown += screen.read(4096)
+        (tmp_path / "seen").touch()
+        assert len(json.load(scan.stdout)) == 6

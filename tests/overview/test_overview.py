@@ -1,23 +1,23 @@
-import contextlib
 import dataclasses
 import json
-import shutil
-import sys
 from typing import get_args
 
 import pytest
 
 import msd_publisher
-from msd_publisher.advice.model import AttentionKind, Stage, StepAction
+from msd_publisher.advice.model import ItemKind, Stage, StepAction
+from msd_publisher.cli.views import words
+from msd_publisher.plan.detail import DocumentKind
 from tests.advice.plans import folder, lay
-from tests.support import DATA, finish_phase, run, runtime, schema, state, write
+from tests.support import DATA, run, schema, state, write
 
 CASES = sorted(path.name for path in (DATA / "cases").iterdir() if path.is_dir())
 
 
 @pytest.mark.parametrize("case", CASES)
-def test_every_case_fits_the_schema(case):
-    schema("overview").validate(msd_publisher.inspect(DATA / "cases" / case).to_dict())
+@pytest.mark.parametrize("detail", [False, True])
+def test_every_case_fits_the_schema(case, detail):
+    schema("overview").validate(msd_publisher.inspect(DATA / "cases" / case, detail=detail).to_dict())
 
 
 def test_inspect_gives_what_the_command_prints(project):
@@ -42,40 +42,18 @@ def test_the_schema_knows_every_word_of_the_advice():
     known = schema("overview").schema["$defs"]
     assert known["Stage"]["enum"] == list(get_args(Stage))
     assert known["Step"]["properties"]["action"]["enum"] == list(get_args(StepAction))
-    assert known["Attention"]["properties"]["kind"]["enum"] == list(get_args(AttentionKind))
+    assert known["Attention"]["properties"]["kind"]["enum"] == list(get_args(ItemKind)) == list(words.KINDS)
+    assert known["PhaseDocument"]["properties"]["kind"]["enum"] == list(get_args(DocumentKind))
 
 
-@pytest.mark.parametrize("case", CASES)
-def test_a_published_plan_gives_the_overview_that_reading_it_gives(case, tmp_path):
-    project = shutil.copytree(DATA / "cases" / case, tmp_path / "project")
-    with contextlib.suppress(msd_publisher.Error):  # Some cases have a document that cannot be read.
-        msd_publisher.publish(project)
-    recalled = msd_publisher.inspect(project)
-    (runtime(project) / "fresh").unlink()
-    assert recalled == msd_publisher.inspect(project)
-
-
-def test_a_fresh_plan_is_shown_without_its_roadmap_and_its_folders_are_still_read(project):
-    def first_stage():
-        probe = "import sys; from msd_publisher.cli.state import main; main(); print(*sys.modules, file=sys.stderr)"
-        done = run(sys.executable, "-c", probe, "--json", cwd=project)
-        return json.loads(done.stdout)["phases"][0]["stage"], "msd_publisher.plan.reader" in done.stderr.split()
-
+def test_detail_is_null_unless_it_is_asked_for(project):
     lay(project, folder(1, "executed") | folder(2, "planned"))
-    assert first_stage() == ("executed", True)
-    run("msd-publish", project)
-    assert first_stage() == ("executed", False)
-    summary = next(project.glob(".planning/phases/01-*/*SUMMARY.md"))
-    write(summary, "---\nstatus: halted\n---\n")  # The step does not depend on it, so the file stays fresh.
-    assert first_stage() == ("executing", False)
-    finish_phase(project)
-    assert first_stage() == ("executing", True)
+    write(project / ".planning/REQUIREMENTS.md", "- [x] **BOAT-01**: It floats\n")
+    usual = msd_publisher.inspect(project)
+    assert (usual.requirements, usual.phases[0].plans, usual.phases[0].folder) == (None, None, None)
 
-
-def test_a_damaged_digest_is_read_anew(project):
-    msd_publisher.publish(project)
-    before = msd_publisher.inspect(project)
-    record = runtime(project) / "fresh"
-    record.write_bytes(record.read_bytes().replace(b'[{"error"', b'[["error"'))
-    assert b'[["error"' in record.read_bytes()
-    assert msd_publisher.inspect(project) == before
+    detailed = msd_publisher.inspect(project, detail=True)
+    assert [(plan.id, plan.done) for phase in detailed.phases for plan in phase.plans] == [("01-01", True), ("02-01", False)]
+    assert detailed.requirements[0].id == "BOAT-01"
+    assert json.loads(run("msd-state", "--json", "--detail", project).stdout) == detailed.to_dict()
+    assert json.loads(run("msd-state", "projects", "--json", "--detail", project).stdout) == [detailed.to_dict()]

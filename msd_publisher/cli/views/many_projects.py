@@ -25,8 +25,8 @@ Cells = dict[str, Text]  # by heading
 
 HEAD_LINES = 3  # the summary, a blank line and the headings
 _NARROWEST = {"PROJECT": 24, "BRANCH": 10, "MILESTONE": 14, "NEEDS YOU": 40}  # The other columns do not shrink.
-_ORDER_OF_LEAVING = ("NEEDS YOU", "NEXT", "OPEN", "IDLE", "BRANCH", "MILESTONE")
-_ALWAYS_SHOWN = ("PROJECT", "NEXT", "NEEDS YOU")  # though they say the same in every row
+_ORDER_OF_LEAVING = ("NEEDS YOU", "NEXT", "OPEN", "IDLE", "BRANCH", "MILESTONE", "AGENT")
+_ALWAYS_SHOWN = ("PROJECT", "AGENT", "NEXT", "NEEDS YOU")  # though they say the same in every row
 _BAR = 6
 _ROOMY = 100  # columns, from which a row has a bar and its milestone's name
 _INDENT = 4
@@ -44,7 +44,7 @@ def view(
     if shown:
         parts += ["", _table(shown, width, now)]
     if folded := len(wanted) - len(shown):
-        parts += ["", text(f"{words.count(folded, 'plan')} idle for over 14 days; see --all", "dim")]
+        parts += ["", text(f"{words.count(folded, 'plan')} idle for over {listing.IDLE_AFTER.days} days; see --all", "dim")]
     return Group(*parts)
 
 
@@ -58,12 +58,7 @@ def _summary(rows: list[Row]) -> Text:
         line += text("none waiting for you", "dim")
     if broken:
         line += text(" · ", "dim") + text(f"{broken} broken", "red")
-    return _on_one_line(line)
-
-
-def _on_one_line(line: Text) -> Text:
-    line.no_wrap, line.overflow = True, "ellipsis"
-    return line
+    return words.on_one_line(line)
 
 
 @dataclass(frozen=True)
@@ -95,7 +90,7 @@ def _table(rows: list[Row], width: int, now: float) -> _TableWithNotes:
 
 def _notes(cells: Cells, widths: dict[str, int]) -> Iterator[Text]:
     if cells["NEEDS YOU"] and "NEEDS YOU" not in widths:
-        yield _on_one_line(cells["NEEDS YOU"])
+        yield words.on_one_line(cells["NEEDS YOU"])
     if cells["NEXT"] and "NEXT" not in widths:
         yield cells["NEXT"]
 
@@ -136,10 +131,11 @@ def _cells(row: Row, name: Text, width: int, now: float) -> Cells:
         "BRANCH": text(plan.branch, "dim"),
         "MILESTONE": _milestone(plan, width),
         "DONE": _progress(plan.milestone_progress, width),
-        "OPEN": text(""),
+        "OPEN": text(str(len(plan.open_items) or ""), "dim"),
         "IDLE": text(words.age(plan.last_activity, now), "dim"),
+        "AGENT": _at_work(plan, now),
         "NEXT": text(plan.step.command if plan.step else "", "cyan"),
-        "NEEDS YOU": _need(row),
+        "NEEDS YOU": _need(row, now),
     }
 
 
@@ -168,14 +164,27 @@ def _progress(progress: Count, width: int) -> Text:
     return words.bar(progress, _BAR, full="━", empty="─") + text(" ") + fraction
 
 
-def _need(row: Row) -> Text:
-    if error := row.plan.error:
+def _at_work(plan: Overview, now: float) -> Text:
+    working = [agent for agent in plan.agents if agent.state == "working"]
+    if not working:
+        return Text()
+    cell = words.agent(working[0], now)
+    return cell + _more(len(working) - 1)
+
+
+def _more(number: int) -> Text:
+    return text(f" +{number}" if number else "", "dim")
+
+
+def _need(row: Row, now: float) -> Text:
+    has_waiting_agent = any(item.kind == "agent" for item in row.needs)
+    if (error := row.plan.error) and not has_waiting_agent:
         message = error.message.replace(row.plan.path + os.sep, "")
         return text("broken", "bold red") + text(f": {message}")
     if not row.needs:
         return Text()
-    first, *others = row.needs
-    return words.linked(words.need(first, more=len(others)), row.plan, first.file)
+    label, message = next(words.items(row.plan, row.needs, now))
+    return words.linked(label + _more(len(row.needs) - 1) + message, row.plan, row.needs[0].file)
 
 
 def _widths(rows: list[Cells], width: int) -> dict[str, int]:

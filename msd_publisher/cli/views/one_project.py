@@ -17,19 +17,22 @@ _BAR = 20
 _MOST_CONCERNS = 3
 
 
-def view(plan: Overview, width: int, now: float, *, unfold: bool = False) -> RenderableType:
+def view(plan: Overview, width: int, now: float, *, unfold: bool = False, list_open: bool = False) -> RenderableType:
     if plan.workstreams:
         return many_projects.view(plan.workstreams, width, now, unfold=True)
+    needs = _labelled("Needs you", list(_items(plan, plan.attention, now)), "bold red")
     if not plan.step:
-        return _labelled("Problem", _problem(plan.error), "bold red")
+        return Group(needs, _labelled("Problem", _problem(plan.error), "bold red"))
     return Group(
-        _labelled("Needs you", [_item(plan, item) for item in plan.attention], "bold red"),
+        needs,
         _labelled("Next", [text(plan.step.command, "bold cyan"), text(plan.step.why)], "bold"),
         "",
         _title(plan),
         _progress(plan.milestone_progress),
         *phases.view(plan, width, unfold=unfold),
         "",
+        _labelled("Agents", [words.agent(agent, now) for agent in plan.agents if agent.state == "working"]),
+        _labelled("Open", _open_items(plan, now, unfold=unfold, were_asked_for=list_open)),
         _labelled("Concerns", _concerns(plan.concerns, unfold=unfold)),
         _labelled("Loops", [text(f"{loop.slug} · {loop.phase} · next: {loop.next}") for loop in plan.loops]),
         _labelled("Activity", _activity(plan.last_activity, now)),
@@ -51,12 +54,32 @@ def _problem(error: Fault | None) -> list[Text]:
     return [text(error.message), text(error.remedy, "dim")]
 
 
-def _item(plan: Overview, item: Attention) -> Text:
-    line = words.need(item)
-    if item.file:
-        place = ":".join(str(part) for part in (Path(item.file).name, item.line) if part)
-        line += text(" ") + words.linked(text(f"({place})", "dim"), plan, item.file)
-    return line
+def _items(plan: Overview, items: tuple[Attention, ...], now: float) -> Iterator[Text]:
+    """An item's command stands below it, unless it is the next step's anyway."""
+    for item, (label, message) in zip(items, words.items(plan, items, now), strict=True):
+        if item.kind == "agent":
+            yield label + words.linked(message, plan, item.file)
+        else:
+            yield label + message + _place(plan, item)
+        if item.command and not (plan.step and item.command == plan.step.command):
+            yield text(f"  {item.command}", "cyan")
+
+
+def _place(plan: Overview, item: Attention) -> Text:
+    if not item.file:
+        return Text()
+    place = ":".join(str(part) for part in (Path(item.file).name, item.line) if part)
+    return text(" ") + words.linked(text(f"({place})", "dim"), plan, item.file)
+
+
+def _open_items(plan: Overview, now: float, *, unfold: bool, were_asked_for: bool) -> list[Text]:
+    """One looks through them before closing a milestone, so then they are listed unasked."""
+    if not plan.open_items:
+        return [text("nothing")] if were_asked_for else []
+    is_time_to_close = plan.step is not None and plan.step.action == "close"
+    if were_asked_for or unfold or is_time_to_close:
+        return list(_items(plan, plan.open_items, now))
+    return [text(words.count(len(plan.open_items), "item")) + text("; see msd-state --open", "dim")]
 
 
 def _title(plan: Overview) -> Text:

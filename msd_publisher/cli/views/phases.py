@@ -1,8 +1,11 @@
 """The list of phases, by milestone."""
 
+import math
 from collections.abc import Iterator
+from itertools import groupby
 
 from rich.console import RenderableType
+from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -10,7 +13,10 @@ from msd_publisher.advice.model import Stage
 from msd_publisher.cli.views import words
 from msd_publisher.cli.views.words import GAP, text
 from msd_publisher.overview.model import Overview, PhaseDetail
+from msd_publisher.plan.detail import PlanDetail
 from msd_publisher.plan.ids import version_key
+
+Cells = tuple[Text, Text, Text, Text]  # a number, a name, a stage and a count of plans
 
 _STAGES: dict[Stage | None, Text] = {
     "discussed": text("discussed", "dim"),
@@ -21,8 +27,8 @@ _STAGES: dict[Stage | None, Text] = {
     "human_check": text("your check", "yellow"),
     "verified": text("verified", "dim"),
 }
-_WIDTH_FOR_STAGES = 38
-_WIDTH_FOR_COUNTS = 50
+_NARROWEST_NAME = 16
+_LONGEST_PLAN = 100
 
 
 def view(plan: Overview, width: int, *, unfold: bool) -> Iterator[RenderableType]:
@@ -39,7 +45,7 @@ def view(plan: Overview, width: int, *, unfold: bool) -> Iterator[RenderableType
             continue
         if len(groups) > 1:
             yield text(title, "bold")
-        yield _table(members, width)
+        yield from _rows(plan, members, width)
 
 
 def _by_milestone(phases: tuple[PhaseDetail, ...]) -> dict[str, list[PhaseDetail]]:
@@ -60,20 +66,57 @@ def _folded(title: str, phases: int, width: int) -> Text:
     return line + count
 
 
-def _table(phases: list[PhaseDetail], width: int) -> Table:
-    """A long name wraps. A narrow terminal loses the count of plans, and then the stage."""
-    numbers, names, stages, counts = zip(*map(_cells, phases), strict=True)
-    least_widths = ((stages, _WIDTH_FOR_STAGES), (counts, _WIDTH_FOR_COUNTS))
-    details = [cells for cells, least in least_widths if any(cells) and width >= least]
-    table = Table.grid(Column(no_wrap=True), Column(overflow="fold"), padding=(0, GAP))
-    for _ in details:
-        table.add_column(no_wrap=True)
-    for row in zip(numbers, names, *details, strict=True):
-        table.add_row(*row)
-    return table
+def _rows(plan: Overview, phases: list[PhaseDetail], width: int) -> Iterator[RenderableType]:
+    """A row for each phase, in which a long name wraps. Below it stand its plans, if they were read."""
+    rows = [_cells(phase) for phase in phases]
+    widths = _widths(rows, width)
+    for phase, cells in zip(phases, rows, strict=True):
+        table = Table.grid(*(Column(width=room, overflow="fold") for room in widths if room), padding=(0, GAP))
+        table.add_row(*(cell for cell, room in zip(cells, widths, strict=True) if room))
+        yield table
+        yield from (Padding.indent(line, widths[0] + GAP) for line in _plans(plan, phase.plans or ()))
 
 
-def _cells(phase: PhaseDetail) -> tuple[Text, Text, Text, Text]:
+def _widths(rows: list[Cells], width: int) -> list[int]:
+    """Where the name would have too little room, the count of plans goes, and then the stage."""
+    number, name, *details = (max(cell.cell_len for cell in column) for column in zip(*rows, strict=True))
+
+    def room_for_name() -> int:
+        return width - sum(room + GAP for room in (number, *details) if room)
+
+    for leaving in reversed(range(len(details))):
+        if room_for_name() < min(name, _NARROWEST_NAME):
+            details[leaving] = 0
+    return [number, max(min(name, room_for_name()), 2), *details]
+
+
+def _plans(overview: Overview, plans: tuple[PlanDetail, ...]) -> Iterator[Text]:
+    """By wave, which is named at its first plan."""
+    by_wave = sorted(plans, key=lambda plan: math.inf if plan.wave is None else plan.wave)
+    label_width = max((len(_wave_label(plan)) for plan in plans), default=0)
+    for label, members in groupby(by_wave, key=_wave_label):
+        for plan in members:
+            yield words.on_one_line(text(label.ljust(label_width), "dim") + _plan(overview, plan))
+            label = ""
+
+
+def _wave_label(plan: PlanDetail) -> str:
+    return "" if plan.wave is None else f"wave {plan.wave}  "
+
+
+def _plan(overview: Overview, plan: PlanDetail) -> Text:
+    name = words.linked(text(plan.id), overview, plan.file)
+    if plan.superseded:
+        return text("– ", "dim") + name + text("  superseded", "dim")
+    line = (text("✓ ", "green") if plan.done else text("○ ")) + name
+    if not plan.done and not plan.autonomous:
+        line += text("  stops for you", "yellow")
+    line += text(f"  {plan.objective or ''}", "dim")
+    line.truncate(_LONGEST_PLAN, overflow="ellipsis")
+    return line
+
+
+def _cells(phase: PhaseDetail) -> Cells:
     style = "bold" if phase.at_hand else ""
     name = text(phase.name, style)
     if phase.deferred:

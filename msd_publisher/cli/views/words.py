@@ -3,6 +3,7 @@
 Every text goes through `text`, which makes it inert and takes none of it for markup. So no plan can steer the terminal.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
@@ -11,7 +12,7 @@ from rich.style import Style
 from rich.text import Text
 
 from msd_publisher.cli import console
-from msd_publisher.overview.model import Attention, Count, Overview
+from msd_publisher.overview.model import Agent, Attention, Count, Overview
 
 GAP = 2  # between two columns
 
@@ -24,12 +25,17 @@ class Kind:
 
 
 KINDS = {
+    "agent": Kind("agent", "bold magenta"),
     "paused": Kind("paused", "bold yellow", repeated_as="Work is paused"),
     "blocker": Kind("blocker", "bold red"),
     "gaps": Kind("gaps", "bold red"),
     "human-check": Kind("check", "bold yellow"),
     "loop": Kind("loop", "bold yellow", repeated_as="Loop "),
     "left-behind": Kind("left behind", "yellow"),
+    "debug": Kind("debug", "yellow"),
+    "quick-task": Kind("quick task", "yellow"),
+    "todo": Kind("todo", "yellow"),
+    "deferred-item": Kind("deferred", "yellow"),
 }
 _DAY = 24 * 3600
 _UNITS = {"y": 365 * _DAY, "mo": 30 * _DAY, "d": _DAY, "h": 3600, "m": 60}
@@ -39,6 +45,11 @@ def text(value: str | None, style: str = "") -> Text:
     return Text.assemble((console.inert(value or ""), style))
 
 
+def on_one_line(line: Text) -> Text:
+    line.no_wrap, line.overflow = True, "ellipsis"
+    return line
+
+
 def linked(label: Text, plan: Overview, file: str | None) -> Text:
     """A terminal opens the plan's file on a click."""
     if file:
@@ -46,15 +57,24 @@ def linked(label: Text, plan: Overview, file: str | None) -> Text:
     return label
 
 
-def need(item: Attention, more: int = 0) -> Text:
-    """An item, and how many more there are."""
-    kind = KINDS[item.kind]
-    line = text(kind.label, kind.style)
-    if more:
-        line += text(f" +{more}", "dim")
-    if message := item.message.removeprefix(kind.repeated_as).removeprefix(": "):
-        line += text(f": {message}")
-    return line
+def items(plan: Overview, listed: Iterable[Attention], now: float) -> Iterator[tuple[Text, Text]]:
+    """For each item its label, and what follows that."""
+    sessions = iter(plan.agents)
+    for item in listed:
+        kind = KINDS[item.kind]
+        if item.kind == "agent":
+            label = agent(next(sessions), now)
+            message = f"{Path(item.file).name} has a checkpoint" if item.file else ""
+        else:
+            label = text(kind.label, kind.style)
+            message = item.message.removeprefix(kind.repeated_as).removeprefix(": ")
+        yield label, text(message and f": {message}")
+
+
+def agent(session: Agent, now: float) -> Text:
+    """`claude asking 2m`"""
+    style = "green" if session.state == "working" else KINDS["agent"].style
+    return text(f"{session.agent} {session.state}", style) + text(f" {age(session.since, now)}")
 
 
 def root_name(plan: Overview) -> Text:

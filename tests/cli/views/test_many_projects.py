@@ -1,0 +1,129 @@
+"""The list of projects: what stands in it, in which order, and that it fits."""
+
+from datetime import UTC, datetime
+
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
+from msd_publisher.cli.views import many_projects
+from msd_publisher.overview.model import Agent, Attention, Fault, Overview, Step
+from tests.cli.views.drawing import drawn
+
+NOW = datetime(2026, 6, 30, 12, tzinfo=UTC).timestamp()
+STEP = Step(action="plan", phase="2", command="/gsd-plan-phase 2", why="")
+
+
+def item(kind="blocker", message="No rope"):
+    return Attention(kind=kind, phase=None, message=message, file=None, line=None)
+
+
+def plan(name, day=29, *attention, of=None, workstream=None, **more):
+    """Last active on that day of June; `of` names the repository whose worktree it is."""
+    date = day and f"2026-06-{day:02}"
+    folder = f"/code/{name}"
+    facts = {"branch": "main", "step": STEP, "waiting_since": date if attention else None} | more
+    return Overview(
+        project=folder,
+        path=folder,
+        root=f"{folder}/.planning/{workstream or ''}",
+        sub_project=None,
+        workstream=workstream,
+        repository=f"/code/{of or name}",
+        work_tree=folder,
+        attention=attention,
+        last_activity=date,
+        **facts,
+    )
+
+
+def session(state, at="11:58", name="s1"):
+    return Agent(agent="claude", session=name, state=state, since=f"2026-06-30T{at}:00.000Z")
+
+
+def table(*plans, **options):
+    return drawn(many_projects.view, plans, now=NOW, **options)
+
+
+def names(*plans, **options):
+    rows = table(*plans, **options).split("\n\n")[1].splitlines()[1:]
+    return [row[:2] + row[2:].split("  ")[0] for row in rows]
+
+
+def test_the_most_recent_need_is_first_whatever_its_kind():
+    plans = [
+        plan("quiet", 30),
+        plan("broken", 2, error=Fault(message="m", remedy="r")),
+        plan("older", 20, item("paused")),
+        plan("newer", 28, item("human-check")),
+    ]
+    assert names(*plans) == ["! newer", "! older", "x broken", "  quiet"]
+
+
+def test_idle_plans_fold_and_do_not_count_as_waiting():
+    plans = [plan("idle", 15, item()), plan("only-just", 16, item()), plan("undated", None), plan("asleep", 1)]
+    assert names(*plans) == ["! only-just", "  undated"]
+    assert table(*plans).endswith("2 plans idle for over 14 days; see --all")
+    assert names(*plans, unfold=True) == ["! only-just", "  undated", "  idle", "  asleep"]
+    assert table(*plans, unfold=True).startswith("4 plans · 1 waiting for you")
+    assert names(*plans, only_waiting=True) == ["! only-just"]
+    assert names(*plans, only_waiting=True, unfold=True) == ["! only-just", "  idle"]
+
+
+def test_a_recent_need_or_an_open_session_keeps_an_old_plan_unfolded():
+    asked = plan("asked", 1, item("human-check"), waiting_since="2026-06-29")
+    at_work = plan("at-work", 1, agents=(session("working"),))
+    assert names(plan("quiet"), at_work, asked) == ["! asked", "  at-work", "  quiet"]
+    assert "claude working 2m" in table(at_work)
+
+
+def test_agents_that_wait_are_first_the_latest_on_top_with_their_age():
+    plans = [
+        plan("blocked", 30, item()),
+        plan("earlier", 1, item("agent"), item(), agents=(session("stopped", "09:00"),)),
+        plan("later", 1, item("agent"), agents=(session("asking", name="s2"),)),
+    ]
+    assert names(*plans) == ["! later", "! earlier", "! blocked"]
+    assert "claude asking 2m\n" in table(*plans)
+    assert "claude stopped 3h +1\n" in table(*plans)
+
+
+def test_an_agent_is_one_need_and_goes_to_the_plan_that_was_last_active():
+    agents = (session("asking"),)
+    plans = [plan("fleet", day, item("agent"), workstream=name, agents=agents) for name, day in (("a", 2), ("b", 9))]
+    assert names(*plans) == ["! fleet:b", "  fleet:a"]
+    assert "1 waiting" in table(*plans)
+
+
+def test_worktrees_stand_under_their_repository_and_a_shared_need_is_shown_once():
+    plans = [
+        plan("oars", 30, item(), item(message="No oars"), of="ferry"),
+        plan("other", 29, item(message="No sail")),
+        plan("copy", 20, item(), of="ferry"),
+        plan("ferry", 20, item()),
+    ]
+    assert names(*plans) == ["! ferry", "! └ oars", "  └ copy", "! other"]
+    assert table(*plans).count("No rope") == 1
+    assert "3 waiting" in table(*plans)
+
+
+def test_a_worktree_whose_repository_is_folded_names_it_and_has_the_need():
+    assert names(plan("ferry", 1, item()), plan("oars", 30, item(), of="ferry")) == ["! oars of ferry"]
+
+
+def test_a_column_that_says_the_same_in_every_row_goes_but_the_command_stays():
+    assert table(plan("a"), plan("b")).splitlines()[2].split() == ["PROJECT", "NEXT"]
+    assert "BRANCH" in table(plan("a"), plan("b", branch="oars"))
+    assert "BRANCH" in table(plan("a"))
+
+
+TEXTS = st.text("ab 船é\u0301\x1b[", min_size=1, max_size=70)
+
+
+@given(st.lists(st.tuples(TEXTS, TEXTS, TEXTS), min_size=1, max_size=3), st.integers(24, 160))
+def test_any_text_fits_any_width_and_no_command_is_cut(texts, width):
+    plans = [plan(name, 29, item(message=message), branch=branch) for name, branch, message in texts]
+    shown = table(*plans, width=width)
+    assert max(map(cell_len, shown.splitlines())) <= width
+    assert shown.count(STEP.command) == len(plans)
+    assert "\x1b" not in shown
