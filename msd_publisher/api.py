@@ -115,7 +115,11 @@ def read(dir: str | os.PathLike[str] = ".", *, project: str | None = None, works
 
 
 def inspect(
-    dir: str | os.PathLike[str] = ".", *, project: str | None = None, workstream: str | None = None, detail: bool = False
+    dir: str | os.PathLike[str] = ".",
+    *,
+    project: str | None = None,
+    workstream: str | None = None,
+    detail: bool = False,
 ) -> Overview:
     """What `msd-state --json` prints: the step, what waits for a person, and the phases. Writes nothing.
 

@@ -51,14 +51,19 @@ def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Show what needs you in a GSD project, and what to type next.", _EPILOG)
     parser.add_argument("view", nargs="?", choices=_ViewOrFolder(_VIEWS))
     parser.add_argument(
-        "folders", nargs="*", metavar="FOLDER", help="a folder in the project; for projects, those to search (default: the watched ones, else this one)"
+        "folders",
+        nargs="*",
+        metavar="FOLDER",
+        help="a folder in the project; for projects, those to search (default: the watched ones, else this one)",
     )
     parser.add_argument("-C", dest="place", default=os.curdir, metavar="DIR", help="as if started in that folder")
     parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
     parser.add_argument("--follow", action="store_true", help="stay, and show each change; with --json, a line each")
     parser.add_argument("--all", action="store_true", help="unfold finished milestones, every concern, and idle plans")
     parser.add_argument("--open", action="store_true", help="list what is still open, and needs nobody now")
-    parser.add_argument("--detail", action="store_true", help="add each phase's plans; in JSON also goals, documents and requirements")
+    parser.add_argument(
+        "--detail", action="store_true", help="add each phase's plans; in JSON also goals, documents and requirements"
+    )
     parser.add_argument("--waiting", action="store_true", help="for projects: only the plans that wait for you")
     console.add_root_options(parser)
     line = parser.add_argument_group("for line")

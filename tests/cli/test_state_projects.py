@@ -156,7 +156,10 @@ def test_a_long_scan_shows_a_bar_in_a_terminal_and_the_json_stays_whole(code, tm
     slow = with_git(tmp_path / "bin", f"until [ -e '{tmp_path}/seen' ]; do sleep 0.05; done") | {"TERM": "xterm"}
     ours, theirs = os.openpty()
     command = ["msd-state", "projects", "--json", code]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=slow) as scan, open(ours, "rb", 0) as screen:
+    with (
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=theirs, env=slow) as scan,
+        open(ours, "rb", 0) as screen,
+    ):
         os.close(theirs)
         shown = b""
         while b"Reading projects" not in shown:

@@ -53,7 +53,10 @@ def test_detail_is_null_unless_it_is_asked_for(project):
     assert (usual.requirements, usual.phases[0].plans, usual.phases[0].folder) == (None, None, None)
 
     detailed = msd_publisher.inspect(project, detail=True)
-    assert [(plan.id, plan.done) for phase in detailed.phases for plan in phase.plans] == [("01-01", True), ("02-01", False)]
+    assert [(plan.id, plan.done) for phase in detailed.phases for plan in phase.plans] == [
+        ("01-01", True),
+        ("02-01", False),
+    ]
     assert detailed.requirements[0].id == "BOAT-01"
     assert json.loads(run("msd-state", "--json", "--detail", project).stdout) == detailed.to_dict()
     assert json.loads(run("msd-state", "projects", "--json", "--detail", project).stdout) == [detailed.to_dict()]

@@ -44,7 +44,10 @@ def view(
     if shown:
         parts += ["", _table(shown, width, now)]
     if folded := len(wanted) - len(shown):
-        parts += ["", text(f"{words.count(folded, 'plan')} idle for over {listing.IDLE_AFTER.days} days; see --all", "dim")]
+        parts += [
+            "",
+            text(f"{words.count(folded, 'plan')} idle for over {listing.IDLE_AFTER.days} days; see --all", "dim"),
+        ]
     return Group(*parts)
 
 
