@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
+from argparse import Namespace
 
 from msd_publisher.cli import console
-from msd_publisher.cli.state_options import StateOptions
 from msd_publisher.cli.views import columns
 from msd_publisher.errors import FileError, NoProjectError
 from msd_publisher.snapshot import freshness
@@ -26,7 +26,7 @@ def unknown_fields(template: str) -> list[str]:
     return [f"{{{name}}}" for name in _split(template)[1::2] if name not in FIELDS]
 
 
-def show(options: StateOptions) -> int:
+def show(options: Namespace) -> int:
     project = _find(options.place, agent=options.agent)
     if project is None:
         return 0

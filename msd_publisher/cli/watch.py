@@ -9,7 +9,8 @@ from functools import partial
 from msd_publisher.cli import console, watch_output
 from msd_publisher.cli.outlet import Outlet
 from msd_publisher.errors import Error, FileError, NoProjectError
-from msd_publisher.overview import facts
+from msd_publisher.overview import needs
+from msd_publisher.overview.model import as_json
 from msd_publisher.system import paths, processes, streams
 from msd_publisher.watcher import loop
 from msd_publisher.watcher.news import Update
@@ -76,7 +77,7 @@ def _watch(options: Namespace) -> int:
         under=[_folder_to_come(place, warn) for place in options.under],
         tell=lambda update: output.put(partial(print_update, update)),
         warn=warn,
-        describe=facts.headline,
+        describe=lambda *read: as_json(needs.headline(*read)),
         options=loop.WatchOptions(poll=options.poll, interval=options.interval),
     )
     try:

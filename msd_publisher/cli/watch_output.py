@@ -5,7 +5,7 @@ import sys
 import time
 
 from msd_publisher.cli import console
-from msd_publisher.snapshot.digest import Json
+from msd_publisher.snapshot.contract import Content as Json
 from msd_publisher.snapshot.glance import summary
 from msd_publisher.system import clock
 from msd_publisher.watcher import changes

@@ -4,8 +4,7 @@ from msd_publisher.errors import FileError
 from msd_publisher.publisher import one_root
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
-from msd_publisher.snapshot import contract, describe, digest, freshness, glance
-from msd_publisher.snapshot.build import Built
+from msd_publisher.snapshot import contract, freshness, glance
 from msd_publisher.snapshot.context import Context
 from msd_publisher.system import files
 from msd_publisher.workspace.ledger import Ledger
@@ -23,12 +22,8 @@ def keep(context: Context, report: PublishReport, request: Request) -> None:
     glances = {}
     if all(in_place) and _stamps_tell_all(report, request):
         untold = {"untold": "excluded"} if context.memory.facts.get("excluded") else {}
-        glances = {outcome.root: _texts_of(outcome.built) | untold for outcome in report.outcomes}
+        glances = {outcome.root: glance.of(outcome.built) | untold for outcome in report.outcomes}
     freshness.save(context.project, report.ledger, glances)
-
-
-def _texts_of(built: Built) -> dict[str, str]:
-    return glance.of(built) | {"digest": digest.to_text(describe.digest(built))}
 
 
 def _is_in_place(outcome: Outcome, ledger: Ledger) -> bool:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from msd_publisher.plan.ids import phase_key
-from msd_publisher.snapshot.digest import Json
+from msd_publisher.snapshot.contract import Content as Json
 
 _EVENT_FOR_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}
 _WORD_FOR_EVENT = {

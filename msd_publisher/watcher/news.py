@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from msd_publisher.publisher import activity
 from msd_publisher.publisher.report import Outcome, PublishReport
-from msd_publisher.snapshot import contract, describe
-from msd_publisher.snapshot.digest import Json
+from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.build import Built
+from msd_publisher.snapshot.contract import Content as Json
 from msd_publisher.watcher.changes import Outlook
 from msd_publisher.watcher.packed import Packed
 from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
-# It adds the loops to a digest's headline, and reads them through the ledger. They lie above us.
-Describe = Callable[[Project, Json, Ledger], Json]
+# It gives the step and the needs. The overview, which knows them, lies above us.
+Describe = Callable[[Project, Built, Ledger], Json]
 
 
 class Update(NamedTuple):
@@ -46,7 +47,7 @@ class News:
             snapshot = _snapshot_on_disk(outcome, old)
             if snapshot is None:
                 continue
-            facts = self._describe(project, describe.headline(outcome.built), report.ledger)
+            facts = self._describe(project, outcome.built, report.ledger)
             new = Outlook(snapshot=snapshot, step=facts["step"], attention=facts["attention"])
             told[outcome.path] = Packed(new)
             if new != old:

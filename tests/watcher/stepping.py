@@ -2,7 +2,8 @@
 
 import time
 
-from msd_publisher.overview import facts
+from msd_publisher.overview import needs
+from msd_publisher.overview.model import as_json
 from msd_publisher.watcher.loop import WatchOptions
 from msd_publisher.watcher.service import Service
 from tests.support import wait_for
@@ -26,7 +27,7 @@ class Stepped:
             under=list(map(str, under)),
             tell=self.updates.append,
             warn=lambda notice: self.warnings.append(str(notice)),
-            describe=facts.headline,
+            describe=lambda *read: as_json(needs.headline(*read)),
             options=WatchOptions(clock=lambda: time.monotonic() + self._skipped, **options),
         )
 

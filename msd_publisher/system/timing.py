@@ -1,0 +1,44 @@
+"""Every wait, pause and time limit, in seconds. The fast path imports this."""
+
+# Files
+COARSEST_TICK = 2.0  # of a file system's clock, on FAT
+FILE_CLOCK_LAG = 0.02  # by which a file's time may lag behind the clock
+CLOCK_SLACK = 2.0  # by which two machines that share a folder may differ
+IN_USE_PATIENCE = 1.0  # with a program that has a file open, on Windows
+LOCK_PATIENCE = 30.0
+
+# Other programs
+GIT_TIMEOUT = 2.0
+GIT_TIMEOUT_IN_FOREGROUND = 30.0  # for msd-hooks, where someone waits for the answer
+HOST_TIMEOUT = 5.0
+HOST_LOCK_PATIENCE = 2.0
+HOST_LOCK_AGE = 60.0  # An older lock was left by a crash, and its pid may be someone else's by now.
+
+# How old a process may be, and still hold up a publish
+GIT_AGE = 10.0  # A pager keeps git alive for as long as a person reads.
+REMOVER_AGE = 600.0
+RUNNER_AGE = 1800.0
+
+# A plan that is half saved, or is being taken away
+QUIET = 0.4
+QUIET_AT_FIRST = 0.05  # with no earlier look to compare with
+FLUX_PATIENCE = 2.0  # A plan that stays in flux for longer is published as it is.
+
+# Serving markers
+PROCESS_WAIT = 1.0  # before we publish without the end of the process that a marker names
+GIVE_UP = 1800.0  # on that process, and on whoever is in the way of a write
+LOOK_SOON = 0.005
+LOOK_LATER = 0.1
+
+# Installing
+HOOK_TRIAL = 10.0  # for a hook that is tried to publish
+GIT_CONFIG_LOCK = 2.0
+WATCHER_START = 10.0
+
+# The views
+PROGRESS_DELAY = 0.5  # before a search shows a bar
+READER_PAUSE = 0.5  # between a follower's looks at whether its reader is gone
+KEYBOARD_PAUSE = 0.05
+AGES_LAST = 20.0  # before a live view draws them anew
+AGENT_RECHECK = 2.0  # between a follower's looks for dead agents
+IDLE_AFTER = 14 * 24 * 3600.0
