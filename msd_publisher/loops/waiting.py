@@ -10,7 +10,7 @@ from msd_publisher.loops.places import Places
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Protocol
+    from typing import Any, Protocol
 
     from msd_publisher.loops.model import Loop
     from msd_publisher.loops.waits import Wait
@@ -41,7 +41,7 @@ def active_in_project(project: AnyPath, disk: Disk) -> list[Loop]:
     return [loop for loop in loops if loop and loop.state["status"] == "active" and places.owns(loop)]
 
 
-def summary(loop: Loop) -> dict[str, object]:
+def summary(loop: Loop) -> dict[str, Any]:
     from msd_publisher.loops.resume import next_item
 
     fields = {key: loop.state.get(key) for key in ("slug", "skill", "status", "phase", "tier", "goal", "updated_at")}

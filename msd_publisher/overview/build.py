@@ -144,10 +144,10 @@ def _names_of(project: Project, root: Path) -> tuple[str | None, str | None]:
 def _main_work_tree(repository: Repository) -> Path:
     """A bare repository has none, and stands for itself."""
     if repository.folder == repository.common:
-        return repository.top
-    if repository.common.name == ".git":
-        return repository.common.parent
-    return repository.common
+        return Path(repository.top)
+    if Path(repository.common).name == ".git":
+        return Path(repository.common).parent
+    return Path(repository.common)
 
 
 def _fault(error: Error) -> Fault:

@@ -39,15 +39,15 @@ class Observer:
         try:
             root = roots.chosen(self._project, sub_project, workstream, self._ledger)
         except roots.SeveralRootsError as several:
-            rows = listing.rows(map(self._root_or_broken, several.roots), time.time())
+            rows = listing.rows(map(self._root_or_broken, map(Path, several.roots)), time.time())
             self.warnings.append(several)
-            holder = self._root(several.roots[0].parent.parent)
+            holder = self._root(Path(several.roots[0]).parent.parent)
             return replace(holder, step=None, workstreams=tuple(row.plan for row in rows))
-        return self._root(root)
+        return self._root(Path(root))
 
     def chosen_root_or_broken(self, sub_project: str | None, workstream: str | None) -> Overview:
         """For a follower: a plan that breaks or goes, as in a checkout, may come back. So that is an answer too."""
-        planning = self._project.planning
+        planning = Path(self._project.planning)
         if not self._project.has_plan():
             return self._broken(planning, Error(f"there is no plan in {planning} now.", "It is shown when it is back."))
         try:
@@ -56,7 +56,7 @@ class Observer:
             return self._broken(planning, error)
 
     def each_root(self) -> list[Overview]:
-        return [self._root_or_broken(root) for root in self._project.roots(self._ledger)]
+        return [self._root_or_broken(Path(root)) for root in self._project.roots(self._ledger)]
 
     def _broken(self, root: Path, error: Error) -> Overview:
         self.volatile = True  # What failed may have left no trace in the ledger.
@@ -71,9 +71,9 @@ class Observer:
     def _root(self, root: Path) -> Overview:
         project, ledger = self._project, self._ledger
         if self._extent is not Extent.ROW:
-            ledger.follow(root / SNAPSHOT)
+            ledger.follow(str(root / SNAPSHOT))
         context = Context(project)
-        built = snapshot.build(context, root)
+        built = snapshot.build(context, str(root))
         overview = build.with_row(build.located(project, root, ledger), project, built, ledger)
         if self._extent is not Extent.ROW:
             overview = build.with_the_rest(overview, context, built, ledger)
