@@ -182,8 +182,8 @@ def _more(number: int) -> Text:
 def _need(row: Row, now: float) -> Text:
     has_waiting_agent = any(item.kind == "agent" for item in row.needs)
     if (error := row.plan.error) and not has_waiting_agent:
-        message = error.message.replace(row.plan.path + os.sep, "")
-        return text("broken", "bold red") + text(f": {message}")
+        problem = error.message.replace(row.plan.path + os.sep, "")
+        return text("broken", "bold red") + text(f": {problem}")
     if not row.needs:
         return Text()
     label, message = next(words.items(row.plan, row.needs, now))
