@@ -1,43 +1,29 @@
 """What every command shares: inert output, the argument parser, and one handler for failures."""
 
-from __future__ import annotations
-
-import gc
+import json
 import os
 import sys
+import sysconfig
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import orjson
 
 from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.system import streams
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from argparse import ArgumentParser
-    from collections.abc import Callable
-    from typing import Any
-
-# Controls move the cursor or start escape sequences; the rest break or reorder the line.
-_ACTIVE = (*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
-_INERT = dict.fromkeys(_ACTIVE, "\ufffd") | dict.fromkeys((9, 10, 13), " ")
+from msd_publisher.system.files import AnyPath
+from msd_publisher.system.streams import inert as inert
 
 
-def short_lived() -> None:
-    """For a command that ends in a moment: collecting garbage is a tenth of its time."""
-    gc.disable()
-
-
-def inert(text: str) -> str:
-    """Users' text as one line that a terminal shows and never obeys."""
-    return text.translate(_INERT)
-
-
-def shown(path: str) -> str:
+def shown(path: AnyPath) -> str:
     """A path as the user would type it here."""
     try:
-        here = os.path.join(os.getcwd(), "")
-    except OSError:
-        return path
-    return os.path.join(path, "").removeprefix(here).rstrip(os.sep) or "."
+        return str(Path(path).relative_to(Path.cwd()))
+    except (OSError, ValueError):
+        return os.fspath(path)
 
 
 def say(line: str) -> None:
@@ -45,21 +31,17 @@ def say(line: str) -> None:
 
 
 def say_json(value: object, *, indent: bool = True) -> None:
-    import orjson
-
     options = orjson.OPT_APPEND_NEWLINE | (orjson.OPT_INDENT_2 if indent else 0)
     try:
         text = orjson.dumps(value, option=options).decode()
     except TypeError:  # A path that is not UTF-8, or an integer beyond 64 bits.
-        import json
-
         text = json.dumps(value, indent=2 if indent else None) + "\n"
     say_json_bytes(text.encode())
 
 
 def say_json_bytes(data: bytes) -> None:
     if sys.stdout.isatty():  # JSON lets these stand raw in a string, but a terminal may obey them.
-        data = data.decode().translate({code: f"\\u{code:04x}" for code in _ACTIVE if code > 31}).encode()
+        data = data.decode().translate({code: f"\\u{code:04x}" for code in streams.ACTIVE if code > 31}).encode()
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()
@@ -72,17 +54,15 @@ def warn(program: str, message: str, remedy: str = "") -> None:
         print(f"  {inert(remedy)}", file=sys.stderr)
 
 
+class _Parser(ArgumentParser):
+    """Its subcommands' parsers are of this class too."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **options)
+
+
 def parser(program: str, description: str, epilog: str | None = None) -> ArgumentParser:
-    import argparse
-    from functools import partial
-
-    class Parser(argparse.ArgumentParser):  # Its subcommands' parsers are of this class too.
-        def __init__(self, **options: Any) -> None:
-            # Asking for the terminal's width would import shutil, and three compressors with it.
-            formatter = partial(argparse.RawDescriptionHelpFormatter, width=80)
-            super().__init__(allow_abbrev=False, formatter_class=formatter, **options)
-
-    made = Parser(prog=program, description=description, epilog=epilog)
+    made = _Parser(prog=program, description=description, epilog=epilog)
     made.add_argument("--version", action="version", version=f"{program} {__version__}")
     return made
 
@@ -127,9 +107,7 @@ def warn_of(program: str, errors: list[Error]) -> None:
 
 def scripts_folder() -> str:
     """Where our commands are. The folder that we were started from outlasts an upgrade under pipx and uv."""
-    folder = os.path.dirname(os.path.abspath(sys.argv[0]))
-    if os.path.isfile(os.path.join(folder, "msd-mark")):
-        return folder
-    import sysconfig
-
+    folder = Path(os.path.abspath(sys.argv[0])).parent
+    if (folder / "msd-mark").is_file():
+        return str(folder)
     return sysconfig.get_path("scripts")

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from msd_publisher.advice.model import Step
@@ -10,7 +11,6 @@ from msd_publisher.cli import console
 from msd_publisher.plan.model import Source
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot.context import Context, shared_warnings
-from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
@@ -20,7 +20,7 @@ _KEPT = "  (kept from the last snapshot)"
 _LABEL = 11
 
 
-def explain(project: Project, root: str, version: str | None, *, as_json: bool) -> int:
+def explain(project: Project, root: Path, version: str | None, *, as_json: bool) -> int:
     explanation = _explanation(Context(project, version), root)
     if as_json:
         console.say_json(explanation)
@@ -30,7 +30,7 @@ def explain(project: Project, root: str, version: str | None, *, as_json: bool) 
     return 0
 
 
-def _explanation(context: Context, root: str) -> Json:
+def _explanation(context: Context, root: Path) -> Json:
     built = snapshot.build(context, root)
     step, verdict = built.advice.step, built.verdict
     reasoning = {"situation": verdict.situation, "because": verdict.because, "source": _place(verdict.source)}
@@ -38,7 +38,7 @@ def _explanation(context: Context, root: str) -> Json:
     return {
         "path": built.stored.path,
         "fresh": not built.is_stale(),
-        "stale_because": stale_because(built),
+        "stale_because": built.stored.stale_because(built.content),
         "last_failure": memory.last_failure(context.project),
         "kept": built.kept,
         "milestone": _milestone(built),

@@ -1,35 +1,72 @@
-"""msd-publish. It is also how the sh marker reaches Python, since it always stands beside that script.
+"""msd-publish in the foreground: its arguments. `entry` starts it."""
 
-Hooks start it after every tool call of an agent, so it imports only what the path that it takes needs.
-"""
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from __future__ import annotations
+from msd_publisher.cli import console, explain, publishing
+from msd_publisher.errors import Error
+from msd_publisher.workspace import project as projects
+from msd_publisher.workspace import roots as planning_roots
+from msd_publisher.workspace.project import Project
 
-import sys
+PROGRAM = "msd-publish"
+_EPILOG = """\
+examples:
+  msd-publish             refresh the file of this project
+  msd-publish --explain   see which line of the plan each value comes from
 
-from msd_publisher.system import streams
-
-
-def script() -> None:
-    streams.exit_at_once(main())
-
-
-def main() -> int:
-    match sys.argv[1:]:
-        case ["--serve", folder]:
-            from msd_publisher.publisher.serve import serve
-
-            serve(folder)
-            return 0
-        case ["--marker", *words]:
-            from msd_publisher.marker import command
-
-            return command.main(words)
-        case words:
-            from msd_publisher.cli import publish_command
-
-            return publish_command.main(words)
+exit status: 0 when done or there is no project, 1 on a failure or (--check) a
+stale file, 2 on wrong usage"""
 
 
-if __name__ == "__main__":
-    script()
+def main(words: list[str]) -> int:
+    options = _parse(words)
+    return console.run(PROGRAM, lambda: max(_run_in(place, options) for place in options.dirs or [os.curdir]))
+
+
+def make_parser() -> ArgumentParser:
+    parser = console.parser(PROGRAM, "Write .planning/state.json from the plan, now.", _EPILOG)
+    parser.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in the project (default: this one)")
+    parser.add_argument("--once", action="store_true", help="write it once and exit (the default)")
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument("--print", action="store_true", help="print what the file would hold; write nothing")
+    modes.add_argument("--check", action="store_true", help="exit 1 if the file is stale; write nothing")
+    modes.add_argument("--explain", action="store_true", help="say where each value comes from; write nothing")
+    modes.add_argument("--force", action="store_true", help="replace another tool's state.json, keeping a backup")
+    modes.add_argument("--pre-commit", action="store_true", help="like a formatter: refresh, and exit 1 if stale")
+    parser.add_argument("--json", action="store_true", help="with --explain: print JSON")
+    parser.add_argument("--contract", metavar="VERSION", choices=("1.0", "1.1", "1.0.0", "1.1.0"), help="1.0 or 1.1")
+    console.add_root_options(parser)
+    return parser
+
+
+def _parse(words: list[str]) -> Namespace:
+    parser = make_parser()
+    options = parser.parse_intermixed_args(words)
+    if options.json and not (options.explain or options.print):
+        parser.error("--json goes with --explain")
+    return options
+
+
+def _run_in(place: str, options: Namespace) -> int:
+    try:
+        return _run(projects.find(place), options)
+    except Error as error:
+        return console.report(PROGRAM, error)
+
+
+def _run(project: Project, options: Namespace) -> int:
+    def chosen_root() -> Path:
+        return planning_roots.chosen(project, options.project, options.workstream)
+
+    if options.explain:
+        return explain.explain(project, chosen_root(), options.contract, as_json=options.json)
+    if options.print:
+        return publishing.print_snapshot(PROGRAM, project, chosen_root(), options.contract)
+    roots = [chosen_root()] if options.project or options.workstream else project.roots()
+    if options.check:
+        return publishing.check(PROGRAM, project, roots, options.contract)
+    if options.pre_commit:
+        return publishing.format_for_commit(PROGRAM, project, options.contract)
+    return publishing.publish(PROGRAM, project, options.contract, force=options.force)

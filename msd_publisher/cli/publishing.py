@@ -1,36 +1,29 @@
 """Publishing, printing and checking in the foreground, in words."""
 
-from __future__ import annotations
-
 import os
+from collections.abc import Sequence
+from pathlib import Path
 
-from msd_publisher.cli import console, saved_failure
+from msd_publisher.cli import console
+from msd_publisher.errors import Error
+from msd_publisher.marker import leaving
+from msd_publisher.publisher import publish as publisher
+from msd_publisher.publisher.decide import Request
+from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
-from msd_publisher.snapshot.glance import summary
-from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from msd_publisher.publisher.decide import Request
-    from msd_publisher.publisher.report import Outcome, PublishReport
-
 
 def publish(program: str, project: Project, version: str | None = None, *, force: bool = False) -> int:
-    from msd_publisher.publisher.decide import Request
-
     report = _publish_and_tell(program, project, Request(force=force, contract=version), cause=program)
     return 1 if report.failures() else 0
 
 
 def format_for_commit(program: str, project: Project, version: str | None) -> int:
     """The pre-commit hook of teams that track the file: refresh it, and fail if it was stale."""
-    from msd_publisher.marker import leaving
-    from msd_publisher.publisher.decide import Request
-
     if leaving.is_switched_off():
         return 0
     if _commit_names_its_files():
@@ -45,14 +38,12 @@ def format_for_commit(program: str, project: Project, version: str | None) -> in
 
 def _commit_names_its_files() -> bool:
     """`git commit -- FILES`, which is how GSD commits, takes no other file. Failing it would fail it every time."""
-    return os.path.basename(os.environ.get("GIT_INDEX_FILE", "")).startswith("next-index")
+    return Path(os.environ.get("GIT_INDEX_FILE", "")).name.startswith("next-index")
 
 
 def _publish_and_tell(program: str, project: Project, request: Request, cause: str) -> PublishReport:
-    from msd_publisher.publisher import publish as publisher
-
     report = publisher.publish(project, request, cause)
-    saved_failure.show(program, project, report.failures())
+    show_saved_failure(program, project, report.failures())
     memory.forget_failure(project)
     for outcome in report.outcomes:
         _tell(program, outcome)
@@ -62,9 +53,7 @@ def _publish_and_tell(program: str, project: Project, request: Request, cause: s
         console.warn(program, "state.json is now listed in git's info/exclude, so that it stays untracked.")
     console.warn_of(program, report.warnings + report.failures())
     if report.is_busy():
-        from msd_publisher.marker import leave
-
-        leave(project.folder, cause)  # The background tries until the file is free.
+        leaving.leave(project.folder, cause)  # The background tries until the file is free.
     return report
 
 
@@ -82,18 +71,18 @@ def _tell(program: str, outcome: Outcome) -> None:
         console.warn(program, f"the plan in {outcome.root} is unclear ({', '.join(codes)}); see msd-publish --explain.")
 
 
-def print_snapshot(program: str, project: Project, root: str, version: str | None) -> int:
+def print_snapshot(program: str, project: Project, root: Path, version: str | None) -> int:
     context = Context(project, version)
     built = build(context, root)
     console.say_json_bytes(contract.encode(built.content))
-    saved_failure.show(program, project)
+    show_saved_failure(program, project)
     console.warn_of(program, built.failures + built.warnings + shared_warnings(context))
     return 0
 
 
-def check(program: str, project: Project, roots: list[str], version: str | None) -> int:
+def check(program: str, project: Project, roots: list[Path], version: str | None) -> int:
     context = Context(project, version)
-    saved_failure.show(program, project)
+    show_saved_failure(program, project)
     right = [_check_root(program, build(context, root)) for root in roots]
     console.warn_of(program, shared_warnings(context))
     return 0 if all(right) else 1
@@ -101,10 +90,29 @@ def check(program: str, project: Project, roots: list[str], version: str | None)
 
 def _check_root(program: str, built: Built) -> bool:
     path = console.shown(built.stored.path)
-    if built.is_stale():
+    if reason := built.stored.stale_because(built.content):
         force = " --force" if built.stored.foreign else ""
-        console.warn(program, f"{path} is stale: {stale_because(built)}.", f"To refresh it: msd-publish --once{force}")
+        console.warn(program, f"{path} is stale: {reason}.", f"To refresh it: msd-publish --once{force}")
     else:
         console.say(f"{path} is fresh: {summary(built.content)}")
     console.warn_of(program, built.failures + built.warnings)
     return not built.is_stale() and not built.failures
+
+
+def summary(content: contract.Content) -> str:
+    """`v1.1 — Estuary · 3 of 5 phases complete · next: /gsd-progress --next`"""
+    phases = content["phases"]
+    done = sum(phase["status"] == "complete" for phase in phases)
+    parts = [
+        content["milestone"],
+        f"{done} of {len(phases)} phases complete" if phases else "no phases",
+        content["next"] and f"next: {content['next']['command']}",
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def show_saved_failure(program: str, project: Project, told_anyway: Sequence[Error] = ()) -> None:
+    """Tell a person of the background's last failure."""
+    failure = memory.last_failure(project)
+    if failure and failure.message not in map(str, told_anyway):
+        console.warn(program, f"the background publish at {failure.at} failed: {failure.message}", failure.remedy)

@@ -1,6 +1,7 @@
 """msd-run: become a command, with the host's inline publish turned into markers."""
 
 import os
+import subprocess
 import sys
 from contextlib import suppress
 
@@ -74,4 +75,4 @@ def _leave_marker(environment: dict[str, str]) -> None:
     """In a process of its own, so that the command does not inherit a publisher as its child."""
     marker = [*preload.marker_command(console.scripts_folder()), ".", PROGRAM, str(os.getpid())]
     with suppress(OSError):
-        becoming.run_beforehand(marker, environment)
+        subprocess.call(marker, env=environment)

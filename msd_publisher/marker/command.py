@@ -3,7 +3,8 @@
 import os
 
 from msd_publisher import __version__
-from msd_publisher.marker.leaving import hook_process, leave
+from msd_publisher.marker.leaving import hook_process, leave, leave_for_subfolders
+from msd_publisher.quick import payload
 
 HELP = """\
 usage: msd-mark [-C DIR] [WHAT]
@@ -33,6 +34,9 @@ def main(arguments: list[str]) -> int:
             print(f"msd-mark {__version__}")
         case ["--agent", *_]:
             _mark_for_agent(place)
+        case ["--everywhere", boundary]:  # for the script's `msd_everywhere` on Windows
+            leave(place, boundary, hook_process())
+            leave_for_subfolders(place, boundary, hook_process())
         case _:
             leave(place, " ".join(arguments) or "mark", hook_process())
     return 0
@@ -40,8 +44,6 @@ def main(arguments: list[str]) -> int:
 
 def _mark_for_agent(place: str) -> None:
     """`place` names a plan that is in a subfolder of where the agent works."""
-    from msd_publisher.marker import payload
-
     event, folders = payload.read()
     for folder in folders:
         if not leave(os.path.join(folder, place), f"agent {event}"):

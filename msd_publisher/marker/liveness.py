@@ -1,39 +1,27 @@
-"""Who answers as alive for a project. It is whoever holds `alive` or `watcher`, and has signed it."""
-
-from __future__ import annotations
+"""Who answers as alive in a runtime folder. It is whoever holds `alive` or `watcher`, and has signed it."""
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
-from msd_publisher.system import files, holds
-from msd_publisher.workspace import runtime
-from msd_publisher.workspace.project import Project
+from msd_publisher.quick.claims import ALIVE
+from msd_publisher.system import files, holds, writes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-ALIVE, WATCHER = "alive", "watcher"
+WATCHER = "watcher"
 BID = "bid"
 
 
-def watcher_of(project: Project) -> int | None:
-    return holder_of(project.runtime_file(WATCHER))
+def watcher_of(runtime: Path) -> int | None:
+    return holder_of(runtime / WATCHER)
 
 
-def outdated_watcher_of(project: Project) -> int | None:
-    """A watcher of release 0.1.0 that has outlived an upgrade. It sees no marker of ours, and writes old advice."""
-    if project.repository is None:
-        return None
-    return holder_of(os.path.join(project.runtime_without_git, WATCHER))
-
-
-def publisher_of(project: Project) -> int | None:
+def publisher_of(runtime: Path) -> int | None:
     """The pid of a publisher, or of a marker that is about to start one."""
-    return holder_of(project.runtime_file(ALIVE))
+    return holder_of(runtime / ALIVE)
 
 
-def holder_of(path: str, *, own_bid: int | None = None) -> int | None:
+def holder_of(path: Path, *, own_bid: int | None = None) -> int | None:
     """The first process that a file names and that holds it. Bids after `own_bid`, a token, do not count."""
     past_own_bid = False
     for pid, token, note in _names_in(path):
@@ -43,7 +31,7 @@ def holder_of(path: str, *, own_bid: int | None = None) -> int | None:
     return None
 
 
-def _names_in(path: str) -> Iterator[tuple[int, int, str]]:
+def _names_in(path: Path) -> Iterator[tuple[int, int, str]]:
     """Line by line as the file is now, since a bidder names its publisher just before it goes."""
     with suppress(OSError), open(files.open_regular(path, os.O_RDONLY), "rb") as file:
         while line := file.readline(4096):
@@ -55,9 +43,9 @@ def _names_in(path: str) -> Iterator[tuple[int, int, str]]:
 class Presence:
     """Holding `alive`, as a bidder or as a publisher. Raises OSError when it cannot be opened."""
 
-    def __init__(self, project: Project, role: str = "") -> None:
-        self._path = project.runtime_file(ALIVE)
-        runtime.make_plain(self._path)
+    def __init__(self, runtime: Path, role: str = "") -> None:
+        self._path = runtime / ALIVE
+        writes.make_plain(self._path)
         self.hold = holds.Hold.among_others(self._path)
         self.hold.sign(role)
 

@@ -4,8 +4,9 @@ A derived file that git tracks cannot be fresh and harmless at once, since rewri
 rebases, pulls and switches. So the background never dirties a clean plan.
 """
 
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 
 class Decision(Enum):
@@ -18,17 +19,18 @@ class Decision(Enum):
     REFUSE_UNKNOWN = auto()  # Git does not say whether it tracks the file.
 
 
-class Request(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Request:
     background: bool = False
     force: bool = False
     contract: str | None = None
     formatter: bool = False  # the pre-commit hook of teams that track the file on purpose
     patient: bool = True  # Put off a plan that is half saved or is being taken away.
     closed: bool = False  # The writer was seen to close its file.
-    hurried: bool = False  # The watcher's first try: it waits for nothing, and skips the looks that are seldom needed.
 
 
-class StoredFile(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class StoredFile:
     exists: bool
     is_foreign: bool  # another tool's, or unreadable
     is_stale: bool

@@ -2,22 +2,26 @@
 
 import os
 import time
+from contextlib import suppress
+from pathlib import Path
 
-from msd_publisher.errors import Error, ForeignFileError
-from msd_publisher.publisher import tracking, writing
+from msd_publisher.errors import Error, FileError, ForeignFileError, InUseError
+from msd_publisher.publisher import tracking
+from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.decide import Decision, Request, StoredFile, decide
 from msd_publisher.publisher.report import Outcome, Result
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.stored import Stored
-from msd_publisher.system import clock, paths, writes
+from msd_publisher.system import clock, files, writes
+from msd_publisher.workspace.project import Project
 
 
-def settle(context: Context, built: Built, request: Request) -> Outcome:
+def settle(context: Context, built: Built, request: Request, activity: Activity) -> Outcome:
     path = built.stored.path
     writes.remove_temporaries(path)
-    git = tracking.view_of(context, path, hurried=request.hurried)
+    git = tracking.view_of(context, path, activity)
     decision = decide(_describe(context, built), git, request)
 
     def outcome(result: Result, error: Error | None = None, backup: str | None = None) -> Outcome:
@@ -39,15 +43,39 @@ def settle(context: Context, built: Built, request: Request) -> Outcome:
     if built.inputs_changed() or (request.background and _was_just_taken_away(built.stored)):  # the last look
         return outcome("busy")
     try:
-        return outcome("written", backup=writing.write(context.project, built))
+        return outcome("written", backup=_write(context.project, built))
     except Error as error:
         return outcome("failed", error)
 
 
-def remember(context: Context, built: Built) -> None:
-    for document, data in built.good.items():
-        context.memory.keep_good(document, data)
-    context.memory.note_published(built.stored.path, contract.prefix_in(built.content))
+def _write(project: Project, built: Built) -> str | None:
+    """Gives the name of the backup, if there was a stranger's file to keep."""
+    path, backup = built.stored.path, None
+    try:
+        readers_of_the_folder = path.parent.stat().st_mode & 0o044
+        if built.stored.foreign or built.stored.error:
+            backup = writes.unused_name(f"{path}.bak")
+            path.rename(backup)
+    except OSError as error:
+        raise files.failure("write", path, error) from error
+    try:
+        _replace(project, path, contract.encode(built.content), mode=0o600 | readers_of_the_folder)
+    except FileError:
+        if backup:
+            with suppress(OSError):
+                Path(backup).rename(path)
+        raise
+    return backup
+
+
+def _replace(project: Project, path: Path, data: bytes, *, mode: int) -> None:
+    """A temporary file that git can see breaks `git add -A`, so it is in the runtime folder where that can be."""
+    try:
+        writes.atomic(path, data, mode=mode, via=project.temporary)
+    except InUseError:
+        raise
+    except FileError:  # That folder is on another disk, or closed to us.
+        writes.atomic(path, data, mode=mode)
 
 
 def _describe(context: Context, built: Built) -> StoredFile:
@@ -64,7 +92,7 @@ def _is_older_than_an_input(context: Context, built: Built) -> bool:
     """Readers compare `updated_at` with the documents' mtimes. An mtime in the future would never be passed."""
     now = clock.timestamp(time.time())
     inputs = built.ledger.file_stamps().items()
-    stamps = (stamp for path, stamp in inputs if stamp and paths.is_inside(path, context.project.planning))
+    stamps = (stamp for path, stamp in inputs if stamp and Path(path).is_relative_to(context.project.planning))
     return any(built.stored.predates(stamp) and clock.of_file(stamp) <= now for stamp in stamps)
 
 

@@ -7,17 +7,20 @@ again, so an older snapshot never stands last. One root's failure does not cost 
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
 
 from msd_publisher.errors import Error, FileError, LocksUnsupportedError
-from msd_publisher.publisher import activity, leftovers, migration, one_root, record, settling, tracking, writing
+from msd_publisher.publisher import guard, leftovers, legacy, one_root, record, tracking
+from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
-from msd_publisher.snapshot import freshness
+from msd_publisher.quick import log
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.system import files, locks, writes
-from msd_publisher.workspace import exclusion, git, host, log, runtime
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace import exclusion, git, host, runtime
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
 _ROUNDS = 10
@@ -38,7 +41,7 @@ def publish(project: Project, request: Request, cause: str) -> PublishReport:
     if not report.put_off:
         _log(project, report, request, cause)
     if request.background and questions.refs_have_moved_since_status():
-        return report._replace(put_off=True)
+        return replace(report, put_off=True)
     return report
 
 
@@ -53,8 +56,8 @@ def _lock(project: Project, request: Request) -> Iterator[None]:
         try:
             if not request.background or os.path.isdir(project.runtime):
                 runtime.prepare(project)
-                runtime.make_plain(project.runtime_file("lock"))
-                stack.enter_context(locks.locked(project.runtime_file("lock")))
+                writes.make_plain(project.runtime / "lock")
+                stack.enter_context(locks.locked(project.runtime / "lock"))
         except FileError as error:
             if not isinstance(error, LocksUnsupportedError) and not files.is_denied(error):
                 raise
@@ -63,45 +66,43 @@ def _lock(project: Project, request: Request) -> Iterator[None]:
 
 def _round(project: Project, request: Request, questions: git.Questions) -> PublishReport:
     ledger = Ledger()
-    warnings = migration.carry_over(project, ledger)
+    warnings = legacy.carry_over(project, questions, ledger)
     context = Context(project, request.contract, questions)
     ledger.absorb(context.ledger)
     roots = project.roots(ledger) if project.has_plan() or not request.background else []
     builds = [_build(context, root) for root in roots]
     gone = leftovers.find(context, roots, ledger)
     if not builds and not gone:
-        return PublishReport(outcomes=[], ledger=ledger, warnings=[], removed=[])
+        return PublishReport(ledger=ledger)
+    activity = Activity(project)
+    if request.background and _must_put_off(project, request, roots, gone, activity):
+        return PublishReport(put_off=True)
+
     if not request.formatter:
         warnings += _keep_untracked(context, builds)
-    if request.background and _must_put_off(project, request, builds, gone):
-        return PublishReport.postponed()
-
-    outcomes = [one_root.settle(context, built, request) for built in builds]
-    created = [each.built for each in outcomes if each.result == "written" and not each.built.stored.exists]
-    if request.background and writing.take_back_if_plan_goes(project, created):
-        return PublishReport.postponed()._replace(taken_back=tuple(built.stored.path for built in created))
+    outcomes = [one_root.settle(context, built, request, activity) for built in builds]
     leftovers.remove(context, gone)
 
     warnings += [warning for built in builds for warning in built.warnings] + shared_warnings(context)
-    excluded = not request.background and bool(context.memory.facts.pop("excluded", False))
+    excluded = not request.background and context.memory.facts.exclusion_is_untold
+    if excluded:
+        context.memory.facts.exclusion_is_untold = False
     report = PublishReport(outcomes=outcomes, ledger=ledger, warnings=warnings, removed=gone, excluded=excluded)
     record.keep(context, report, request)
     return report
 
 
-def _build(context: Context, root: str) -> Built:
+def _build(context: Context, root: Path) -> Built:
     host.wait_until_written(context.project, root)
     return build(context, root)
 
 
-def _must_put_off(project: Project, request: Request, builds: list[Built], gone: list[str]) -> bool:
-    roots = [os.path.dirname(path) for path in (*(built.stored.path for built in builds), *gone)]
-    if request.patient and settling.is_in_flux(roots, freshness.last_ledger(project), closed=request.closed):
+def _must_put_off(project: Project, request: Request, roots: list[Path], gone: list[Path], activity: Activity) -> bool:
+    concerned = roots + [snapshot.parent for snapshot in gone]
+    if request.patient and guard.is_in_flux(concerned, guard.last_ledger(project), closed=request.closed):
         return True
-    if gone and leftovers.git_may_refill_folders(project):
-        return True
-    creates_a_file = any(not built.stored.exists for built in builds)
-    return (creates_a_file or not request.hurried) and activity.removal_under_way(project)
+    git_may_refill_folders = bool(gone) and activity.git_may_be_writing_files()
+    return git_may_refill_folders or guard.is_being_removed(project, activity)
 
 
 def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
@@ -115,7 +116,7 @@ def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
         return []
     try:
         if exclusion.exclude(repository, untracked):
-            context.memory.facts["excluded"] = True
+            context.memory.facts.exclusion_is_untold = True
             context.memory.save()
     except FileError as error:
         return [Error(f"{error} Git will show {SNAPSHOT} as untracked.", f"Add {SNAPSHOT} to .gitignore.")]
@@ -132,10 +133,11 @@ def _after(earlier: PublishReport, later: PublishReport) -> PublishReport:
 
     def merged(outcome: Outcome) -> Outcome:
         if outcome.path in written and outcome.is_right():
-            return outcome._replace(result="written", backup=outcome.backup or written[outcome.path].backup)
+            return replace(outcome, result="written", backup=outcome.backup or written[outcome.path].backup)
         return outcome
 
-    return later._replace(
+    return replace(
+        later,
         outcomes=list(map(merged, later.outcomes)),
         removed=earlier.removed + later.removed,
         excluded=earlier.excluded or later.excluded,
@@ -145,15 +147,15 @@ def _after(earlier: PublishReport, later: PublishReport) -> PublishReport:
 def _still_moving(report: PublishReport, request: Request) -> PublishReport:
     """The plan has changed under every round. The background lets others have the lock, and then returns."""
     if request.background:
-        return report._replace(put_off=True)
+        return replace(report, put_off=True)
 
     def given_up(outcome: Outcome) -> Outcome:
         if outcome.result != "busy":
             return outcome
         error = FileError(f"the plan kept changing, so {outcome.path} was not written.", "Try again in a moment.")
-        return outcome._replace(result="failed", error=error)
+        return replace(outcome, result="failed", error=error)
 
-    return report._replace(outcomes=list(map(given_up, report.outcomes)))
+    return replace(report, outcomes=list(map(given_up, report.outcomes)))
 
 
 def _log(project: Project, report: PublishReport, request: Request, cause: str) -> None:
@@ -161,4 +163,4 @@ def _log(project: Project, report: PublishReport, request: Request, cause: str) 
     told = {"written", "held", "unchanged"} if cause and request.background else {"written"}
     results = [(outcome.path, str(outcome.result)) for outcome in report.outcomes if outcome.result in told]
     for path, result in results + [(path, "removed") for path in report.removed]:
-        log.add(project, f"{cause or 'watch'} -> {os.path.relpath(path, project.planning)} {result}")
+        log.add(project.runtime, f"{cause or 'watch'} -> {path.relative_to(project.planning)} {result}")

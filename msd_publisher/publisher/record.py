@@ -1,29 +1,51 @@
-"""What a round of publishing leaves for the next look: the memory, and the record of freshness."""
+"""What a round of publishing leaves for the next look: the memory, and the record that the fast path answers from."""
+
+from contextlib import suppress
+from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.publisher import one_root
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
-from msd_publisher.snapshot import contract, freshness, glance
+from msd_publisher.quick import record
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.quick.record import Fields
+from msd_publisher.snapshot import contract, line_fields
+from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
 from msd_publisher.system import files
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace import roots, runtime
+from msd_publisher.workspace.project import Project
 
 
 def keep(context: Context, report: PublishReport, request: Request) -> None:
-    """Also completes the report's ledger."""
+    """Also completes the report's ledger. Without a record the next look is only slower, so a failure is none."""
+    project = context.project
+    lines = _lines_of(project, report)
     for outcome in report.outcomes:
         report.ledger.absorb(outcome.built.ledger)
         if outcome.is_right():
-            one_root.remember(context, outcome.built)
+            _remember(context, outcome.built)
     in_place = [_is_in_place(outcome, report.ledger) for outcome in report.outcomes]
     _follow_tracking(context, report)
     context.memory.save()
-    glances = {}
-    if all(in_place) and _stamps_tell_all(report, request):
-        untold = {"untold": "excluded"} if context.memory.facts.get("excluded") else {}
-        glances = {outcome.root: glance.of(outcome.built) | untold for outcome in report.outcomes}
-    freshness.save(context.project, report.ledger, glances)
+    can_vouch = all(in_place) and _stamps_tell_all(report, request)
+    runtime.store(project, record.NAME, record.encode(project.folder, report.ledger, lines if can_vouch else {}))
+
+
+def _remember(context: Context, built: Built) -> None:
+    for document, data in built.good.items():
+        context.memory.keep_good(Path(document), data)
+    context.memory.note_published(built.stored.path, contract.prefix_in(built.content))
+
+
+def _lines_of(project: Project, report: PublishReport) -> dict[str, Fields]:
+    waiting_loops = line_fields.count_waiting_loops(project, report.ledger)
+    by_root = {each.root: line_fields.of(each.built, waiting_loops=waiting_loops) for each in report.outcomes}
+    lines = {root.relative_to(project.planning).as_posix(): fields for root, fields in by_root.items()}
+    with suppress(roots.SeveralRootsError):
+        if usual := by_root.get(roots.usual(project, project.planning, report.ledger)):
+            lines[record.USUAL_ROOT] = usual
+    return lines
 
 
 def _is_in_place(outcome: Outcome, ledger: Ledger) -> bool:

@@ -1,21 +1,23 @@
 """What a publish came to."""
 
-import os
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
 
 from msd_publisher.errors import Error, InUseError
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
-from msd_publisher.workspace.ledger import Ledger
 
 # `held` stays so until something changes; `busy` passes in a moment.
 Result = Literal["written", "unchanged", "held", "busy", "failed"]
 
 
-class Outcome(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
     """For one planning root."""
 
-    path: str
+    path: Path
     result: Result
     built: Built
     tracked: bool | None = None
@@ -23,8 +25,8 @@ class Outcome(NamedTuple):
     backup: str | None = None
 
     @property
-    def root(self) -> str:
-        return os.path.dirname(self.path)
+    def root(self) -> Path:
+        return self.path.parent
 
     def is_right(self) -> bool:
         return self.result in ("written", "unchanged")
@@ -32,25 +34,21 @@ class Outcome(NamedTuple):
     def is_worth_another_try(self) -> bool:
         return self.result == "busy" or isinstance(self.error, InUseError)
 
-    def on_disk(self) -> "contract.Content":
+    def on_disk(self) -> contract.Content:
         """What the file holds now, if it is right."""
         if self.result == "unchanged" and self.built.stored.content:
             return self.built.stored.content
         return self.built.content
 
 
-class PublishReport(NamedTuple):
-    outcomes: list[Outcome]
-    ledger: Ledger  # all that the files depend on, and the files themselves
-    warnings: list[Error]
-    removed: list[str]  # snapshots of planning roots that have gone
+@dataclass(frozen=True, kw_only=True)
+class PublishReport:
+    outcomes: list[Outcome] = field(default_factory=list)
+    ledger: Ledger = field(default_factory=Ledger)  # all that the files depend on, and the files themselves
+    warnings: list[Error] = field(default_factory=list)
+    removed: list[Path] = field(default_factory=list)  # snapshots of planning roots that have gone
     excluded: bool = False  # `info/exclude` has gained a line that no person was told of yet
     put_off: bool = False  # The plan or a branch is in flux, so this is not the last word.
-    taken_back: tuple[str, ...] = ()  # snapshots that were made just as their plan went
-
-    @classmethod
-    def postponed(cls) -> "PublishReport":
-        return cls(outcomes=[], ledger=Ledger(), warnings=[], removed=[], put_off=True)
 
     def is_busy(self) -> bool:
         return self.put_off or any(outcome.is_worth_another_try() for outcome in self.outcomes)

@@ -1,42 +1,53 @@
-"""The detached publisher: it answers markers until there are none. See `marker` for the protocol.
-
-Most markers follow no change, so the reader and its libraries load only when the stamps call for them.
-"""
-
-from __future__ import annotations
+"""The detached publisher: it answers markers until there are none. See `marker` for the protocol."""
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from msd_publisher.errors import Error
-from msd_publisher.marker import liveness
-from msd_publisher.marker.inbox import GIVE_UP, Inbox
-from msd_publisher.snapshot import freshness
-from msd_publisher.system import detaching, paths
-from msd_publisher.workspace import log, runtime
+from msd_publisher.marker.inbox import Inbox
+from msd_publisher.marker.liveness import Presence
+from msd_publisher.publisher import guard
+from msd_publisher.publisher.background import in_background
+from msd_publisher.quick import claims, log, record
+from msd_publisher.system import detaching, paths, timing
+from msd_publisher.workspace import repository, runtime
 from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.repository import Repository
 
-_SOON, _LATER = 0.005, 0.1  # seconds
+Refresh = Callable[[str], bool]  # It takes the cause, and is False when it is worth another try in a moment.
 
 
 def serve(folder: str) -> None:
     """Become the project's publisher."""
     with suppress(Error, OSError):  # The runtime folder is gone or closed, so there is nowhere to say it.
-        server = Server(Project(paths.real(folder)))
-        runtime.refuse_links(server.project)
-        server.announce()
-        detaching.let_go_of_caller(keeping=server.presence.hold.token if server.presence else None)
-        server.run()
+        project = Project(paths.real(folder))
+        runtime.refuse_links(project)
+        server_of(project).run(project.folder)
+
+
+def serve_subfolders(top: str) -> None:
+    """Become the one publisher of all the plans in subfolders of a work tree."""
+    with suppress(Error, OSError):
+        if around := repository.find(paths.real(top)):
+            Server(runtime.prepare_for_subfolders(around), partial(_refresh_subfolders, around)).run(around.top)
+
+
+def server_of(project: Project) -> "Server":
+    return Server(project.runtime, partial(_refresh, project))
 
 
 class Server:
     """Each step of the protocol is a method, so that a test can interleave markers with them."""
 
-    def __init__(self, project: Project) -> None:
-        self.project = project
-        self.inbox = Inbox(project)
-        self.presence: liveness.Presence | None = None
+    def __init__(self, runtime_folder: Path, refresh: Refresh) -> None:
+        self.inbox = Inbox(runtime_folder)
+        self.presence: Presence | None = None
+        self._runtime = runtime_folder
+        self._refresh = refresh
         self._owed = "mark"  # We were started for a marker, even if a full disk kept it from being written.
         self._busy_since: float | None = None
 
@@ -47,8 +58,8 @@ class Server:
         if self.presence:
             self.presence.hold.close()
             self.presence = None
-        if os.path.isfile(self.project.runtime_file(liveness.ALIVE)) or self.inbox.has_marker():
-            self.presence = liveness.Presence(self.project)
+        if os.path.isfile(self._runtime / claims.ALIVE) or self.inbox.has_marker():
+            self.presence = Presence(self._runtime)
 
     def claim(self, now: float) -> None:
         self.inbox.collect(now)
@@ -58,9 +69,9 @@ class Server:
     def publish(self, now: float) -> bool:
         """Answer what is claimed. False when someone is in the way, and we should try again."""
         cause = self.inbox.cause() or self._owed
-        if cause and not _refresh(self.project, cause):
+        if cause and not self._refresh(cause):
             self._busy_since = self._busy_since or now
-            if now - self._busy_since < GIVE_UP:
+            if now - self._busy_since < timing.GIVE_UP:
                 return False
         self._owed, self._busy_since = "", None
         self.inbox.answered()
@@ -73,36 +84,44 @@ class Server:
 
     def step(self, now: float) -> float | None:
         """One round. Gives the pause before the next, or None when it is time to exit."""
-        if not os.path.isdir(self.project.folder):
-            return None
         self.announce()
         self.claim(now)
         if not self.publish(now):
-            return _LATER
+            return timing.LOOK_LATER
         if self.inbox.has_marker():
             return 0
         if self.inbox.is_waiting():
-            return _SOON if self.inbox.is_counting_down() else _LATER
+            return timing.LOOK_SOON if self.inbox.is_counting_down() else timing.LOOK_LATER
         self.withdraw()
         return 0 if self.inbox.has_marker() else None
 
-    def run(self) -> None:
+    def run(self, folder: Path) -> None:
+        """Until no marker is left, or the folder that we serve has gone."""
+        self.announce()
+        detaching.let_go_of_caller(keeping=self.presence.hold.token if self.presence else None)
         try:
-            while (pause := self.step(time.monotonic())) is not None:
+            while os.path.isdir(folder) and (pause := self.step(time.monotonic())) is not None:
                 time.sleep(pause)
         finally:
             self.withdraw()
 
 
 def _refresh(project: Project, cause: str) -> bool:
-    """False when it is worth another try in a moment."""
     if not os.path.isdir(project.planning):
         return True
-    if freshness.recall(project):
-        log.add(project, f"{cause} -> nothing has changed")
+    if record.holds(project.folder, project.runtime):
+        log.add(project.runtime, f"{cause} -> {claims.NOTHING_CHANGED}")
         return True
-
-    from msd_publisher.publisher.background import in_background
-
-    report, _ = in_background(project, cause)
+    is_quiet = guard.wait_for_quiet(project)
+    report, _ = in_background(project, cause, patient=is_quiet)
     return report is None or not report.is_busy()
+
+
+def _refresh_subfolders(around: Repository, cause: str) -> bool:
+    projects = runtime.projects_in_subfolders(around)
+    for project in projects:
+        if not os.path.isdir(project.runtime) and not guard.is_being_removed(project):  # as in a new worktree
+            with suppress(Error):
+                runtime.prepare(project)
+    are_done = [_refresh(project, cause) for project in projects]
+    return all(are_done)

@@ -7,6 +7,7 @@ of the snapshot on disk stand; without that, what can still be read.
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from msd_publisher.advice import decide
 from msd_publisher.advice.diagnostics import table_behind_folders
@@ -69,9 +70,9 @@ class Built:
         return self.ledger.has_changed()
 
 
-def build(context: Context, root: str) -> Built:
+def build(context: Context, root: Path) -> Built:
     """Gather a planning root, then compute its snapshot."""
-    sources = gather(context, root)
+    sources = gather(context, str(root))
     volatile = context.settings.classifier == "host"
 
     def tree() -> Tree:

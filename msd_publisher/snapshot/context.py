@@ -1,9 +1,9 @@
 """What one look at a project shares between its planning roots."""
 
 from msd_publisher.errors import Error
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import user_folders
 from msd_publisher.workspace import git, settings
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.memory import Memory
 from msd_publisher.workspace.project import Project
 

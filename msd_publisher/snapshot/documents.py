@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from msd_publisher.errors import FileError
@@ -55,7 +56,7 @@ def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Pa
     except FileError as error:
         facts, failure = parse(b""), error
         finding = troubles.unreadable(name, error, root, assumed=LAST_GOOD_STANDS)
-    last_good = memory.last_good(path)
+    last_good = memory.last_good(Path(path))
     if last_good is not None:
         facts = parse(last_good)
     return Loaded(path=path, facts=facts, finding=finding, failure=failure, lost=last_good is None)

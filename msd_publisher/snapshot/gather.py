@@ -4,6 +4,7 @@ Phase folders are listed here, and opened only when the advice asks for them. Al
 """
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Verdict
@@ -47,11 +48,11 @@ def gather(context: Context, root: str) -> Sources:
     ledger = Ledger()
     ledger.absorb(context.ledger)
     config = configs.load(project, root, ledger)
-    stored = Stored(root)
+    stored = Stored(Path(root))
     roadmap = documents.load_roadmap(root, ledger, context.memory, prefixed_ids=config.prefixed_ids)
     state = documents.load_state(root, ledger, context.memory)
     plan = read_plan(roadmap.facts, state.facts, prefixed_ids=config.prefixed_ids)
-    files = RootFiles(root=root, planning=project.planning, ledger=ledger)
+    files = RootFiles(root=root, planning=str(project.planning), ledger=ledger)
     host_verdict, warnings = _ask_host(context, root, ledger)
     findings = [troubles.bad_config(bad, root) for bad in config.bad]
     return Sources(
@@ -80,7 +81,7 @@ def _prefix(context: Context, stored: Stored, plan: Plan, config: HostConfig, le
 def _prefix_last_seen(context: Context, stored: Stored) -> str | None:
     if seen := contract.prefix_in(stored.content):
         return seen
-    remembered = context.memory.facts.get(context.memory.key("prefix", stored.path))
+    remembered = context.memory.last_prefix(stored.path)
     if remembered in PREFIXES:
         return str(remembered)
     return contract.prefix_in(Stored(context.project.planning).content)
@@ -92,6 +93,6 @@ def _ask_host(context: Context, root: str, ledger: Ledger) -> tuple[Verdict | No
 
     try:
         command = host.command(context.settings.host, context.project, ledger)
-        return host.verdict(command, context.git, root, ledger), []
+        return host.verdict(command, context.git, Path(root), ledger), []
     except NoAnswerError as error:
         return None, [Error(f"{error} The built-in classifier chose the next step for {root}.", error.remedy)]

@@ -1,19 +1,21 @@
 """The file if it is fresh, else the markdown. Readers never write, and take no lock."""
 
-from __future__ import annotations
-
 import os
+from pathlib import Path
 
-from msd_publisher.snapshot import contract, freshness
+from msd_publisher.quick import record
+from msd_publisher.quick.ledger import VARIABLE
+from msd_publisher.snapshot import contract
+from msd_publisher.snapshot.build import build
+from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.stored import Stored
-from msd_publisher.system import clock, files
-from msd_publisher.workspace.ledger import VARIABLE
+from msd_publisher.system import clock, files, timing
 from msd_publisher.workspace.project import DOCUMENTS, HOST_CONFIG, SETTINGS, SNAPSHOT, Project
 
 FRESH, OUTDATED = "fresh", "outdated"
 
 
-def read(project: Project, root: str) -> tuple[contract.Content, str]:
+def read(project: Project, root: Path) -> tuple[contract.Content, str]:
     """A snapshot, and `FRESH` if it is the file's; else why the file would not do."""
     stored = Stored(root)
     stamps = [stamp for stamp in map(files.stamp, _documents(project, root)) if stamp]
@@ -22,19 +24,15 @@ def read(project: Project, root: str) -> tuple[contract.Content, str]:
         reason = OUTDATED
     if stored.content and not reason and not _is_in_doubt(project, stored, stamps):
         return stored.content, FRESH
-
-    from msd_publisher.snapshot.build import build
-    from msd_publisher.snapshot.context import Context
-
     built = build(Context(project), root)
     if stored.content and not reason and _agree(stored.content, built.content):
         return stored.content, FRESH
     return built.content, reason or OUTDATED
 
 
-def _documents(project: Project, root: str) -> list[str]:
-    own = [os.path.join(root, name) for name in (*DOCUMENTS, HOST_CONFIG)]
-    return own + [os.path.join(project.planning, name) for name in (HOST_CONFIG, SETTINGS)]
+def _documents(project: Project, root: Path) -> list[Path]:
+    own = [root / name for name in (*DOCUMENTS, HOST_CONFIG)]
+    return own + [project.planning / name for name in (HOST_CONFIG, SETTINGS)]
 
 
 def _is_in_doubt(project: Project, stored: Stored, stamps: list[files.Stamp]) -> bool:
@@ -55,21 +53,20 @@ def _may_be_newer(stamp: files.Stamp, stored: Stored) -> bool:
         return True
     if files.changed_at(stamp) < files.changed_at(stored.stamp):
         return False
-    return bool(clock.timestamp((files.changed_at(stamp) + files.CLOCK_LAG) / 1e9) > stored.content["updated_at"])
+    return bool(clock.timestamp(files.changed_at(stamp) / 1e9 + timing.FILE_CLOCK_LAG) > stored.content["updated_at"])
 
 
 def _may_have_lost_a_document(stored: Stored) -> bool:
-    root = os.path.dirname(stored.path)
-    return not all(os.path.exists(os.path.join(root, name)) for name in DOCUMENTS)
+    return not all(os.path.exists(stored.path.with_name(name)) for name in DOCUMENTS)
 
 
 def _may_have_changed_since_our_publish(project: Project) -> bool:
     """The step also depends on the phases' folders, which only our own record covers."""
-    ledger = freshness.last_ledger(project)
-    if ledger is None:  # The host wrote the file, or another install of this package did.
+    last = record.load(project.folder, project.runtime)
+    if last is None:  # The host wrote the file, or another install of this package did.
         return True
-    ledger.keep_only(lambda kind, name: kind != VARIABLE and os.path.basename(name) != SNAPSHOT)
-    return ledger.has_changed()
+    last.ledger.keep_only(lambda kind, name: kind != VARIABLE and Path(name).name != SNAPSHOT)
+    return last.ledger.has_changed()
 
 
 def _agree(stored: contract.Content, built: contract.Content) -> bool:

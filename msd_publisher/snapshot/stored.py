@@ -1,23 +1,20 @@
 """The `state.json` that is on disk: whose it is, and how its time compares with the plan's."""
 
-from __future__ import annotations
-
 import os
 import time
+from pathlib import Path
 
 from msd_publisher.errors import FileError, TooLargeError
 from msd_publisher.snapshot import contract
-from msd_publisher.system import clock, files
+from msd_publisher.system import clock, files, timing
 from msd_publisher.workspace.project import SNAPSHOT
-
-_CLOCK_SLACK = 2.0  # seconds by which two machines that share a folder may differ
 
 
 class Stored:
     """At most one of `content`, `foreign` and `error` is set. With none, the file is absent or damaged."""
 
-    def __init__(self, root: str) -> None:
-        self.path = os.path.join(root, SNAPSHOT)
+    def __init__(self, root: Path) -> None:
+        self.path = root / SNAPSHOT
         self.stamp = files.stamp(self.path)
         self.exists = os.path.lexists(self.path)
         self.data: bytes | None = None
@@ -46,10 +43,22 @@ class Stored:
             return "unreadable"
         return "damaged" if self.exists else "missing"
 
+    def stale_because(self, right: contract.Content) -> str | None:
+        """In words. None when it is fresh."""
+        if contract.same(self.content, right):
+            return None
+        if self.foreign:
+            return f"it belongs to another tool ({self.foreign})"
+        if not self.content:
+            return f"it is {self.fault()}"
+        keys = dict.fromkeys([*right, *self.content])
+        differing = [key for key in keys if key != "updated_at" and self.content.get(key) != right.get(key)]
+        return f"it differs from the plan in {', '.join(differing) or 'its keys'}"
+
     def predates(self, stamp: files.Stamp | None) -> bool:
         """Whether a file with this stamp was modified after the snapshot's `updated_at`."""
         return bool(stamp and self.content and clock.of_file(stamp) > self.content["updated_at"])
 
     def is_from_the_future(self) -> bool:
         """After the clock is set back, no edit would seem newer than the file."""
-        return bool(self.content and self.content["updated_at"] > clock.timestamp(time.time() + _CLOCK_SLACK))
+        return bool(self.content and self.content["updated_at"] > clock.timestamp(time.time() + timing.CLOCK_SLACK))

@@ -1,6 +1,7 @@
 """What gathering finds amiss, as diagnostics. Contract 1.1 publishes them, so none holds a path of the machine."""
 
 import os
+from pathlib import Path
 
 from msd_publisher.errors import Error, FileError, TooLargeError
 from msd_publisher.plan.model import ROADMAP, Finding
@@ -47,10 +48,10 @@ def unreadable_report(file: str, error: FileError, root: str) -> Finding:
 
 def plan_beside_workstreams(project: Project, root: str, ledger: Ledger) -> list[Finding]:
     """Only the shared pointer counts as a choice here: the file must not depend on who publishes it."""
-    names = [os.path.basename(stream) for stream in roots.workstreams(root, ledger)]
+    names = [os.path.basename(stream) for stream in roots.workstreams(Path(root), ledger)]
     if not names or not ledger.exists(os.path.join(root, ROADMAP)):
         return []
-    if any(roots.name_in(pointer, ledger) in names for pointer in roots.shared_pointers(project, root)):
+    if any(roots.name_in(pointer, ledger) in names for pointer in roots.shared_pointers(project, Path(root))):
         return []
     shown = ", ".join(name for name in names[:5] if name.isprintable())
     finding = Finding(

@@ -3,30 +3,20 @@
 import errno
 import os
 import signal
+import subprocess
 import sys
-from contextlib import suppress
 
-from msd_publisher.system import processes
+import psutil
+
+from msd_publisher.system import programs
 
 
 def first_environment() -> dict[str, str]:
     """The environment as we got it: in the C locale, Python adds LC_CTYPE to its own."""
-    if not processes.has_proc():
+    try:
+        return psutil.Process().environ()
+    except psutil.Error:  # A sandbox may have no `/proc`, or that of another namespace.
         return dict(os.environ)
-    with suppress(OSError), open(f"{processes.PROC}/self/environ", "rb") as file:
-        entries = (os.fsdecode(entry).partition("=") for entry in file.read().split(b"\0"))
-        return {name: value for name, equals, value in entries if name and equals}
-    return dict(os.environ)
-
-
-def run_beforehand(command: list[str], environment: dict[str, str]) -> None:
-    """Run a command by its full path, to its end. Raises OSError."""
-    if sys.platform == "win32":
-        import subprocess
-
-        subprocess.call(command, env=environment)
-    else:
-        os.waitpid(os.posix_spawn(command[0], command, environment), 0)
 
 
 def become(command: list[str], environment: dict[str, str]) -> int:
@@ -45,10 +35,6 @@ def become(command: list[str], environment: dict[str, str]) -> int:
 
 def _run_as_child(command: list[str], environment: dict[str, str]) -> int:
     """On Windows, exec returns to the shell at once."""
-    import subprocess
-
-    from msd_publisher.system import programs
-
     signal.signal(signal.SIGINT, lambda *_: None)
     name = os.path.abspath(command[0]) if os.path.dirname(command[0]) else command[0]
     program = programs.locate(name)

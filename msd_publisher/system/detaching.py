@@ -1,14 +1,11 @@
 """Starting a process that outlives its caller, and that nobody waits for."""
 
-from __future__ import annotations
-
 import os
+import subprocess
 import sys
+import threading
 from contextlib import suppress
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from typing import Any
 
 
 def start(command: list[str], *, keeping: int | None = None, environment: dict[str, str] | None = None) -> int:
@@ -16,9 +13,6 @@ def start(command: list[str], *, keeping: int | None = None, environment: dict[s
 
     It inherits only `keeping`: a descriptor, or on Windows a handle.
     """
-    import subprocess
-    import threading
-
     child = subprocess.Popen(
         command,
         cwd=os.path.abspath(os.sep),
@@ -35,8 +29,6 @@ def start(command: list[str], *, keeping: int | None = None, environment: dict[s
 def _apart_from_us(inherited: list[int]) -> dict[str, Any]:
     if sys.platform != "win32":
         return {"pass_fds": inherited, "start_new_session": True}
-    import subprocess
-
     for handle in inherited:
         os.set_handle_inheritable(handle, True)
     # It gets a console that nobody sees. With none at all, each git that it runs would open a window.

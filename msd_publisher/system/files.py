@@ -1,6 +1,7 @@
-"""Stamps, opening, and bounded reads. A read never blocks on a FIFO and never takes more than its limit."""
+"""Stamps, opening, and bounded reads. A read never blocks on a FIFO and never takes more than its limit.
 
-from __future__ import annotations
+The fast path imports this, so it takes any kind of path and does without pathlib.
+"""
 
 import errno
 import os
@@ -9,12 +10,15 @@ import sys
 
 from msd_publisher.errors import FileError, InUseError, TooLargeError
 
+if sys.platform == "win32":
+    from msd_publisher.system import win32
+
 LIMIT = 16 * 1024 * 1024
 DERIVED_LIMIT = 16 * LIMIT  # What we make of a file at its limit is several times as large.
-CLOCK_LAG = 20 * 10**6  # nanoseconds by which a file system's clock may lag
 # On Windows the second time is that of creation, so an edit that restores the mtime leaves no trace.
 STAMPS_SHOW_EVERY_CHANGE = sys.platform != "win32"
 
+_LONGEST_POINTER = 8192
 _REMEDIES = {
     errno.EACCES: "Check the permissions of the file and its folder.",
     errno.EPERM: "Check the permissions of the file and its folder.",
@@ -25,17 +29,18 @@ _REMEDIES = {
     errno.ELOOP: "Replace the symbolic link with a regular file.",
 }
 
+AnyPath = str | os.PathLike[str]
 Stamp = tuple[int, int, int, int]
 
 
-def failure(verb: str, path: str, error: OSError) -> FileError:
+def failure(verb: str, path: AnyPath, error: OSError) -> FileError:
     if is_in_use(path, error):
         return InUseError(f"cannot {verb} {path}: another program has it open.", "Close it there, then try again.")
     remedy = _REMEDIES.get(error.errno or 0, "Check that path, then try again.")
     return FileError(f"cannot {verb} {path}: {error.strerror or error}.", remedy)
 
 
-def is_in_use(path: str, error: OSError) -> bool:
+def is_in_use(path: AnyPath, error: OSError) -> bool:
     """Windows refuses to replace a file that anyone has open, and calls that "access denied"."""
     if sys.platform != "win32":
         return False
@@ -51,7 +56,7 @@ def is_denied(error: FileError) -> bool:
     return isinstance(cause, OSError) and cause.errno in (errno.EACCES, errno.EPERM, errno.EROFS)
 
 
-def stamp(path: str) -> Stamp | None:
+def stamp(path: AnyPath) -> Stamp | None:
     """A value that changes when the file does, with its mtime first; None when it is not there."""
     try:
         info = os.stat(path)
@@ -77,7 +82,7 @@ def is_same_file(stamp: Stamp, other: Stamp) -> bool:
     return stamp[3] == other[3]
 
 
-def open_regular(path: str, flags: int, *, follow: bool = False) -> int:
+def open_regular(path: AnyPath, flags: int, *, follow: bool = False) -> int:
     """A descriptor for a regular file. Raises OSError for anything else."""
     descriptor = _open(path, flags, follow)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
@@ -86,19 +91,17 @@ def open_regular(path: str, flags: int, *, follow: bool = False) -> int:
     return descriptor
 
 
-def _open(path: str, flags: int, follow: bool) -> int:
-    if sys.platform != "win32":
-        return os.open(path, flags | os.O_NONBLOCK | (0 if follow else os.O_NOFOLLOW), 0o666)
-    from msd_publisher.system import win32
-
-    if not follow and os.path.islink(path):
-        raise OSError(errno.ELOOP, "it is a symbolic link")
-    if os.path.isdir(path):
-        raise OSError(errno.EINVAL, "it is not a regular file")
-    return win32.open_shared(path, flags)
+def _open(path: AnyPath, flags: int, follow: bool) -> int:
+    if sys.platform == "win32":
+        if not follow and os.path.islink(path):
+            raise OSError(errno.ELOOP, "it is a symbolic link")
+        if os.path.isdir(path):
+            raise OSError(errno.EINVAL, "it is not a regular file")
+        return win32.open_shared(os.fspath(path), flags)
+    return os.open(path, flags | os.O_NONBLOCK | (0 if follow else os.O_NOFOLLOW), 0o666)
 
 
-def read(path: str, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
+def read(path: AnyPath, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
     """The bytes of a regular file, or None when there is no such file."""
     try:
         with open(open_regular(path, os.O_RDONLY, follow=follow), "rb") as file:
@@ -118,7 +121,7 @@ def read(path: str, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
     )
 
 
-def names_in(folder: str) -> list[str]:
+def names_in(folder: AnyPath) -> list[str]:
     """The sorted names in a folder; none when it is missing or unreadable."""
     try:
         return sorted(os.listdir(folder))
@@ -126,9 +129,20 @@ def names_in(folder: str) -> list[str]:
         return []
 
 
-def is_open_as(descriptor: int, path: str) -> bool:
+def is_open_as(descriptor: int, path: AnyPath) -> bool:
     """Whether `path` still names the file behind `descriptor`."""
     try:
         return os.path.samestat(os.fstat(descriptor), os.lstat(path))
     except OSError:
         return False
+
+
+def pointed_to(pointer: AnyPath) -> str | None:
+    """The path that one of git's small files names, such as a worktree's `.git`. None for any other file."""
+    try:
+        target = os.fsdecode(read(pointer, _LONGEST_POINTER) or b"").removeprefix("gitdir:").strip()
+    except FileError:
+        return None
+    if not target or "\0" in target:
+        return None
+    return os.path.join(os.path.dirname(pointer), target)

@@ -1,4 +1,7 @@
-"""JSON that a program wrote, and that may be missing or damaged at any time."""
+"""JSON that a program wrote, and that may be missing or damaged at any time.
+
+It is read with `json`, since orjson refuses what these files may hold: a path that is not UTF-8, or a raw line break.
+"""
 
 import json
 from typing import Any
@@ -15,7 +18,7 @@ def parse(data: bytes | str) -> object:
         return None
 
 
-def load(path: str, limit: int = files.LIMIT) -> object:
+def load(path: files.AnyPath, limit: int = files.LIMIT) -> object:
     """The value in a regular file, or None."""
     try:
         return parse(files.read(path, limit, follow=False) or b"")

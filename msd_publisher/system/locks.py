@@ -1,26 +1,31 @@
-"""Locks between processes. A lock is a descriptor: closing it, or dying, lets go."""
+"""Locks between processes. A lock is a descriptor: closing it, or dying, lets go.
+
+We open the file ourselves: `FileLock` would create missing parents, and so conjure a deleted `.planning/`.
+"""
 
 import errno
 import os
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from filelock import lock_descriptor
+
 from msd_publisher.errors import FileError, LocksUnsupportedError
-from msd_publisher.system import files, owners
+from msd_publisher.system import files, timing, writes
+from msd_publisher.system.files import AnyPath
 
 _NO_LOCKS_HERE = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
-def try_lock(path: str) -> int | None:
+def try_lock(path: AnyPath) -> int | None:
     """Lock `path`, creating the file. None when it is taken."""
     try:
         descriptor = _open(path)
         held = False
         try:
             # A deleted lock file would let in a second holder.
-            held = _lock(descriptor) and files.is_open_as(descriptor, path)
+            held = lock_descriptor(descriptor, blocking=False) and files.is_open_as(descriptor, path)
         finally:
             if not held:
                 os.close(descriptor)
@@ -34,30 +39,14 @@ def try_lock(path: str) -> int | None:
     return descriptor if held else None
 
 
-def _open(path: str) -> int:
+def _open(path: AnyPath) -> int:
     descriptor = files.open_regular(path, os.O_RDWR | os.O_CREAT)
-    owners.take_after(descriptor, os.path.dirname(path) or os.curdir)
+    writes.take_owner_of(descriptor, os.path.dirname(path) or os.curdir)
     return descriptor
 
 
-def _lock(descriptor: int) -> bool:
-    if sys.platform == "win32":
-        # FileLock would create missing parents, and so conjure a deleted `.planning/`.
-        from filelock import lock_descriptor
-
-        return lock_descriptor(descriptor, blocking=False)
-    # This is the call that filelock would make. Importing that takes a fifth of a cold publish.
-    import fcntl
-
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
 @contextmanager
-def locked(path: str, timeout: float = 30) -> Iterator[None]:
+def locked(path: AnyPath, timeout: float = timing.LOCK_PATIENCE) -> Iterator[None]:
     deadline = time.monotonic() + timeout
     pause = 0.001
     while (descriptor := try_lock(path)) is None:

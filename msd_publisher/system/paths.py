@@ -1,79 +1,79 @@
-"""Questions about paths. The marker imports this, and pathlib would add a third to its start."""
+"""Questions about paths that pathlib does not answer.
+
+Where a folder may be closed to us we ask `os.path.isdir` and its kin, since pathlib's methods raise there.
+"""
 
 import os
+from pathlib import Path
 
-from msd_publisher.errors import FileError
 from msd_publisher.system import files
+from msd_publisher.system.files import AnyPath
 
-AnyPath = str | os.PathLike[str]
-_LONGEST_POINTER = 8192
-
-
-def is_inside(path: AnyPath, folder: AnyPath) -> bool:
-    """Whether a path is a folder or lies below it. Links are not followed."""
-    return os.path.normcase(os.path.join(path, "")).startswith(os.path.normcase(os.path.join(folder, "")))
+PACKAGE = Path(__file__).absolute().parent.parent
 
 
-def real(path: AnyPath, *, strict: bool = False) -> str:
+def real(path: AnyPath, *, strict: bool = False) -> Path:
     """The one name of a path: without links, and spelled as on a disk that ignores case."""
-    return as_on_disk(os.path.realpath(path, strict=strict))
+    return as_on_disk(Path(os.path.realpath(path, strict=strict)))
 
 
-def as_on_disk(path: str) -> str:
+def as_on_disk(path: Path) -> Path:
     """An absolute path, with each name as its folder lists it."""
-    *below, spelled = upward(path)
-    for step in reversed(below):
-        spelled = os.path.join(spelled, _as_listed(spelled, os.path.basename(step)))
+    spelled = Path(path.anchor)
+    for name in path.parts[1:]:
+        spelled /= _as_listed(spelled, name)
     return spelled
 
 
-def _as_listed(folder: str, name: str) -> str:
-    try:
-        if not _has_other_spellings(folder, name):
-            return name
-        names = os.listdir(folder)
-    except OSError:
+def _as_listed(folder: Path, name: str) -> str:
+    if not _has_other_spellings(folder, name):
         return name
+    names = files.names_in(folder)
     if name in names:
         return name
     return next((other for other in names if _are_one(folder, name, other)), name)
 
 
-def _has_other_spellings(folder: str, name: str) -> bool:
+def _has_other_spellings(folder: Path, name: str) -> bool:
     """Such a disk also takes an accent as one character or as two."""
     return not name.isascii() or (name.swapcase() != name and _are_one(folder, name, name.swapcase()))
 
 
-def _are_one(folder: str, name: str, other: str) -> bool:
+def _are_one(folder: Path, name: str, other: str) -> bool:
     try:
-        return os.path.samestat(os.lstat(os.path.join(folder, name)), os.lstat(os.path.join(folder, other)))
+        return os.path.samestat(os.lstat(folder / name), os.lstat(folder / other))
     except OSError:
         return False
 
 
-def upward(folder: str) -> list[str]:
+def upward(folder: Path) -> list[Path]:
     """A folder, then each one above it."""
-    folders = [folder]
-    while (parent := os.path.dirname(folders[-1])) != folders[-1]:
-        folders.append(parent)
-    return folders
+    return [folder, *folder.parents]
 
 
-def pointed_to(pointer: str) -> str | None:
+def steps_down(base: Path, path: Path) -> list[Path]:
+    """Each path on the way from `base` down to `path`, without `base`."""
+    depth = len(path.relative_to(base).parts)
+    return upward(path)[:depth][::-1]
+
+
+def leads_out(path: Path, folder: Path) -> bool:
+    """Whether a path, with its links followed, lies outside a folder."""
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder))
+
+
+def pointed_to(pointer: Path) -> Path | None:
     """The real path that one of git's small files names, such as a worktree's `.git`. None for any other file."""
-    try:
-        target = os.fsdecode(files.read(pointer, _LONGEST_POINTER) or b"").removeprefix("gitdir:").strip()
-    except FileError:
-        return None
-    if not target or "\0" in target:
-        return None
-    return real(os.path.join(os.path.dirname(pointer), target))
+    target = files.pointed_to(pointer)
+    return real(target) if target else None
 
 
-def shipped(name: str) -> str:
+def shipped(name: str) -> Path:
     """A file of `hooks/`, which is inside the package in a wheel and beside it in a checkout."""
-    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
-    inside = os.path.join(package, "hooks", name)
-    if os.path.exists(inside):
-        return inside
-    return os.path.join(os.path.dirname(package), "hooks", name)
+    inside = PACKAGE / "hooks" / name
+    return inside if inside.exists() else PACKAGE.parent / "hooks" / name
+
+
+def is_inside(path: AnyPath, folder: AnyPath) -> bool:
+    """Whether a path is a folder or lies below it. Links are not followed."""
+    return Path(path).is_relative_to(folder)

@@ -1,10 +1,19 @@
 """Running another program for its output, within a time limit."""
 
 import os
+import shlex
+import signal
+import subprocess
 import sys
 from contextlib import suppress
 
+import psutil
+
 from msd_publisher.errors import Error
+from msd_publisher.system.files import AnyPath
+
+if sys.platform == "win32":
+    from msd_publisher.system import win32
 
 _BATCH_FILES = (".cmd", ".bat")
 _ACTIVE_IN_CMD = frozenset('"%!^&|<>\r\n')
@@ -30,8 +39,6 @@ def _file_names(name: str) -> list[str]:
 
 def words_of(line: str) -> list[str]:
     """A command line as it is typed on this system. Raises ValueError."""
-    import shlex
-
     words = shlex.shlex(line, posix=True)
     words.whitespace_split, words.commenters = True, ""
     if sys.platform == "win32":  # Backslashes and apostrophes are plain characters there.
@@ -40,11 +47,9 @@ def words_of(line: str) -> list[str]:
 
 
 def output(
-    command: list[str], folder: str, environment: dict[str, str], timeout: float, fine: tuple[int, ...] = (0,)
+    command: list[str], folder: AnyPath, environment: dict[str, str], timeout: float, fine: tuple[int, ...] = (0,)
 ) -> bytes:
     """What `command` prints. `fine` lists the exit statuses that are no failure."""
-    import subprocess
-
     name = os.path.basename(command[0])
     program = locate(command[0])
     if program is None:
@@ -84,25 +89,17 @@ def output(
 
 def _flags_against_a_window() -> int:
     """Windows opens one for the child of a program that has no console, such as an editor's plugin."""
-    if sys.platform != "win32":
-        return 0
-    import subprocess
-
-    from msd_publisher.system import win32
-
-    return 0 if win32.has_console() else subprocess.CREATE_NO_WINDOW
+    if sys.platform == "win32" and not win32.has_console():
+        return subprocess.CREATE_NO_WINDOW
+    return 0
 
 
 def _kill_with_its_children(pid: int) -> None:
     """It may ignore SIGTERM, and its children may hold the pipes."""
     if sys.platform != "win32":
-        import signal
-
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
         return
-    import psutil
-
     with suppress(psutil.Error):
         leader = psutil.Process(pid)
         for process in [*leader.children(recursive=True), leader]:

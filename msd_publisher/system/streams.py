@@ -1,15 +1,22 @@
-"""Our standard streams, wherever they lead. Status lines import this."""
-
-from __future__ import annotations
+"""Our standard streams, wherever they lead. The fast path imports this."""
 
 import errno
 import io
 import os
+import select
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import NoReturn
+if sys.platform == "win32":
+    from msd_publisher.system import win32
+
+# Controls move the cursor or start escape sequences; the rest break or reorder the line.
+ACTIVE = (*range(32), *range(127, 160), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_INERT = dict.fromkeys(ACTIVE, "\ufffd") | dict.fromkeys((9, 10, 13), " ")
+
+
+def inert(text: str) -> str:
+    """Users' text as one line that a terminal shows and never obeys."""
+    return text.translate(_INERT)
 
 
 def prepare() -> None:
@@ -29,11 +36,7 @@ def means_reader_is_gone(error: OSError) -> bool:
 def reader_is_gone() -> bool:
     """Whether the other end of stdout was closed."""
     if sys.platform == "win32":
-        from msd_publisher.system import win32
-
         return win32.is_closed_pipe(sys.stdout.fileno())
-    import select
-
     poller = select.poll()
     poller.register(sys.stdout, select.POLLERR | select.POLLHUP)
     return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
@@ -52,12 +55,3 @@ def terminal_name() -> str:
 def discard_output() -> None:
     """After a write has failed, what is still buffered would fail once more at exit, with a traceback."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-
-
-def exit_at_once(status: int) -> NoReturn:
-    """End a command whose work is done. Python would first take each module apart, which is a tenth of a quick one."""
-    try:
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            stream.flush()
-    finally:
-        os._exit(status)

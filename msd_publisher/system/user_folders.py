@@ -1,4 +1,4 @@
-"""Where each system keeps a user's settings, data and state. Status lines import this."""
+"""Where each system keeps a user's settings, data and state. The fast path imports this."""
 
 import os
 import sys

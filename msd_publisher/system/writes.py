@@ -2,23 +2,28 @@
 
 An atomic write shows a reader the old bytes or the new ones, and leaves nothing behind when it fails.
 Nothing here creates a folder, and nothing is written through a symbolic link.
+The fast path imports this, so it takes any kind of path and does without pathlib.
 """
 
 import os
+import re
+import stat
+import sys
 import time
 from contextlib import suppress
 
-from msd_publisher.system import files, owners
+from msd_publisher.system import files, timing
+from msd_publisher.system.files import AnyPath
 
-_IN_USE_PATIENCE = 1.0  # seconds
 
-
-def atomic(path: str, data: bytes, *, mode: int | None = None, durable: bool = False, via: str | None = None) -> None:
+def atomic(
+    path: AnyPath, data: bytes, *, mode: int | None = None, durable: bool = False, via: AnyPath | None = None
+) -> None:
     """Replace `path` through `<via or path>.<random>.tmp`. `durable` also waits for the disk."""
     temporary = f"{via or path}.{os.urandom(4).hex()}.tmp"
     try:
         with open(files.open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
-            owners.take_after(file.fileno(), os.path.dirname(path) or os.curdir)
+            take_owner_of(file.fileno(), os.path.dirname(path) or os.curdir)
             if mode is not None:
                 os.chmod(file.fileno() if os.chmod in os.supports_fd else temporary, mode)
             file.write(data)
@@ -35,15 +40,15 @@ def atomic(path: str, data: bytes, *, mode: int | None = None, durable: bool = F
         _sync_folder(os.path.dirname(path) or ".")
 
 
-def append(path: str, data: bytes) -> None:
+def append(path: AnyPath, data: bytes) -> None:
     """Add to the end of a file in one write, creating the file. Raises OSError."""
     with open(files.open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as file:
         file.write(data)
 
 
-def rename(source: str, target: str) -> None:
+def rename(source: AnyPath, target: AnyPath) -> None:
     """`os.replace`, with a moment's patience for a program that has either file open. Raises OSError."""
-    deadline = time.monotonic() + _IN_USE_PATIENCE
+    deadline = time.monotonic() + timing.IN_USE_PATIENCE
     while True:
         try:
             return os.replace(source, target)
@@ -62,24 +67,58 @@ def _sync_folder(folder: str) -> None:
             os.close(descriptor)
 
 
-def remove(path: str) -> None:
+def remove(path: AnyPath) -> None:
     with suppress(OSError):
         os.unlink(path)
 
 
-def remove_temporaries(path: str) -> None:
+def make_plain(path: AnyPath) -> None:
+    """Clear the way for a file of our own: a link, a FIFO or another user's file under its name goes."""
+    try:
+        is_regular = stat.S_ISREG(os.lstat(path).st_mode)
+    except OSError:
+        return
+    is_another_users = not os.access(path, os.W_OK) and os.path.exists(path)
+    if is_another_users or not is_regular:
+        remove(path)
+
+
+def remove_temporaries(path: AnyPath) -> None:
     """Remove what a killed `atomic(path)` left. Call it under the lock that writers hold."""
+    for temporary in temporaries_of(path):
+        remove(temporary)
+
+
+def temporaries_of(path: AnyPath) -> list[str]:
     folder, name = os.path.split(path)
-    for entry in files.names_in(folder or "."):
-        middle = entry.removeprefix(name + ".").removesuffix(".tmp")
-        if entry == f"{name}.{middle}.tmp" and len(middle) == 8 and not middle.strip("0123456789abcdef"):
-            remove(os.path.join(folder, entry))
+    pattern = re.escape(name) + r"\.[0-9a-f]{8}\.tmp"
+    return [os.path.join(folder, entry) for entry in files.names_in(folder or ".") if re.fullmatch(pattern, entry)]
 
 
-def unused_name(path: str) -> str:
+def unused_name(path: AnyPath) -> str:
     """`path`, or `path.2`, `path.3`…: the first that names nothing. For backups."""
-    name, count = path, 1
+    name, count = os.fspath(path), 1
     while os.path.lexists(name):
         count += 1
         name = f"{path}.{count}"
     return name
+
+
+def take_owner_of(descriptor: int, folder: AnyPath) -> None:
+    """Give a file the group of a folder, and its owner too if we may.
+
+    Root, in a container or under sudo, must leave nothing that the folder's owner cannot replace.
+    """
+    if sys.platform != "win32":
+        with suppress(OSError):
+            info = os.stat(folder)
+            os.fchown(descriptor, info.st_uid if os.geteuid() == 0 else -1, info.st_gid)
+
+
+def give_folder_back(folder: AnyPath) -> None:
+    """As root, give a folder of ours to the owner of the one that holds it, who can then replace each file in it."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError):
+            parent = os.stat(os.path.dirname(folder))
+            if os.lstat(folder).st_uid != parent.st_uid:
+                os.lchown(folder, parent.st_uid, parent.st_gid)

@@ -1,12 +1,12 @@
 """The branch that a work tree is on. Git is run only for a reftable, which cannot be read without it."""
 
-import os
+from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import programs
-from msd_publisher.workspace import git
-from msd_publisher.workspace.git_environment import safe_environment
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.system.programs import NoAnswerError
+from msd_publisher.workspace import git_calls
+from msd_publisher.workspace.git_calls import Call
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
@@ -21,7 +21,7 @@ def current(project: Project, ledger: Ledger) -> str | None:
     if project.repository is None:
         return None
     for name in _HEADS:
-        ref = _ref_in(os.path.join(project.repository.folder, *name.split("/")), ledger)
+        ref = _ref_in(project.repository.folder / name, ledger)
         if ref == _IN_A_REFTABLE:
             ref = _ref_from_git(project.repository, ledger)
         if ref.startswith(_BRANCHES):
@@ -29,21 +29,17 @@ def current(project: Project, ledger: Ledger) -> str | None:
     return None
 
 
-def _ref_in(path: str, ledger: Ledger) -> str:
+def _ref_in(path: Path, ledger: Ledger) -> str:
     try:
-        return _as_ref(ledger.read(path, 8192) or b"")
+        data = ledger.read(path, 8192) or b""
     except FileError:
         return ""
+    return data.decode(errors="replace").removeprefix("ref:").strip()
 
 
 def _ref_from_git(repository: Repository, ledger: Ledger) -> str:
-    ledger.follow(os.path.join(repository.folder, "reftable", "tables.list"))
-    command = ["git", "symbolic-ref", "--quiet", "HEAD"]
+    ledger.follow(repository.folder / "reftable" / "tables.list")
     try:
-        return _as_ref(programs.output(command, repository.top, safe_environment(), git.TIMEOUT))
-    except programs.NoAnswerError:
+        return git_calls.run(Call.BRANCH, repository.top).strip()
+    except NoAnswerError:
         return ""
-
-
-def _as_ref(data: bytes) -> str:
-    return data.decode(errors="replace").removeprefix("ref:").strip()

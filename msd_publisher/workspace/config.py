@@ -35,7 +35,7 @@ def load(project: Project, root: str, ledger: Ledger) -> HostConfig:
     values: dict[str, Any] = {}
     workflow: dict[str, Any] = {}
     bad = []
-    for folder in dict.fromkeys((project.planning, root)):
+    for folder in dict.fromkeys((str(project.planning), root)):
         found = _read(os.path.join(folder, HOST_CONFIG), ledger)
         if isinstance(found, BadConfig):
             bad.append(found)

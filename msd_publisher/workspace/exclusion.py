@@ -3,12 +3,14 @@
 import os
 import re
 from contextlib import suppress
+from pathlib import Path
 
-from msd_publisher.system import files, owners, writes
+from msd_publisher.system import files, writes
+from msd_publisher.workspace import runtime
 from msd_publisher.workspace.repository import Repository
 
 
-def exclude(repository: Repository, snapshots: list[str]) -> bool:
+def exclude(repository: Repository, snapshots: list[Path]) -> bool:
     """List snapshots and their temporary files. True when one was not there yet. Raises FileError."""
     path = repository.exclude_file
     known = files.read(path) or b""
@@ -19,10 +21,11 @@ def exclude(repository: Repository, snapshots: list[str]) -> bool:
         return False
     if known and not known.endswith(b"\n"):
         missing.insert(0, b"")
+    runtime.refuse_links_between(repository.common, path)
     try:
         with suppress(FileExistsError):
-            os.mkdir(os.path.dirname(path))
-            owners.give_folder_back(os.path.dirname(path))
+            path.parent.mkdir()
+            writes.give_folder_back(path.parent)
         writes.append(path, b"\n".join(missing) + b"\n")
     except OSError as error:
         raise files.failure("write", path, error) from error

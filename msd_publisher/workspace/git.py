@@ -1,34 +1,30 @@
-"""What we ask git: lazily, within a time limit, and at most three times for a publish.
+"""What one look at a plan asks git: lazily, within a time limit, and at most three times for a publish.
 
 No call takes `index.lock` or fires a hook, and each may fail.
 """
 
-import os
 import re
 import time
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 
-from msd_publisher.system import files, programs
+from msd_publisher.errors import FileError
+from msd_publisher.quick.ledger import Ledger, is_settled
+from msd_publisher.system import files, timing
 from msd_publisher.system.programs import NoAnswerError
-from msd_publisher.workspace.git_environment import safe_environment
-from msd_publisher.workspace.ledger import Ledger, is_settled
+from msd_publisher.workspace import git_calls
+from msd_publisher.workspace.git_calls import Call, literally
 from msd_publisher.workspace.project import SNAPSHOT, Project
 from msd_publisher.workspace.repository import Repository
 
-TIMEOUT = 2.0
 MOST_CALLS = 3
-_OUR_FILE = r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)"
+_OUR_FILE = re.compile(r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
-# Looking into a submodule would run its own filters.
-_STATUS = ("status", "--porcelain=v2", "--branch", "-z", "--no-renames", "--ignore-submodules=dirty")
-# A stash keeps ignored files in its third parent alone, so against that parent they show as deleted.
-_STASHED = (
-    "log", "--walk-reflogs", "--ignore-missing", "-m", "--full-history", "--no-renames", "--diff-filter=D",
-    "--name-only", "--format=", "-z", "--no-ext-diff", "--no-textconv", "refs/stash",
-)  # fmt: skip
+_INCLUDE = re.compile(rb"\[include", re.IGNORECASE)
 
 
-class TreeStatus(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class TreeStatus:
     changed: frozenset[str]  # tracked paths
     untracked: frozenset[str]
     ahead: bool
@@ -36,7 +32,7 @@ class TreeStatus(NamedTuple):
 
     def has_users_changes(self) -> bool:
         """Our own files never make the tree count as dirty."""
-        return any(not re.search(_OUR_FILE, path) for path in self.changed | self.untracked)
+        return any(not _OUR_FILE.search(path) for path in self.changed | self.untracked)
 
 
 class Questions:
@@ -46,44 +42,43 @@ class Questions:
         self.project = project
         self.repository = project.repository
         self.problem: NoAnswerError | None = None
-        self.index_stamp = self.repository and files.stamp(self.repository.index)  # from before any answer
-        self._answers: dict[str, list[str]] = {}
+        self.index_stamp = files.stamp(self.repository.index) if self.repository else None  # from before any answer
+        self._answers: dict[tuple[Call, tuple[str, ...]], list[str]] = {}
         self._status: TreeStatus | None = None
-        self._status_asked_at = 0  # nanoseconds
-
-    def has_calls_left(self) -> bool:
-        return len(self._answers) < MOST_CALLS
+        self._status_asked_at = 0.0
 
     def tracked_snapshots(self) -> frozenset[str] | None:
-        if self.repository is None or not self.repository.may_track(SNAPSHOT):
-            return frozenset()
-        return self._snapshots_in("ls-files", "-z")
+        paths = self.tracked_in_plan(SNAPSHOT)
+        return None if paths is None else frozenset(path for path in paths if path.endswith("/" + SNAPSHOT))
 
-    def stashed_snapshots(self) -> frozenset[str] | None:
-        """Those that a stash has taken along, as `git stash --all` does."""
+    def tracked_in_plan(self, name: str) -> list[str] | None:
+        """The tracked paths in `.planning/` that have this in them, as git spells them."""
+        if self.repository is None or not self.repository.may_track(name):
+            return []
+        planning = PurePosixPath(self.repository.relative(self.project.planning / SNAPSHOT)).parent
+        paths = self._ask(Call.TRACKED, "--", literally(str(planning)))
+        return None if paths is None else [path for path in paths if name in path]
+
+    def has_stashed_any(self, snapshots: list[Path]) -> bool | None:
+        """Whether a stash has taken one of these untracked files along, as `git stash --all` does.
+
+        It keeps them in its third parent alone, so they make it differ from that parent.
+        """
         if self.repository is None or not self.repository.may_have_stashes():
-            return frozenset()
-        return self._snapshots_in(*_STASHED)
+            return False
+        paths = [literally(self.repository.relative(snapshot)) for snapshot in snapshots]
+        stashes = self._ask(Call.STASHES_WITH, "--", *paths)
+        return None if stashes is None else bool(stashes)
 
-    def _snapshots_in(self, *words: str) -> frozenset[str] | None:
-        if self.repository is None:
-            return frozenset()
-        planning = os.path.dirname(self.repository.relative(os.path.join(self.project.planning, SNAPSHOT)))
-        paths = self._ask(*words, "--", f":(literal){planning}")
-        if paths is None:
-            return None
-        return frozenset(path.lstrip("\n") for path in paths if path.endswith("/" + SNAPSHOT))
-
-    def filters(self) -> frozenset[str] | None:
-        keys = self._ask("config", "-z", "--name-only", "--get-regexp", r"^filter\..*\.", fine=(0, 1))
-        if keys is None:
-            return None
-        return frozenset(key.removeprefix("filter.").rpartition(".")[0] for key in keys)
+    def filters_off(self) -> dict[str, str] | None:
+        """The settings under which git runs none of the repository's filters."""
+        names = self._ask(Call.SETTING_NAMES, r"^filter\..*\.")
+        return None if names is None else git_calls.filters_off(names)
 
     def status(self) -> TreeStatus | None:
-        if self._status is None and (filters := self.filters()) is not None:
-            self._status_asked_at = time.time_ns()
-            entries = self._ask(*_STATUS, filters=filters)
+        if self._status is None and (settings := self.filters_off()) is not None:
+            self._status_asked_at = time.time()
+            entries = self._ask(Call.STATUS, settings=settings)
             if entries is not None:
                 self._status = _parse_status(entries)
         return self._status
@@ -93,8 +88,8 @@ class Questions:
         if self.repository is None or self._status is None:
             return False
         stamps = filter(None, map(files.stamp, _ref_files(self.repository, self._status.branches)))
-        since, now = self._status_asked_at - files.CLOCK_LAG, time.time_ns() + files.CLOCK_LAG
-        return any(since <= files.changed_at(stamp) <= now for stamp in stamps)
+        since, now = self._status_asked_at - timing.FILE_CLOCK_LAG, time.time() + timing.FILE_CLOCK_LAG
+        return any(since <= files.changed_at(stamp) / 1e9 <= now for stamp in stamps)
 
     def follow_refs(self, ledger: Ledger) -> bool:
         """Note the files that say whether commits are unpushed. True if the ledger then shows each change that matters.
@@ -110,21 +105,20 @@ class Questions:
         for path in paths:
             ledger.follow(path)
         # Git has read them before the ledger did, so one that changed just now may have changed in between.
-        return not status.ahead and all(is_settled(files.stamp(path)) for path in paths)
+        are_settled = all(is_settled(files.stamp(path)) for path in paths)
+        return are_settled and not status.ahead and not any(map(_includes_other_files, _configs(self.repository)))
 
-    def _ask(
-        self, *words: str, filters: frozenset[str] = frozenset(), fine: tuple[int, ...] = (0,)
-    ) -> list[str] | None:
+    def _ask(self, call: Call, *arguments: str, settings: dict[str, str] | None = None) -> list[str] | None:
         if self.repository is None:
             return []
-        if words[0] not in self._answers and not self.problem and self.has_calls_left():
-            command = ["git", "--no-optional-locks", *words]
+        question = (call, arguments)
+        if question not in self._answers and not self.problem and len(self._answers) < MOST_CALLS:
             try:
-                printed = programs.output(command, self.repository.top, safe_environment(filters), TIMEOUT, fine)
-                self._answers[words[0]] = [entry for entry in os.fsdecode(printed).split("\0") if entry]
+                printed = git_calls.run(call, self.repository.top, *arguments, settings=settings)
+                self._answers[question] = list(filter(None, printed.split("\0")))
             except NoAnswerError as error:
                 self.problem = error
-        return self._answers.get(words[0])
+        return self._answers.get(question)
 
 
 def _parse_status(entries: list[str]) -> TreeStatus:
@@ -145,11 +139,22 @@ def _parse_status(entries: list[str]) -> TreeStatus:
     )
 
 
-def _ref_files(repository: Repository, branches: tuple[str, ...]) -> list[str]:
+def _ref_files(repository: Repository, branches: tuple[str, ...]) -> list[Path]:
     """Where git may keep the current branch, its upstream, and which those are."""
-    own = ("HEAD", "reftable/tables.list")
-    shared = ["config", "packed-refs", "reftable/tables.list"]
+    shared = ["packed-refs", "reftable/tables.list"]
     shared += [f"refs/{kind}/{branch}" for branch in branches for kind in ("heads", "remotes")]
-    paths = [os.path.join(repository.folder, name) for name in own]
-    paths += [os.path.join(repository.common, name) for name in shared]
-    return list(dict.fromkeys(map(os.path.normpath, paths)))
+    paths = [repository.folder / name for name in ("HEAD", "reftable/tables.list")]
+    paths += [repository.common / name for name in shared]
+    return list(dict.fromkeys(paths + _configs(repository)))
+
+
+def _configs(repository: Repository) -> list[Path]:
+    return [repository.common / "config", repository.folder / "config.worktree"]
+
+
+def _includes_other_files(config: Path) -> bool:
+    """Any of those may name the branch's upstream."""
+    try:
+        return bool(_INCLUDE.search(files.read(config) or b""))
+    except FileError:
+        return True

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
 
 # `git rev-parse --local-env-vars`, which a hook inherits, and what changes the meaning of our paths.
@@ -40,11 +41,9 @@ def _settings_in_variables() -> list[tuple[str, str]]:
     return settings
 
 
-def safe_environment(filters: frozenset[str] = frozenset()) -> dict[str, str]:
-    """An environment in which git, whoever starts it, runs no monitor, hook file, filter or fetch."""
-    config = dict(_HARMLESS)
-    for name in filters:
-        config |= {f"filter.{name}.{key}": "" for key in ("clean", "smudge", "process", "required")}
+def safe_environment(settings: Mapping[str, str] | None = None) -> dict[str, str]:
+    """An environment in which git, whoever starts it, has these settings, and runs no monitor, hook file or fetch."""
+    config = {**_HARMLESS, **(settings or {})}
     return plain_environment() | {
         "GIT_CONFIG_PARAMETERS": " ".join(_parameter(key, value) for key, value in config.items()),
         "GIT_OPTIONAL_LOCKS": "0",

@@ -4,43 +4,47 @@ An install is a `gsd-core/` or `msd-core/` folder inside a coding agent's own, i
 """
 
 import os
-from typing import NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import user_folders
-from msd_publisher.system.paths import is_inside
+from msd_publisher.system import paths, user_folders
 from msd_publisher.workspace.ledger import Ledger
 
 _BRANDS = ("gsd", "msd")
 
 
-class _AgentFolders(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class _AgentFolders:
     runtime: str  # GSD's name for it
     in_project: str
     in_home: str
-    variable: str = ""  # moves its folder out of the home
+    variables: tuple[str, ...] = ()  # The first that is set moves its folder out of the home.
 
 
 _AGENTS = (
-    _AgentFolders(runtime="claude", in_project=".claude", in_home=".claude", variable="CLAUDE_CONFIG_DIR"),
-    _AgentFolders(runtime="codex", in_project=".codex", in_home=".codex", variable="CODEX_HOME"),
-    _AgentFolders(runtime="cursor", in_project=".cursor", in_home=".cursor", variable="CURSOR_CONFIG_DIR"),
-    _AgentFolders(runtime="copilot", in_project=".github", in_home=".copilot", variable="COPILOT_CONFIG_DIR"),
+    _AgentFolders(runtime="claude", in_project=".claude", in_home=".claude", variables=("CLAUDE_CONFIG_DIR",)),
+    _AgentFolders(runtime="codex", in_project=".codex", in_home=".codex", variables=("CODEX_HOME",)),
+    _AgentFolders(runtime="cursor", in_project=".cursor", in_home=".cursor", variables=("CURSOR_CONFIG_DIR",)),
     _AgentFolders(
-        runtime="opencode", in_project=".opencode", in_home=".config/opencode", variable="OPENCODE_CONFIG_DIR"
+        runtime="copilot", in_project=".github", in_home=".copilot", variables=("COPILOT_CONFIG_DIR", "COPILOT_HOME")
     ),
-    _AgentFolders(runtime="qwen", in_project=".qwen", in_home=".qwen", variable="QWEN_CONFIG_DIR"),
+    _AgentFolders(
+        runtime="opencode", in_project=".opencode", in_home=".config/opencode", variables=("OPENCODE_CONFIG_DIR",)
+    ),
+    _AgentFolders(runtime="qwen", in_project=".qwen", in_home=".qwen", variables=("QWEN_CONFIG_DIR",)),
     _AgentFolders(runtime="antigravity", in_project=".agents", in_home=".gemini/antigravity"),
 )
 
 
-class _Install(NamedTuple):
-    folder: str  # `…/gsd-core`
+@dataclass(frozen=True, kw_only=True)
+class _Install:
+    folder: Path  # `…/gsd-core`
     brand: str
     agent: _AgentFolders
 
 
-def prefix(folder: str, ledger: Ledger, *, runtime: str = "", last_seen: str | None = None) -> str | None:
+def prefix(folder: Path, ledger: Ledger, *, runtime: str = "", last_seen: str | None = None) -> str | None:
     """The prefix for the project in `folder`; None when there is no sign of an install.
 
     `runtime` is that of `config.json`. Where installs for several agents disagree, `last_seen` settles it.
@@ -57,17 +61,17 @@ def prefix(folder: str, ledger: Ledger, *, runtime: str = "", last_seen: str | N
     return None
 
 
-def tool(ledger: Ledger, *, outside: str) -> str | None:
+def tool(ledger: Ledger, *, outside: Path) -> Path | None:
     """The script of an install in the user's home. Never one in the folder `outside`: a repository could plant it."""
     for install in _in_home(ledger):
-        script = os.path.join(install.folder, "bin", f"{install.brand}-tools.cjs")
+        script = install.folder / "bin" / f"{install.brand}-tools.cjs"
         if ledger.exists(script) and not _touches(script, outside):
             return script
     return None
 
 
-def _touches(path: str, folder: str) -> bool:
-    return is_inside(path, folder) or is_inside(os.path.realpath(path), folder)
+def _touches(path: Path, folder: Path) -> bool:
+    return path.is_relative_to(folder) or not paths.leads_out(path, folder)
 
 
 def _spelling(brand: str, runtime: str) -> str:
@@ -77,31 +81,32 @@ def _spelling(brand: str, runtime: str) -> str:
 
 def _runtime_of(install: _Install, ledger: Ledger) -> str:
     try:
-        named = ledger.read(os.path.join(install.folder, f".{install.brand}-runtime"), 4096)
+        named = ledger.read(install.folder / f".{install.brand}-runtime", 4096)
     except FileError:
         named = None
     return (named or b"").decode("ascii", "ignore").strip() or install.agent.runtime
 
 
-def _in_project(folder: str, ledger: Ledger) -> list[_Install]:
-    return [found for agent in _AGENTS for found in _inside(os.path.join(folder, agent.in_project), agent, ledger)]
+def _in_project(folder: Path, ledger: Ledger) -> list[_Install]:
+    return [found for agent in _AGENTS for found in _inside(folder / agent.in_project, agent, ledger)]
 
 
 def _in_home(ledger: Ledger) -> list[_Install]:
     return [found for agent in _AGENTS for found in _inside(_users_folder(agent, ledger), agent, ledger)]
 
 
-def _users_folder(agent: _AgentFolders, ledger: Ledger) -> str:
-    if agent.variable and (moved := ledger.variable(agent.variable)):
-        return os.path.expanduser(moved)
+def _users_folder(agent: _AgentFolders, ledger: Ledger) -> Path:
+    for variable in agent.variables:
+        if moved := ledger.variable(variable):
+            return Path(os.path.expanduser(moved))
     if agent.in_home.startswith(".config/") and (config := ledger.variable("XDG_CONFIG_HOME")):
-        return os.path.join(config, agent.in_home.removeprefix(".config/"))
+        return Path(config, agent.in_home.removeprefix(".config/"))
     ledger.variable(user_folders.HOME_VARIABLE)
-    return os.path.join(os.path.expanduser("~"), *agent.in_home.split("/"))
+    return Path(os.path.expanduser("~"), agent.in_home)
 
 
-def _inside(folder: str, agent: _AgentFolders, ledger: Ledger) -> list[_Install]:
-    if not os.path.isabs(folder) or not ledger.exists(folder):
+def _inside(folder: Path, agent: _AgentFolders, ledger: Ledger) -> list[_Install]:
+    if not folder.is_absolute() or not ledger.exists(folder):
         return []
-    installs = [_Install(folder=os.path.join(folder, f"{brand}-core"), brand=brand, agent=agent) for brand in _BRANDS]
+    installs = [_Install(folder=folder / f"{brand}-core", brand=brand, agent=agent) for brand in _BRANDS]
     return [install for install in installs if ledger.exists(install.folder)]

@@ -4,6 +4,8 @@ import json
 import os
 import time
 import zlib
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
 from typing import Any
 
 from msd_publisher.errors import Error, FileError
@@ -11,74 +13,129 @@ from msd_publisher.system import clock, files, json_files, writes
 from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import DOCUMENTS, Project
 
+_NAME = "memory.json"
+_PREFIX, _GOOD = "prefix ", "good "  # before a path from `.planning/`, in the file's keys
+
+
+@dataclass(kw_only=True)
+class Facts:
+    prefixes: dict[str, str | None] = field(default_factory=dict)  # of the commands in each snapshot that we published
+    good_copies: dict[str, int] = field(default_factory=dict)  # the checksum of each document's last good copy
+    tracked: list[str] | None = None  # the snapshots that git tracks, if that is known
+    index_stamp: list[int] | None = None  # of the index in which that was so
+    exclusion_is_untold: bool = False  # `info/exclude` has gained a line that no person was told of yet
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    """Of the background."""
+
+    at: str
+    message: str
+    remedy: str
+
 
 class Memory:
-    """Small facts by name. Anyone may read them; `save` needs the lock."""
+    """Anyone may read it; `save` needs the lock."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._saved = _load(project.runtime_file("memory.json"))
-        self.facts = dict(self._saved)
+        self.facts = _facts_in(_load(project.runtime / _NAME))
+        self._saved = _as_stored(self.facts)
 
-    def key(self, kind: str, path: str) -> str:
-        return f"{kind} {os.path.relpath(path, self._project.planning)}"
+    def has_published(self, snapshot: Path) -> bool:
+        return self._key(snapshot) in self.facts.prefixes
 
-    def has_published(self, snapshot: str) -> bool:
-        return self.key("prefix", snapshot) in self.facts
+    def last_prefix(self, snapshot: Path) -> str | None:
+        return self.facts.prefixes.get(self._key(snapshot))
 
-    def note_published(self, snapshot: str, prefix: str | None) -> None:
-        self.facts[self.key("prefix", snapshot)] = prefix
+    def note_published(self, snapshot: Path, prefix: str | None) -> None:
+        self.facts.prefixes[self._key(snapshot)] = prefix
 
-    def forget(self, snapshot: str) -> None:
+    def forget(self, snapshot: Path) -> None:
         """The planning root has gone, and its last good copies must not stand in for a later one's."""
-        self.facts.pop(self.key("prefix", snapshot), None)
+        self.facts.prefixes.pop(self._key(snapshot), None)
         for name in DOCUMENTS:
-            self.keep_good(os.path.join(os.path.dirname(snapshot), name), None)
+            self.keep_good(snapshot.with_name(name), None)
 
     def save(self) -> None:
-        if self.facts != self._saved and runtime.store(self._project, "memory.json", json.dumps(self.facts).encode()):
-            self._saved = dict(self.facts)
+        stored = _as_stored(self.facts)
+        if stored != self._saved and runtime.store(self._project, _NAME, stored):
+            self._saved = stored
 
-    def last_good(self, document: str) -> bytes | None:
+    def last_good(self, document: Path) -> bytes | None:
         try:
-            packed = files.read(self._project.runtime_file(self._copy_name(document)), follow=False)
+            packed = files.read(self._project.runtime / self._copy_name(document), follow=False)
             return None if packed is None else zlib.decompressobj().decompress(packed, files.LIMIT)
         except (FileError, zlib.error):
             return None
 
-    def keep_good(self, document: str, data: bytes | None) -> None:
+    def keep_good(self, document: Path, data: bytes | None) -> None:
         """The copy is compressed, so that a search of `.planning/` does not find each line twice."""
-        key, name = self.key("good", document), self._copy_name(document)
+        copies, key, name = self.facts.good_copies, self._key(document), self._copy_name(document)
         if data is None:
-            if self.facts.pop(key, None) is not None:
-                writes.remove(self._project.runtime_file(name))
+            if copies.pop(key, None) is not None:
+                writes.remove(self._project.runtime / name)
             return
         checksum = zlib.crc32(data)
-        if self.facts.get(key) != checksum and runtime.store(self._project, name, zlib.compress(data, 1)):
-            self.facts[key] = checksum
+        if copies.get(key) != checksum and runtime.store(self._project, name, zlib.compress(data, 1)):
+            copies[key] = checksum
 
-    def _copy_name(self, document: str) -> str:
-        return f"good.{zlib.crc32(os.fsencode(self.key('good', document))):08x}"
+    def _key(self, path: Path) -> str:
+        return str(path.relative_to(self._project.planning))
+
+    def _copy_name(self, document: Path) -> str:
+        return f"good.{zlib.crc32(os.fsencode(_GOOD + self._key(document))):08x}"
 
 
-def _load(path: str) -> dict[str, Any]:
+def _facts_in(stored: dict[str, Any]) -> Facts:
+    def under(kind: str, is_sound: type | tuple[type, ...]) -> dict[str, Any]:
+        entries = ((key, value) for key, value in stored.items() if key.startswith(kind))
+        return {key.removeprefix(kind): value for key, value in entries if isinstance(value, is_sound)}
+
+    def listed(key: str) -> list[Any] | None:
+        return stored[key] if isinstance(stored.get(key), list) else None
+
+    return Facts(
+        prefixes=under(_PREFIX, (str, type(None))),
+        good_copies=under(_GOOD, int),
+        tracked=listed("tracked"),
+        index_stamp=listed("index"),
+        exclusion_is_untold=bool(stored.get("excluded")),
+    )
+
+
+def _as_stored(facts: Facts) -> bytes:
+    stored: dict[str, object] = {
+        "tracked": facts.tracked,
+        "index": facts.index_stamp,
+        "excluded": facts.exclusion_is_untold,
+    }
+    stored |= {_PREFIX + path: prefix for path, prefix in facts.prefixes.items()}
+    stored |= {_GOOD + path: checksum for path, checksum in facts.good_copies.items()}
+    return json.dumps(stored).encode()  # orjson refuses a path that is not UTF-8.
+
+
+def _load(path: Path) -> dict[str, Any]:
     return json_files.as_object(json_files.load(path))
 
 
 def save_failure(project: Project, error: Error) -> bool:
     """Keep a background failure for the next foreground command. False when it is already kept."""
     known = last_failure(project)
-    if known and known["message"] == str(error):
+    if known and known.message == str(error):
         return False
-    failure = {"at": clock.timestamp(time.time()), "message": str(error), "remedy": error.remedy}
-    runtime.store(project, runtime.FAILURE, json.dumps(failure).encode())
+    failure = Failure(at=clock.timestamp(time.time()), message=str(error), remedy=error.remedy)
+    runtime.store(project, runtime.FAILURE, json.dumps(asdict(failure)).encode())
     return True
 
 
-def last_failure(project: Project) -> dict[str, str] | None:
-    saved = _load(project.runtime_file(runtime.FAILURE))
-    return {key: str(saved.get(key, "")) for key in ("at", "message", "remedy")} if saved else None
+def last_failure(project: Project) -> Failure | None:
+    saved = _load(project.runtime / runtime.FAILURE)
+    if not saved:
+        return None
+    return Failure(**{key: str(saved.get(key, "")) for key in ("at", "message", "remedy")})
 
 
 def forget_failure(project: Project) -> None:
-    writes.remove(project.runtime_file(runtime.FAILURE))
+    writes.remove(project.runtime / runtime.FAILURE)

@@ -1,11 +1,16 @@
-"""Where a git repository keeps things, found without running git. The marker imports this."""
+"""Where a git repository keeps things, found without running git.
 
-from __future__ import annotations
+An unpacked archive brings its own `.git`, so what that says is believed only as far as git itself would have made it.
+"""
 
 import os
+from dataclasses import dataclass
+from pathlib import Path
 
 from msd_publisher.errors import FileError
+from msd_publisher.quick import places
 from msd_publisher.system import files, paths
+from msd_publisher.system.files import AnyPath
 
 _OPERATIONS = (
     "rebase-merge", "rebase-apply", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "sequencer"
@@ -13,25 +18,32 @@ _OPERATIONS = (
 _UNCOMPRESSED_INDEX = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # versions 2 and 3
 
 
+@dataclass(frozen=True, kw_only=True)
 class Repository:
-    def __init__(self, *, top: str, folder: str, common: str) -> None:
-        self.top = top  # of the work tree
-        self.folder = folder  # this work tree's git folder
-        self.common = common  # the git folder that work trees share
+    top: Path  # of the work tree
+    folder: Path  # this work tree's git folder
+    common: Path  # the git folder that work trees share
 
-    def relative(self, path: str) -> str:
+    @property
+    def index(self) -> Path:
+        return self.folder / "index"
+
+    @property
+    def exclude_file(self) -> Path:
+        return self.common / "info" / "exclude"
+
+    def relative(self, path: AnyPath) -> str:
         """A path as git spells it. A linked `.planning/` counts where it really is."""
-        folder, name = os.path.split(path)
-        real = os.path.join(os.path.realpath(folder), name)
-        return os.path.relpath(real, self.top).replace(os.sep, "/")
+        real = Path(os.path.realpath(Path(path).parent), Path(path).name)
+        return Path(os.path.relpath(real, self.top)).as_posix()
 
     def in_operation(self) -> bool:
         """Whether a rebase, a merge or the like has begun and not ended."""
-        return any(os.path.exists(os.path.join(self.folder, name)) for name in _OPERATIONS)
+        return any(os.path.exists(self.folder / name) for name in _OPERATIONS)
 
     def may_have_stashes(self) -> bool:
         """A reftable does not show without git which refs it holds."""
-        return any(os.path.exists(os.path.join(self.common, name)) for name in ("logs/refs/stash", "reftable"))
+        return any(os.path.exists(self.common / name) for name in ("logs/refs/stash", "reftable"))
 
     def may_track(self, name: str) -> bool:
         """False when the index lacks a file's name, which spares a git call. Some kinds of index do not show that."""
@@ -45,21 +57,21 @@ class Repository:
         spells_out_each_path = index.startswith(_UNCOMPRESSED_INDEX) and not is_split
         return not spells_out_each_path or os.fsencode(name) in index
 
-    @property
-    def index(self) -> str:
-        return os.path.join(self.folder, "index")
 
-    @property
-    def exclude_file(self) -> str:
-        return os.path.join(self.common, "info", "exclude")
-
-
-def find(folder: str) -> Repository | None:
+def find(folder: Path) -> Repository | None:
     """The repository around a folder."""
-    for top in paths.upward(folder):
-        entry = os.path.join(top, ".git")
-        own = entry if os.path.isdir(entry) else paths.pointed_to(entry)
-        if own and os.path.isfile(os.path.join(own, "HEAD")):
-            common = paths.pointed_to(os.path.join(own, "commondir"))
-            return Repository(top=top, folder=own, common=common or own)
-    return None
+    work_tree = places.work_tree_around(folder)
+    if work_tree is None:
+        return None
+    top, own = map(Path, work_tree)
+    if own != top / ".git":
+        own = paths.real(own)
+    return Repository(top=top, folder=own, common=_common_folder(own))
+
+
+def _common_folder(own: Path) -> Path:
+    """Git keeps a linked work tree's folder in `worktrees/` of the common one. Any other `commondir` is forged."""
+    named = paths.pointed_to(own / "commondir")
+    if named and named / "worktrees" == paths.real(own).parent:
+        return named
+    return own

@@ -1,43 +1,51 @@
-"""Choosing one of a project's planning roots, as the host does. Status lines import this, so it loads nothing slow."""
+"""Choosing one of a project's planning roots, as the host does."""
 
-from __future__ import annotations
-
-import os
+from pathlib import Path
 
 from msd_publisher.errors import FileError, NoRootError
-from msd_publisher.workspace.ledger import Ledger
-from msd_publisher.workspace.project import Project, folders_in, has_documents
+from msd_publisher.quick import pointer
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.system.files import AnyPath
+from msd_publisher.system.text import decode
+from msd_publisher.workspace.project import WORKSTREAMS, Project, folders_in, has_documents
 
-POINTER = "active-workstream"
+_POINTER = "active-workstream"
 
 
 class SeveralRootsError(NoRootError):
     """Only workstreams have a plan, there are several, and none is chosen."""
 
-    def __init__(self, base: str, roots: list[str]) -> None:
-        names = ", ".join(map(os.path.basename, roots))
+    def __init__(self, base: Path, roots: list[Path]) -> None:
+        names = ", ".join(root.name for root in roots)
         super().__init__(
             f"{base} has several workstreams, and none is chosen: {names}.",
             "Choose one with --workstream NAME, or with GSD's workstreams command.",
         )
+        self.base = base
         self.roots = roots
 
 
 def chosen(
     project: Project, sub_project: str | None = None, workstream: str | None = None, ledger: Ledger | None = None
-) -> str:
-    """The arguments decide, then the variables, then a pointer; else the main root, or the only workstream."""
+) -> Path:
+    """The arguments decide, then the variables, then this terminal's pointer; else it is the usual one."""
     ledger = ledger or Ledger()
     base = project.planning
-    if sub_project := sub_project or _variable("PROJECT", ledger):
+    if sub_project := sub_project or pointer.named_by_variable("PROJECT", ledger):
         base = _named(base, sub_project, "sub-project", ledger)
-    if workstream := workstream or _variable("WORKSTREAM", ledger):
-        return _named(os.path.join(base, "workstreams"), workstream, "workstream", ledger)
+    if workstream := workstream or pointer.named_by_variable("WORKSTREAM", ledger):
+        return _named(base / WORKSTREAMS, workstream, "workstream", ledger)
+    if workstreams(base, ledger) and (named := _pointed_by_this_session(project, base, ledger)):
+        return named
+    return usual(project, base, ledger)
 
+
+def usual(project: Project, base: Path, ledger: Ledger) -> Path:
+    """What is meant in any terminal: the shared pointer's workstream, else `base`, or its only workstream."""
     streams = workstreams(base, ledger)
     if not streams:
         return base
-    if named := pointed(project, base, ledger):
+    if named := _pointed_for_all(project, base, ledger):
         return named
     if has_documents(base, ledger):
         return base
@@ -46,45 +54,46 @@ def chosen(
     return streams[0]
 
 
-def pointed(project: Project, base: str, ledger: Ledger) -> str | None:
+def pointed(project: Project, base: Path, ledger: Ledger) -> Path | None:
     """The workstream of `base` that this terminal's pointer names, else the one that the shared pointer does."""
-    from msd_publisher.workspace import sessions
-
-    streams = _by_name(os.path.join(base, "workstreams"), ledger)
-    if not streams:
+    if not folders_in(base / WORKSTREAMS, ledger):
         return None
-    for pointer in (sessions.pointer(project.planning, ledger), *shared_pointers(project, base)):
-        # As in the host, a dangling pointer is no pointer.
-        if pointer and (stream := streams.get(name_in(pointer, ledger))):
-            return stream
-    return None
+    return _pointed_by_this_session(project, base, ledger) or _pointed_for_all(project, base, ledger)
 
 
-def shared_pointers(project: Project, base: str) -> list[str]:
-    return [os.path.join(folder, POINTER) for folder in dict.fromkeys((base, project.planning))]
+def _pointed_by_this_session(project: Project, base: Path, ledger: Ledger) -> Path | None:
+    file = pointer.of_this_session(project.planning, ledger)
+    return _workstream_in(file, base, ledger) if file else None
 
 
-def name_in(pointer: str, ledger: Ledger) -> str:
-    from msd_publisher.system.text import decode
+def _pointed_for_all(project: Project, base: Path, ledger: Ledger) -> Path | None:
+    named = (_workstream_in(file, base, ledger) for file in shared_pointers(project, base))
+    return next(filter(None, named), None)
 
+
+def _workstream_in(file: AnyPath, base: Path, ledger: Ledger) -> Path | None:
+    """As in the host, a dangling pointer is no pointer."""
+    return _by_name(base / WORKSTREAMS, ledger).get(name_in(file, ledger))
+
+
+def shared_pointers(project: Project, base: Path) -> list[Path]:
+    return [folder / _POINTER for folder in dict.fromkeys((base, project.planning))]
+
+
+def name_in(file: AnyPath, ledger: Ledger) -> str:
     try:
-        data = ledger.read(pointer, 4096)
-        return decode(data, pointer).strip() if data else ""
+        data = ledger.read(file, pointer.LARGEST)
+        return decode(data, str(file)).strip() if data else ""
     except FileError:
         return ""
 
 
-def workstreams(base: str, ledger: Ledger) -> list[str]:
+def workstreams(base: Path, ledger: Ledger) -> list[Path]:
     """Those of `base` that have a plan."""
-    folders = folders_in(os.path.join(base, "workstreams"), ledger)
-    return [folder for folder in folders if has_documents(folder, ledger)]
+    return [folder for folder in folders_in(base / WORKSTREAMS, ledger) if has_documents(folder, ledger)]
 
 
-def _variable(name: str, ledger: Ledger) -> str:
-    return ledger.variable(f"MSD_{name}").strip() or ledger.variable(f"GSD_{name}").strip()
-
-
-def _named(parent: str, name: str, kind: str, ledger: Ledger) -> str:
+def _named(parent: Path, name: str, kind: str, ledger: Ledger) -> Path:
     known = _by_name(parent, ledger)
     if name in known:
         return known[name]
@@ -94,5 +103,5 @@ def _named(parent: str, name: str, kind: str, ledger: Ledger) -> str:
     raise NoRootError(f'there is no {kind} "{name}" in {parent}.', remedy)
 
 
-def _by_name(parent: str, ledger: Ledger) -> dict[str, str]:
-    return {os.path.basename(folder): folder for folder in folders_in(parent, ledger)}
+def _by_name(parent: Path, ledger: Ledger) -> dict[str, Path]:
+    return {folder.name: folder for folder in folders_in(parent, ledger)}

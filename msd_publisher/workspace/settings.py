@@ -1,14 +1,15 @@
-"""Settings: a flag, over a variable, over the project's file, over the user's.
+"""Settings: a flag, over a variable, over the project's file, over the user's."""
 
-Most projects have no settings file, so what reads one is imported only when there is one.
-"""
-
+import json
 import os
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 from msd_publisher.errors import FileError, SettingsError
-from msd_publisher.system import files, programs, user_folders
+from msd_publisher.system import files, jsonc, programs, user_folders
+from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import SETTINGS, Project
 from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
@@ -21,7 +22,8 @@ _SWITCH_WORDS = {
 }
 
 
-class Settings(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Settings:
     contract: str = "1.0"
     command_prefix: str | None = None
     git_exclude: bool = True
@@ -30,17 +32,18 @@ class Settings(NamedTuple):
     ignored: tuple[str, ...] = ()  # user-only keys that the project's file tried to set
 
 
-class _Rule(NamedTuple):
+@dataclass(frozen=True)
+class _Rule:
     convert: Callable[[object], object]  # gives None for a value that the setting cannot have
     expected: str
 
 
-def user_file() -> str:
-    return os.path.join(user_folders.config(), "msd-publisher", "settings.json")
+def user_file() -> Path:
+    return Path(user_folders.config(), "msd-publisher", "settings.json")
 
 
-def project_file(project: Project) -> str:
-    return os.path.join(project.planning, SETTINGS)
+def project_file(project: Project) -> Path:
+    return project.planning / SETTINGS
 
 
 def load(project: Project, **flags: str | None) -> Settings:
@@ -56,12 +59,9 @@ def load(project: Project, **flags: str | None) -> Settings:
     return Settings(**values, ignored=ignored)
 
 
-def _read(path: str) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, Any]:
     if not os.path.lexists(path):
         return {}
-
-    from msd_publisher.system import jsonc
-    from msd_publisher.system.text import decode
 
     def object_without_conflict(pairs: list[tuple[str, object]]) -> dict[str, object]:
         members = dict(pairs)
@@ -71,7 +71,7 @@ def _read(path: str) -> dict[str, Any]:
         return members
 
     try:
-        text = decode(files.read(path, _SIZE_LIMIT) or b"", path)
+        text = decode(files.read(path, _SIZE_LIMIT) or b"", str(path))
         # Text that was pasted from a web page has no-break spaces, between a command's words too.
         values = jsonc.load(text.replace("\xa0", " "), object_without_conflict)
     except FileError as error:
@@ -83,7 +83,7 @@ def _read(path: str) -> dict[str, Any]:
     return values
 
 
-def _checked(given: dict[str, Any], source: str) -> dict[str, Any]:
+def _checked(given: dict[str, Any], source: Path | str) -> dict[str, Any]:
     """The settings that one source gives, converted. A null gives none."""
     for key in given:
         if key not in _RULES:
@@ -91,13 +91,11 @@ def _checked(given: dict[str, Any], source: str) -> dict[str, Any]:
     return {key: _converted(key, value, source) for key, value in given.items() if value is not None}
 
 
-def _converted(key: str, value: object, source: str) -> object:
+def _converted(key: str, value: object, source: Path | str) -> object:
     if isinstance(value, str):
         value = value.strip()
     converted = _RULES[key].convert(value)
     if converted is None:
-        import json
-
         raise SettingsError(f"{key} cannot be {json.dumps(value)[:80]} in {source}.", f"Use {_RULES[key].expected}.")
     return converted
 

@@ -1,7 +1,7 @@
 """Holding a file, so that others can tell for certain that the holder lives. A pid alone proves nothing.
 
 A holder signs the file with a line: "pid token note". The token proves the hold for as long as it lasts.
-A reused pid or a killed process cannot fake that. The marker imports this.
+A reused pid or a killed process cannot fake that.
 """
 
 import sys

@@ -12,6 +12,8 @@ assert sys.platform == "win32"
 
 import os
 from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
 
 from msd_publisher.system import detaching, files, win32, writes
 
@@ -19,7 +21,7 @@ from msd_publisher.system import detaching, files, win32, writes
 class Hold:
     """On a full disk a line may not be written. The holder then works unannounced."""
 
-    def __init__(self, path: str, seat: win32.Flag | None = None) -> None:
+    def __init__(self, path: Path, seat: win32.Flag | None = None) -> None:
         writes.append(path, b"")
         self._path = path
         self._stamp = files.stamp(path)
@@ -29,15 +31,13 @@ class Hold:
         self._flag = win32.Flag(_flag_name(self.token))
 
     @classmethod
-    def among_others(cls, path: str) -> Hold:
+    def among_others(cls, path: Path) -> Hold:
         """Raises OSError."""
         return cls(path)
 
     @classmethod
-    def alone(cls, path: str) -> Hold | None:
+    def alone(cls, path: Path) -> Hold | None:
         """None when another holds it alone. Raises FileError."""
-        from hashlib import sha256
-
         seat = win32.Flag(_flag_name(sha256(os.fsencode(os.path.normcase(path))).hexdigest()))
         if not seat.is_first:
             seat.close()
@@ -51,11 +51,6 @@ class Hold:
     def sign(self, note: str = "") -> None:
         with suppress(OSError):
             writes.append(self._path, os.fsencode(f"{os.getpid()} {self.token} {note}\n"))
-
-    def sign_anew(self, note: str) -> None:
-        """In place of every other line."""
-        self.erase_all_lines()
-        self.sign(note)
 
     def pass_on(self, command: list[str]) -> None:
         """Start a detached process that keeps our flag raised, so that our line stands for it."""
@@ -78,7 +73,7 @@ class Hold:
             self._seat.close()
 
 
-def is_held(path: str, pid: int, token: int) -> bool:
+def is_held(path: Path, pid: int, token: int) -> bool:
     return win32.is_raised(_flag_name(token))
 
 

@@ -4,28 +4,31 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from pathlib import Path
+
+import psutil
 
 from msd_publisher.errors import LocksUnsupportedError
-from msd_publisher.system import detaching, files, processes
+from msd_publisher.system import detaching, files, locks, processes
+
+_SUSPENDED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 
 class Hold:
     """On a full disk a line may not be written. The holder then works unannounced."""
 
-    def __init__(self, path: str, descriptor: int) -> None:
+    def __init__(self, path: Path, descriptor: int) -> None:
         self._path = path
         self.token = descriptor
 
     @classmethod
-    def among_others(cls, path: str) -> Hold:
+    def among_others(cls, path: Path) -> Hold:
         """Raises OSError."""
         return cls(path, files.open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND))
 
     @classmethod
-    def alone(cls, path: str) -> Hold | None:
+    def alone(cls, path: Path) -> Hold | None:
         """None when another holds it alone. Without locks that cannot be known. Raises FileError."""
-        from msd_publisher.system import locks
-
         try:
             descriptor = locks.try_lock(path)
         except LocksUnsupportedError:
@@ -34,13 +37,6 @@ class Hold:
 
     def sign(self, note: str = "") -> None:
         self._write(os.getpid(), note)
-
-    def sign_anew(self, note: str) -> None:
-        """In place of every other line. A reader never finds the file empty."""
-        os.lseek(self.token, 0, os.SEEK_SET)
-        self._write(os.getpid(), note)
-        with suppress(OSError):
-            os.ftruncate(self.token, os.lseek(self.token, 0, os.SEEK_CUR))
 
     def pass_on(self, command: list[str]) -> None:
         """Start a detached process that holds the file from its first instant."""
@@ -61,17 +57,13 @@ class Hold:
             os.write(self.token, os.fsencode(f"{pid} {self.token} {note}\n"))
 
 
-def is_held(path: str, pid: int, token: int) -> bool:
+def is_held(path: Path, pid: int, token: int) -> bool:
     """A suspended process holds nothing: it will do no work."""
     process = processes.look_up(pid)
-    if process is None or process.suspended:
-        return False
-    if processes.has_proc():
-        with suppress(OSError):
-            return os.path.samefile(f"{processes.PROC}/{pid}/fd/{token}", path)
-        return False
-    import psutil
-
     with suppress(psutil.Error, OSError):
-        return any(os.path.samefile(opened.path, path) for opened in psutil.Process(pid).open_files())
+        if process is None or process.status() in _SUSPENDED:
+            return False
+        if psutil.LINUX:  # The test that the sh marker makes. A watcher may have thousands of files to list.
+            return path.samefile(f"/proc/{pid}/fd/{token}")
+        return any(path.samefile(opened.path) for opened in process.open_files())
     return False

@@ -1,11 +1,10 @@
-"""Where the host keeps the workstream that one terminal or agent session has chosen."""
-
-from __future__ import annotations
+"""The workstream that one terminal or agent session has chosen: by a variable, or by a pointer that the host keeps."""
 
 import os
 
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import streams, user_folders
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.system.files import AnyPath
 
 # The first that is set names the session.
 KEYS = (
@@ -23,20 +22,26 @@ KEYS = (
     "TMUX_PANE",
     "ZELLIJ_SESSION_NAME",
 )
+LARGEST = 4096  # bytes in a pointer
 _LONGEST_TOKEN = 160
 
 
-def pointer(planning: str, ledger: Ledger) -> str | None:
+def of_this_session(planning: AnyPath, ledger: Ledger) -> str | None:
     """The path of this session's pointer; None outside a session, or when no session has one."""
     sessions = os.path.join(_temporary_folder(ledger), "gsd-workstream-sessions")
     key = _session_key(ledger)
     if key is None or not ledger.exists(sessions):
         return None
 
-    from hashlib import sha1
+    from hashlib import sha1  # It loads OpenSSL, and most users have no such pointer.
 
     digest = sha1(os.fsencode(os.path.realpath(planning)), usedforsecurity=False).hexdigest()
     return os.path.join(sessions, digest[:16], key)
+
+
+def named_by_variable(name: str, ledger: Ledger) -> str:
+    """The `PROJECT` or the `WORKSTREAM` that the environment names."""
+    return ledger.variable(f"MSD_{name}").strip() or ledger.variable(f"GSD_{name}").strip()
 
 
 def _session_key(ledger: Ledger) -> str | None:

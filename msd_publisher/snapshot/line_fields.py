@@ -1,33 +1,39 @@
-"""The few texts that `freshness` keeps for a planning root, for commands that answer without reading the plan."""
+"""The fields of `msd-state line` for a planning root. A publish saves them for the fast path."""
 
+from msd_publisher.loops import waiting
 from msd_publisher.plan.model import Phase
-from msd_publisher.snapshot import contract
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.quick.record import Fields
 from msd_publisher.snapshot.build import Built
+from msd_publisher.workspace.project import Project
 
 
-def of(built: Built) -> dict[str, str]:
-    """`summary` is for msd-publish. The others are the fields of `msd-state line`."""
+def of(built: Built, *, waiting_loops: int) -> Fields:
     advice = built.advice
-    milestone = built.content["milestone"] or ""
     phases = built.content["phases"]
     complete = sum(phase["status"] == "complete" for phase in phases)
     recommended = built.content["next"] or {}
     under_way = _phase_under_way(built)
+    needs = [item.kind for item in advice.attention] + ["loop"] * waiting_loops
     return {
-        "summary": summary(built.content),
         "step": advice.step.command,
         "stage": advice.stage or "",
-        "kinds": " ".join(item.kind for item in advice.attention),
+        "needs": " ".join(sorted(needs, key=lambda kind: kind == "left-behind")),
         "phase": under_way.number if under_way else "",
         "name": (under_way and under_way.name) or "",
-        "milestone": milestone,
-        "version": milestone.partition(" — ")[0],
+        "milestone": built.content["milestone"] or "",
+        "version": (built.milestone and built.milestone.version) or "",
         **_counts("milestone_", advice.progress.done, advice.progress.total),
         **_counts("", complete, len(phases)),
         "next": recommended.get("command", ""),
         "label": recommended.get("label", ""),
         "reason": recommended.get("reason", ""),
     }
+
+
+def count_waiting_loops(project: Project, ledger: Ledger) -> int:
+    ledger.variable("MSD_LOOP_DIR")
+    return len(waiting.in_project(project.folder, ledger))
 
 
 def _phase_under_way(built: Built) -> Phase | None:
@@ -40,18 +46,6 @@ def _phase_under_way(built: Built) -> Phase | None:
     return phase
 
 
-def _counts(prefix: str, done: int, total: int) -> dict[str, str]:
+def _counts(prefix: str, done: int, total: int) -> Fields:
     percent = 100 * done // max(total, 1)
     return {f"{prefix}done": str(done), f"{prefix}total": str(total), f"{prefix}percent": str(percent)}
-
-
-def summary(content: "contract.Content") -> str:
-    """`v1.1 — Estuary · 3 of 5 phases complete · next: /gsd-progress --next`"""
-    phases = content["phases"]
-    done = sum(phase["status"] == "complete" for phase in phases)
-    parts = [
-        content["milestone"],
-        f"{done} of {len(phases)} phases complete" if phases else "no phases",
-        content["next"] and f"next: {content['next']['command']}",
-    ]
-    return " · ".join(filter(None, parts))

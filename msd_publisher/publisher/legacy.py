@@ -2,43 +2,49 @@
 
 import os
 from contextlib import suppress
+from pathlib import Path
 
 from msd_publisher.errors import Error, FileError
+from msd_publisher.marker.legacy import outdated_watcher
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import files, writes
-from msd_publisher.workspace import runtime
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.workspace import git, runtime
 from msd_publisher.workspace.project import Project
 
 # The command prefix, the last good copies, a failure that nobody has seen, the log, and what `uninstall` needs.
 _WORTH_KEEPING = ("memory.json", "good.", "failure.json", "log", "msd-receipt.")
 
 
-def carry_over(project: Project, ledger: Ledger) -> list[Error]:
+def carry_over(project: Project, questions: git.Questions, ledger: Ledger) -> list[Error]:
     """Move it to the git folder, and clear the work tree. Gives a warning if an old watcher is in the way."""
     old = project.runtime_without_git
     if old == project.runtime or not ledger.exists(old) or not os.path.isdir(project.runtime):
         return []
-    if os.path.islink(old) or os.path.islink(os.path.dirname(old)):
+    if not _is_ours(old, questions):
         return []
-    from msd_publisher.marker import liveness, post
-
-    if watcher := liveness.outdated_watcher_of(project):
-        return [post.outdated_watcher(project, watcher)]
+    if notice := outdated_watcher(project):
+        return [notice]
     for name in files.names_in(old):
         if name.startswith(_WORTH_KEEPING):
-            _copy(os.path.join(old, name), project)
+            _copy(old / name, project)
     # Last goes the file that hides the others from git.
     for name in sorted(files.names_in(old), key=lambda name: name == ".gitignore"):
-        writes.remove(os.path.join(old, name))
+        writes.remove(old / name)
     with suppress(OSError):
-        os.rmdir(old)
-        os.rmdir(os.path.dirname(old))
+        old.rmdir()
+        old.parent.rmdir()
     return []
 
 
-def _copy(path: str, project: Project) -> None:
-    name = os.path.basename(path)
+def _is_ours(old: Path, questions: git.Questions) -> bool:
+    """A folder that is linked, or in which git may track a file, is the repository's."""
+    if os.path.islink(old) or os.path.islink(old.parent):
+        return False
+    return questions.tracked_in_plan(f"/{old.parent.name}/{old.name}/") == []
+
+
+def _copy(path: Path, project: Project) -> None:
     with suppress(FileError):
         data = files.read(path, follow=False)
-        if data is not None and not os.path.lexists(project.runtime_file(name)):
-            runtime.store(project, name, data)
+        if data is not None and not os.path.lexists(project.runtime / path.name):
+            runtime.store(project, path.name, data)
