@@ -18,6 +18,7 @@ from jsonschema import Draft202012Validator
 
 import msd_publisher
 from msd_publisher.marker import liveness
+from msd_publisher.quick import record
 from msd_publisher.snapshot import contract
 from msd_publisher.system import files
 from msd_publisher.workspace.project import Project
@@ -131,7 +132,12 @@ def finish_phase(project, *more):
 
 
 def runtime(project):
-    return Path(Project(os.path.realpath(project)).runtime)
+    return Project(Path(project).resolve()).runtime
+
+
+def is_on_record(project):
+    """Whether the fast path would call its files fresh."""
+    return record.holds(project, runtime(project))
 
 
 def publishers(folder):
@@ -140,7 +146,7 @@ def publishers(folder):
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
             words = process.cmdline()
-            if "--serve" in words and Path(words[-1]).is_relative_to(folder):
+            if not {"--serve", "--serve-subfolders"}.isdisjoint(words) and Path(words[-1]).is_relative_to(folder):
                 found.append(process)
                 parents.add(process.ppid())
     return [process for process in found if process.pid not in parents]  # On Windows each has a launcher.
@@ -150,7 +156,7 @@ def settle(folder):
     """Wait until the background has nothing left to do. A process has no command line while it execs."""
 
     def idle():
-        return not liveness.publisher_of(Project(os.path.realpath(folder))) and not publishers(folder)
+        return not liveness.publisher_of(runtime(folder)) and not publishers(folder)
 
     wait_for(idle)
 

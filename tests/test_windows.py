@@ -110,11 +110,11 @@ def test_a_file_that_a_reader_holds_open_is_published_once_it_lets_go(project, c
     finish_phase(project)
     with (project / ".planning/state.json").open("rb"):
         done = run(command, cwd=project, check=False)
-        failure = wait_for(lambda: memory.last_failure(Project(str(project))))
+        failure = wait_for(lambda: memory.last_failure(Project(project)))
     assert "another program has it open" in failure["message"]
     assert ("another program has it open" in done.stderr) == (command == "msd-publish")
     settle(project)
-    assert (statuses(project), memory.last_failure(Project(str(project)))) == (NEW, None)
+    assert (statuses(project), memory.last_failure(Project(project))) == (NEW, None)
 
 
 def test_a_file_that_we_have_open_can_be_renamed_and_deleted(tmp_path):
@@ -129,7 +129,7 @@ def test_a_watched_project_names_its_watcher_and_can_be_taken_away(project, tmp_
     watcher = watch(project)
     wait_for(watcher.out)
     pid = (runtime(project) / "watcher").read_text().split()[0]
-    assert liveness.watcher_of(Project(str(project))) == int(pid)
+    assert liveness.watcher_of(Project(project).runtime) == int(pid)
     if how == "renamed":
         project.rename(tmp_path / "elsewhere")
     else:
@@ -238,7 +238,7 @@ def test_the_service_starts_now_and_from_its_script_and_goes_again(tmp_path):
         (script,) = Path.home().rglob("Startup/*.cmd")
         at_log_on = shutil.copy(script, tmp_path)
         run("msd-hooks", "uninstall", "--global")
-        assert (list(Path.home().iterdir()), liveness.watcher_of(Project(str(project)))) == ([], None)
+        assert (list(Path.home().iterdir()), liveness.watcher_of(Project(project).runtime)) == ([], None)
         script.parent.mkdir(parents=True)
         shutil.copy(at_log_on, script)
         write(project / ".planning/ROADMAP.md", roadmap("Complete", "Complete"))
@@ -246,4 +246,4 @@ def test_the_service_starts_now_and_from_its_script_and_goes_again(tmp_path):
         wait_for(lambda: statuses(project) == NEW)
     finally:
         run("msd-hooks", "uninstall", "--global")
-    assert liveness.watcher_of(Project(str(project))) is None
+    assert liveness.watcher_of(Project(project).runtime) is None

@@ -1,6 +1,5 @@
 """Git's view of a snapshot: the facts that `decide` asks for, and what a person is told about them."""
 
-import os
 import shlex
 from pathlib import Path, PurePosixPath
 
@@ -37,7 +36,7 @@ class InsideGit:
         """None when this publish has no git call left. Work trees share their stashes, so only ours counts."""
         if not self._context.memory.has_published(self._path):
             return False
-        is_stashed = self._context.git.has_stashed_any(_missing_snapshots(self._context))
+        is_stashed = self._context.git.has_stashed_any(_published_snapshots(self._context))
         return False if is_stashed is None and self._context.git.problem else is_stashed
 
     def plan_has_uncommitted_changes(self) -> bool:
@@ -75,10 +74,10 @@ def view_of(context: Context, path: Path, activity: Activity) -> InsideGit | Out
     return InsideGit(context, repository, path, activity)
 
 
-def _missing_snapshots(context: Context) -> list[Path]:
-    """Of those that we have published. One git call answers for them all."""
+def _published_snapshots(context: Context) -> list[Path]:
+    """A stash takes them all along, so one git call answers for them all."""
     snapshots = (root / SNAPSHOT for root in context.project.roots())
-    return [path for path in snapshots if context.memory.has_published(path) and not os.path.lexists(path)]
+    return [path for path in snapshots if context.memory.has_published(path)]
 
 
 def _is_of_the_plan(path: PurePosixPath, root: PurePosixPath, planning: PurePosixPath) -> bool:

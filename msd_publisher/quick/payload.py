@@ -5,12 +5,13 @@ Only the folders and the event's name are taken: the rest holds command output, 
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import threading
 from contextlib import suppress
 
-from msd_publisher.system import files, json_files
+from msd_publisher.system import files
 
 _QUIET = 0.25  # seconds without a byte, after which an open stdin is given up
 _PATIENCE = 8  # such periods in all
@@ -35,15 +36,15 @@ def _event(payload: dict[str, object]) -> str:
 
 def _working_folders(payload: dict[str, object]) -> list[str]:
     roots = payload.get("workspace_roots")
-    named = [payload.get("cwd"), json_files.as_object(payload.get("workspace")).get("current_dir")]
+    named = [payload.get("cwd"), _as_object(payload.get("workspace")).get("current_dir")]
     return _texts(named + roots if isinstance(roots, list) else named)
 
 
 def _edited_files(payload: dict[str, object]) -> list[str]:
     arguments = payload.get("tool_input") or payload.get("toolArgs")
     if isinstance(arguments, str):  # Copilot CLI sends them as JSON inside a string.
-        arguments = json_files.parse(arguments)
-    given = json_files.as_object(arguments)
+        arguments = _parse(arguments)
+    given = _as_object(arguments)
     named = _texts([payload.get("file_path"), *map(given.get, _FILE_KEYS)])
     return named + _PATCHED_FILE.findall("".join(_texts([given.get("command")])))
 
@@ -79,6 +80,13 @@ def _receive() -> bytes:
     return bytes(data)
 
 
-def _parse(data: bytes) -> dict[str, object] | None:
-    value = json_files.parse(data)
+def _parse(data: bytes | str) -> dict[str, object] | None:
+    try:
+        value = json.loads(data, strict=False)
+    except (ValueError, RecursionError):
+        return None
     return value if isinstance(value, dict) else None
+
+
+def _as_object(value: object) -> dict[str, object]:
+    return value if isinstance(value, dict) else {}

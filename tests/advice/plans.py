@@ -53,7 +53,7 @@ def lay(project, files):
 
 
 def built_in(place):
-    project = Project(str(place))
+    project = Project(place)
     return snapshot.build(Context(project), roots.chosen(project))
 
 

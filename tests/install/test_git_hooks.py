@@ -53,7 +53,7 @@ def test_a_rebases_own_commits_leave_no_second_marker(repository, old_git):
     finish_phase(repository)
     commit(repository)
     settle(repository)
-    with closing(Presence(Project(str(repository))).hold):  # We answer as the publisher, so the markers stay.
+    with closing(Presence(Project(repository).runtime).hold):  # We answer as the publisher, so the markers stay.
         git(repository, "rebase", "-q", "--force-rebase", "HEAD~")
     markers = (runtime(repository) / "dirty").read_text(encoding="utf-8").splitlines()
     assert {marker.split()[-1] for marker in markers} == {"post-index-change"}

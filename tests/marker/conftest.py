@@ -9,8 +9,8 @@ from tests.support import runtime
 @pytest.fixture
 def server(project):
     """A publisher in this process, already answering as alive, for the test to step."""
-    made = serve.Server(Project(str(project)))
-    prepare(made.project)
+    made = serve.server_of(Project(project))
+    prepare(Project(project))
     (runtime(project) / "alive").touch()
     made.announce()
     yield made

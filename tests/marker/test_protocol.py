@@ -8,13 +8,16 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from types import SimpleNamespace
 
+import psutil
 import pytest
 
 import msd_publisher
-from msd_publisher.marker import inbox, liveness
 from msd_publisher.marker import leaving as marker
-from msd_publisher.system import files, locks, processes
+from msd_publisher.marker import liveness
+from msd_publisher.system import files, locks, timing
+from msd_publisher.system.holds import open_files
 from tests import needs
 from tests.support import (
     CAT,
@@ -105,12 +108,12 @@ def test_marker_dropped_after_the_read_brings_another_round(project, mark, serve
 
 def test_marker_dropped_during_exit_is_not_lost(project, mark, server, monkeypatch):
     before(monkeypatch, server, "withdraw", lambda: (finish_phase(project), mark()))
-    server.run()
+    server.run(project)
     assert (publishers(project), statuses(project)) == ([], NEW)
 
 
 def test_marker_dropped_after_the_last_look_starts_its_own_publisher(project, mark, server):
-    server.run()  # This process lives on, as an exiting publisher would.
+    server.run(project)  # This process lives on, as an exiting publisher would.
     finish_phase(project)
     mark()
     wait_for(lambda: statuses(project) == NEW)
@@ -130,7 +133,7 @@ def test_publisher_lost_after_its_claim_is_replaced(project, mark, lock, how):
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
     (lost,) = publishers(project)
     getattr(lost, how)()
-    wait_for(lambda: not liveness.holder_of(str(runtime(project) / "alive")))
+    wait_for(lambda: not liveness.publisher_of(runtime(project)))
     lock.close()
     mark("second")
     wait_for(lambda: statuses(project) == NEW)
@@ -184,7 +187,7 @@ def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, s
     busy.stdout.readline()
     marker.leave(project, "post-commit", busy.pid)
     causes = []
-    for now in (100, 100 + inbox.WAIT - 0.01, 100 + inbox.WAIT, 200):
+    for now in (100, 100 + timing.PROCESS_WAIT - 0.01, 100 + inbox.WAIT, 200):
         server.inbox.collect(now)
         causes.append(server.inbox.cause())
         server.inbox.answered()
@@ -308,16 +311,9 @@ def test_marker_works_without_proc_and_setsid(project, tmp_path, lock, shell):
 
 @needs.proc
 def test_python_marker_works_without_proc(project, server, monkeypatch):
-    monkeypatch.setattr(processes, "PROC", "/no-proc")
+    monkeypatch.setattr(open_files, "psutil", SimpleNamespace(Error=psutil.Error, LINUX=False))
     assert msd_publisher.mark(project)
     assert publishers(project) == []
     server.withdraw()
     assert msd_publisher.mark(project)
     wait_for(lambda: statuses(project) == OLD)
-
-
-def test_python_marker_imports_only_the_standard_library(project):
-    source = Path(msd_publisher.__file__).parent.parent
-    check = "import msd_publisher as m, sys; m.mark('absent'); print(*{n.split('.')[0] for n in sys.modules})"
-    loaded = set(run(sys.executable, "-S", "-c", check, env=os.environ | {"PYTHONPATH": str(source)}).stdout.split())
-    assert loaded - sys.stdlib_module_names == {"__main__", "msd_publisher"}

@@ -11,7 +11,8 @@ import pytest
 
 import msd_publisher
 from msd_publisher.marker import inbox
-from msd_publisher.marker.post import STAY_AWAY, Post
+from msd_publisher.marker.post import Post
+from msd_publisher.system import timing
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import (
@@ -20,7 +21,6 @@ from tests.support import (
     git,
     make_project,
     published,
-    publishers,
     run,
     runtime,
     script,
@@ -97,17 +97,17 @@ def test_a_newline_in_a_boundary_names_no_process(project, marker):
 @pytest.mark.parametrize("name", ["1", f"{os.getpid()}@1"], ids=["process 1", "another birth"])
 def test_a_pid_from_another_namespace_is_not_waited_for(project, name):
     write(runtime(project) / "dirty", f"{name} hook\n")
-    markers = inbox.Inbox(Project(str(project)))
+    markers = inbox.Inbox(runtime(project))
     markers.collect(0)
     assert (markers.cause(), markers.is_waiting()) == ("hook", False)
 
 
 def test_the_wait_for_a_process_has_an_end(project):
     write(runtime(project) / "dirty", f"{os.getpid()} hook\n")
-    markers = inbox.Inbox(Project(str(project)))
+    markers = inbox.Inbox(runtime(project))
     markers.collect(0)
     assert markers.is_waiting()
-    markers.collect(inbox.GIVE_UP)
+    markers.collect(timing.GIVE_UP)
     assert not markers.is_waiting()
 
 
@@ -138,32 +138,28 @@ def test_what_root_has_published_the_owner_can_publish_again(repository):
 
 
 @needs.sh
-def test_without_proc_the_bell_tells_whether_a_watcher_lives(project, as_on_macos, tmp_path):
-    post = Post()
-    post.take(Project(str(project)))
-    for _ in range(3):
-        run("sh", as_on_macos, cwd=project)
-    assert (publishers(project), published(project)) == ([], None)
-    post.release()
-    os.mkfifo(tmp_path / "msd-bell.silent")
-    with subprocess.Popen(["sh", "-c", "read _", "msd-watch"], stdin=subprocess.PIPE) as namesake:
-        write(runtime(project) / "watcher", f"{namesake.pid} 3\n{tmp_path}/msd-bell.silent\n")
-        write(runtime(project) / "alive", f"{namesake.pid} 9\n")
+def test_without_proc_ps_tells_whether_a_watcher_lives(project, as_on_macos, watch):
+    watcher = watch(project)
+    wait_for(lambda: statuses(project) == OLD)
+    # Whoever holds the pipe is the marker's, so its end is that of the check in the background.
+    run("sh", "-c", 'sh "$0" 12>&1', as_on_macos, cwd=project, executable=needs.program("bash"))
+    assert not (runtime(project) / "alive").exists()
+    watcher.kill()
+    finish_phase(project)
+    with subprocess.Popen(["sh", "-c", "read _"], stdin=subprocess.PIPE) as heir_of_the_pid:
+        for name in ("watcher", "alive"):
+            write(runtime(project) / name, f"{heir_of_the_pid.pid} 9\n")
         done = run("sh", as_on_macos, cwd=project)
-        wait_for(lambda: statuses(project) == OLD)
+        wait_for(lambda: statuses(project) == NEW)
     assert done.stdout + done.stderr == ""
 
 
-def test_a_watcher_stays_away_from_a_git_folder_that_is_being_deleted(repository):
-    now = [0.0]
-    post, project = Post(lambda: now[0]), Project(str(repository))
-    post.take(project)
-    shutil.rmtree(project.runtime)
-    assert (post.take(project), os.path.exists(project.runtime)) == (None, False)
-    now[0] += STAY_AWAY
-    post.take(project)
+def test_a_project_has_one_watcher(repository):
+    post, project = Post(), Project(repository)
+    assert (post.take(project), post.is_held()) == (None, True)
     assert "another watcher" in str(Post().take(project))
     post.release()
+    assert not post.is_held()
 
 
 def edits(path):
@@ -203,3 +199,77 @@ def test_a_user_level_hook_finds_a_plan_in_a_subfolder_of_a_new_work_tree(tmp_pa
     finish_phase(tmp_path / "linked/apps/web")
     run(*sourced("msd_everywhere hook"), cwd=tmp_path / "linked", check=False)
     wait_for(lambda: statuses(tmp_path / "linked/apps/web") == NEW)
+
+
+@needs.sh
+def test_the_plans_in_subfolders_share_one_publisher_however_long_their_list(repository, tmp_path):
+    projects = [make_project(repository / "apps" / name) for name in "abc"]
+    for project in projects:
+        msd_publisher.publish(project)
+        finish_phase(project)
+    with (repository / ".git/msd/subfolders").open("a") as listed:
+        listed.write(".\n..\nabsent\n" * 10_000)
+    script(tmp_path / "bin/msd-publish", f'echo "$1" >>{tmp_path}/starts; exec {SCRIPTS}/msd-publish "$@"')
+    copy = shutil.copy(SCRIPTS / "msd-mark", tmp_path / "bin")
+    run(*sourced("msd_everywhere hook")[:-1], copy, cwd=repository)
+    wait_for(lambda: [statuses(project) for project in [repository, *projects]] == [OLD, NEW, NEW, NEW])
+    assert sorted((tmp_path / "starts").read_text().split()) == ["--serve", "--serve-subfolders"]
+
+
+def test_the_python_marker_reaches_the_plans_in_subfolders(repository):
+    project = make_project(repository / "apps/web")
+    msd_publisher.publish(project)
+    finish_phase(project)
+    run(*MARKERS["python"], "--everywhere", "hook", cwd=repository)
+    wait_for(lambda: (statuses(repository), statuses(project)) == (OLD, NEW))
+
+
+def link_info(project, outside):
+    shutil.rmtree(project / ".git/info")
+    (project / ".git/info").symlink_to(outside)
+    return project
+
+
+def link_runtime(project, outside):
+    (project / ".git/msd").symlink_to(outside)
+    return make_project(project / "a/b")
+
+
+def forge_commondir(project, outside):
+    write(project / ".git/commondir", f"{outside}\n")
+    return make_project(project / "a")
+
+
+def link_a_step_of_a_subfolder(project, outside):
+    (project / ".git/msd").mkdir()
+    (project / ".git/msd/@a").symlink_to(outside)
+    return make_project(project / "a/b/c")
+
+
+def point_git_at_a_stray_head(project, outside):
+    shutil.rmtree(project / ".git")
+    write(outside / "HEAD", "")
+    write(project / ".git", f"gitdir: {outside}\n")
+    return project
+
+
+@needs.links
+@pytest.mark.parametrize(
+    "forge", [link_info, link_runtime, forge_commondir, link_a_step_of_a_subfolder, point_git_at_a_stray_head]
+)
+def test_an_archives_git_folder_leads_no_write_out_of_it(repository, tmp_path, marker, forge):
+    outside = tmp_path / "outside"
+    outside.mkdir()
+    project = forge(repository, outside)
+    before = sorted(outside.rglob("*"))
+    run(*marker, cwd=project)
+    run(*sourced("msd_everywhere hook"), cwd=repository, check=False)
+    run("msd-publish", project, check=False)
+    settle(repository)
+    assert sorted(outside.rglob("*")) == before
+
+
+def test_a_plan_without_a_roadmap_is_published(project, marker):
+    (project / ".planning/ROADMAP.md").unlink()
+    run(*marker, cwd=project)
+    wait_for(lambda: published(project))

@@ -1,9 +1,9 @@
 import pytest
 
-from msd_publisher.publisher import settling
+from msd_publisher.system import timing
 
 
 @pytest.fixture
 def no_wait_for_quiet(monkeypatch):
-    monkeypatch.setattr(settling, "QUIET", 0)
-    monkeypatch.setattr(settling, "QUIET_AT_FIRST", 0)
+    monkeypatch.setattr(timing, "QUIET", 0)
+    monkeypatch.setattr(timing, "QUIET_AT_FIRST", 0)

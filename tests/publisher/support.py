@@ -7,7 +7,7 @@ from tests.support import runtime
 
 
 def in_background(project, cause="mark", **options):
-    found = Project(str(project))
+    found = Project(project)
     prepare(found)
     report, _ = background.in_background(found, cause, **options)
     return report

@@ -1,12 +1,12 @@
 """What the commands that are running mean for a write."""
 
-import os
 import subprocess
 
 import pytest
 
-from msd_publisher.publisher import activity
-from msd_publisher.system import processes
+from msd_publisher.publisher import guard
+from msd_publisher.publisher.activity import Activity
+from msd_publisher.system import processes, timing
 from msd_publisher.system.processes import Command
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -15,17 +15,17 @@ from tests.support import git, make_project, wait_for
 
 @pytest.fixture
 def found(repository):
-    return Project(str(repository))
+    return Project(repository)
 
 
 @pytest.fixture
 def running(monkeypatch, repository):
     """Have just these command lines at work in the repository."""
 
-    def set_to(*lines, age=0):
-        commands = [Command(words=line.split(), folder=str(repository), age=age) for line in lines]
+    def set_to(*lines, age=0, folder=repository):
+        commands = [Command(words=line.split(), folder=folder, age=age) for line in lines]
         monkeypatch.setattr(
-            processes, "commands", lambda names, **_: [each for each in commands if each.program.startswith(names)]
+            processes, "commands", lambda names: [each for each in commands if each.program.startswith(names)]
         )
 
     return set_to
@@ -33,12 +33,12 @@ def running(monkeypatch, repository):
 
 @needs.sh
 def test_a_real_git_counts_in_its_own_work_tree_alone(found, repository, monkeypatch):
-    monkeypatch.setattr(activity, "_GIT_AGE", 3600)
+    monkeypatch.setattr(timing, "GIT_AGE", 3600)
     beside = repository.with_name(repository.name + "-2")
     git(repository, "worktree", "add", "-q", "--detach", beside)
     with subprocess.Popen(["sh", "-c", "git cat-file --batch; :"], cwd=beside, stdin=subprocess.PIPE):
-        wait_for(lambda: activity.git_at_work(Project(str(beside)).repository))
-        assert not activity.git_at_work(found.repository)
+        wait_for(lambda: Activity(Project(beside)).git_is_at_work())
+        assert not Activity(found).git_is_at_work()
 
 
 @pytest.mark.parametrize(
@@ -49,12 +49,17 @@ def test_a_real_git_counts_in_its_own_work_tree_alone(found, repository, monkeyp
         ("python3 -mpre_commit hook-impl", True),
         ("python3 /venv/bin/pre-commit run", True),
         ("python3 .git/hooks/pre-commit", False),
+        ("python3 -m pre_commit", True),
         ("python3 manage.py", False),
+        ("python3 /bin/pipx install pre-commit", False),
+        ("python3 -m pip install pre-commit", False),
+        ("pre-commit autoupdate", False),
+        ("prekick run", False),
     ],
 )
 def test_a_hook_runner_is_known_by_its_command_line(found, running, line, is_runner):
     running(line)
-    assert activity.runner_at_work(found.repository) == is_runner
+    assert Activity(found).runner_is_at_work() == is_runner
 
 
 @pytest.mark.parametrize(
@@ -71,14 +76,14 @@ def test_a_hook_runner_is_known_by_its_command_line(found, running, line, is_run
 )
 def test_git_is_at_work_unless_it_waits_for_a_message(found, running, lines, is_at_work, is_stashing):
     running(*lines)
-    assert activity.git_at_work(found.repository) == is_at_work
-    assert activity.stash_at_work(found.repository) == is_stashing
+    assert Activity(found).git_is_at_work() == is_at_work
+    assert Activity(found).stash_is_at_work() == is_stashing
 
 
 def test_a_command_that_has_run_for_long_no_longer_counts(found, running):
     running("git log", "rm -rf .", age=3600)
-    assert not activity.git_at_work(found.repository)
-    assert not activity.removal_under_way(found)
+    assert not Activity(found).git_is_at_work()
+    assert not guard.is_being_removed(found)
 
 
 @pytest.mark.parametrize(
@@ -89,14 +94,14 @@ def test_git_may_be_writing_files_while_it_holds_the_index(found, running, repos
     running(line)
     if is_locked:
         (repository / ".git/index.lock").touch()
-    assert activity.git_may_be_writing_files(found.repository) == may_be_writing
+    assert Activity(found).git_may_be_writing_files() == may_be_writing
 
 
-def test_git_was_just_used_goes_by_its_folder(found, repository, monkeypatch):
-    monkeypatch.setattr(activity, "_GIT_AGE", 3600)
-    assert activity.git_was_just_used(found.repository)
-    os.utime(repository / ".git", (1, 1))
-    assert not activity.git_was_just_used(found.repository)
+def test_a_runner_in_a_nested_worktree_holds_only_that_one(found, running, repository):
+    nested = repository / ".claude/worktrees/w"
+    git(repository, "worktree", "add", "-q", "--detach", nested)
+    running("pre-commit run", folder=nested)
+    assert (Activity(Project(nested)).runner_is_at_work(), Activity(found).runner_is_at_work()) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -104,6 +109,7 @@ def test_git_was_just_used_goes_by_its_folder(found, repository, monkeypatch):
     [
         ("rm -rf .", True),
         ("rm -rf .planning", True),
+        ("rm -rf .git", True),
         ("rm -rf build", False),
         ("rmate .", False),
         ("git worktree remove ../other", False),
@@ -111,18 +117,26 @@ def test_git_was_just_used_goes_by_its_folder(found, repository, monkeypatch):
 )
 def test_only_a_removal_that_takes_the_plan_counts(found, running, line, removes):
     running(line)
-    assert activity.removal_under_way(found) == removes
-
-
-def test_git_removes_no_project_that_is_outside_git(running, tmp_path):
-    running("git worktree remove plain")
-    assert not activity.removal_under_way(Project(str(make_project(tmp_path / "plain"))))
+    assert guard.is_being_removed(found) == removes
 
 
 @pytest.mark.parametrize(
-    ("line", "removes"), [("git worktree remove x", True), ("git worktree list", False), ("git remote remove x", False)]
+    ("line", "removes"),
+    [
+        ("git worktree remove ../linked", True),
+        ("git -C here worktree remove --force linked", True),
+        ("git worktree remove other", False),
+        ("git worktree list", False),
+        ("git remote remove linked", False),
+    ],
 )
-def test_git_may_be_removing_a_linked_work_tree(repository, running, tmp_path, line, removes):
+def test_git_removes_only_the_work_tree_that_it_names(repository, running, tmp_path, line, removes):
     git(repository, "worktree", "add", "-q", "--detach", tmp_path / "linked")
     running(line)
-    assert activity.removal_under_way(Project(str(tmp_path / "linked"))) == removes
+    assert guard.is_being_removed(Project(tmp_path / "linked")) == removes
+
+
+def test_a_namesake_in_another_repository_is_not_taken_for_ours(repository, running, tmp_path):
+    git(repository, "worktree", "add", "-q", "--detach", tmp_path / "linked")
+    running("git worktree remove linked", folder=make_project(tmp_path / "elsewhere/linked").parent)
+    assert not guard.is_being_removed(Project(tmp_path / "linked"))

@@ -8,16 +8,16 @@ import zlib
 import pytest
 
 import msd_publisher
-from msd_publisher.publisher import activity, background, leftovers, one_root, settling
+from msd_publisher.publisher import background, guard, one_root
 from msd_publisher.publisher import publish as publishing
+from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.decide import Request, decide
-from msd_publisher.snapshot import freshness
-from msd_publisher.system import locks
+from msd_publisher.system import locks, timing
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.publisher.support import in_background, log_of, results
-from tests.support import commit, finish_phase, git, published, roadmap, runtime, state, statuses, write
+from tests.support import commit, finish_phase, git, is_on_record, published, roadmap, runtime, state, statuses, write
 
 OLD, NEW = ["complete", "in_progress"], ["complete", "complete"]
 THEIRS = '{"tasks": []}'
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.usefixtures("no_wait_for_quiet")
 
 
 def saved_failure(project):
-    return memory.last_failure(Project(str(project)))
+    return memory.last_failure(Project(project))
 
 
 def after_each_decision(monkeypatch, action):
@@ -41,10 +41,10 @@ def after_each_decision(monkeypatch, action):
 def test_a_failure_is_saved_until_a_publish_succeeds(project, monkeypatch):
     theirs = write(project / ".planning/state.json", THEIRS)
     in_background(project)
-    assert "belongs to another tool" in saved_failure(project)["message"]
+    assert "belongs to another tool" in saved_failure(project).message
     theirs.unlink()
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(activity, "removal_under_way", lambda _: True)
+        meanwhile.setattr(guard, "is_being_removed", lambda *_: True)
         assert in_background(project).is_busy()
     assert saved_failure(project)
     in_background(project)
@@ -78,43 +78,34 @@ def test_a_plan_that_has_gone_has_no_failure_to_save(project, monkeypatch):
 def test_a_failure_is_not_saved_through_a_link(project, tmp_path):
     (tmp_path / "outside/msd").mkdir(parents=True)
     (project / ".planning/.cache").symlink_to(tmp_path / "outside")
-    _, failure = background.in_background(Project(str(project)), "mark")
+    _, failure = background.in_background(Project(project), "mark")
     assert ("symbolic link" in str(failure), os.listdir(tmp_path / "outside/msd")) == (True, [])
 
 
-@pytest.mark.parametrize(
-    ("hurried", "has_a_file", "is_put_off"), [(False, True, True), (True, False, True), (True, True, False)]
-)
-def test_a_hurried_publish_looks_for_a_remover_only_before_it_creates_a_file(
-    project, monkeypatch, hurried, has_a_file, is_put_off
-):
+@pytest.mark.parametrize("has_a_file", [True, False])
+def test_a_publish_is_put_off_while_a_remover_is_at_work(project, monkeypatch, has_a_file):
     if has_a_file:
         in_background(project)
     finish_phase(project)
-    monkeypatch.setattr(activity, "removal_under_way", lambda _: True)
-    assert in_background(project, hurried=hurried).put_off == is_put_off
-    assert (statuses(project) == NEW) != is_put_off
+    monkeypatch.setattr(guard, "is_being_removed", lambda *_: True)
+    assert in_background(project).put_off
+    assert statuses(project) != NEW
 
 
-def test_a_hurried_publish_of_a_half_saved_plan_is_put_off_without_a_wait(project, monkeypatch):
+def test_a_half_saved_plan_is_put_off(project, monkeypatch):
     in_background(project)
     write(project / ".planning/ROADMAP.md", "")
-    monkeypatch.setattr(settling, "QUIET", 60)
-    monkeypatch.setattr(background.time, "sleep", lambda _: pytest.fail("waited"))
-    assert (in_background(project, hurried=True).put_off, statuses(project)) == (True, OLD)
+    monkeypatch.setattr(timing, "QUIET", 60)
+    assert (in_background(project).put_off, statuses(project)) == (True, OLD)
     assert len(log_of(project)) == 1
 
 
-@pytest.mark.parametrize(("hurried", "result"), [(True, "written"), (False, "busy")])
-@pytest.mark.parametrize("look", ["runner_at_work", "stash_at_work"])
-def test_a_hurried_publish_looks_at_processes_only_if_git_was_just_used(repository, monkeypatch, look, hurried, result):
+@pytest.mark.parametrize("look", ["runner_is_at_work", "stash_is_at_work"])
+def test_a_write_waits_for_a_runner_and_for_a_stash(repository, monkeypatch, look):
     in_background(repository)
     finish_phase(repository)
-    monkeypatch.setattr(activity, look, lambda _: True)
-    monkeypatch.setattr(activity, "git_was_just_used", lambda _: True)
-    assert results(in_background(repository, hurried=hurried)) == ["busy"]
-    monkeypatch.setattr(activity, "git_was_just_used", lambda _: False)
-    assert results(in_background(repository, hurried=hurried)) == [result]
+    monkeypatch.setattr(Activity, look, lambda _: True)
+    assert results(in_background(repository)) == ["busy"]
 
 
 def test_a_snapshot_is_not_written_once_its_plan_has_moved_on(project, monkeypatch):
@@ -136,7 +127,7 @@ def test_a_later_round_still_tells_what_the_first_one_did(project, monkeypatch):
         os.utime(project / ".planning/STATE.md", (1, 1))
 
     monkeypatch.setattr(publishing.record, "keep", keep_and_edit)
-    (outcome,) = publishing.publish(Project(str(project)), Request(force=True), "test").outcomes
+    (outcome,) = publishing.publish(Project(project), Request(force=True), "test").outcomes
     assert (outcome.result, os.path.basename(outcome.backup)) == ("written", "state.json.bak")
 
 
@@ -184,9 +175,9 @@ def test_a_workstream_shares_the_settings_and_no_other_file_of_the_plan_above(re
 def test_a_file_that_stops_being_tracked_ends_the_shortcut_and_is_excluded(tracked):
     write(tracked / ".git/info/exclude", "")
     in_background(tracked)
-    assert freshness.recall(Project(str(tracked)))
+    assert is_on_record(tracked)
     git(tracked, "rm", "-q", "--cached", ".planning/state.json")
-    assert not freshness.recall(Project(str(tracked)))
+    assert not is_on_record(tracked)
     in_background(tracked)
     assert git(tracked, "status", "--porcelain") == "D  .planning/state.json\n"
 
@@ -201,7 +192,7 @@ def test_a_root_that_has_gone_loses_its_folders_and_its_last_good_copy(repositor
     deck = write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("Complete"))
     in_background(repository)
     deck.unlink()
-    assert in_background(repository).removed == [str(deck.with_name("state.json"))]
+    assert in_background(repository).removed == [deck.with_name("state.json")]
     assert not (repository / ".planning/workstreams").exists()
     write(deck, "<<<<<<< ours\n=======\n>>>>>>> theirs\n")
     in_background(repository)
@@ -212,18 +203,8 @@ def test_a_leftover_stays_while_git_may_bring_its_plan_back(repository, monkeypa
     deck = write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("Complete"))
     in_background(repository)
     deck.unlink()
-    monkeypatch.setattr(activity, "git_may_be_writing_files", lambda _: True)
+    monkeypatch.setattr(Activity, "git_may_be_writing_files", lambda _: True)
     assert (in_background(repository).put_off, deck.with_name("state.json").exists()) == (True, True)
-
-
-@pytest.mark.parametrize("at_work", ["git_may_be_writing_files", "removal_under_way"])
-def test_an_emptied_folder_stays_while_another_program_may_need_it(repository, monkeypatch, at_work):
-    deck = repository / ".planning/workstreams/deck"
-    deck.mkdir(parents=True)
-    for is_at_work in (True, False):
-        monkeypatch.setattr(activity, at_work, lambda _, answer=is_at_work: answer)
-        leftovers.remove_folders_of(Project(str(repository)), (str(deck / "state.json"),))
-        assert deck.exists() == is_at_work
 
 
 def test_a_held_file_leaves_no_last_good_copy(tracked):
@@ -258,11 +239,18 @@ def test_an_old_runtime_folder_behind_a_link_is_not_emptied(repository, tmp_path
     assert theirs.read_text() == "theirs"
 
 
+def test_an_old_runtime_folder_that_git_tracks_is_left_as_it_is(repository):
+    write(repository / ".planning/.cache/msd/log", "theirs\n")
+    commit(repository)
+    in_background(repository)
+    assert (git(repository, "status", "--porcelain"), log_of(repository)) == ("", ["mark -> state.json written"])
+
+
 def test_the_background_makes_no_runtime_folder(repository):
     in_background(repository)
     shutil.rmtree(runtime(repository))
     finish_phase(repository)
-    background.in_background(Project(str(repository)), "mark")
+    background.in_background(Project(repository), "mark")
     assert (statuses(repository), runtime(repository).exists()) == (NEW, False)
 
 
@@ -275,7 +263,7 @@ def test_the_lock_is_held_from_the_decision_to_the_write(project, monkeypatch, p
 
 
 def test_the_formatter_does_not_hide_a_file_that_is_to_be_committed(repository):
-    publishing.publish(Project(str(repository)), Request(formatter=True), "pre-commit hook")
+    publishing.publish(Project(repository), Request(formatter=True), "pre-commit hook")
     assert git(repository, "status", "--porcelain") == "?? .planning/state.json\n"
 
 

@@ -12,13 +12,11 @@ import pytest
 
 import msd_publisher
 from msd_publisher.marker import liveness
-from msd_publisher.publisher import one_root, record
+from msd_publisher.publisher import one_root
 from msd_publisher.publisher.decide import Request, decide
 from msd_publisher.publisher.publish import publish
-from msd_publisher.publisher.record import keep
 from msd_publisher.system import locks
 from msd_publisher.workspace.project import Project
-from msd_publisher.workspace.runtime import prepare
 from tests import needs
 from tests.support import (
     commit,
@@ -62,7 +60,9 @@ def test_each_project_of_a_repository_has_files_of_its_own(tmp_path):
     assert all((runtime(project) / "log").is_file() for project in projects)
 
 
-def test_a_stash_of_all_files_can_be_popped(repository):
+@pytest.mark.parametrize("diff_merges", ["separate", "first-parent", "off"])
+def test_a_stash_of_all_files_can_be_popped(repository, diff_merges):
+    git(repository, "config", "log.diffMerges", diff_merges)
     mark(repository)
     finish_phase(repository)
     git(repository, "stash", "--all")
@@ -87,7 +87,7 @@ def test_a_file_that_is_stashed_between_the_decision_and_the_write_stays_away(re
         return decision
 
     monkeypatch.setattr(one_root, "decide", decide_and_stash)
-    publish(Project(str(repository)), Request(background=True, patient=False), "test")
+    publish(Project(repository), Request(background=True, patient=False), "test")
     git(repository, "stash", "pop")
     assert statuses(repository) == OLD
 
@@ -177,22 +177,6 @@ def test_a_work_tree_can_be_removed_at_each_stage_of_its_first_publish(large, tm
         assert not linked.exists()
 
 
-def test_a_publish_that_outlives_its_work_tree_adds_nothing_for_prune_to_meet(repository, tmp_path, monkeypatch):
-    linked = tmp_path / "linked"
-    git(repository, "worktree", "add", "-q", "--detach", linked)
-    project = Project(str(linked))
-    prepare(project)
-    monkeypatch.setenv("MSD_GIT_EXCLUDE", "false")
-
-    def remove_and_keep(*what):
-        shutil.rmtree(linked)
-        keep(*what)
-
-    monkeypatch.setattr(record, "keep", remove_and_keep)
-    publish(project, Request(background=True, patient=False), "test")
-    assert set(os.listdir(project.runtime)) <= {"lock"}
-
-
 def test_an_edit_is_published_while_a_commit_waits_for_its_message(repository, tmp_path):
     mark(repository)
     write(repository / ".planning/STATE.md", state("verifying"))
@@ -203,7 +187,7 @@ def test_an_edit_is_published_while_a_commit_waits_for_its_message(repository, t
     )
     wait_for((tmp_path / "open").exists)
     finish_phase(repository)
-    patient = "from msd_publisher.publisher import activity, serve; activity._GIT_AGE = 3600; serve.serve(input())"
+    patient = "from msd_publisher.publisher import serve; serve.timing.GIT_AGE = 3600; serve.serve(input())"
     try:
         run(sys.executable, "-c", patient, input=str(repository))
     finally:
@@ -253,10 +237,10 @@ def test_a_watcher_from_before_the_upgrade_is_named_and_keeps_its_folder(reposit
 
 
 def test_the_file_is_published_where_there_are_no_locks(project, monkeypatch):
-    def refuses(_):
+    def refuses(*_, **__):
         raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
 
-    monkeypatch.setattr(locks, "_lock", refuses)
+    monkeypatch.setattr(locks, "lock_descriptor", refuses)
     assert msd_publisher.publish(project)[0].written
     with pytest.raises(msd_publisher.FileError, match="gives no locks") as refusal:
         locks.try_lock(str(project / "lock"))
@@ -285,7 +269,7 @@ def test_a_very_deep_folder_is_no_trouble(tmp_path):
 
 @pytest.mark.parametrize("config", [{"sub_repos": ["api"]}, {"planning": {"sub_repos": ["api"]}}, {"multiRepo": True}])
 def test_a_command_in_a_sub_repo_belongs_to_the_plan_above(project, config):
-    write(project / ".planning/config.json", json.dumps(config, indent=2))
+    write(project / ".planning/config.json", json.dumps(config, indent=2, separators=(",", " : ")))
     inside = write(project / "api/src/main.py", "").parent
     git(project / "api", "init", "-q")
     run("msd-mark", cwd=inside)

@@ -280,7 +280,7 @@ def test_damaged_runtime_files_cost_nothing(repository, junk):
 
 def test_the_log_is_bounded(project):
     msd_publisher.publish(project)
-    found = Project(str(project))
+    found = Project(project)
     for _ in range(300):
         log.add(found, "x" * 1000)
     assert sum(path.stat().st_size for path in runtime(project).glob("log*")) < 140_000

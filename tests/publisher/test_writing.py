@@ -7,12 +7,10 @@ import pytest
 
 import msd_publisher
 from msd_publisher.errors import InUseError
-from msd_publisher.publisher import writing
-from msd_publisher.snapshot import freshness
+from msd_publisher.publisher import one_root
 from msd_publisher.system import locks, writes
-from msd_publisher.workspace.project import Project
 from tests.publisher.support import in_background, results
-from tests.support import commit, finish_phase, published, statuses, write
+from tests.support import commit, finish_phase, is_on_record, published, statuses, write
 
 pytestmark = pytest.mark.usefixtures("no_wait_for_quiet")
 
@@ -52,29 +50,29 @@ def test_only_a_file_in_use_is_worth_another_try(project, monkeypatch, error, is
 
 
 def test_a_lock_that_breaks_stops_the_publish(project, monkeypatch):
-    monkeypatch.setattr(locks, "_lock", failing_with(OSError(errno.EIO, os.strerror(errno.EIO))))
+    monkeypatch.setattr(locks, "lock_descriptor", failing_with(OSError(errno.EIO, os.strerror(errno.EIO))))
     with pytest.raises(msd_publisher.FileError, match="cannot lock"):
         msd_publisher.publish(project)
     assert published(project) is None
 
 
 def test_a_file_that_the_host_overwrites_at_once_is_not_recorded_as_fresh(project, monkeypatch):
-    write_ours = writing.write
+    write_ours = one_root._write
 
     def and_then_the_host(found, built):
         write_ours(found, built)
         write(project / ".planning/state.json", '{"contract": "1.0.0"}')
 
     with monkeypatch.context() as meanwhile:
-        meanwhile.setattr(writing, "write", and_then_the_host)
+        meanwhile.setattr(one_root, "_write", and_then_the_host)
         in_background(project)
-    assert freshness.recall(Project(str(project))) is None
+    assert not is_on_record(project)
     in_background(project)
-    assert freshness.recall(Project(str(project)))
+    assert is_on_record(project)
 
 
 def test_a_held_file_is_not_recorded_as_fresh(tracked):
     finish_phase(tracked)
     commit(tracked)
     assert results(in_background(tracked)) == ["held"]
-    assert freshness.recall(Project(str(tracked))) is None
+    assert not is_on_record(tracked)

@@ -13,7 +13,7 @@ def ignoring_case(tmp_path):
 
 
 def test_a_folder_has_one_spelling_on_a_disk_that_ignores_case(ignoring_case):
-    assert paths.as_on_disk(str(ignoring_case / "cODE/ferry/absent")) == str(ignoring_case / "Code/Ferry/absent")
+    assert str(paths.as_on_disk(ignoring_case / "cODE/ferry/absent")) == str(ignoring_case / "Code/Ferry/absent")
 
 
 def test_two_spellings_are_one_project(ignoring_case):
@@ -25,4 +25,4 @@ def test_a_spelling_is_kept_where_it_names_another_folder_or_none(tmp_path):
     for name in ("Ferry", "ferry", "船"):
         (tmp_path / name).mkdir(exist_ok=True)
     for name in [*(path.name for path in tmp_path.iterdir()), "absent/Deck"]:
-        assert paths.as_on_disk(str(tmp_path / name)) == str(tmp_path / name)
+        assert str(paths.as_on_disk(tmp_path / name)) == str(tmp_path / name)

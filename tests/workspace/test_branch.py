@@ -1,13 +1,13 @@
 import pytest
 
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.workspace import branch
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 from tests.support import commit, git, make_project, run, write
 
 
 def current(folder):
-    return branch.current(Project(str(folder)), Ledger())
+    return branch.current(Project(folder), Ledger())
 
 
 def test_a_branch_a_detached_head_and_no_git(repository, tmp_path):
@@ -32,6 +32,6 @@ def test_a_reftable_is_asked_through_git(project):
     if run("git", "init", "-q", "--ref-format=reftable", project, check=False).returncode:
         pytest.skip("needs git 2.45")
     ledger = Ledger()
-    assert branch.current(Project(str(project)), ledger) == "main"
+    assert branch.current(Project(project), ledger) == "main"
     git(project, "checkout", "-q", "-b", "side")
     assert ledger.has_changed()

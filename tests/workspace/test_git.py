@@ -8,9 +8,9 @@ import msd_publisher
 from msd_publisher.overview.observer import Observer
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import processes
 from msd_publisher.workspace.git_environment import plain_environment
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import (
@@ -84,7 +84,7 @@ def test_a_branch_that_moves_just_after_gits_status_calls_for_another_look(waiti
     real = shutil.which("git")
     moving = with_git(tmp_path / "bin", f'[ "$2" != status ] || {{ {real} "$@"; exec {real} reset --soft HEAD~; }}')
     monkeypatch.setenv("PATH", moving["PATH"])
-    project, ledger = Project(str(waiting)), Ledger()
+    project, ledger = Project(waiting), Ledger()
     if looker == "publisher":
         assert publish(project, Request(background=True, patient=False), "test").is_busy()
     else:

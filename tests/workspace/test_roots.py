@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import msd_publisher
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.workspace import installs, roots, sessions
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import roadmap, run, write
@@ -29,7 +29,7 @@ def with_workstreams(folder, *names):
 
 
 def chosen(folder, **names):
-    return os.path.basename(roots.chosen(Project(str(folder)), **names))
+    return os.path.basename(roots.chosen(Project(folder), **names))
 
 
 def test_a_flag_goes_over_a_variable_over_the_pointer_over_the_main_plan(project, monkeypatch):

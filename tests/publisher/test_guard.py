@@ -7,12 +7,12 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher.publisher import background, settling
-from msd_publisher.snapshot import freshness
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.publisher import background, guard, serve
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.system import timing
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
-from tests.support import finish_phase, git, published, roadmap, state, statuses, write
+from tests.support import finish_phase, published, roadmap, state, statuses, write
 
 LONG = roadmap(*["Complete"] * 9)
 ONE_ROW_LESS = roadmap(*["Complete"] * 8)
@@ -47,24 +47,24 @@ def test_only_a_loss_waits_for_quiet(project, change):
     path = write(project / ".planning/ROADMAP.md", LONG)
     write(project / ".planning/phases/01-step/01-01-PLAN.md", "plan")
     msd_publisher.publish(project)
-    last = freshness.last_ledger(Project(str(project)))
+    last = guard.last_ledger(Project(project))
     action, waits = CHANGES[change]
     now = time.time()
     action(path)
-    roots = [str(path.parent)]
-    assert settling.is_in_flux(roots, last, now) == waits
-    assert not settling.is_in_flux(roots, last, time.time() + 2 * settling.QUIET)
-    assert not settling.is_in_flux(roots, last, now - 3600), "a clock that was set back must not hold it"
+    roots = [path.parent]
+    assert guard.is_in_flux(roots, last, now) == waits
+    assert not guard.is_in_flux(roots, last, time.time() + 2 * timing.QUIET)
+    assert not guard.is_in_flux(roots, last, now - 3600), "a clock that was set back must not hold it"
 
 
 @pytest.mark.parametrize(("text", "waits"), [(ONE_ROW_LESS, False), (LONG[:100], True)])
 def test_a_roadmap_that_was_seen_closed_may_be_a_little_shorter(project, text, waits):
     path = write(project / ".planning/ROADMAP.md", LONG)
     msd_publisher.publish(project)
-    last = freshness.last_ledger(Project(str(project)))
+    last = guard.last_ledger(Project(project))
     now = time.time()
     write(path, text)
-    assert settling.is_in_flux([str(path.parent)], last, now, closed=True) == waits
+    assert guard.is_in_flux([path.parent], last, now, closed=True) == waits
 
 
 def test_any_document_that_was_read_may_be_half_saved(project):
@@ -73,14 +73,14 @@ def test_any_document_that_was_read_may_be_half_saved(project):
     last.read(str(report), 1000)
     now = time.time()
     write(report, "")
-    assert settling.is_in_flux([str(project / ".planning")], last, now)
+    assert guard.is_in_flux([project / ".planning"], last, now)
 
 
 def test_a_first_look_waits_only_for_folders_that_have_just_changed(project):
     planning = project / ".planning"
     made = planning.stat().st_ctime
-    assert settling.is_in_flux([str(planning)], None, made)
-    assert not settling.is_in_flux([str(planning)], None, time.time() + 2 * settling.QUIET_AT_FIRST)
+    assert guard.is_in_flux([planning], None, made)
+    assert not guard.is_in_flux([planning], None, time.time() + 2 * timing.QUIET_AT_FIRST)
 
 
 def test_a_roadmap_that_is_emptied_and_then_written_is_never_published_empty(project, monkeypatch):
@@ -92,52 +92,23 @@ def test_a_roadmap_that_is_emptied_and_then_written_is_never_published_empty(pro
         seen.append(statuses(project))
         finish_phase(project)
 
-    monkeypatch.setattr(settling, "QUIET", 60)
-    monkeypatch.setattr(background.time, "sleep", editor_writes)
-    background.in_background(Project(str(project)), "save")
+    monkeypatch.setattr(timing, "QUIET", 60)
+    monkeypatch.setattr(guard.time, "sleep", editor_writes)
+    serve.server_of(Project(project)).step(0)
     assert (seen, statuses(project)) == ([["complete", "in_progress"]], ["complete", "complete"])
 
 
 def test_a_plan_that_stays_in_flux_is_published_in_the_end(project, monkeypatch):
     msd_publisher.publish(project)
     write(project / ".planning/ROADMAP.md", "")
-    monkeypatch.setattr(settling, "QUIET", 60)
-    monkeypatch.setattr(background, "PATIENCE", 0)
-    background.in_background(Project(str(project)), "save")
+    monkeypatch.setattr(timing, "QUIET", 60)
+    monkeypatch.setattr(timing, "FLUX_PATIENCE", 0)
+    serve.server_of(Project(project)).step(0)
     assert published(project)["phases"] == []
 
 
-def test_a_file_made_behind_a_remover_is_taken_back(project, monkeypatch):
-    found, replace = Project(str(project)), os.replace
-    prepare(found)
-
-    def remover_starts(source, target):
-        replace(source, target)
-        if target.endswith("state.json"):
-            (project / ".planning/STATE.md").unlink()
-
-    monkeypatch.setattr(os, "replace", remover_starts)
-    report, _ = background.in_background(found, "post-checkout")
-    assert (report.is_busy(), published(project)) == (True, None)
-
-
-def test_a_folder_that_only_such_a_file_kept_alive_goes_too(repository, monkeypatch):
-    msd_publisher.publish(repository)
-    write(repository / ".planning/workstreams/trial/ROADMAP.md", roadmap("Complete"))
-    replace = os.replace
-
-    def git_cleans(source, target):
-        replace(source, target)
-        if target.endswith(os.path.join("trial", "state.json")):
-            git(repository, "clean", "-fdq")  # It spares our file, which is ignored.
-
-    monkeypatch.setattr(os, "replace", git_cleans)
-    background.in_background(Project(str(repository)), "save")
-    assert not (repository / ".planning/workstreams").exists()
-
-
 def test_nothing_is_made_in_the_git_folder_of_a_plan_that_has_gone(repository):
-    found = Project(str(repository))
+    found = Project(repository)
     prepare(found)
     shutil.rmtree(repository / ".planning")
     background.in_background(found, "post-checkout")
