@@ -2,9 +2,9 @@
 
 import shtab
 
-from msd_publisher.cli import hooks, loop_arguments, publish_command, state, watch
+from msd_publisher.cli import hooks, loop_arguments, publish, state, watch
 
 
 def script(shell: str) -> str:
-    commands = (hooks, loop_arguments, publish_command, state, watch)
+    commands = (hooks, loop_arguments, publish, state, watch)
     return "\n".join(shtab.complete(command.make_parser(), shell) for command in commands)

@@ -5,7 +5,7 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
-from msd_publisher.cli import console, hooks_changes, publishing, saved_failure
+from msd_publisher.cli import console, hooks_changes, publishing
 from msd_publisher.cli.hooks_changes import PROGRAM, Changes
 from msd_publisher.errors import NoProjectError
 from msd_publisher.install import coverage, git_client, legacy, runners
@@ -64,7 +64,7 @@ def status(options: Namespace) -> int:
         )
     else:
         _say_coverage(site)
-        saved_failure.show(PROGRAM, site.project)
+        publishing.show_saved_failure(PROGRAM, site.project)
     return 0
 
 

@@ -187,7 +187,7 @@ def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, s
     busy.stdout.readline()
     marker.leave(project, "post-commit", busy.pid)
     causes = []
-    for now in (100, 100 + timing.PROCESS_WAIT - 0.01, 100 + inbox.WAIT, 200):
+    for now in (100, 100 + timing.PROCESS_WAIT - 0.01, 100 + timing.PROCESS_WAIT, 200):
         server.inbox.collect(now)
         causes.append(server.inbox.cause())
         server.inbox.answered()

@@ -176,9 +176,7 @@ def change_at_random(project, outside, chance):
 @needs.links
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("tick", [0, timing.COARSEST_TICK], ids=["long settled", "just written"])
-def test_the_fast_path_says_what_a_full_read_does_after_random_changes(
-    project, tmp_path, monkeypatch, capsys, seed, tick
-):
+def test_after_random_changes_the_fast_path_agrees_with_a_full_read(project, tmp_path, monkeypatch, capsys, seed, tick):
     monkeypatch.setattr(timing, "COARSEST_TICK", tick)
     template = "|".join(f"{{{name}}}" for name in (*line.TEXTS, *line.NUMBERS) if name != "source")
     words = ["-C", str(project), "--format", template, "--width", "0"]
