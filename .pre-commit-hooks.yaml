@@ -6,6 +6,7 @@
   language: python
   always_run: true
   pass_filenames: false
+  # It runs at those that the user has installed. Leave post-commit out: a rebase starts the runner there for each commit.
   stages: [pre-commit, post-commit, post-checkout, post-merge, post-rewrite]
   minimum_pre_commit_version: "3.2.0"
 - id: msd-publish

@@ -33,24 +33,39 @@ def runner(request, tmp_path_factory, monkeypatch):
     return request.param
 
 
-def configure(project, runner, source, hook="msd-mark", *local):
-    """Use the README's config, with this package's repository."""
-    config = yaml.safe_load(re.search(r"```yaml\n(.*?)```", (CHECKOUT / "README.md").read_text("utf-8"), re.S)[1])
-    config["repos"][0] |= {"repo": source.as_uri(), "rev": git(source, "rev-parse", "HEAD").strip()}
-    config["repos"][0]["hooks"][0]["id"] = hook
-    for entry in local:
-        slow = {"id": "local", "name": "local", "entry": entry, "language": "system", "always_run": True}
-        config["repos"].append({"repo": "local", "hooks": [slow | {"stages": ["pre-commit"], "pass_filenames": False}]})
+def as_in_the_readme(source):
+    """With the one change that it asks for. The repository has no tag."""
+    pasted = re.search(r"```yaml\n(.*?)```", (CHECKOUT / "README.md").read_text("utf-8"), re.S)[1]
+    return yaml.safe_load(pasted.replace("/path/to/msd-publisher", str(source)))
+
+
+def by_revision(source, hook="msd-mark"):
+    """As the README of 0.2.0 had it. Such configs are in use."""
+    repo = {"repo": source.as_uri(), "rev": git(source, "rev-parse", "HEAD").strip(), "hooks": [{"id": hook}]}
+    stages = ["pre-commit", "post-commit", "post-checkout", "post-merge", "post-rewrite"]
+    return {"default_install_hook_types": stages, "repos": [repo]}
+
+
+def local_hook(entry, **more):
+    hook = {"id": "local", "name": "local", "entry": entry, "language": "system"}
+    return {"repo": "local", "hooks": [hook | {"always_run": True, "pass_filenames": False} | more]}
+
+
+def configure(project, runner, config, *more_repos):
+    config["repos"] += more_repos
     write(project / ".pre-commit-config.yaml", yaml.safe_dump(config))
     commit(project)
-    run(runner, "install", cwd=project)
+    return run(runner, "install", cwd=project)
 
 
+@pytest.mark.parametrize("entry", [as_in_the_readme, by_revision])
 @needs.sh
 def test_the_snapshot_is_fresh_after_every_stage_with_no_other_install(
-    repository, tmp_path, runner, source, monkeypatch
+    repository, tmp_path, runner, source, entry, monkeypatch
 ):
-    configure(repository, runner, source)
+    done = configure(repository, runner, entry(source))
+    assert "warning" not in (done.stdout + done.stderr).lower()
+    assert "pre-commit" in covered(repository)
     for name in ("pre-commit", "prek", "uv"):
         (tmp_path / "bin").mkdir(exist_ok=True)
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
@@ -61,9 +76,36 @@ def test_the_snapshot_is_fresh_after_every_stage_with_no_other_install(
     tell_the_story(repository, tmp_path)
 
 
+@pytest.mark.parametrize("written_by", ["the README", "install"])
+@needs.sh
+def test_a_commit_starts_the_runner_once_and_a_rebase_twice(repository, tmp_path, runner, source, written_by):
+    def starts_during(*words):
+        log = write(tmp_path / "starts", "")
+        git(repository, *words)
+        settle(repository)
+        assert is_fresh(repository)
+        return len(log.read_text().splitlines())
+
+    git(repository, "switch", "-qc", "side")
+    for count in range(10):
+        write(repository / ".planning/ROADMAP.md", roadmap(*["Complete"] * (count + 3)))
+        commit(repository)
+    git(repository, "switch", "-q", "main")
+    config = as_in_the_readme(source)
+    if written_by == "install":
+        hooks(repository, "install", "--pre-commit")
+        config = yaml.safe_load((repository / ".pre-commit-config.yaml").read_text())
+    configure(repository, runner, config, local_hook(str(script(tmp_path / "count", f"echo >>{tmp_path}/starts"))))
+    run("git", "switch", "-q", "side", cwd=repository, env=os.environ | {"PRE_COMMIT_ALLOW_NO_CONFIG": "1"})
+
+    assert starts_during("rebase", "-q", "main") == 2
+    finish_phase(repository)
+    assert starts_during("commit", "-qam", "done") == 1
+
+
 @needs.sh
 def test_a_tracked_file_fails_no_commit_and_loses_no_work(tracked, tmp_path, runner, source):
-    configure(tracked, runner, source)
+    configure(tracked, runner, as_in_the_readme(source))
     tell_the_story(tracked, tmp_path, tracked=True)
 
 
@@ -81,7 +123,7 @@ for _ in range(20):
     wait_for(lambda: not (runtime(Path.cwd()) / "dirty").exists())""",
         sys.executable,
     )
-    configure(project, runner, source, "msd-mark", str(lingering))
+    configure(project, runner, as_in_the_readme(source), local_hook(str(lingering), stages=["pre-commit"]))
     watcher = watch("--json", project)
     wait_for(watcher.out)
     for count in range(3, 6):
@@ -100,7 +142,7 @@ for _ in range(20):
 @needs.sh
 def test_the_formatter_hook_fails_once_and_never_for_a_timestamp(tracked, runner, source):
     write(tracked / ".git/info/exclude", "")
-    configure(tracked, runner, source, "msd-publish")
+    configure(tracked, runner, by_revision(source, "msd-publish"))
     finish_phase(tracked)
     done = run("git", "commit", "-qam", "done", cwd=tracked, check=False)
     assert (done.returncode, "Stage it" in done.stdout + done.stderr) == (1, True)
@@ -167,7 +209,8 @@ def test_prek_toml_gains_the_entry_and_its_checks_still_fail(repository, runner,
 
 
 @needs.sh
-def test_the_entry_holds_no_path_and_status_notices_when_the_package_is_gone(repository, tmp_path, runner):
+def test_the_entry_holds_no_path_and_status_notices_when_the_package_is_gone(repository, tmp_path, runner, each_git):
+    """With a new git, prek registers its hooks in git's config."""
     commands = copy_of_our_commands(tmp_path / "elsewhere")
     run(commands / "msd-hooks", "install", "--pre-commit", cwd=repository)
     run(runner, "install", cwd=repository)
