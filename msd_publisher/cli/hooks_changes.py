@@ -46,7 +46,7 @@ class Changes:
         return int(self.has_failed)
 
     def _carry_out(self, edit: Edit) -> None:
-        path = console.shown(str(edit.path))
+        path = console.shown(edit.path)
         if self.dry_run:
             console.say(f"would {edit.verb()} {path}")
             for line in edit.diff():

@@ -62,7 +62,7 @@ def _site() -> UserSite:
 
 
 def _existing_folder(name: str) -> Path:
-    folder = Path(paths.real(os.path.expanduser(name)))
+    folder = paths.real(os.path.expanduser(name))
     if not folder.is_dir():
         raise FileError(f"{name} is not a folder, so nothing was changed.", "Name the folder that holds your projects.")
     return folder

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
@@ -54,12 +55,13 @@ def uninstall(options: Namespace) -> int:
 def status(options: Namespace) -> int:
     site = _site(project.find(_start(options)))
     if options.json:
+        failure = memory.last_failure(site.project)
         console.say_json(
             {
-                "project": site.project.folder,
+                "project": str(site.project.folder),
                 "coverage": hooks_changes.as_json(coverage.of_project(site)),
-                "tracked": _tracked_snapshots(site),
-                "last_failure": memory.last_failure(site.project),
+                "tracked": [str(path) for path in _tracked_snapshots(site)],
+                "last_failure": asdict(failure) if failure else None,
             }
         )
     else:
@@ -107,7 +109,7 @@ def _say_lines_to_add(lines: dict[Path, str]) -> None:
         console.say(f"  {hook}:  {line}")
 
 
-def _offer_to_untrack(site: ProjectSite, path: str, options: Namespace) -> None:
+def _offer_to_untrack(site: ProjectSite, path: Path, options: Namespace) -> None:
     shown = console.shown(path)
     can_ask = not options.dry_run and sys.stdin.isatty() and sys.stdout.isatty()
     is_agreed = options.untrack or (can_ask and _ask_to_untrack(shown))
@@ -116,7 +118,7 @@ def _offer_to_untrack(site: ProjectSite, path: str, options: Namespace) -> None:
     elif options.dry_run:
         console.say(f"would untrack {shown}")
     elif site.repository:
-        site.refuse_outside(Path(site.repository.index))
+        site.refuse_outside(site.repository.index)
         git_client.untrack(site.top, site.repository.relative(path))
         console.say(f"untracked {shown}; commit that removal.")
 
@@ -127,7 +129,7 @@ def _ask_to_untrack(shown: str) -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
-def _tracked_snapshots(site: ProjectSite) -> list[str]:
+def _tracked_snapshots(site: ProjectSite) -> list[Path]:
     return tracking.tracked_snapshots(Context(site.project))
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-_PATIENCE = 10.0
+from msd_publisher.system import timing
+
 _ROADMAP = "# Roadmap\n\n### Phase 1: Trial\n"
 
 
@@ -25,11 +26,11 @@ def publishes(fire_hook: Callable[[Path], object]) -> bool:
         planning.mkdir()
         (planning / "ROADMAP.md").write_text(_ROADMAP, encoding="utf-8")
         fire_hook(Path(folder))
-        return _comes_true((planning / "state.json").exists)
+        return comes_true((planning / "state.json").exists, within=timing.HOOK_TRIAL)
 
 
-def _comes_true(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + _PATIENCE
+def comes_true(condition: Callable[[], bool], *, within: float) -> bool:
+    deadline = time.monotonic() + within
     while not condition() and time.monotonic() < deadline:
-        time.sleep(0.02)
+        time.sleep(timing.LOOK_FOR_RESULT)
     return condition()

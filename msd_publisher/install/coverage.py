@@ -100,7 +100,7 @@ def _runner_fault(site: ProjectSite) -> str | None:
 
 
 def _watcher_item(site: ProjectSite) -> Item:
-    if pid := liveness.watcher_of(site.project):
+    if pid := liveness.watcher_of(site.project.runtime):
         return Item(name="watcher", covered=True, text=f"hand edits: a watcher (pid {pid}) has this project")
     text = "hand edits: only msd-watch sees one at once, and no watcher is running"
     return Item(name="watcher", covered=False, text=text)
@@ -122,7 +122,9 @@ def _user_git_fault(site: UserSite) -> str | None:
             f"one hook for all projects needs git {git_client.FIRST_WITH_CONFIG_HOOKS}; "
             "run msd-hooks install in each project, or use --watch"
         )
-    if config_hooks.our_events(Path(site.home.anchor), config_hooks.FOR_ALL_PROJECTS) != set(config_hooks.EVENTS):
+    if config_hooks.our_events(git_client.outside_any_repository(), config_hooks.FOR_ALL_PROJECTS) != set(
+        config_hooks.EVENTS
+    ):
         if config_hooks.lacks_path_entry(site):
             return f"your git config is linked or tracked, so its hook needs {site.scripts} on PATH"
         return f"no working hook; run {_INSTALL}"

@@ -4,7 +4,6 @@ A file changes by a rename, so a killed run leaves it whole. The next run remove
 """
 
 import difflib
-import glob
 import os
 import stat
 from collections.abc import Callable, Iterator
@@ -15,11 +14,8 @@ from pathlib import Path
 from filelock import SoftFileLock, Timeout
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import files, writes
+from msd_publisher.system import files, timing, writes
 from msd_publisher.system.text import decode
-
-# filelock takes a lock of git's for abandoned once it has watched it for 2 s, so we must give up sooner.
-_GIT_LOCK_PATIENCE = 1.0
 
 
 @dataclass(frozen=True)
@@ -82,7 +78,7 @@ class Edit:
         """Git writes no config while this file exists. Ours names our process, so a killed run's is taken over."""
         lock = f"{self.path}.lock"
         try:
-            with SoftFileLock(lock, timeout=_GIT_LOCK_PATIENCE):
+            with SoftFileLock(lock, timeout=timing.GIT_CONFIG_LOCK):
                 if files.read(self.path) != self.old:
                     raise FileError(f"{self.path} has just changed, so it was left alone.", "Run this again.")
                 yield
@@ -93,8 +89,7 @@ class Edit:
 
 def leftovers(path: Path) -> list[Edit]:
     """Remove what a killed write of a file has left beside it. That may hold secrets, so a dry run shows no text."""
-    temporaries = path.parent.glob(f"{glob.escape(path.name)}.{'[0-9a-f]' * 8}.tmp")
-    return [Edit(temporary, old=b"", new=None) for temporary in sorted(temporaries)]
+    return [Edit(Path(temporary), old=b"", new=None) for temporary in sorted(writes.temporaries_of(path))]
 
 
 def _lines(data: bytes | None) -> list[str]:

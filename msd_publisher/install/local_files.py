@@ -19,7 +19,7 @@ def is_tracked(site: Site, path: Path) -> bool:
     around = site.repository if isinstance(site, ProjectSite) else repository.find(real.parent)
     if around is None or not real.is_relative_to(around.top):
         return False
-    return git_client.tracks(Path(around.top), real.relative_to(around.top).as_posix())
+    return git_client.tracks(around.top, real.relative_to(around.top).as_posix())
 
 
 def is_synced(site: UserSite, path: Path) -> bool:
@@ -38,7 +38,7 @@ def hide(site: ProjectSite, *paths: Path) -> list[Edit]:
     """List files in git's `info/exclude`, but none that git tracks or ignores already."""
     if site.repository is None:
         return []
-    exclude = Path(site.repository.exclude_file)
+    exclude = site.repository.exclude_file
     old = files.read(exclude)
     known = old or b""
     showing = [path for path in paths if not is_tracked(site, path) and not is_ignored(site, path)]
@@ -55,7 +55,7 @@ def reveal(site: ProjectSite, *paths: Path) -> list[Edit]:
     """Take back what `hide` did."""
     if site.repository is None:
         return []
-    exclude = Path(site.repository.exclude_file)
+    exclude = site.repository.exclude_file
     old = files.read(exclude) or b""
     new = old
     for path in paths:

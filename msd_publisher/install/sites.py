@@ -25,14 +25,14 @@ class ProjectSite:
 
     @property
     def folder(self) -> Path:
-        return Path(self.project.folder)
+        return self.project.folder
 
     @property
     def top(self) -> Path:
         """The top of the work tree. Without git, the project's folder."""
         if self.repository is None:
             return self.folder
-        return Path(self.repository.top)
+        return self.repository.top
 
     @property
     def place(self) -> str:
@@ -42,14 +42,14 @@ class ProjectSite:
     @property
     def receipts(self) -> Path:
         if self.repository is None:
-            return Path(self.project.runtime)
-        return Path(self.repository.folder)
+            return self.project.runtime
+        return self.repository.folder
 
     @property
     def common(self) -> Path:
         """The git folder that the work trees share. Only for a project in a repository."""
         assert self.repository is not None
-        return Path(self.repository.common)
+        return self.repository.common
 
     @property
     def hooks(self) -> Path:
@@ -60,7 +60,7 @@ class ProjectSite:
         """Whether a path stays inside the project once its links are followed."""
         own = [self.top]
         if self.repository:
-            own += [Path(self.repository.folder), self.common]
+            own += [self.repository.folder, self.common]
         real = Path(os.path.realpath(path))
         return any(real.is_relative_to(folder.resolve()) for folder in own)
 

@@ -32,8 +32,9 @@ LOOK_LATER = 0.1
 
 # Installing
 HOOK_TRIAL = 10.0  # for a hook that is tried to publish
-GIT_CONFIG_LOCK = 2.0
+GIT_CONFIG_LOCK = 1.0  # After 2 s, filelock would take git's lock for abandoned.
 WATCHER_START = 10.0
+LOOK_FOR_RESULT = 0.02  # of either
 
 # The views
 PROGRESS_DELAY = 0.5  # before a search shows a bar

@@ -59,7 +59,7 @@ def remove_for_user(site: UserSite, *, but: Path | None = None) -> list[Edit]:
 
 def lacks_path_entry(site: UserSite) -> bool:
     """Whether the user's hook is as `install` writes it, and finds no marker all the same."""
-    command = git_client.hook_commands(Path(site.home.anchor)).get(FOR_ALL_PROJECTS, "")
+    command = git_client.hook_commands(git_client.outside_any_repository()).get(FOR_ALL_PROJECTS, "")
     is_current = command == commands.everywhere(site.scripts, git_client.home(), is_synced=True)
     return is_current and not commands.works(command)
 
