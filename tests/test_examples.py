@@ -111,7 +111,12 @@ def test_the_notifier_tells_of_each_agent_and_not_of_a_need_that_a_new_worktree_
 @needs.sh
 def test_the_pictures_show_real_output_and_fetch_nothing(tmp_path):
     run(sys.executable, CHECKOUT / "docs/pictures/draw.py", tmp_path)
-    for name in ("projects.svg", "state.svg"):
+    pictures = {
+        "projects.svg": ("claude asking 2m", "codex working 14m", "check: ", "3 plans idle"),
+        "state.svg": ("claude asking 2m", "execute-phase 3", "stops for you"),
+    }
+    for name, parts in pictures.items():
         picture = (tmp_path / name).read_text(encoding="utf-8")
-        assert "verify-work\xa04" in "".join(ElementTree.fromstring(picture).itertext())
+        shown = "".join(ElementTree.fromstring(picture).itertext()).replace("\xa0", " ")
+        assert [part for part in parts if part not in shown] == []
         assert re.findall(r"https?://[^\"]*", picture) == ["http://www.w3.org/2000/svg"]

@@ -7,14 +7,17 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import NamedTuple
 
 from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
+
+from msd_publisher.quick import agent_events, agent_process
 
 HERE = Path(__file__).resolve().parent
 # Rich's own page fetches a font from the web.
@@ -45,27 +48,37 @@ THEME = TerminalTheme(
 )
 
 
-class Invented(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Invented:
     name: str
     milestone: str
     phases: str  # with commas between
     done: int
-    idle: timedelta
-    files: dict[str, str]  # in the folder of the first open phase
-    branch: str = "main"
-    blocker: str = ""
+    idle: timedelta  # since the plan last changed, and since its agent last did
+    files: dict[str, str] = field(default_factory=dict)  # in the folder of the first open phase
+    agent: tuple[str, str] | None = None  # its name and its state
+
+
+def plan_file(objective: str, wave: int, *, autonomous: bool = True) -> str:
+    return f"---\nwave: {wave}\nautonomous: {str(autonomous).lower()}\n---\n\n<objective>\n{objective}\n</objective>\n"
 
 
 EXECUTED = {"01-PLAN.md": "", "01-SUMMARY.md": ""}
+CHECK = "---\nstatus: human_needed\nhuman_verification:\n  - test: Print a label\n---\n"
 PROJECTS = [
     Invented(
         name="ferry-tickets",
         milestone="v2.0 Season passes",
         phases="Fares, Passes, Card payments, Refunds, Gate scanner",
         done=2,
-        idle=timedelta(minutes=12),
-        files=EXECUTED | {"02-PLAN.md": ""},
-        blocker="The bank's test key has expired",
+        idle=timedelta(minutes=2),
+        files={
+            "01-PLAN.md": plan_file("Take a card at the checkout.", wave=1),
+            "01-SUMMARY.md": "",
+            "02-PLAN.md": plan_file("Send a receipt for each payment.", wave=1),
+            "03-PLAN.md": plan_file("Pay once with the bank's test card.", wave=2, autonomous=False),
+        },
+        agent=("claude", "asking"),
     ),
     Invented(
         name="seed-library",
@@ -73,16 +86,16 @@ PROJECTS = [
         phases="Catalogue, Members, Loans, Label printing, Reminders",
         done=3,
         idle=timedelta(hours=2),
-        files=EXECUTED | {"VERIFICATION.md": "---\nstatus: human_needed\n---\n"},
-        branch="labels",
+        files=EXECUTED | {"VERIFICATION.md": CHECK},
     ),
     Invented(
         name="bird-count",
         milestone="v1.0 First survey",
         phases="Species, Sightings, Map, Export",
         done=1,
-        idle=timedelta(minutes=3),
+        idle=timedelta(minutes=14),
         files={"01-PLAN.md": ""},
+        agent=("codex", "working"),
     ),
     Invented(
         name="kiln-log",
@@ -91,15 +104,10 @@ PROJECTS = [
         done=2,
         idle=timedelta(days=1),
         files={"CONTEXT.md": ""},
-        branch="photos",
     ),
-    Invented(
-        name="choir-rota",
-        milestone="v1.0 Autumn term",
-        phases="Singers, Rehearsals, Swaps",
-        done=3,
-        idle=timedelta(days=9),
-        files={},
+    *(
+        Invented(name=name, milestone="v1.0", phases="Sketch, Build", done=1, idle=timedelta(days=60))
+        for name in ("choir-rota", "allotment-map", "bell-ringing")
     ),
 ]
 
@@ -107,7 +115,7 @@ PROJECTS = [
 def make(project: Invented, parent: Path) -> None:
     plan = parent / project.name / ".planning"
     plan.mkdir(parents=True)
-    subprocess.run(["git", "init", "--quiet", "--initial-branch", project.branch, plan.parent], check=True)
+    subprocess.run(["git", "init", "--quiet", "--initial-branch", "main", plan.parent], check=True)
     roadmap = f"# Roadmap\n\n## 🚧 {project.milestone}\n\n"
     for number, name in enumerate(project.phases.split(", "), 1):
         is_done = number <= project.done
@@ -120,6 +128,19 @@ def make(project: Invented, parent: Path) -> None:
     (plan / "ROADMAP.md").write_text(roadmap, encoding="utf-8")
     (plan / "config.json").write_text('{"runtime": "claude"}', encoding="utf-8")
     (plan / "STATE.md").write_text(state(project), encoding="utf-8")
+    if project.agent:
+        open_session(plan.parent / ".git" / "msd", *project.agent, ago=project.idle)
+
+
+def open_session(runtime: Path, agent: str, meaning: str, *, ago: timedelta) -> None:
+    """The event that the agent's hook would have left. This process stands in for the agent's."""
+    process = agent_process.look_up(os.getpid())
+    at = int((time.time() - ago.total_seconds()) * 1e9)
+    event = agent_events.Event(at=at, agent=agent, session="1", pid=os.getpid(), birth=process.birth, meaning=meaning)
+    ticket = runtime / f"{agent_events.TICKET}1"
+    runtime.mkdir()
+    ticket.touch()
+    agent_events.store(event, str(ticket))
 
 
 def write_phase(folder: Path, files: dict[str, str]) -> None:
@@ -130,10 +151,7 @@ def write_phase(folder: Path, files: dict[str, str]) -> None:
 
 def state(project: Invented) -> str:
     moment = (datetime.now(UTC) - project.idle).strftime("%Y-%m-%dT%H:%M:%SZ")
-    text = f"---\nmilestone: {project.milestone.split()[0]}\nlast_updated: '{moment}'\n---\n\n# Project State\n"
-    if project.blocker:
-        text += f"\n## Blockers\n\n- {project.blocker}\n"
-    return text
+    return f"---\nmilestone: {project.milestone.split()[0]}\nlast_updated: '{moment}'\n---\n\n# Project State\n"
 
 
 def in_terminal(command: str, folder: Path, environment: dict[str, str]) -> str:
@@ -165,9 +183,9 @@ def main(target: Path) -> None:
         code = Path(home, "code")
         for project in PROJECTS:
             make(project, code)
-        shown = code / "seed-library"
+        shown = code / "ferry-tickets"
         subprocess.run(["msd-publish", shown], env=environment, check=True, capture_output=True)
-        draw(target / "projects.svg", "msd-state projects", code, environment, width=100)
+        draw(target / "projects.svg", "msd-state projects", code, environment, width=120)
         draw(target / "state.svg", "msd-state", shown, environment, width=100)
 
 

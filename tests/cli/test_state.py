@@ -1,13 +1,13 @@
 import json
 import os
 import re
-import subprocess
 import sys
 
 import pytest
 from rich.cells import cell_len
 
 from tests import needs
+from tests.cli.views.drawing import in_terminal
 from tests.support import files_in, finish_phase, run, state, write
 
 ROADMAP = """## ✅ v1.0 Slip
@@ -28,14 +28,6 @@ def busy(project, monkeypatch, tmp_path):
         run("msd-loop", "init", slug, "--goal", "g", cwd=folder)
     run("msd-loop", "abort", "ended", "--reason", "r")
     return project
-
-
-def in_terminal(*command, **environment):
-    ours, theirs = os.openpty()
-    subprocess.run(command, stdout=theirs, env=os.environ | {"TERM": "xterm"} | environment, check=True)
-    os.close(theirs)
-    with open(ours, "rb", 0) as screen:
-        return screen.read(65536).decode()
 
 
 def test_the_overview(busy):

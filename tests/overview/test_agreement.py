@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 import msd_publisher
 from msd_publisher.cli import state_line
-from msd_publisher.cli.state_options import StateOptions
+from msd_publisher.cli.state import make_parser
 from msd_publisher.cli.views import many_projects, one_project
+from tests.cli.views.drawing import drawn
 from tests.support import roadmap, state, write
 
 EXECUTED = {"01-PLAN.md": "", "01-SUMMARY.md": ""}
@@ -33,13 +34,8 @@ PHASES = st.lists(
 STATUSES = st.sampled_from(["executing", "planning", "verifying", "unknown", "paused", "completed"])
 
 
-def plain(lines):
-    return "\n".join("".join(span.text for span in line) for line in lines)
-
-
 def line_of(project):
-    options = StateOptions()
-    options.as_json = True
+    options = make_parser().parse_intermixed_args(["line", "--json"])
     printed = io.TextIOWrapper(io.BytesIO(), encoding="utf-8")
     with contextlib.redirect_stdout(printed), contextlib.chdir(project):
         state_line.show(options)
@@ -56,16 +52,16 @@ def test_all_name_the_phase_of_the_step(phases, status, stated_phase):
         for number, (_, files) in enumerate(phases, 1):
             for name, text in files.items():
                 write(plan / f"phases/0{number}-step-{number}/0{number}-{name}", text)
-        overview = msd_publisher.inspect(project).to_dict()
+        overview = msd_publisher.inspect(project)
         published = msd_publisher.build(project).next
         line = line_of(project)
 
-    step = overview["step"]
-    view = plain(one_project.lines(overview, 200, 0, unfold=True))
-    said = " ".join([step["command"], published.label, published.reason, overview["next"]["reason"], line["line"]])
+    step = overview.step
+    view = drawn(one_project.view, overview, unfold=True)
+    said = " ".join([step.command, published.label, published.reason, overview.next.reason, line["line"]])
     named = {*re.findall(r"[Pp]hase (\d+)", said), *re.findall(r"▸ (\d+)", view), line["phase"]} - {""}
-    assert named <= {step["phase"]}
-    assert next((phase["number"] for phase in overview["phases"] if phase["at_hand"]), None) == step["phase"]
-    assert step["command"] == line["step"]
-    assert step["command"] in view
-    assert step["command"] in plain(many_projects.lines([overview], 200, 0))
+    assert named <= {step.phase}
+    assert next((phase.number for phase in overview.phases if phase.at_hand), None) == step.phase
+    assert step.command == line["step"]
+    assert step.command in view
+    assert step.command in drawn(many_projects.view, [overview])

@@ -97,11 +97,15 @@ def _progress(progress: Count) -> Text:
 
 
 def _concerns(concerns: tuple[Concern, ...], *, unfold: bool) -> list[Text]:
+    """Planners write whole paragraphs here, which would push what needs the user off the screen."""
     bullets = [text("· ", "dim") + text(concern.message) for concern in concerns]
-    hidden = len(bullets) - _MOST_CONCERNS
-    if unfold or hidden < 2:
+    if unfold:
         return bullets
-    return [*bullets[:_MOST_CONCERNS], text(f"and {hidden} more; see msd-state --all", "dim")]
+    lines = [words.on_one_line(bullet) for bullet in bullets]
+    hidden = len(lines) - _MOST_CONCERNS
+    if hidden < 2:
+        return lines
+    return [*lines[:_MOST_CONCERNS], text(f"and {hidden} more; see msd-state --all", "dim")]
 
 
 def _activity(moment: str | None, now: float) -> list[Text]:

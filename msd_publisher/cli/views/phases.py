@@ -29,23 +29,37 @@ _STAGES: dict[Stage | None, Text] = {
 }
 _NARROWEST_NAME = 16
 _LONGEST_PLAN = 100
+_MOST_FINISHED = 3  # milestones that get a line each
 
 
 def view(plan: Overview, width: int, *, unfold: bool) -> Iterator[RenderableType]:
     groups = _by_milestone(plan.phases)
     names = {version_key(known.version): known.name for known in plan.milestones}
-    current = version_key(plan.current_milestone.version if plan.current_milestone else "")
+    titles = {key: _title(members[0].milestone, names.get(key)) for key, members in groups.items()}
+    finished = [] if unfold else _finished(plan, groups)
     if groups:
         yield ""
+    if len(finished) > _MOST_FINISHED:
+        yield _folded(f"{len(finished)} finished milestones", sum(len(groups[key]) for key in finished), width)
     for key, members in groups.items():
-        title = " ".join(filter(None, (members[0].milestone, names.get(key)))) or "Other phases"
-        is_current = key == current or (not key and len(groups) == 1)
-        if not unfold and not is_current and all(map(_is_settled, members)):
-            yield _folded(title, len(members), width)
-            continue
-        if len(groups) > 1:
-            yield text(title, "bold")
-        yield from _rows(plan, members, width)
+        if key not in finished:
+            if len(groups) > 1:
+                yield text(titles[key], "bold")
+            yield from _rows(plan, members, width)
+        elif len(finished) <= _MOST_FINISHED:
+            yield _folded(titles[key], len(members), width)
+
+
+def _title(version: str | None, name: str | None) -> str:
+    return " ".join(filter(None, (version, name))) or "Other phases"
+
+
+def _finished(plan: Overview, groups: dict[str, list[PhaseDetail]]) -> list[str]:
+    """Never the current milestone, nor the phases of a roadmap without milestones."""
+    if list(groups) == [""]:
+        return []
+    current = version_key(plan.current_milestone.version if plan.current_milestone else "")
+    return [key for key, members in groups.items() if key != current and all(map(_is_settled, members))]
 
 
 def _by_milestone(phases: tuple[PhaseDetail, ...]) -> dict[str, list[PhaseDetail]]:
