@@ -17,9 +17,9 @@ from msd_publisher.cli.views.printing import Output, ScanBar, View
 from msd_publisher.errors import Error
 from msd_publisher.overview.model import Overview
 from msd_publisher.overview.observer import Extent, Observer
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import streams, timing
 from msd_publisher.watcher.follow import Answer, Following
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
 PROGRAM = "msd-state"

@@ -7,17 +7,16 @@ from functools import partial
 from pathlib import Path
 
 from msd_publisher.advice import decide
-from msd_publisher.cli import console, saved_failure, state_follow
+from msd_publisher.cli import console, publishing, state_follow
 from msd_publisher.cli.views import next_action, one_project, printing
 from msd_publisher.cli.views.printing import View
 from msd_publisher.errors import NoProjectError
-from msd_publisher.overview import build
+from msd_publisher.overview import next_step
 from msd_publisher.overview.model import Overview, Recommendation, as_json
-from msd_publisher.overview.next_step import step_first
 from msd_publisher.overview.observer import Extent, Observer
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.workspace import installs, roots
 from msd_publisher.workspace import project as projects
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import PLANNING, Project
 
 PROGRAM = "msd-state"
@@ -45,15 +44,25 @@ def show(options: Namespace) -> int:
 def show_next(options: Namespace) -> int:
     place = Path(options.place, *options.folders)
     try:
-        plan = _observe(projects.find(place), options, Extent.USUAL)
+        project = projects.find(place)
+        observer = Observer(project)
+        recommended = next_step.of(observer.advice(options.project, options.workstream))
     except NoProjectError:
         _print_next(_without_a_project(place), options)
-        return 0
-    if plan.workstreams and not options.as_json:
-        printing.show(_view(plan, options))
-    elif plan.next:
-        _print_next(step_first(plan.next, plan.step), options)
+    except roots.SeveralRootsError:
+        _show_next_of_several(_observe(project, options, Extent.USUAL), options)
+    else:
+        _warn(project, observer)
+        _print_next(recommended, options)
     return 0
+
+
+def _show_next_of_several(holder: Overview, options: Namespace) -> None:
+    """A person gets each workstream's step. The JSON has room for one answer, which is that of `state.json`."""
+    if options.as_json and holder.next:
+        _print_next(holder.next, options)
+    else:
+        printing.show(_view(holder, options))
 
 
 def _pointer_to_projects(place: Path) -> str:
@@ -71,9 +80,13 @@ def _extent(options: Namespace) -> Extent:
 def _observe(project: Project, options: Namespace, extent: Extent) -> Overview:
     observer = Observer(project, extent=extent)
     plan = observer.chosen_root(options.project, options.workstream)
-    saved_failure.show(PROGRAM, project)
-    console.warn_of(PROGRAM, observer.warnings)
+    _warn(project, observer)
     return plan
+
+
+def _warn(project: Project, observer: Observer) -> None:
+    publishing.show_saved_failure(PROGRAM, project)
+    console.warn_of(PROGRAM, observer.warnings)
 
 
 def _follow(project: Project, options: Namespace) -> None:
@@ -106,4 +119,4 @@ def _print_next(recommended: Recommendation, options: Namespace) -> None:
 
 def _without_a_project(place: Path) -> Recommendation:
     prefix = installs.prefix(projects.real_folder(place), Ledger()) or "/gsd:"
-    return build.recommendation(decide.without_project(prefix).verdict)
+    return next_step.of(decide.without_project(prefix))

@@ -37,12 +37,12 @@ def show(options: Namespace) -> int:
 def _folders(options: Namespace) -> list[Path]:
     """Those that were named; else the watched ones; else this one."""
     if options.folders or options.place != os.curdir:
-        return [Path(real_folder(Path(options.place, folder))) for folder in options.folders or [""]]
-    remembered = [*map(Path, watched.folders())]
+        return [real_folder(Path(options.place, folder)) for folder in options.folders or [""]]
+    remembered = watched.folders()
     for folder in remembered:
         if not folder.is_dir():
             console.warn(PROGRAM, f"the watched folder {folder} is not there.")
-    return [folder for folder in remembered if folder.is_dir()] or [Path(real_folder(Path()))]
+    return [folder for folder in remembered if folder.is_dir()] or [real_folder(Path())]
 
 
 def _extent(options: Namespace) -> Extent:

@@ -1,7 +1,7 @@
 """One planning root's overview, step by step: where it is, what its row in a table shows, the rest, and the detail."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from msd_publisher.advice.model import Verdict
@@ -25,19 +25,18 @@ from msd_publisher.overview.model import (
 )
 from msd_publisher.plan.model import Field, Finding, Position
 from msd_publisher.publisher import tracking
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot.build import Built
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.detail import plans_at_hand, read_detail
-from msd_publisher.snapshot.staleness import stale_because
 from msd_publisher.workspace import branch, memory, runtime
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
 
 def located(project: Project, root: Path, ledger: Ledger) -> Overview:
     """Only what is known before the plan is read."""
-    sub_project, workstream = _names_of(project, root)
+    sub_project, workstream = project.names_of(root)
     repository = project.repository
     return Overview(
         project=str(project.folder),
@@ -89,7 +88,7 @@ def with_the_rest(overview: Overview, context: Context, built: Built, ledger: Le
         blockers=tuple(blocker.value for blocker in plan.position.blockers),
         loops=tuple(_loops(context.project, ledger)),
         next=_published_recommendation(built),
-        diagnostics=tuple(map(_diagnostic, built.findings)),
+        diagnostics=tuple(map(_diagnostic, built.all_findings())),
         file=_state_file(context, built, ledger),
     )
 
@@ -114,11 +113,11 @@ def with_detail(overview: Overview, built: Built) -> Overview:
             )
             for phase, more in zip(phases, detail.phases, strict=True)
         )
-    diagnostics = dict.fromkeys((*overview.diagnostics, *map(_diagnostic, detail.findings)))
+    diagnostics = dict.fromkeys(map(_diagnostic, (*built.all_findings(), *detail.findings)))
     return replace(overview, phases=phases, requirements=detail.requirements, diagnostics=tuple(diagnostics))
 
 
-def recommendation(verdict: Verdict) -> Recommendation:
+def _recommendation(verdict: Verdict) -> Recommendation:
     first, *others = verdict.actions
     return Recommendation(
         situation=verdict.situation,
@@ -129,25 +128,13 @@ def recommendation(verdict: Verdict) -> Recommendation:
     )
 
 
-def _names_of(project: Project, root: Path) -> tuple[str | None, str | None]:
-    """The sub-project and the workstream that a root belongs to."""
-    match root.relative_to(project.planning).parts:
-        case [sub_project, "workstreams", workstream]:
-            return sub_project, workstream
-        case ["workstreams", workstream]:
-            return None, workstream
-        case [sub_project]:
-            return sub_project, None
-    return None, None
-
-
 def _main_work_tree(repository: Repository) -> Path:
     """A bare repository has none, and stands for itself."""
     if repository.folder == repository.common:
-        return Path(repository.top)
-    if Path(repository.common).name == ".git":
-        return Path(repository.common).parent
-    return Path(repository.common)
+        return repository.top
+    if repository.common.name == ".git":
+        return repository.common.parent
+    return repository.common
 
 
 def _fault(error: Error) -> Fault:
@@ -213,7 +200,7 @@ def _loops(project: Project, ledger: Ledger) -> Iterator[ActiveLoop]:
 
 def _published_recommendation(built: Built) -> Recommendation:
     """Where a document cannot be read, `state.json` keeps its last `next`, and we say the same."""
-    advised = recommendation(built.verdict)
+    advised = _recommendation(built.verdict)
     if published := built.content["next"]:
         return replace(advised, command=published["command"], label=published["label"], reason=published["reason"])
     return advised
@@ -227,14 +214,14 @@ def _diagnostic(found: Finding) -> DiagnosticDetail:
 
 def _state_file(context: Context, built: Built, ledger: Ledger) -> StateFile:
     project = context.project
-    ledger.follow(project.runtime_file(runtime.FAILURE))
+    ledger.follow(project.runtime / runtime.FAILURE)
     if project.repository:
         ledger.follow(project.repository.index)
     failure = memory.last_failure(project)
     return StateFile(
         path=str(built.stored.path),
         fresh=not built.is_stale(),
-        stale_because=stale_because(built),
+        stale_because=built.stored.stale_because(built.content),
         tracked=bool(tracking.is_tracked(context, built.stored.path)),
-        last_failure=SavedFault(**failure) if failure else None,
+        last_failure=SavedFault(**asdict(failure)) if failure else None,
     )

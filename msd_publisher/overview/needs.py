@@ -8,9 +8,9 @@ from msd_publisher.loops import waiting
 from msd_publisher.overview.model import Agent, Attention, Step
 from msd_publisher.plan.moments import read_moment
 from msd_publisher.quick import agents as sessions
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot.build import Built
 from msd_publisher.system import clock
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
 

@@ -1,9 +1,7 @@
 """What `msd-state next` tells: the step, in the shape of the recommendation that `state.json` has."""
 
-from dataclasses import replace
-
-from msd_publisher.advice.model import StepAction
-from msd_publisher.overview.model import Recommendation, Step
+from msd_publisher.advice.model import Advice, StepAction
+from msd_publisher.overview.model import Alternative, Recommendation
 
 _LABELS: dict[StepAction, str] = {
     "start": "Start a new project",
@@ -19,15 +17,18 @@ _LABELS: dict[StepAction, str] = {
 }
 
 
-def step_first(published: Recommendation, step: Step | None) -> Recommendation:
-    """An alternative that is the step's own command, without its arguments, is none."""
-    if step is None:
-        return published
-    name = step.command.split()[0]
-    return replace(
-        published,
+def of(advice: Advice) -> Recommendation:
+    """An alternative that is the step's own command, with other arguments or none, is left out."""
+    step = advice.step
+    others = [other for other in advice.alternatives if _name_of(other.command) != _name_of(step.command)]
+    return Recommendation(
+        situation=advice.verdict.situation,
         command=step.command,
         label=_LABELS[step.action].format(phase=step.phase or "1"),
         reason=step.why,
-        alternatives=tuple(other for other in published.alternatives if other.command.split()[0] != name),
+        alternatives=tuple(Alternative(command=other.command, label=other.label) for other in others),
     )
+
+
+def _name_of(command: str) -> str:
+    return command.partition(" ")[0]

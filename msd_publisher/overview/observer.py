@@ -5,13 +5,14 @@ from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
+from msd_publisher.advice.model import Advice
 from msd_publisher.errors import Error
 from msd_publisher.overview import build, listing
 from msd_publisher.overview.model import Overview
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.workspace import roots
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
 
@@ -39,15 +40,15 @@ class Observer:
         try:
             root = roots.chosen(self._project, sub_project, workstream, self._ledger)
         except roots.SeveralRootsError as several:
-            rows = listing.rows(map(self._root_or_broken, map(Path, several.roots)), time.time())
+            rows = listing.rows(map(self._root_or_broken, several.roots), time.time())
             self.warnings.append(several)
-            holder = self._root(Path(several.roots[0]).parent.parent)
+            holder = self._root(several.base)
             return replace(holder, step=None, workstreams=tuple(row.plan for row in rows))
-        return self._root(Path(root))
+        return self._root(root)
 
     def chosen_root_or_broken(self, sub_project: str | None, workstream: str | None) -> Overview:
         """For a follower: a plan that breaks or goes, as in a checkout, may come back. So that is an answer too."""
-        planning = Path(self._project.planning)
+        planning = self._project.planning
         if not self._project.has_plan():
             return self._broken(planning, Error(f"there is no plan in {planning} now.", "It is shown when it is back."))
         try:
@@ -55,8 +56,15 @@ class Observer:
         except Error as error:
             return self._broken(planning, error)
 
+    def advice(self, sub_project: str | None, workstream: str | None) -> Advice:
+        """For the chosen root. It reads only what the step depends on."""
+        context = Context(self._project)
+        built = snapshot.build(context, roots.chosen(self._project, sub_project, workstream, self._ledger))
+        self._note_warnings(context, built)
+        return built.advice
+
     def each_root(self) -> list[Overview]:
-        return [self._root_or_broken(Path(root)) for root in self._project.roots(self._ledger)]
+        return [self._root_or_broken(root) for root in self._project.roots(self._ledger)]
 
     def _broken(self, root: Path, error: Error) -> Overview:
         self.volatile = True  # What failed may have left no trace in the ledger.
@@ -71,9 +79,9 @@ class Observer:
     def _root(self, root: Path) -> Overview:
         project, ledger = self._project, self._ledger
         if self._extent is not Extent.ROW:
-            ledger.follow(str(root / SNAPSHOT))
+            ledger.follow(root / SNAPSHOT)
         context = Context(project)
-        built = snapshot.build(context, str(root))
+        built = snapshot.build(context, root)
         overview = build.with_row(build.located(project, root, ledger), project, built, ledger)
         if self._extent is not Extent.ROW:
             overview = build.with_the_rest(overview, context, built, ledger)
@@ -83,6 +91,9 @@ class Observer:
             overview = build.with_detail(overview, built)
         ledger.absorb(built.ledger)  # Only now does it hold the phases' folders.
         ledger.is_in_doubt |= context.git.refs_have_moved_since_status()
-        self.warnings += built.failures + built.warnings + shared_warnings(context)
+        self._note_warnings(context, built)
         self.volatile |= built.volatile
         return overview
+
+    def _note_warnings(self, context: Context, built: snapshot.Built) -> None:
+        self.warnings += built.failures + built.warnings + shared_warnings(context)

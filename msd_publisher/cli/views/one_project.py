@@ -129,5 +129,5 @@ def _file(file: StateFile | None) -> Iterator[Text]:
     else:
         yield text(f"state.json is stale: {file.stale_because}; run msd-publish", "yellow")
     if file.tracked:
-        notice = tracking.hold_notice(file.path)
+        notice = tracking.hold_notice(Path(file.path))
         yield text(f"{notice} {notice.remedy}", "yellow")
