@@ -1,13 +1,18 @@
-"""Which phases are finished, and which one is at hand. The roadmap, the folders and STATE.md each have a say."""
+"""Which phases are finished, and which one is at hand. The roadmap, the folders and STATE.md each have a say.
+
+A phase is finished when it is verified, or when the owner has left it behind with only a check or gaps to go.
+The roadmap's tick counts too, but roadmaps get ticked early: until work moves on, the folder may say otherwise.
+"""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, phases_that_count
-from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.ids import is_inserted_under
+from msd_publisher.plan.status_line import fields_that_await_a_person
 
 _NOWHERE = -1  # as a position among the phases
-
 _HABIT = 3  # So many phases in a row without a report show that a project does not verify.
 
 
@@ -15,31 +20,39 @@ _HABIT = 3  # So many phases in a row without a report show that a project does 
 class Headway:
     """How far the work has come."""
 
-    phases: list[PhaseWork]
+    phases: list[PhaseWork]  # those that count
     finished: list[PhaseWork]
     at_hand: PhaseWork | None
     left_behind: list[PhaseWork]  # unfinished, and before the one at hand
     folders_are_silent: bool  # No phase is begun, so STATE.md speaks.
 
 
+@dataclass(frozen=True)
+class _Sequel:
+    """What has happened after a phase."""
+
+    is_furthest_begun: bool
+    later_is_begun: bool  # A phase that was inserted under it is not a later one.
+    state_moved_on: bool  # STATE.md's current phase comes after it.
+
+
 def find_headway(facts: Facts) -> Headway:
     phases = phases_that_count(facts)
-    furthest_begun = _last([at for at, work in enumerate(phases) if work.is_begun()])
-    current = _last([at for at, work in enumerate(phases) if facts.is_current(work.number)])
+    begun = [at for at, work in enumerate(phases) if work.is_begun()]
+    current = max((at for at, work in enumerate(phases) if facts.is_current(work.number)), default=_NOWHERE)
     finished, unfinished = [], []
     for at, work in enumerate(phases):
-        around = Surroundings(is_furthest_begun=at == furthest_begun, state_moved_on=at < current)
-        if is_finished(facts, work, around):
+        if _is_finished(work, _sequel(phases, at, begun=begun, current=current)):
             finished.append(work)
         else:
             unfinished.append(at)
 
-    silent = furthest_begun == _NOWHERE and not any(folder.is_begun() for folder in facts.folders.values())
+    silent = not begun and not any(folder.is_begun() for folder in facts.folders.values())
     if not unfinished:
         return Headway(phases=phases, finished=finished, at_hand=None, left_behind=[], folders_are_silent=silent)
-    # Of phases that run side by side, STATE.md knows which one is being worked on.
-    follows_state = current in unfinished and (silent or phases[current].is_at("executing"))
-    at_hand = current if follows_state else _next_in_turn(phases, unfinished)
+    at_hand = _next_in_turn(phases, unfinished)
+    if current in unfinished and (silent or _goes_first(phases[current], is_later=current > at_hand)):
+        at_hand = current
     return Headway(
         phases=phases,
         finished=finished,
@@ -49,75 +62,92 @@ def find_headway(facts: Facts) -> Headway:
     )
 
 
-def _last(positions: list[int]) -> int:
-    return max(positions, default=_NOWHERE)
+def _sequel(phases: list[PhaseWork], at: int, *, begun: list[int], current: int) -> _Sequel:
+    begun_after = (phases[other] for other in reversed(begun) if other > at)
+    return _Sequel(
+        is_furthest_begun=begun[-1:] == [at],
+        later_is_begun=any(not is_inserted_under(other.number, phases[at].number) for other in begun_after),
+        state_moved_on=at < current,
+    )
 
 
 def _next_in_turn(phases: list[PhaseWork], unfinished: list[int]) -> int:
     """The first unfinished phase from where work has reached. A begun one goes before one that is not."""
     still_open = set(unfinished)
-    backwards = reversed(range(len(phases)))
-    reached = next((at for at in backwards if at not in still_open or phases[at].has_summary()), _NOWHERE)
+    worked_on = (at for at, work in enumerate(phases) if at not in still_open or work.has_summary())
+    # Numbers may start again, so a shipped phase may stand anywhere among the current ones.
+    reached = max((at for at in worked_on if at in still_open or not phases[at].has_shipped()), default=_NOWHERE)
     in_turn = [at for at in unfinished if at >= reached] + [at for at in unfinished if at < reached]
     return next((at for at in in_turn if phases[at].is_begun()), in_turn[0])
 
 
-@dataclass(frozen=True)
-class Surroundings:
-    """How a phase stands to the others."""
-
-    is_furthest_begun: bool
-    state_moved_on: bool  # STATE.md's current phase is a later one.
+def _goes_first(current: PhaseWork, *, is_later: bool) -> bool:
+    """STATE.md's phase goes before earlier leftovers. Of phases that run side by side, it knows the one at hand."""
+    return current.stage() == "executing" or (is_later and current.is_begun())
 
 
-def is_finished(facts: Facts, work: PhaseWork, around: Surroundings) -> bool:
+def _is_finished(work: PhaseWork, sequel: _Sequel) -> bool:
     if work.is_ticked():
-        return not _was_ticked_early(facts, work, around)
-    if work.is_at("verified"):
-        return True
-    if work.is_at("human_check"):
-        return around.state_moved_on
-    if work.has_summary() and work.is_at("executed"):
-        return not around.is_furthest_begun or around.state_moved_on or _never_verifies(facts, work)
+        return not _was_ticked_early(work, sequel)
+    match work.stage():
+        case "verified":
+            return True
+        case "gaps_found":
+            return sequel.later_is_begun
+        case "human_check":
+            return sequel.later_is_begun or _state_has_left(work, sequel)
+        case "executed":
+            return not sequel.is_furthest_begun or sequel.state_moved_on or _never_verifies(work)
     return False
 
 
-def _was_ticked_early(facts: Facts, work: PhaseWork, around: Surroundings) -> bool:
-    if not around.is_furthest_begun or _has_shipped(facts, work):
+def _was_ticked_early(work: PhaseWork, sequel: _Sequel) -> bool:
+    if sequel.later_is_begun or _is_history(work):
         return False
-    if work.stage() in ("executing", "gaps_found"):
+    match work.stage():
+        case "gaps_found":
+            return bool(work.open_outcomes())
+        case "human_check":
+            return bool(work.open_outcomes()) and _check_is_under_way(work)
+        case "executing":
+            return sequel.is_furthest_begun
+        case "executed":
+            return sequel.is_furthest_begun and not sequel.state_moved_on and _verifies(work)
+    return False
+
+
+def _state_has_left(work: PhaseWork, sequel: _Sequel) -> bool:
+    current = work.facts.plan.position.current_phase
+    return sequel.state_moved_on and current is not None and not is_inserted_under(current.value, work.number)
+
+
+def _check_is_under_way(work: PhaseWork) -> bool:
+    """Owners who tick a phase mostly mean to skip its check. Not so while STATE.md asks for it, or the verifier is due."""
+    facts = work.facts
+    if not facts.is_current(work.number):
+        return False
+    is_in_session = any(outcome.report.says("testing") for outcome in work.open_outcomes())
+    state_asks = facts.said == "verifying" or bool(fields_that_await_a_person(facts.plan))
+    return is_in_session or state_asks or work.lacks_verification()
+
+
+def _is_history(work: PhaseWork) -> bool:
+    if work.facts.said == "milestone_over":
         return True
-    return work.stage() == "executed" and not around.state_moved_on and _verifies(facts, work)
+    return work.has_shipped() and not work.facts.status_names_a_step()
 
 
-def _has_shipped(facts: Facts, work: PhaseWork) -> bool:
-    if facts.said == "milestone_over":
-        return True
-    return work.slot in facts.scope.shipped and not facts.status_names_a_step()
-
-
-def _verifies(facts: Facts, work: PhaseWork) -> bool:
+def _verifies(work: PhaseWork) -> bool:
     """The phase that ran before this one shows it. For the first, `config.json` does."""
-    if facts.verifier is False:
+    verifier = work.facts.workflow.verifier
+    if verifier is False:
         return False
-    if earlier := _run_before(facts, work, most=1):
-        return earlier[0].verdict is not None
-    return facts.verifier is True
+    previous = next(work.run_before(), None)
+    return bool(previous.outcomes if previous else verifier)
 
 
-def _never_verifies(facts: Facts, work: PhaseWork) -> bool:
-    if facts.verifier is False:
+def _never_verifies(work: PhaseWork) -> bool:
+    if work.facts.workflow.verifier is False:
         return True
-    earlier = _run_before(facts, work, most=_HABIT)
-    return len(earlier) == _HABIT and not any(folder.verdict for folder in earlier)
-
-
-def _run_before(facts: Facts, work: PhaseWork, *, most: int) -> list[PhaseFolder]:
-    """The folders with a summary before this phase, the nearest first."""
-    found: list[PhaseFolder] = []
-    for slot, folder in reversed(facts.folders.items()):
-        if len(found) == most:
-            break
-        if (work.slot is None or slot < work.slot) and folder.has_summary():
-            found.append(folder)
-    return found
+    earlier = list(islice(work.run_before(), _HABIT))
+    return len(earlier) == _HABIT and not any(folder.outcomes for folder in earlier)

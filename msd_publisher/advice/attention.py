@@ -1,57 +1,180 @@
-"""What waits for a person, most pressing first."""
+"""What the work waits for now, most pressing first. This list alone raises an alarm.
 
-from collections.abc import Iterator
+Owners go back to a check or to gaps in the phase at hand, and hardly ever to those that work has passed.
+So the latter are open items. Commands are without their prefix here.
+"""
 
+from collections.abc import Iterator, Sequence
+
+from msd_publisher.advice import steps
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Item, ItemKind
-from msd_publisher.advice.pauses import Pause
+from msd_publisher.advice.model import Item, ItemKind, Stage
+from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.advice.steps import blocked_summary
-from msd_publisher.plan.model import Source
+from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
+from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.markup import starts_with_any
+from msd_publisher.plan.model import Field, Source
+from msd_publisher.plan.moments import Moment
+from msd_publisher.plan.open_work import OpenWork, debug_sessions
+from msd_publisher.plan.outcomes import FAILED, Outcome
+from msd_publisher.plan.reports import Report
+from msd_publisher.plan.status_line import fields_that_await_a_person, says_trouble
+
+_AUDIT = "-MILESTONE-AUDIT.md"
+_LONGEST_QUOTE = 160
 
 
 def attention(facts: Facts, headway: Headway, pause: Pause | None) -> tuple[Item, ...]:
     return (
-        *_paused(headway, pause),
-        *_blockers(facts, headway, pause),
-        *_reports(headway),
-        *_left_behind(headway),
+        *_pause(headway, pause),
+        *_blockers_in_state(facts, headway),
+        *_stoppages(headway),
+        *_blocking_actions(headway, pause),
+        *_audit_gaps(facts, headway),
+        *_reports_at_hand(headway, "gaps_found"),
+        *(_reports_at_hand(headway, "human_check") or _state_awaits(facts, headway)),
+        *_debug_sessions(facts),
     )
 
 
-def _paused(headway: Headway, pause: Pause | None) -> Iterator[Item]:
+def item(
+    kind: ItemKind, phase: str | None, message: str, source: Source, command: str | None, since: Moment | None = None
+) -> Item:
+    iso = since.iso() if since else None
+    return Item(kind=kind, phase=phase, message=message, file=source.file, line=source.line, command=command, since=iso)
+
+
+def about_outcome(work: PhaseWork, outcome: Outcome) -> Item:
+    since = outcome.report.written()
+    if outcome.stage == "gaps_found":
+        message = _with_first(f"Phase {work.number} has gaps to close", outcome.wanted)
+        return item("gaps", work.number, message, outcome.source, gaps_command(work), since)
+    message = _with_first(f"Phase {work.number} waits for your check", outcome.wanted)
+    return item("human-check", work.number, message, outcome.source, f"verify-work {work.number}", since)
+
+
+def gaps_command(work: PhaseWork) -> str:
+    if has_only_gap_plans_left(work):
+        return f"execute-phase {work.number} --gaps-only"
+    return f"plan-phase {work.number} --gaps"
+
+
+def about_open_work(kind: ItemKind, work: OpenWork) -> Item:
+    return item(kind, work.phase, work.message, Source(work.file, work.line), work.command, work.updated)
+
+
+def _pause(headway: Headway, pause: Pause | None) -> Iterator[Item]:
     if pause:
         message = ": ".join(filter(None, ("Work is paused", pause.note)))
-        yield _item("paused", headway.at_hand, message, pause.evidence)
+        yield item("paused", _at_hand(headway), message, pause.evidence, "resume-work", pause.since())
 
 
-def _blockers(facts: Facts, headway: Headway, pause: Pause | None) -> Iterator[Item]:
-    for blocker in facts.plan.position.blockers:
-        yield _item("blocker", None, blocker.value, blocker.source)
-    if summary := blocked_summary(headway):
-        message = f"{summary.file.rpartition('/')[2]} says that its plan is blocked"
-        yield _item("blocker", headway.at_hand, message, Source(summary.file, summary.line))
+def _blockers_in_state(facts: Facts, headway: Headway) -> Iterator[Item]:
+    position = facts.plan.position
+    for blocker in position.blockers:
+        yield item("blocker", None, blocker.value, blocker.source, "debug")
+    if position.status and says_trouble(facts.plan):
+        # GSD's own routing stops at `error` and `failed`, and sends the user to its health check.
+        command = "debug" if starts_with_any(position.status.value, ("blocked",)) else "health"
+        message = f"STATE.md's status is: {_quote(position.status.value)}"
+        yield item("blocker", _at_hand(headway), message, position.status.source, command)
+    unfinished = {phase_key(work.number): work for work in headway.phases if work not in headway.finished}
+    for row in position.needs_human:
+        if work := unfinished.get(phase_key(row.phase)):
+            message = _with_first(f"An unattended run gave up on phase {work.number}", [row.remedy or row.state])
+            yield item("blocker", work.number, message, row.source, f"autonomous --from {work.number}")
+
+
+def _stoppages(headway: Headway) -> Iterator[Item]:
+    for stoppage in stoppages(headway.at_hand):
+        if stoppage.status == "blocked":
+            message = f"Plan {stoppage.plan} is blocked, and its summary says why"
+        else:
+            message = f"Plan {stoppage.plan} has halted, and no other plan can run until you decide how to go on"
+        yield item("blocker", _at_hand(headway), message, stoppage.source, "debug")
+
+
+def _blocking_actions(headway: Headway, pause: Pause | None) -> Iterator[Item]:
+    """Only a person can do these, so they have no command."""
     for handoff in pause.handoffs if pause else ():
         for action in handoff.blocking_actions:
-            yield _item("blocker", headway.at_hand, action, Source(handoff.file))
+            yield item("blocker", _at_hand(headway), action, Source(handoff.file), None, handoff.written)
 
 
-def _reports(headway: Headway) -> Iterator[Item]:
-    for work in headway.phases:
-        if work.is_at("gaps_found"):
-            yield _item("gaps", work, f"Phase {work.number} has gaps to close", work.in_folder()[0])
-    for work in headway.phases:
-        if work.is_at("human_check"):
-            yield _item("human-check", work, f"Phase {work.number} waits for your check", work.in_folder()[0])
+def _reports_at_hand(headway: Headway, stage: Stage) -> list[Item]:
+    work = headway.at_hand
+    if work is None or work.stage() != stage:
+        return []
+    return [about_outcome(work, outcome) for outcome in work.open_outcomes() if outcome.stage == stage][:1]
 
 
-def _left_behind(headway: Headway) -> Iterator[Item]:
-    for work in headway.left_behind:
-        evidence = work.in_roadmap() or work.in_folder()
-        yield _item("left-behind", work, f"Phase {work.number} is unfinished, and work has moved past it", evidence[0])
+def _audit_gaps(facts: Facts, headway: Headway) -> Iterator[Item]:
+    milestone = facts.plan.milestone
+    if milestone is None or headway.at_hand or not headway.finished or steps.is_milestone_closed(facts, headway):
+        return
+    for name in filter(str.isprintable, facts.files.names("")):
+        if name.endswith(_AUDIT) and version_key(name.removesuffix(_AUDIT)) == version_key(milestone.version):
+            audit = Report(facts.files.text(name) or "")
+            if audit.says(*FAILED):
+                yield _about_audit(audit, name, milestone.version, last=headway.finished[-1])
 
 
-def _item(kind: ItemKind, work: PhaseWork | None, message: str, evidence: Source) -> Item:
-    phase = work.number if work else None
-    return Item(kind=kind, phase=phase, message=message, file=evidence.file, line=evidence.line)
+def _about_audit(audit: Report, file: str, version: str, *, last: PhaseWork) -> Item:
+    message = _with_first(f"The audit of {version} found gaps", audit.titles("gaps"))
+    command = f'phase --insert {last.number} "Close the gaps of the audit"'
+    if _was_checked_after(last, audit.written()):
+        message, command = f"{message}. Phase {last.number} has run since, so audit it again", "audit-milestone"
+    return item("gaps", None, message, Source(file, audit.line), command, audit.written())
+
+
+def _was_checked_after(work: PhaseWork, moment: Moment | None) -> bool:
+    if work.folder is None or moment is None:
+        return False
+    times = (outcome.report.written() for outcome in work.folder.outcomes)
+    return any(time and moment.is_before(time) for time in times)
+
+
+def _state_awaits(facts: Facts, headway: Headway) -> list[Item]:
+    """STATE.md's status or `stopped_at` says that it awaits a person."""
+    fields = [field for field in fields_that_await_a_person(facts.plan) if _is_news(field, facts, headway)]
+    work = headway.at_hand
+    # Executing the phase again takes up a checkpoint, and verifying it takes up a UAT.
+    choice = steps.for_phase(work) if work else None
+    command = choice.command(_at_hand(headway)) if choice and choice.action in ("execute", "verify") else None
+    return [item("human-check", _at_hand(headway), _quote(field.value), field.source, command) for field in fields[:1]]
+
+
+def _is_news(field: Field, facts: Facts, headway: Headway) -> bool:
+    """A blocked status has its own item, and a checkpoint is over once its plan has run."""
+    if field == facts.plan.position.status and says_trouble(facts.plan):
+        return False
+    return not stopped_in_a_plan_that_has_run(field.value, headway)
+
+
+def _debug_sessions(facts: Facts) -> Iterator[Item]:
+    last_active = facts.plan.position.last_active()
+    for session in debug_sessions(facts.files):
+        if session.awaits_person and not _is_older(session.updated, than=last_active):
+            yield about_open_work("human-check", session)
+
+
+def _is_older(moment: Moment | None, *, than: Moment | None) -> bool:
+    """What gives no time cannot show that it is as new as STATE.md."""
+    return than is not None and (moment is None or moment.is_before(than))
+
+
+def _at_hand(headway: Headway) -> str | None:
+    return headway.at_hand.number if headway.at_hand else None
+
+
+def _with_first(message: str, wanted: Sequence[str]) -> str:
+    first, *more = [text for text in wanted if text] or [""]
+    if not first:
+        return message
+    return f"{message}: {_quote(first)}" + (f" (and {len(more)} more)" if more else "")
+
+
+def _quote(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 from msd_publisher.plan.handoffs import Handoff
-from msd_publisher.plan.ids import phase_key
-from msd_publisher.plan.milestones.scope import Scope
-from msd_publisher.plan.model import Plan
+from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.milestones.current import Scope
+from msd_publisher.plan.model import Plan, PlanFiles
 from msd_publisher.plan.stages import PhaseFolder
 from msd_publisher.plan.status_line import Said
+
+_ARCHIVED_ROADMAP = "-ROADMAP.md"
 
 
 @dataclass(frozen=True)
@@ -23,16 +26,34 @@ class Archive:
 
 
 @dataclass(frozen=True)
+class Workflow:
+    """From `workflow` in `config.json`."""
+
+    verifier: bool | None = None  # None when it is not set
+    skip_discuss: bool = False
+
+
+@dataclass(frozen=True)
 class Facts:
     plan: Plan
     scope: Scope
     said: Said | None  # by the status line
+    says_milestone_complete: bool  # the status line, too
     roadmap_is_lost: bool  # It is there, but cannot be read.
     folders: dict[int, PhaseFolder]  # by the phase's index
     unlisted: list[PhaseFolder]  # those whose id the roadmap lacks
-    verifier: bool | None  # `workflow.verifier` of `config.json`, if it is set
-    archive: Callable[[], Archive]
+    workflow: Workflow
+    files: PlanFiles  # for what is read only when it matters
     handoffs: Callable[[PhaseFolder | None], list[Handoff]]  # those of the planning root, and of that folder
+
+    @cached_property
+    def archive(self) -> Archive:
+        roadmaps = {
+            version_key(name.removesuffix(_ARCHIVED_ROADMAP)): f"milestones/{name}"
+            for name in self.files.names("milestones")
+            if name.endswith(_ARCHIVED_ROADMAP) and name.isprintable()
+        }
+        return Archive(roadmaps=roadmaps, has_requirements=self.files.holds("REQUIREMENTS.md"))
 
     def status_names_a_step(self) -> bool:
         return self.said in ("planning", "executing", "verifying", "failed")

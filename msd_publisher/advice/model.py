@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from msd_publisher.plan.model import OldRecord, Source
+from msd_publisher.plan.model import Source
 from msd_publisher.plan.stages import Stage as Stage
 
 StepAction = Literal["start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix"]
-AttentionKind = Literal[
-    "agent", "paused", "blocker", "gaps", "human-check", "loop", "left-behind"
-]  # most pressing first
+AttentionKind = Literal["agent", "paused", "blocker", "gaps", "human-check", "loop"]  # most pressing first
 OpenKind = Literal["gaps", "human-check", "left-behind", "debug", "quick-task", "todo", "deferred-item"]
 ItemKind = Literal[AttentionKind, OpenKind]
 
@@ -32,7 +30,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Item(OldRecord):
+class Item:
     """Something that waits for a person, or is still open."""
 
     kind: ItemKind
@@ -44,11 +42,8 @@ class Item(OldRecord):
     since: str | None = None  # ISO 8601, by the file's own word
 
 
-Attention = Item
-
-
 @dataclass(frozen=True)
-class Concern(OldRecord):
+class Concern:
     """A bullet under `### Blockers/Concerns`. It never blocks."""
 
     message: str
@@ -57,7 +52,7 @@ class Concern(OldRecord):
 
 
 @dataclass(frozen=True)
-class Progress(OldRecord):
+class Progress:
     """The current milestone's phases, without the deferred ones."""
 
     done: int
@@ -75,7 +70,7 @@ class PhaseProgress:
 
 
 @dataclass(frozen=True)
-class Action(OldRecord):
+class Action:
     command: str
     label: str
 

@@ -1,5 +1,10 @@
-"""Whether work is paused now. Most handoff files are leftovers, and a checkout resets their mtimes."""
+"""Whether work is paused now. Most handoff files are leftovers, and a checkout resets their mtimes.
 
+GSD's pause writes `HANDOFF.json` and `.continue-here.md`. Its resume deletes only the first, and notes in STATE.md
+that the session was resumed. Older GSD wrote `.continue-here.md` alone, and people write `paused_at` into STATE.md.
+"""
+
+import re
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -9,10 +14,14 @@ from msd_publisher.plan.folder_names import read_folder_name
 from msd_publisher.plan.handoffs import Handoff
 from msd_publisher.plan.ids import phase_key
 from msd_publisher.plan.model import Source
-from msd_publisher.plan.moments import read_moment
+from msd_publisher.plan.moments import Moment, read_moment
+from msd_publisher.plan.status_line import says_resumed
 
 # Pausing writes the handoff first and STATE.md a little later.
 _GRACE = timedelta(hours=1)
+_PLAN = re.compile(r"(?:(?P<phase>\d[\w.]*)-)?(?P<plan>\d{1,3}[a-z]?)(?![\w.]|-\d)", re.I)
+_PLAN_IN_PROSE = re.compile(r"(?<![\w.-])(?P<phase>\d{1,3}[\d.]*)-(?P<plan>\d\d)(?!\d|-\d)")
+_INSIDE_A_PLAN = re.compile(r"\b(?:task|checkpoint|gate)", re.I)
 
 
 @dataclass(frozen=True)
@@ -21,13 +30,17 @@ class Pause:
     note: str  # the next action, or where work stopped; may be empty
     handoffs: list[Handoff]  # the current ones
 
+    def since(self) -> Moment | None:
+        return max((handoff.written for handoff in self.handoffs if handoff.written), default=None)
+
 
 def current_pause(facts: Facts, headway: Headway) -> Pause | None:
-    found = facts.handoffs(headway.at_hand.folder if headway.at_hand else None)
-    handoffs = [handoff for handoff in found if _is_current(handoff, facts, headway)]
+    handoffs = _current_handoffs(facts, headway)
+    if not handoffs and says_resumed(facts.plan):
+        return None
     note = next((handoff.next_action for handoff in handoffs if handoff.next_action), "")
     position = facts.plan.position
-    if position.paused_at:
+    if position.paused_at and not stopped_in_a_plan_that_has_run(position.paused_at.value, headway):
         return Pause(position.paused_at.source, note or position.paused_at.value, handoffs)
     if position.status and facts.said == "paused":
         return Pause(position.status.source, note, handoffs)
@@ -36,16 +49,66 @@ def current_pause(facts: Facts, headway: Headway) -> Pause | None:
     return None
 
 
+def stopped_in_a_plan_that_has_run(text: str, headway: Headway) -> bool:
+    """As `03-02 Task 2` did, once that plan has a summary. `Completed 03-02` stopped after it."""
+    plans = list(_PLAN_IN_PROSE.finditer(text))
+    if not plans or not _INSIDE_A_PLAN.search(text) or text.lower().startswith("complete"):
+        return False
+    return all(_has_run(headway, {phase_key(found["phase"])}, found["plan"]) for found in plans)
+
+
+def _current_handoffs(facts: Facts, headway: Headway) -> list[Handoff]:
+    found = facts.handoffs(headway.at_hand.folder if headway.at_hand else None)
+    current = [handoff for handoff in found if _is_current(handoff, facts, headway)]
+    if any(handoff.is_json for handoff in current):
+        return current
+    if says_resumed(facts.plan):
+        return []
+    return [note for note in current if not _has_outlived_its_json(note, found)]
+
+
+def _has_outlived_its_json(note: Handoff, handoffs: list[Handoff]) -> bool:
+    """A resume has deleted the JSON that came with this `.continue-here.md`, or that JSON's pause is over."""
+    return note.came_with_json or any(other.is_json and _are_of_one_pause(note, other) for other in handoffs)
+
+
+def _are_of_one_pause(one: Handoff, other: Handoff) -> bool:
+    if one.written is None or other.written is None:
+        return False
+    first, second = sorted((one.written, other.written))
+    return not first.is_before(second, by_more_than=_GRACE)
+
+
 def _is_current(handoff: Handoff, facts: Facts, headway: Headway) -> bool:
-    return not (handoff.is_done or _names_a_finished_phase(handoff, facts, headway) or _is_outdated(handoff, facts))
+    if handoff.is_done or _is_outdated(handoff, facts):
+        return False
+    return not _names_a_finished_phase(handoff, facts, headway) and not _names_a_plan_that_has_run(handoff, headway)
 
 
 def _names_a_finished_phase(handoff: Handoff, facts: Facts, headway: Headway) -> bool:
     finished = {phase_key(phase.number) for phase in facts.plan.phases if phase.status == "complete"}
     finished -= {phase_key(work.number) for work in headway.phases}
     finished |= {phase_key(work.number) for work in headway.finished}
+    return bool(_phase_keys(handoff) & finished)
+
+
+def _names_a_plan_that_has_run(handoff: Handoff, headway: Headway) -> bool:
+    found = _PLAN.match(handoff.plan)
+    if not found:
+        return False
+    phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff)
+    return _has_run(headway, phases, found["plan"])
+
+
+def _has_run(headway: Headway, phase_keys: set[str], plan: str) -> bool:
+    folders = (work.folder for work in headway.phases if phase_key(work.number) in phase_keys)
+    return any(folder and folder.has_run(phase_key(plan)) for folder in folders)
+
+
+def _phase_keys(handoff: Handoff) -> set[str]:
+    """Of each id that its phase may stand for."""
     names = (read_folder_name(handoff.phase, prefixed_ids=prefixed) for prefixed in (False, True))
-    return any(name and name.keys & finished for name in names)
+    return {key for name in names if name for key in name.keys}
 
 
 def _is_outdated(handoff: Handoff, facts: Facts) -> bool:

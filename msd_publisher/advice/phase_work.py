@@ -1,25 +1,37 @@
-"""The phases that count now, in the order in which they are worked on."""
+"""Each phase with its folder, and the phases that count now, in the order in which they are worked on.
 
-from dataclasses import dataclass
+Those of the current milestone count, but for the deferred ones and those left open in a milestone that has shipped.
+When the milestone has no open phase, the open ones after it count. So does work that the roadmap does not list yet.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
-from msd_publisher.plan.ids import is_backlog, phase_order
+from msd_publisher.plan.folder_names import fit
+from msd_publisher.plan.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
 from msd_publisher.plan.model import ROADMAP, Phase, Source
-from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.outcomes import Outcome
+from msd_publisher.plan.stages import PhaseFolder, Standing
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class PhaseWork:
     """One phase: what the roadmap says of it, and its folder. Either may be missing."""
 
+    facts: Facts
     number: str
-    slot: int | None  # its index in the plan's phases
-    phase: Phase | None
-    folder: PhaseFolder | None
+    slot: int | None = None  # its index in the plan's phases
+    phase: Phase | None = None
+    folder: PhaseFolder | None = None
 
     def is_ticked(self) -> bool:
-        return self.phase is not None and self.phase.status == "complete"
+        """Its row says complete. A box will do for a row that was never kept, once the milestone is said to be."""
+        if self.phase is None:
+            return False
+        return self.phase.status == "complete" or (self.phase.has_ticked_box and self.facts.says_milestone_complete)
 
     def is_in_progress(self) -> bool:
         """By the roadmap's own word, and not merely as STATE.md's current phase."""
@@ -31,81 +43,146 @@ class PhaseWork:
         return self.folder is not None and self.folder.is_begun()
 
     def has_summary(self) -> bool:
-        return self.folder is not None and self.folder.has_summary()
+        return self.folder is not None and bool(self.folder.summaries)
 
-    def is_at(self, stage: Stage) -> bool:
-        return self.folder is not None and self.folder.is_at(stage)
+    def is_given_up(self) -> bool:
+        """Deferred, cancelled or superseded; or left open in a milestone that has shipped."""
+        if self.phase and self.phase.deferred:
+            return True
+        return self.has_shipped() and not self.is_ticked() and not self._is_in_running_milestone()
+
+    def has_shipped(self) -> bool:
+        return self.slot in self.facts.scope.shipped
 
     def stage(self) -> Stage | None:
-        if self.folder:
-            return self.folder.standing.stage
+        """None where only the roadmap shows that the phase is begun."""
+        if self.standing:
+            return self.standing.stage
         if self.is_ticked() or self.is_in_progress():
             return None
         return "not_started"
 
+    @cached_property
+    def standing(self) -> Standing | None:
+        """Its folder's, but for what only the other phases can show."""
+        if self.folder is None:
+            return None
+        standing = self.folder.standing
+        if standing.stage == "verified" and self.lacks_verification():
+            return Standing("executed", standing.source)
+        if standing.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
+            return Standing("executed", closing.standing.source)
+        return standing
+
+    def open_outcomes(self) -> list[Outcome]:
+        """Its gaps and checks that nothing has settled, and that the owner has not acknowledged. The worst first."""
+        outcomes = self.folder.open_outcomes if self.folder else []
+        if outcomes and self._inserted_phase_that_closed_gaps():
+            outcomes = [outcome for outcome in outcomes if outcome.stage != "gaps_found"]
+        return [outcome for outcome in outcomes if not outcome.is_acknowledged()]
+
+    def lacks_verification(self) -> bool:
+        """It has only a UAT, in a project that runs the verifier."""
+        if self.folder is None or self.folder.verifications or not self.folder.uats:
+            return False
+        if self.facts.workflow.verifier is False:
+            return False
+        previous = next(self.run_before(), None)
+        return bool(previous.verifications if previous else self.facts.workflow.verifier)
+
+    def run_before(self) -> Iterator[PhaseFolder]:
+        """The folders with a summary before this phase, the nearest first. They show the project's habits."""
+        for slot, folder in reversed(self.facts.folders.items()):
+            if (self.slot is None or slot < self.slot) and folder.summaries:
+                yield folder
+
     def progress(self) -> PhaseProgress:
-        if self.phase is None:
-            return PhaseProgress(self.stage(), None, None)
-        return PhaseProgress(self.stage(), self.phase.plans_done, self.phase.plans_total)
+        """Plans are counted in the folder when it has any. The roadmap's count is for phases without."""
+        done, total = (self.phase.plans_done, self.phase.plans_total) if self.phase else (None, None)
+        if folder := self.folder:
+            run = sum(folder.summary_of(plan) is not None for plan in folder.plans)
+            if run or folder.waiting_plans:
+                done, total = run, run + len(folder.waiting_plans)
+            elif folder.summaries and not done:
+                done, total = len(folder.summaries), max(len(folder.summaries), total or 0)
+        return PhaseProgress(stage=self.stage(), plans_done=done, plans_total=total)
 
     def in_folder(self) -> tuple[Source, ...]:
         """The file that shows the stage."""
-        if self.folder is None:
-            return ()
-        return (Source(self.folder.standing.file, self.folder.standing.line),)
+        return (self.standing.source,) if self.standing else ()
 
     def in_roadmap(self) -> tuple[Source, ...]:
-        if self.phase is None:
-            return ()
-        return (self.phase.source,)
+        return (self.phase.source,) if self.phase else ()
+
+    def _inserted_phase_that_closed_gaps(self) -> PhaseFolder | None:
+        for folder in (*self.facts.folders.values(), *self.facts.unlisted):
+            if is_inserted_under(folder.number, self.number) and _has_closed_gaps(folder):
+                return folder
+        return None
+
+    def _is_in_running_milestone(self) -> bool:
+        """STATE.md is executing an open phase of this phase's milestone, so that cannot be over."""
+        plan, scope = self.facts.plan, self.facts.scope
+        if self.facts.said != "executing" or plan.current is None or plan.phases[plan.current].status == "complete":
+            return False
+        return plan.current in scope.current and self.slot in scope.current
+
+
+def _has_closed_gaps(folder: PhaseFolder) -> bool:
+    return folder.standing.stage == "verified" and bool(folder.summaries_of_gap_plans())
 
 
 def listed(facts: Facts) -> list[PhaseWork]:
     """Every phase of the roadmap."""
     return [
-        PhaseWork(number=phase.number, slot=index, phase=phase, folder=facts.folders.get(index))
+        PhaseWork(facts, phase.number, slot=index, phase=phase, folder=facts.folders.get(index))
         for index, phase in enumerate(facts.plan.phases)
     ]
 
 
+def published(work: PhaseWork, phase: Phase) -> Phase:
+    """Readers take the first phase in progress for the current one, so a summary outweighs a row that says pending.
+
+    Complete stays the roadmap's word alone, so that we never disagree with GSD about what is done.
+    """
+    if phase.status != "pending" or work.is_given_up() or work.folder is None or not work.folder.summaries:
+        return phase
+    return replace(phase, status="in_progress", status_source=Source(work.folder.summaries[0].path))
+
+
 def phases_that_count(facts: Facts) -> list[PhaseWork]:
     everything = listed(facts)
-    phases = [work for work in everything if work.slot in facts.scope.current and not is_given_up(facts, work)]
+    phases = [work for work in everything if work.slot in facts.scope.current and not work.is_given_up()]
     if not any(map(_is_open, phases)):
-        phases += _open_after(facts, phases, everything)
+        phases += _open_after(phases, everything)
     return (_phase_zero(facts) + phases + _past_the_roadmap(facts)) or _named_by_state(facts)
 
 
-def is_given_up(facts: Facts, work: PhaseWork) -> bool:
-    """Deferred, cancelled or superseded; or left open in a milestone that has shipped."""
-    if work.phase and work.phase.deferred:
-        return True
-    return work.slot in facts.scope.shipped and not work.is_ticked() and not _is_in_running_milestone(facts, work)
-
-
-def _is_in_running_milestone(facts: Facts, work: PhaseWork) -> bool:
-    """STATE.md is executing an open phase of this phase's milestone, so that cannot be over."""
-    current = facts.plan.current
-    if facts.said != "executing" or current is None or facts.plan.phases[current].status == "complete":
-        return False
-    return current in facts.scope.current and work.slot in facts.scope.current
-
-
 def _is_open(work: PhaseWork) -> bool:
-    return not work.is_ticked() and not work.is_at("verified")
+    return not work.is_ticked() and work.stage() != "verified"
 
 
-def _open_after(facts: Facts, phases: list[PhaseWork], everything: list[PhaseWork]) -> list[PhaseWork]:
+def _open_after(phases: list[PhaseWork], everything: list[PhaseWork]) -> list[PhaseWork]:
     """People forget to move STATE.md's milestone on."""
     last = max((work.slot or 0 for work in phases), default=-1)
-    later = everything[last + 1 :]
-    return [work for work in later if not work.is_ticked() and not is_given_up(facts, work)]
+    return [work for work in everything[last + 1 :] if not work.is_ticked() and not work.is_given_up()]
 
 
 def _phase_zero(facts: Facts) -> list[PhaseWork]:
-    """Phase 0 is backlog by convention, but some projects start with it: it has files, and STATE.md is there."""
-    folders = (folder for folder in facts.unlisted if phase_order(folder.number)[0] == ("", 0))
-    return [_unlisted(folder) for folder in folders if facts.is_current(folder.number) and folder.is_begun()][:1]
+    """Phase 0 is backlog by convention, but counts while STATE.md stands on it.
+
+    It must be listed or have a folder, since `Phase: 0 of 5` is also how people say that none has started.
+    """
+    current = facts.plan.position.current_phase
+    if current is None or not is_zero(current.value):
+        return []
+    phases = [phase for phase in facts.plan.zero_phases if facts.is_current(phase.number)]
+    folders = [folder for folder in facts.unlisted if facts.is_current(folder.number)]
+    if not phases:
+        return [PhaseWork(facts, folder.number, folder=folder) for folder in folders[:1]]
+    phase = phases[-1]  # Where numbers start again, each milestone may have its own.
+    folder = max(folders, key=lambda folder: fit(folder.path.rpartition("/")[2], phase), default=None)
+    return [] if phase.deferred else [PhaseWork(facts, phase.number, phase=phase, folder=folder)]
 
 
 def _past_the_roadmap(facts: Facts) -> list[PhaseWork]:
@@ -114,18 +191,24 @@ def _past_the_roadmap(facts: Facts) -> list[PhaseWork]:
         return []
     last = max((phase_order(phase.number) for phase in facts.plan.phases), default=())
     folders = [folder for folder in facts.unlisted if _continues(folder.number, last) and folder.is_begun()]
-    if folders and not facts.plan.phases and facts.archive().lacks_new_milestone():
+    if folders and not facts.plan.phases and _are_remains(facts, folders):
         return []
     folders.sort(key=lambda folder: phase_order(folder.number))
-    return list(map(_unlisted, folders))
+    return [PhaseWork(facts, folder.number, folder=folder) for folder in folders]
 
 
 def _continues(number: str, last: tuple[tuple[str, int], ...]) -> bool:
     return number[0].isdigit() and not is_backlog(number) and phase_order(number) > last
 
 
-def _unlisted(folder: PhaseFolder) -> PhaseWork:
-    return PhaseWork(number=folder.number, slot=None, phase=None, folder=folder)
+def _are_remains(facts: Facts, folders: list[PhaseFolder]) -> bool:
+    """Of an archived milestone. But some projects keep the running milestone's roadmap under `milestones/` too."""
+    if not facts.archive.lacks_new_milestone():
+        return False
+    current = facts.plan.milestone
+    if current is None or current.shipped or version_key(current.version) not in facts.archive.roadmaps:
+        return True
+    return not any(facts.is_current(folder.number) and folder.waiting_plans for folder in folders)
 
 
 def _named_by_state(facts: Facts) -> list[PhaseWork]:
@@ -133,4 +216,4 @@ def _named_by_state(facts: Facts) -> list[PhaseWork]:
     current = facts.plan.position.current_phase
     if facts.plan.phases or not facts.plan.has_roadmap or current is None or not facts.status_names_a_step():
         return []
-    return [PhaseWork(number=current.value, slot=None, phase=None, folder=None)]
+    return [PhaseWork(facts, current.value)]

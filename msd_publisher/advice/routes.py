@@ -5,6 +5,8 @@ from msd_publisher.advice.steps import Choice
 from msd_publisher.plan.ids import phase_key, phase_order
 from msd_publisher.plan.model import Plan
 
+# GSD's `complete` goes straight to a new milestone, which would skip the archive. This one route is ours.
+_TO_CLOSE = "complete, and not closed"
 # Each situation's reason, then its actions as "command: label". The words are the host's.
 ROUTES: dict[str, tuple[str, ...]] = {
     "no-project": (
@@ -49,6 +51,13 @@ ROUTES: dict[str, tuple[str, ...]] = {
         "quick: Quick task",
         "progress: Show progress",
     ),
+    _TO_CLOSE: (
+        "All phases complete — archive them, then start a new milestone",
+        "complete-milestone: Complete the milestone",
+        "audit-milestone: Audit the milestone",
+        "extract-learnings: Extract learnings",
+        "progress: Show progress",
+    ),
     "planning": (
         "{place} — needs a plan",
         "progress --next: Advance to the next step (plan phase {phase})",
@@ -88,7 +97,9 @@ ROUTES: dict[str, tuple[str, ...]] = {
 
 
 def verdict(choice: Choice, blanks: dict[str, str], prefix: str) -> Verdict:
-    reason, *routes = ROUTES[choice.situation]
+    reason, *routes = ROUTES[
+        _TO_CLOSE if (choice.situation, choice.action) == ("complete", "close") else choice.situation
+    ]
     actions = []
     for route in routes:
         command, _, label = route.partition(": ")

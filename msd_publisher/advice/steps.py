@@ -7,10 +7,23 @@ from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Stage, StepAction
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.plan.ids import phase_order, version_key
+from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
+from msd_publisher.plan.ids import version_key, version_order
 from msd_publisher.plan.model import ROADMAP, Source
-from msd_publisher.plan.stages import Standing
 from msd_publisher.plan.status_line import Said
+
+COMMANDS: dict[StepAction, str] = {
+    "start": "new-project",
+    "resume": "resume-work",
+    "unblock": "debug",
+    "open": "new-milestone",
+    "close": "complete-milestone",
+    "discuss": "discuss-phase {phase}",
+    "plan": "plan-phase {phase}",
+    "execute": "execute-phase {phase}",
+    "verify": "verify-work {phase}",
+    "fix": "plan-phase {phase} --gaps",
+}
 
 
 @dataclass(frozen=True)
@@ -19,6 +32,11 @@ class Choice:
     situation: str  # the host's name for it
     because: str  # a clause for people
     evidence: tuple[Source, ...] = ()
+    special_command: str | None = None  # in place of the action's usual one
+
+    def command(self, phase: str | None) -> str:
+        """Without its prefix."""
+        return (self.special_command or COMMANDS[self.action]).format(phase=phase or "").rstrip()
 
 
 NO_PROJECT = Choice(action="start", situation="no-project", because="there is no plan here yet")
@@ -63,16 +81,34 @@ def choose(facts: Facts, headway: Headway, pause: Pause | None) -> Choice:
         return blocked
     if headway.at_hand is None:
         return _between_phases(facts, headway)
-    choice = _for_phase(facts, headway, headway.at_hand)
+    choice = _by_status_line(facts, headway, headway.at_hand) or for_phase(headway.at_hand)
     if choice.situation == "planning" and _is_first_of_all(facts, headway, headway.at_hand):
         return replace(choice, action="discuss", situation="needs-first-phase")
     return choice
 
 
-def blocked_summary(headway: Headway) -> Standing | None:
-    if headway.at_hand is None or headway.at_hand.folder is None:
-        return None
-    return headway.at_hand.folder.summary_that_says("blocked")
+def for_phase(work: PhaseWork) -> Choice:
+    """By its folder, else by the roadmap."""
+    stage = work.stage()
+    if stage is None:
+        return _choice("execute", f"the roadmap has phase {work.number} in progress", work.in_roadmap())
+    action, clause = _BY_STAGE[stage]
+    command = None
+    if stage == "not_started" and work.facts.workflow.skip_discuss:
+        action, clause = "plan", "has not been started, and discussing is switched off"
+    elif action == "execute" and has_only_gap_plans_left(work):
+        command, clause = "execute-phase {phase} --gaps-only", "has plans for its gaps that have not run"
+    elif action == "verify" and _is_due_for_the_verifier(work):
+        command, clause = "execute-phase {phase}", "has a UAT but no verification, which only executing it writes"
+    choice = _choice(action, f"phase {work.number} {clause}", work.in_folder() + work.in_roadmap())
+    return replace(choice, special_command=command)
+
+
+def _is_due_for_the_verifier(work: PhaseWork) -> bool:
+    """A UAT that is in the middle of its session goes on first, and so does one whose gaps are to be tried again."""
+    if work.folder is None or not work.folder.outcomes or not work.lacks_verification():
+        return False
+    return not any(outcome.stage == "gaps_found" or outcome.report.says("testing") for outcome in work.folder.outcomes)
 
 
 def state_names_a_later_milestone(facts: Facts, headway: Headway) -> bool:
@@ -80,21 +116,22 @@ def state_names_a_later_milestone(facts: Facts, headway: Headway) -> bool:
     of_the_work = _milestone_of_the_work(facts, headway)
     if facts.plan.milestone is None or of_the_work is None:
         return False
-    return phase_order(version_key(facts.plan.milestone.version)) > phase_order(version_key(of_the_work))
+    return version_order(facts.plan.milestone.version) > version_order(of_the_work)
 
 
 def _when_blocked(facts: Facts, headway: Headway) -> Choice | None:
     if blockers := facts.plan.position.blockers:
         evidence = tuple(blocker.source for blocker in blockers)
         return Choice(action="unblock", situation="blocked", because="STATE.md lists a blocker", evidence=evidence)
-    if summary := blocked_summary(headway):
-        return Choice(
-            action="unblock",
-            situation="verify-failed",
-            because="a plan's summary says that it is blocked",
-            evidence=(Source(summary.file, summary.line),),
-        )
+    for stoppage in stoppages(headway.at_hand):
+        if stoppage.stops_the_phase:
+            because = f"a plan's summary says that it is {stoppage.status}"
+            return Choice(action="unblock", situation="verify-failed", because=because, evidence=(stoppage.source,))
     return None
+
+
+def is_milestone_closed(facts: Facts, headway: Headway) -> bool:
+    return headway.at_hand is None and _between_phases(facts, headway).action == "open"
 
 
 def _between_phases(facts: Facts, headway: Headway) -> Choice:
@@ -123,16 +160,24 @@ def _has_work_behind_it(facts: Facts) -> bool:
 
 
 def _when_milestone_is_closed(facts: Facts, headway: Headway) -> Choice | None:
-    archive = facts.archive()
+    archive = facts.archive
     version = _milestone_of_the_work(facts, headway)
     if version and (path := archive.roadmaps.get(version_key(version))):
         return _choice("open", f"milestone {version} is archived", (Source(path),))
+    if version and (path := _later_archived_roadmap(facts, version)):
+        return _choice("open", f"a later milestone than {version} is archived", (Source(path),))
     if archive.lacks_new_milestone():
         evidence = (Source(max(archive.roadmaps.values())),)
         return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
     if facts.said == "milestone_over":
         return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
+
+
+def _later_archived_roadmap(facts: Facts, version: str) -> str | None:
+    """Only plain numbers can be compared: `depot-v2` is no later than `v3`."""
+    later = (key for key in facts.archive.roadmaps if key[:1].isdigit() and version_order(key) > version_order(version))
+    return next((facts.archive.roadmaps[key] for key in later), None)
 
 
 def _milestone_of_the_work(facts: Facts, headway: Headway) -> str | None:
@@ -143,16 +188,12 @@ def _milestone_of_the_work(facts: Facts, headway: Headway) -> str | None:
     return facts.plan.milestone.version if facts.plan.milestone else None
 
 
-def _for_phase(facts: Facts, headway: Headway, work: PhaseWork) -> Choice:
-    if headway.folders_are_silent and facts.said in _BY_STATUS_LINE:
-        status = facts.plan.position.status
-        because = f'phase {work.number} has no files yet, and the status is "{status.value[:80] if status else ""}"'
-        return _choice(_BY_STATUS_LINE[facts.said], because, _in_status_line(facts) + work.in_roadmap())
-    stage = work.stage()
-    if stage is None:
-        return _choice("execute", f"the roadmap has phase {work.number} in progress", work.in_roadmap())
-    action, clause = _BY_STAGE[stage]
-    return _choice(action, f"phase {work.number} {clause}", work.in_folder() + work.in_roadmap())
+def _by_status_line(facts: Facts, headway: Headway, work: PhaseWork) -> Choice | None:
+    status = facts.plan.position.status
+    if status is None or not headway.folders_are_silent or facts.said not in _BY_STATUS_LINE:
+        return None
+    because = f'phase {work.number} has no files yet, and the status is "{status.value[:80]}"'
+    return _choice(_BY_STATUS_LINE[facts.said], because, (status.source, *work.in_roadmap()))
 
 
 def _choice(action: StepAction, because: str, evidence: tuple[Source, ...]) -> Choice:
@@ -161,6 +202,8 @@ def _choice(action: StepAction, because: str, evidence: tuple[Source, ...]) -> C
 
 def _is_first_of_all(facts: Facts, headway: Headway, work: PhaseWork) -> bool:
     """As in the host: no phase has started, and STATE.md gives no total."""
+    if facts.workflow.skip_discuss:
+        return False
     total = facts.plan.position.total_phases
     if work.slot != 0 or not headway.folders_are_silent or (total and int(total.value)):
         return False

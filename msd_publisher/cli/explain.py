@@ -1,6 +1,5 @@
 """msd-publish --explain: what is unclear in a plan, and where each published value comes from."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
@@ -123,7 +122,7 @@ def _about_the_step(explanation: Json) -> Iterator[str]:
 
 def _what_is_unclear(explanation: Json, root: str) -> Iterator[str]:
     for found in explanation["diagnostics"]:
-        yield f"{os.path.join(root, _at(found))}: {found['code']}: {found['message']}"
+        yield f"{Path(root, _at(found))}: {found['code']}: {found['message']}"
         yield f"  assumed: {found['assumed']}"
         yield f"  fix: {found['fix']}"
     for warning in explanation["warnings"]:

@@ -14,7 +14,7 @@ _PAST_WORDS = frozenset(("archive", "archived", "history", "historical"))
 _NESTED_KEYS = ("progress.total_phases", "progress.percent")
 _LONGEST_KEY = 50
 # Every key that is read from the body has one of these words. Most lines have none, and are passed over.
-_KEY_WORD = re.compile("status|paused|last|phase|plan|progress|milestone")
+_KEY_WORD = re.compile("status|paused|stopped|last|phase|plan|progress|milestone")
 
 
 @dataclass(frozen=True)

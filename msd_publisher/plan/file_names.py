@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
+from string import ascii_uppercase
 from typing import Literal
 
 from msd_publisher.plan.ids import phase_key
+from msd_publisher.plan.markup import WORD
 
 FileKind = Literal["context", "plan", "summary", "verification", "uat"]
 
@@ -16,7 +19,11 @@ _WORDS: dict[FileKind, tuple[str, ...]] = {
     "uat": ("UAT",),
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words}
+_OUT_OF_USE = frozenset(("ARCHIVE", "ARCHIVED", "SUPERSEDED", "OBSOLETE", "OLD", "BACKUP"))
+_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}$")
 _PAIRED = ("plan", "summary")
+_WORKING_NOTES = re.compile(r"[a-z]+[-_]plan\.md")  # Other tools leave a `task_plan.md`, which GSD never runs.
+_YEAR = re.compile(r"\d{4,}")
 _SEPARATOR = re.compile(r"[-_ ]+")
 _NUMBER = re.compile(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
 
@@ -27,17 +34,10 @@ class PhaseFile:
     kind: FileKind
     before: list[str]  # the words of its name before the kind, in capitals
     after: list[str]
+    subfolder: str = ""  # where it lies one folder down
 
 
-def files_of_kind(paths: list[str], kind: FileKind) -> list[PhaseFile]:
-    """Most names do not even hold the kind's word, and are not worth splitting."""
-    found = []
-    for word in _WORDS[kind]:
-        found += [read_file_name(path) for path in paths if word in path.upper()]
-    return [file for file in found if file and file.kind == kind]
-
-
-def read_file_name(path: str) -> PhaseFile | None:
+def read_file_name(path: str, subfolder: str = "") -> PhaseFile | None:
     """A kind is a whole word of the name: `03-02-PLAN.md` and `PLAN-01.md` are plans, `PLAN-CHECK.md` is none."""
     name = path.rpartition("/")[2].upper()
     if name.startswith(".") or not name.endswith(".MD"):
@@ -50,8 +50,29 @@ def read_file_name(path: str) -> PhaseFile | None:
             continue
         if kind in _PAIRED and after and not _NUMBER.fullmatch(after[0]):
             return None
-        return PhaseFile(path=path, kind=kind, before=words[:at], after=after)
+        if kind == "plan" and _WORKING_NOTES.fullmatch(path.rpartition("/")[2]):
+            return None
+        return PhaseFile(path=path, kind=kind, before=words[:at], after=after, subfolder=subfolder)
     return None
+
+
+def may_hold_plans(name: str) -> bool:
+    """A plan may lie one folder down, under any name but one that puts it aside, such as `archive`."""
+    if name.startswith(".") or _EXTENSION.search(name):
+        return False
+    return not _OUT_OF_USE.issuperset(WORD.findall(name.upper()))
+
+
+def phase_named_by(file: PhaseFile) -> str | None:
+    """The key of the first id in its name. A second round, as in `03b-UAT.md`, is still that phase's."""
+    number = next(filter(_NUMBER.fullmatch, file.before), None)
+    if number is None or _YEAR.fullmatch(number):
+        return None
+    return without_round(number)
+
+
+def without_round(number: str) -> str:
+    return phase_key(number).rstrip(ascii_uppercase)
 
 
 def is_phases_own(file: PhaseFile, phase: str) -> bool:
@@ -82,7 +103,20 @@ def plan_number(file: PhaseFile, phase: str) -> str:
         return phase_key(file.after[0])
     own_words = _without_phase(file.before, phase)
     number = next(filter(_NUMBER.fullmatch, own_words), None)
-    return phase_key(number) if number else "-".join(own_words)
+    return phase_key(number) if number else "-".join(own_words) or _number_of_subfolder(file.subfolder)
+
+
+def plan_id(file: PhaseFile, phase: str) -> str:
+    """For people, as GSD spells it: `03-02`."""
+    number = plan_number(file, phase)
+    return f"{phase}-{number:0>2}" if number else phase
+
+
+def _number_of_subfolder(name: str) -> str:
+    """`2` for `02-hull`, `03-02-hull` and `plan-2`. A folder without a number is known by its name."""
+    words = _SEPARATOR.split(name.upper())
+    numbers = list(takewhile(_NUMBER.fullmatch, words)) or list(filter(_NUMBER.fullmatch, words))
+    return phase_key(numbers[-1]) if numbers else name.upper()
 
 
 def _without_phase(words: list[str], phase: str) -> list[str]:

@@ -13,6 +13,7 @@ from msd_publisher.plan.milestones.mention import heads_history
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase
 from msd_publisher.plan.phases.mention import PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase
+from msd_publisher.plan.phases.rows import UnreadRow
 
 _LONGEST_QUOTE = 80
 _EXECUTING = re.compile(r"\W*(?:executing|in[ _-]progress)\b", re.I)
@@ -63,6 +64,17 @@ def about_no_phases(lines: list[Line], milestones: Catalogue) -> Iterator[Findin
     has_shipped = any(milestone.shipped for milestone in milestones.all())
     if not has_shipped and not any(heads_history(line.text) for line in lines if line.kind == "heading"):
         yield NO_PHASES
+
+
+def unread_row(row: UnreadRow) -> Finding:
+    return Finding(
+        code="unreadable-row",
+        file=ROADMAP,
+        line=row.line,
+        message=f'the row "{row.text[:_LONGEST_QUOTE]}" does not start with the id of one phase',
+        assumed="The row is left out.",
+        fix="Start it with the phase's number, as in `4. Name`. For ids like 3-01, set phase_id_convention.",
+    )
 
 
 def about_rows(merged_phases: list[MergedPhase], phases: Sequence[Phase], milestones: Catalogue) -> Iterator[Finding]:

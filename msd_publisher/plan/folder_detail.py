@@ -12,7 +12,7 @@ from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.markup import is_placeholder, plain
 from msd_publisher.plan.model import Finding, PlanFiles
 from msd_publisher.plan.paragraphs import paragraph_below, with_continuation
-from msd_publisher.plan.reports import read_report
+from msd_publisher.plan.reports import Report
 from msd_publisher.plan.stages import PhaseFolder
 
 # By how a name ends, the longer endings first.
@@ -76,7 +76,7 @@ def _plan_detail(file: PhaseFile, plan: Document, folder: PhaseFolder, files: Pl
     front = plan.front_matter
     summary_file = folder.summary_of(file)
     summary_text = files.text(summary_file.path) or "" if summary_file else ""
-    done = summary_file is not None and not read_report(summary_text).says("halted", "blocked")
+    done = summary_file is not None and not Report(summary_text).says("halted", "blocked")
     summary = scan(summary_text)
     return PlanDetail(
         id=_plan_id(file, folder),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msd_publisher.plan.ids import leading_id, phase_key
 from msd_publisher.plan.markup import WORD
-from msd_publisher.plan.milestones.scope import Scope
+from msd_publisher.plan.milestones.current import Scope
 from msd_publisher.plan.model import Phase
 
 # `AB-` of `AB-02-name`, `KILN.02-` of `KILN.02-01-name`, or the word itself.
@@ -67,17 +67,17 @@ def assign(phases: tuple[Phase, ...], folders: list[FolderName], scope: Scope) -
 def _owner(folder: FolderName, namesakes: list[int], phases: tuple[Phase, ...], scope: Scope) -> int:
     if len(namesakes) == 1:
         return namesakes[0]
-    return max(namesakes, key=lambda index: (fit(folder, phases[index]), index in scope.current, index))
+    return max(namesakes, key=lambda index: (fit(folder.slug, phases[index]), index in scope.current, index))
 
 
 def _best_folder(phase: Phase, rivals: list[FolderName]) -> FolderName:
     if len(rivals) == 1:
         return rivals[0]
-    return max(rivals, key=lambda folder: fit(folder, phase))
+    return max(rivals, key=lambda folder: fit(folder.slug, phase))
 
 
-def fit(folder: FolderName, phase: Phase) -> float:
+def fit(slug: str, phase: Phase) -> float:
     """The share of words that the slug and the phase's name have in common, from 0 to 1."""
-    slug = set(WORD.findall(folder.slug.lower()))
+    words = set(WORD.findall(slug.lower()))
     name = set(WORD.findall((phase.name or "").lower()))
-    return len(slug & name) / (len(slug | name) or 1)
+    return len(words & name) / (len(words | name) or 1)

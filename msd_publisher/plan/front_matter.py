@@ -36,6 +36,10 @@ class _Entry:
         """Whether GSD cannot read it either."""
         return self._as_yaml() is None and not self._is_plain_text()
 
+    def is_alias(self) -> bool:
+        _, _, written = self.texts[0].partition(":")
+        return _ALIAS.fullmatch(written.strip()) is not None
+
     def _as_yaml(self) -> Value | None:
         try:
             parsed = _next_value(yaml.parse("\n".join(self.texts), _LOADER))
@@ -94,10 +98,9 @@ class FrontMatter:
         return entry.line if entry else None
 
     def is_unreadable(self, key: str) -> bool:
-        """Whether something is written after this top-level key, and yet it gives no text."""
-        if key not in self._by_key or self.text(key):
-            return False
-        return bool(self.value(key)) or any(map(_ALIAS.search, self._by_key[key].texts)) or self._by_key[key].is_bad()
+        """Whether this top-level key is there, and holds something other than a text."""
+        entry = self._by_key.get(key)
+        return entry is not None and (entry.is_bad() or not isinstance(entry.value(), str) or entry.is_alias())
 
     def bad_lines(self) -> list[int]:
         return [entry.line for entry in self._entries if entry.is_bad()]

@@ -9,7 +9,7 @@ from msd_publisher.plan.markup import plain
 from msd_publisher.plan.moments import Moment, read_moment
 from msd_publisher.plan.visible import split_lines
 
-HANDOFF = "HANDOFF.json"
+HANDOFF = re.compile(r"HANDOFF(?:\.[\w.-]+)?\.json")  # Newer GSD adds a role or a session.
 CONTINUE_HERE = ".continue-here.md"
 
 _MOST_CHARACTERS = 64 * 1024
@@ -22,20 +22,27 @@ _NEXT_ACTION = re.compile(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)
 class Handoff:
     file: str  # from the planning root, with `/`
     phase: str  # as it is written: `3`, `03-memory`, or nothing
+    plan: str  # likewise: `2`, `03-02`, or nothing
     written: Moment | None
     next_action: str
     is_done: bool  # by its own status
     blocking_actions: tuple[str, ...] = ()  # what only a person can do
+    came_with_json: bool = False  # a `.continue-here.md` in the form that GSD writes beside HANDOFF.json
+
+    @property
+    def is_json(self) -> bool:
+        return self.file.endswith(".json")
 
 
-def read_handoff(values: dict[str, Any]) -> Handoff:
+def read_handoff(file: str, values: dict[str, Any]) -> Handoff:
     """From the object in HANDOFF.json."""
     pending = values.get("human_actions_pending")
     actions = [action for action in pending if isinstance(action, dict)] if isinstance(pending, list) else []
     blocking = [_one_line(action.get("action")) for action in actions if action.get("blocking") in (True, "true")]
     return Handoff(
-        file=HANDOFF,
+        file=file,
         phase=_one_line(values.get("phase")),
+        plan=_one_line(values.get("plan")),
         written=read_moment(_one_line(values.get("timestamp"))),
         next_action=_one_line(values.get("next_action")),
         is_done=_one_line(values.get("status")).lower() in _DONE,
@@ -50,6 +57,8 @@ def read_continue_here(file: str, text: str) -> Handoff:
     return Handoff(
         file=file,
         phase=front.text("phase"),
+        plan=front.text("plan"),
+        came_with_json="context" in front,
         written=read_moment(front.text("last_updated") or front.text("paused_at")),
         next_action=_one_line(action and plain(action[1][:_LONGEST_TEXT]).removesuffix("</next_action>")),
         is_done=front.text("status").lower() in _DONE,

@@ -85,8 +85,26 @@ def _part_order(part: str) -> tuple[str, int]:
     return part, 0
 
 
+def whole_number(number: str) -> int:
+    """3 for `03.1`, and 0 for an id without digits."""
+    return next((int(part) for part in _PARTS.findall(number) if part.isdigit()), 0)
+
+
 def is_backlog(number: str) -> bool:
     return number.startswith(_BACKLOG) and phase_key(number).partition(".")[0] in _BACKLOG
+
+
+def is_zero(number: str) -> bool:
+    return phase_key(number).partition(".")[0] == "0"
+
+
+def is_inserted_under(number: str, parent: str) -> bool:
+    """As 3.1 is under 3."""
+    return phase_key(number).startswith(f"{phase_key(parent)}.")
+
+
+def version_order(version: str) -> tuple[tuple[str, int], ...]:
+    return phase_order(version_key(version))
 
 
 def version_key(version: str) -> str:

@@ -7,6 +7,13 @@ WORD = re.compile(r"[^\W_]+")
 BOLD = re.compile(r"\*\*(?P<text>.*?)\*\*(?!\*)")
 
 _PLACEHOLDERS = frozenset(("", "-", "—", "–", "~", "?", "none", "null", "n/a", "tbd", "false", "no", "[]"))
+# `None yet` and `No known blockers`, but not `None of the pumps work`.
+_NOTHING = re.compile(
+    r"(?:none|nothing|n/a)(?:$|[^\w ]| [-–—(]| (?:yet|known|currently|at|so|for|right|identified|active|open)\b)"
+    r"|nothing (?:is )?block"
+    r"|no (?:\w+ ){0,2}(?:block|(?:concern|gap|issue)s?\b)",
+    re.I,
+)
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _HTML = re.compile(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
 _EMPHASIS = re.compile(
@@ -58,3 +65,17 @@ def from_first_word(text: str) -> str:
 
 def is_placeholder(value: str) -> bool:
     return value.lower().strip(" .()") in _PLACEHOLDERS
+
+
+def words_of(text: str) -> str:
+    """`gaps found` for `❌ GAPS_FOUND`."""
+    return " ".join(WORD.findall(text.lower()))
+
+
+def starts_with_any(text: str, phrases: tuple[str, ...]) -> bool:
+    """By whole words, in any letter case, and whatever stands between them."""
+    return f"{words_of(text)} ".startswith(tuple(f"{phrase} " for phrase in phrases))
+
+
+def says_nothing(text: str) -> bool:
+    return is_placeholder(text) or _NOTHING.match(from_first_word(text)) is not None

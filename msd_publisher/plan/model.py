@@ -1,20 +1,14 @@
 """The facts of a plan. Each keeps the line that it came from."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Literal, Protocol
+
+from msd_publisher.plan.moments import Moment, read_moment
 
 ROADMAP = "ROADMAP.md"
 STATE = "STATE.md"
 
 Status = Literal["complete", "in_progress", "pending"]
-
-
-class OldRecord:
-    def _asdict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if value or key not in ("command", "since")}
-
-    def __iter__(self) -> Any:
-        return iter(vars(self).values())
 
 
 class PlanFiles(Protocol):
@@ -55,6 +49,7 @@ class Phase:
     source: Source
     name_source: Source | None
     status_source: Source | None  # None when nothing gives a status, so that it is pending
+    has_ticked_box: bool = False  # in the checklist, whatever its row says
     heading_line: int | None = None  # where its own section of the roadmap starts
 
     def plans_due(self) -> int:
@@ -84,6 +79,16 @@ class Milestone:
 
 
 @dataclass(frozen=True)
+class PhaseRow:
+    """A row of a table in STATE.md: `| 2 | needs_human | what to do |`."""
+
+    phase: str
+    state: str
+    remedy: str
+    source: Source
+
+
+@dataclass(frozen=True)
 class Position:
     """What STATE.md says about where the work stands."""
 
@@ -99,10 +104,18 @@ class Position:
     is_msd: bool = False  # It has `msd_state_version`.
     last_updated: Field | None = None
     concerns: tuple[Field, ...] = ()  # These never block.
+    stopped_at: Field | None = None
+    needs_human: tuple[PhaseRow, ...] = ()  # where an unattended run gave up
+    deferred_verification: tuple[PhaseRow, ...] = ()
+
+    def last_active(self) -> Moment | None:
+        """The later of its two times."""
+        fields = filter(None, (self.last_updated, self.last_activity))
+        return max(filter(None, (read_moment(field.value) for field in fields)), default=None)
 
 
 @dataclass(frozen=True)
-class Finding(OldRecord):
+class Finding:
     """Something unclear in a document: what it is, how we read it, and how to settle it."""
 
     code: str
@@ -122,3 +135,4 @@ class Plan:
     current: int | None  # the index of STATE.md's current phase
     position: Position
     findings: tuple[Finding, ...]
+    zero_phases: tuple[Phase, ...] = ()  # 0 and 0.x, which are not published

@@ -1,12 +1,13 @@
-"""What STATE.md says stands in the way: blockers, which stop the work, and concerns, which do not."""
+"""What STATE.md says stands in the way: blockers, concerns, and the phases that an unattended run put aside."""
 
 import re
 from collections.abc import Iterable, Iterator
 
 from msd_publisher.plan.fields import as_key, present_lines
 from msd_publisher.plan.lines import Document, Line
-from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
-from msd_publisher.plan.model import STATE, Field, Source
+from msd_publisher.plan.markup import WORD, plain, says_nothing, starts_with_any
+from msd_publisher.plan.model import STATE, Field, PhaseRow, Source
+from msd_publisher.plan.titles import read_cell_title
 from msd_publisher.plan.visible import WIDTH
 
 _MOST_WRAPS = 12
@@ -15,13 +16,6 @@ _CONCERN_WORDS = frozenset(("blockers", "concerns"))
 _SETTLED_WORDS = frozenset(("resolved", "closed", "cleared", "fixed"))
 # `~~No rope~~ bought` and `[RESOLVED] No rope`, but not `Resolved names leak`.
 _SETTLED = re.compile(r"\W{0,3}(?:~~|✅|(?:RESOLVED|CLOSED)\b|(?i:resolved|closed)(?:[:\])*]| [-–—(\d]))")
-# `None yet` and `No known blockers`, but not `None of the pumps work`.
-_NOTHING = re.compile(
-    r"(?:none|nothing|n/a)(?:$|[^\w ]| [-–—(]| (?:yet|known|currently|at|so|for|right|identified|active|open)\b)"
-    r"|nothing (?:is )?block"
-    r"|no (?:\w+ ){0,2}(?:block|concerns?\b)",
-    re.I,
-)
 
 
 def read_blockers(state: Document) -> tuple[Field, ...]:
@@ -30,6 +24,26 @@ def read_blockers(state: Document) -> tuple[Field, ...]:
 
 def read_concerns(state: Document) -> tuple[Field, ...]:
     return tuple(_items(state, _under_concerns(present_lines(state.lines))))
+
+
+def read_phase_rows(state: Document, heading: str, prefixed: bool) -> tuple[PhaseRow, ...]:
+    """The rows under a heading that starts with these words."""
+    rows = []
+    inside = False
+    for line in present_lines(state.lines):
+        if line.kind == "heading":
+            inside = starts_with_any(line.text, (heading,))
+        elif inside and line.kind == "row" and (row := _phase_row(line, prefixed)):
+            rows.append(row)
+    return tuple(rows)
+
+
+def _phase_row(line: Line, prefixed: bool) -> PhaseRow | None:
+    phase, state, remedy, *_ = (*map(plain, line.cells), "", "")
+    title = read_cell_title(phase, prefixed)
+    if title is None or _SETTLED.match(line.cells[0]) or starts_with_any(state, tuple(_SETTLED_WORDS)):
+        return None
+    return PhaseRow(phase=title.number, state=state, remedy=remedy, source=Source(STATE, line.number))
 
 
 def _under_blockers(lines: list[Line]) -> Iterator[Line]:
@@ -65,7 +79,7 @@ def _heads_concerns(heading: Line) -> bool:
 def _items(state: Document, section: Iterable[Line]) -> Iterator[Field]:
     for bullet in _outer_bullets(section):
         text = plain(_unwrapped(state, bullet))
-        if not _says_nothing(text) and not _is_settled(bullet):
+        if not says_nothing(text) and not _is_settled(bullet):
             yield Field(text, Source(STATE, bullet.number))
 
 
@@ -90,7 +104,3 @@ def _outer_bullets(section: Iterable[Line]) -> Iterator[Line]:
 
 def _is_settled(bullet: Line) -> bool:
     return bullet.is_ticked or _SETTLED.match(bullet.text) is not None
-
-
-def _says_nothing(text: str) -> bool:
-    return is_placeholder(text) or _NOTHING.match(from_first_word(text)) is not None

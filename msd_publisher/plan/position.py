@@ -8,7 +8,7 @@ from msd_publisher.plan.ids import after_phase_word, leading_id
 from msd_publisher.plan.lines import Document
 from msd_publisher.plan.markup import from_first_word
 from msd_publisher.plan.model import Field, Position
-from msd_publisher.plan.obstacles import read_blockers, read_concerns
+from msd_publisher.plan.obstacles import read_blockers, read_concerns, read_phase_rows
 from msd_publisher.plan.titles import without_tag
 
 _PHASE_KEYS = ("current_phase", "phase")
@@ -28,9 +28,17 @@ def read_position(state: Document, fields: Fields, prefixed: bool) -> Position:
         percent=_first_number(fields.filled("progress.percent", "progress")),
         blockers=read_blockers(state),
         concerns=read_concerns(state),
+        stopped_at=_stopped_at(fields),
+        needs_human=read_phase_rows(state, "needs human", prefixed),
+        deferred_verification=read_phase_rows(state, "deferred verification", prefixed),
         last_updated=fields.first("last_updated"),
         is_msd="msd_state_version" in fields.front,
     )
+
+
+def _stopped_at(fields: Fields) -> Field | None:
+    """Agents edit the body's line, and GSD copies it into the front matter only later."""
+    return fields.body.get("stopped_at") or fields.first("stopped_at")
 
 
 def _first_number(fields: Iterator[Field]) -> Field | None:

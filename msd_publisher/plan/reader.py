@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.fields import read_fields
@@ -26,6 +26,7 @@ class Roadmap:
     document: Document
     milestones: Catalogue
     phases: tuple[Phase, ...]
+    zero_phases: tuple[Phase, ...]
     merged: list[MergedPhase]  # for each phase, the mentions behind it
     findings: tuple[Finding, ...]
     conflict: int | None
@@ -33,18 +34,20 @@ class Roadmap:
 
 def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
     outline = read_outline(document.lines)
-    merged = find_phases(document.lines, outline, prefixed_ids)
-    phases = tuple(to_phase(phase, outline) for phase in merged)
-    milestones = Catalogue(outline.mentions)
+    roster = find_phases(document.lines, outline, prefixed_ids)
+    phases = tuple(to_phase(phase, outline) for phase in roster.phases)
+    milestones = Catalogue(outline.mentions, phases)
     if phases:
-        found = findings.about_rows(merged, phases, milestones)
+        found = findings.about_rows(roster.phases, phases, milestones)
     else:
         found = findings.about_no_phases(document.lines, milestones)
+    found = chain(found, map(findings.unread_row, roster.unread_rows))
     return Roadmap(
         document=document,
         milestones=milestones,
         phases=phases,
-        merged=merged,
+        zero_phases=tuple(to_phase(phase, outline) for phase in roster.zero_phases),
+        merged=roster.phases,
         findings=tuple(islice(found, _MOST_FINDINGS)),
         conflict=document.conflict,
     )
@@ -77,6 +80,8 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
         if not merged.has_status():
             source = position.current_phase.source
             phases[current] = replace(phases[current], status="in_progress", status_source=source)
+    if milestone and phases:
+        milestone = roadmap.milestones.named_for(milestone, phases[-1 if current is None else current])
     return Plan(
         has_roadmap=True,
         milestone=milestone,
@@ -85,6 +90,7 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
         current=current,
         position=position,
         findings=(*found, *roadmap.findings),
+        zero_phases=roadmap.zero_phases,
     )
 
 

@@ -1,53 +1,95 @@
-"""What a plan, a summary, a verification or a UAT says of itself."""
+"""What a plan, a summary, a verification, a UAT or an audit says of itself.
 
-from dataclasses import dataclass
+Its status is that of its front matter, else its first `Status:` line.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
 
 from msd_publisher.plan.fields import first_field
-from msd_publisher.plan.front_matter import FrontMatter, read_front_matter
+from msd_publisher.plan.front_matter import Value, read_front_matter
 from msd_publisher.plan.lines import scan
-from msd_publisher.plan.markup import WORD
+from msd_publisher.plan.markup import WORD, is_placeholder, starts_with_any, words_of
 from msd_publisher.plan.moments import Moment, read_moment
+from msd_publisher.plan.statuses import read_status
 
-_MOST_CHARACTERS = 64 * 1024
+_MOST_CHARACTERS = 64 * 1024  # in which a `Status:` line is sought
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
-_TIME_KEYS = ("verified", "completed", "updated")
+_TIME_KEYS = ("verified", "completed", "updated", "audited")
+_TITLE_KEYS = ("truth", "test", "id", "description", "issue")
 
 
-@dataclass(frozen=True)
 class Report:
-    status: str = ""  # its words in lower case, with one space between them: `gaps found`
-    line: int | None = None  # of the status
-    closes_gaps: bool = False  # a plan that was made for a report's gaps
-    is_second_look: bool = False  # a verification that followed such plans
-    written: Moment | None = None
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.front = read_front_matter(text)
+
+    @cached_property
+    def status(self) -> str:
+        """In lower case, with one space between its words: `gaps found`. Empty where none can be read."""
+        _, written = self._written_status
+        if not WORD.search(written) and read_status(written) == "complete":  # A tick alone.
+            return "complete"
+        return words_of(written)
+
+    @property
+    def line(self) -> int | None:
+        """Of the status, whether or not it can be read."""
+        line, _ = self._written_status
+        return line
 
     def says(self, *phrases: str) -> bool:
-        """Whether the status starts with one of these, as whole words."""
-        return any(f"{self.status} ".startswith(f"{phrase} ") for phrase in phrases)
+        return starts_with_any(self.status, phrases)
+
+    def has_unreadable_status(self) -> bool:
+        return self.line is not None and not self.status
+
+    def written(self) -> Moment | None:
+        return next((read_moment(self.front.text(key)) for key in _TIME_KEYS if key in self.front), None)
+
+    def closes_gaps(self) -> bool:
+        """A plan that was made for a report's gaps."""
+        return starts_with_any(self.front.text("gap_closure"), _YES)
+
+    def stops_for_a_person(self) -> bool:
+        """A plan with a checkpoint."""
+        return starts_with_any(self.front.text("autonomous"), _NO)
+
+    def wave(self) -> int | None:
+        wave = self.front.text("wave")
+        return int(wave) if wave.isdecimal() else None
+
+    def is_second_look(self) -> bool:
+        """A verification that followed the plans for its gaps."""
+        return "re_verification" in self.front and not starts_with_any(self.front.text("re_verification"), _NO)
+
+    def titles(self, key: str) -> list[str]:
+        """What each entry of a list in the front matter is about, as of `gaps`."""
+        return [title for title in _titles(self.front.value(key)) if not is_placeholder(title)]
+
+    @cached_property
+    def _written_status(self) -> tuple[int | None, str]:
+        line = self.front.line("status")
+        if self.front.is_unreadable("status"):
+            return line, ""
+        if status := self.front.text("status"):
+            return line, status
+        return first_field(scan(self.text[:_MOST_CHARACTERS]), "status") or (line, "")
 
 
-def read_report(text: str) -> Report:
-    front = read_front_matter(text)
-    line, status = _status(front, text)
-    return Report(
-        status=_words(status),
-        line=line,
-        closes_gaps=_words(front.text("gap_closure")) in _YES,
-        is_second_look="re_verification" in front
-        and _words(front.text("re_verification")).partition(" ")[0] not in _NO,
-        written=next((read_moment(front.text(key)) for key in _TIME_KEYS if key in front), None),
-    )
+def _titles(value: Value | None) -> Iterator[str]:
+    """An audit keeps its gaps in several lists, under one key."""
+    if isinstance(value, dict):
+        for group in value.values():
+            yield from _titles(group)
+    elif isinstance(value, list):
+        yield from map(_title, value)
 
 
-def _status(front: FrontMatter, text: str) -> tuple[int | None, str]:
-    """That of the front matter, else the first `Status:` line."""
-    if status := front.text("status"):
-        return front.line("status"), status
-    if "status" not in text.lower():
-        return None, ""
-    return first_field(scan(text[:_MOST_CHARACTERS]), "status") or (None, "")
-
-
-def _words(text: str) -> str:
-    return " ".join(WORD.findall(text.lower()))
+def _title(entry: Value) -> str:
+    if not isinstance(entry, dict):
+        return entry if isinstance(entry, str) else ""
+    if starts_with_any(str(entry.get("status")), ("resolved", "closed", "fixed")):
+        return ""
+    return next((title for key in _TITLE_KEYS if isinstance(title := entry.get(key), str)), "")

@@ -1,31 +1,22 @@
 """A phase's folder to its stage. Every step of the work leaves a file there.
 
-Each question lists and reads no more than it needs, and nothing twice.
+The plans and their summaries say how far the phase has run, and then the reports say how it came out.
+`03-VERIFICATION.md` wins over longer names. Gaps win over a check, and a check over a pass.
+Each question reads no more than it needs, and nothing twice.
 """
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from msd_publisher.plan.file_names import FileKind, PhaseFile, files_of_kind, is_phases_own, pair, read_file_name
-from msd_publisher.plan.model import PlanFiles
-from msd_publisher.plan.reports import Report, read_report
+from msd_publisher.plan import file_names
+from msd_publisher.plan.file_names import FileKind, PhaseFile, plan_number, read_file_name
+from msd_publisher.plan.model import PlanFiles, Source
+from msd_publisher.plan.outcomes import Outcome, of_uat, of_verification
+from msd_publisher.plan.reports import Report
 
 Stage = Literal["not_started", "discussed", "planned", "executing", "executed", "gaps_found", "human_check", "verified"]
 
-Shelf = PlanFiles
-
-_PASSED = ("passed", "pass", "verified", "complete", "completed")
-_VERIFICATION_WORDS: dict[Stage, tuple[str, ...]] = {
-    "gaps_found": ("gaps found", "failed", "fail"),
-    "human_check": ("human needed",),
-    "verified": (*_PASSED, ""),
-}
-_UAT_WORDS: dict[Stage, tuple[str, ...]] = {
-    "gaps_found": ("diagnosed", "failed", "fail", "gaps found"),
-    "human_check": ("testing", "partial"),
-    "verified": _PASSED,
-}
 _WORST_FIRST = ("gaps_found", "human_check", "verified")
 
 
@@ -34,154 +25,235 @@ class Standing:
     """A stage, and the file that shows it."""
 
     stage: Stage
-    file: str
-    line: int | None = None
+    source: Source
 
 
 class PhaseFolder:
-    def __init__(self, *, path: str, number: str, plans_due: int, shelf: PlanFiles) -> None:
+    def __init__(self, *, path: str, number: str, plans_due: int, files: PlanFiles) -> None:
         self.path = path
         self.number = number
-        self.plans_due = plans_due  # as the roadmap counts them, while the phase is open
-        self._files = shelf
+        self._plans_due = plans_due  # as the roadmap counts them, while the phase is open
+        self._files = files
         self._reports: dict[str, Report | None] = {}
-        self._by_kind: dict[FileKind, list[PhaseFile]] = {}
 
-    def is_begun(self) -> bool:
-        return any(map(read_file_name, self.paths))
-
-    def has_summary(self) -> bool:
-        return bool(self._of_kind("summary"))
-
-    def holds(self, name: str) -> bool:
-        return name in self._names
+    # What it holds, by the names alone
 
     @cached_property
-    def standing(self) -> Standing:
-        if self.has_summary():
-            return self._unfinished_work() or self._outcome()
-        if self.waiting_plans:
-            return Standing("planned", self.waiting_plans[0].path)
-        if file := next(filter(None, map(read_file_name, self.paths)), None):
-            return Standing("discussed", file.path)
-        return Standing("not_started", self.path)
-
-    def is_at(self, stage: Stage) -> bool:
-        """Like asking `standing`, but plans and summaries stay unread where the reports rule a stage out."""
-        if stage in _WORST_FIRST and (self.verdict is None or self.verdict.stage != stage):
-            return False
-        return self.standing.stage == stage
-
-    @cached_property
-    def verdict(self) -> Standing | None:
-        """What the reports say. Gaps win over a check, and a check over a pass."""
-        verifications = self._of_kind("verification")
-        own = [file for file in verifications if is_phases_own(file, self.number)]
-        by_verifier = self._verdicts(own or verifications, _VERIFICATION_WORDS)
-        by_user = self._verdicts(self._of_kind("uat"), _UAT_WORDS)
-        if any(verdict.stage == "verified" for verdict in by_user):
-            by_verifier = [verdict for verdict in by_verifier if verdict.stage != "human_check"]
-        return min(by_verifier + by_user, key=lambda verdict: _WORST_FIRST.index(verdict.stage), default=None)
-
-    @cached_property
-    def waiting_plans(self) -> list[PhaseFile]:
-        """The plans that have no summary, and will get one."""
-        return [plan for plan in self.plans if not self.summary_of(plan) and not self.is_superseded(plan)]
-
-    @property
-    def plans(self) -> list[PhaseFile]:
-        return self._of_kind("plan")
-
-    def summary_of(self, plan: PhaseFile) -> PhaseFile | None:
-        return self._summaries.get(plan.path)
-
-    def is_superseded(self, plan: PhaseFile) -> bool:
-        return self._report(plan).says("superseded")
-
-    def summary_that_says(self, *phrases: str) -> Standing | None:
-        for summary in self._of_kind("summary"):
-            report = self._report(summary)
-            if report.says(*phrases):
-                return Standing("executing", summary.path, report.line)
-        return None
-
-    def _unfinished_work(self) -> Standing | None:
-        if self.waiting_plans:
-            return Standing("executing", self.waiting_plans[0].path)
-        if self._lacks_plans_that_the_roadmap_counts():
-            return Standing("executing", self.path)
-        return self.summary_that_says("halted", "blocked")
-
-    def _lacks_plans_that_the_roadmap_counts(self) -> bool:
-        if not self.plans_due or self.verdict:
-            return False
-        accounted_for = max(len(self._of_kind("summary")), len(self.plans))
-        return accounted_for < self.plans_due
-
-    def _outcome(self) -> Standing:
-        if self.verdict is None:
-            return Standing("executed", self._of_kind("summary")[-1].path)
-        if self.verdict.stage == "gaps_found" and (closing := self._summary_that_closed(self.verdict)):
-            return Standing("executed", closing.path)
-        return self.verdict
-
-    def _summary_that_closed(self, gaps: Standing) -> PhaseFile | None:
-        """The summary of the last plan for these gaps, unless the report came after it."""
-        gap_plans = [plan for plan in self.plans if self._report(plan).closes_gaps]
-        summaries = [summary for plan in gap_plans if (summary := self._summaries.get(plan.path))]
-        if not summaries:
-            return None
-        report = self._read(gaps.file) or Report()
-        if _came_after(report, self._report(summaries[-1])):
-            return None
-        return summaries[-1]
-
-    def _verdicts(self, files: list[PhaseFile], words: dict[Stage, tuple[str, ...]]) -> list[Standing]:
-        reports = {file.path: report for file in files if (report := self._read(file.path)) is not None}
-        return [
-            Standing(stage, path, report.line)
-            for path, report in reports.items()
-            for stage, phrases in words.items()
-            if report.says(*phrases)
-        ]
-
-    def _report(self, file: PhaseFile) -> Report:
-        return self._read(file.path) or Report()
-
-    def _read(self, path: str) -> Report | None:
-        """None for a file that cannot be read."""
-        if path not in self._reports:
-            text = self._files.text(path)
-            self._reports[path] = None if text is None else read_report(text)
-        return self._reports[path]
-
-    def _of_kind(self, kind: FileKind) -> list[PhaseFile]:
-        if kind not in self._by_kind:
-            self._by_kind[kind] = files_of_kind(self.paths, kind)
-        return self._by_kind[kind]
-
-    @cached_property
-    def _summaries(self) -> dict[str, PhaseFile]:
-        """By their plans' paths."""
-        return pair(self.plans, self._of_kind("summary"), self.number)
+    def names(self) -> list[str]:
+        return self._files.names(self.path)
 
     @cached_property
     def paths(self) -> list[str]:
-        paths = [f"{self.path}/{name}" for name in self._names]
-        if self.holds("plans"):
-            paths += [f"{self.path}/plans/{name}" for name in self._files.names(f"{self.path}/plans")]
+        """From the planning root, with what lies one folder down."""
+        paths = [f"{self.path}/{name}" for name in self.names]
+        for name in filter(file_names.may_hold_plans, self.names):
+            paths += [f"{self.path}/{name}/{below}" for below in self._files.names(f"{self.path}/{name}")]
         return paths
 
     @cached_property
-    def _names(self) -> list[str]:
-        return self._files.names(self.path)
+    def plans(self) -> list[PhaseFile]:
+        return self._of_kind("plan")
+
+    @cached_property
+    def summaries(self) -> list[PhaseFile]:
+        return self._of_kind("summary")
+
+    @cached_property
+    def verifications(self) -> list[PhaseFile]:
+        found = list(filter(self._is_about_this_phase, self._of_kind("verification")))
+        return [file for file in found if file_names.is_phases_own(file, self.number)] or found
+
+    @cached_property
+    def uats(self) -> list[PhaseFile]:
+        return list(filter(self._is_about_this_phase, self._of_kind("uat")))
+
+    def is_begun(self) -> bool:
+        return self._first_work() is not None
+
+    def summary_of(self, plan: PhaseFile) -> PhaseFile | None:
+        return self._summary_by_plan.get(plan.path)
+
+    def has_run(self, number: str) -> bool:
+        """Whether the plan with this number, as `plan_number` gives it, has a summary."""
+        return any(plan_number(summary, self.number) == number for summary in self.summaries)
+
+    # Its plans
+
+    def report(self, file: PhaseFile) -> Report:
+        """A file that cannot be read says nothing."""
+        return self._read(file) or Report("")
+
+    def is_superseded(self, plan: PhaseFile) -> bool:
+        return self.report(plan).says("superseded")
+
+    @cached_property
+    def waiting_plans(self) -> list[PhaseFile]:
+        """The plans that have no summary, and are not superseded."""
+        return [plan for plan in self.plans if not self.summary_of(plan) and not self.is_superseded(plan)]
+
+    def summaries_that_say(self, *phrases: str) -> list[PhaseFile]:
+        return [summary for summary in self.summaries if self.report(summary).says(*phrases)]
+
+    def summaries_of_gap_plans(self) -> list[PhaseFile]:
+        summaries = (self.summary_of(plan) for plan in self.plans if self.report(plan).closes_gaps())
+        return list(filter(None, summaries))
+
+    def runnable_plans(self) -> list[PhaseFile]:
+        """GSD skips a plan that depends on a halted one, also by way of others."""
+        stopped = {plan_number(summary, self.number) for summary in self.summaries_that_say("halted")}
+        runnable = self.waiting_plans
+        while stopped:
+            held = [plan for plan in runnable if stopped & self._dependencies(plan)]
+            runnable = [plan for plan in runnable if plan not in held]
+            stopped = {plan_number(plan, self.number) for plan in held}
+        return runnable
+
+    # Its reports
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """What its reports say, worst first. A clean UAT is the check that a verification asked for."""
+        by_verifier = [of_verification(file, report) for file in self.verifications if (report := self._read(file))]
+        by_user = [of_uat(file, report) for file in self.uats if (report := self._read(file))]
+        if any(outcome and outcome.stage == "verified" for outcome in by_user):
+            by_verifier = [outcome for outcome in by_verifier if outcome and outcome.stage != "human_check"]
+        outcomes = filter(None, by_verifier + by_user)
+        return sorted(outcomes, key=lambda outcome: _WORST_FIRST.index(outcome.stage))
+
+    @cached_property
+    def open_outcomes(self) -> list[Outcome]:
+        """The gaps and the checks, without the gaps whose plans have run since."""
+        unsettled = (outcome for outcome in self.outcomes if outcome.stage != "verified")
+        return [outcome for outcome in unsettled if not self._summary_that_closed(outcome)]
+
+    # Its stage
+
+    @cached_property
+    def standing(self) -> Standing:
+        if self.summaries or self._pass_outweighs_waiting_plans():
+            return self._while_executing() or self._once_executed()
+        if self.waiting_plans:
+            return Standing("planned", Source(self.waiting_plans[0].path))
+        if file := self._first_work():
+            return Standing("discussed", Source(file.path))
+        return Standing("not_started", Source(self.path))
+
+    def _while_executing(self) -> Standing | None:
+        if self.waiting_plans and not self._pass_outweighs_waiting_plans():
+            return Standing("executing", Source(self.waiting_plans[0].path))
+        if self._lacks_plans_that_the_roadmap_counts():
+            return Standing("executing", Source(self.path))
+        for summary in self.summaries_that_say("halted", "blocked"):
+            return Standing("executing", Source(summary.path, self.report(summary).line))
+        return None
+
+    def _lacks_plans_that_the_roadmap_counts(self) -> bool:
+        """The roadmap's count is for a folder that has no plans of its own to count."""
+        return not self.plans and len(self.summaries) < self._plans_due and not self.outcomes
+
+    def _once_executed(self) -> Standing:
+        if not self.outcomes:
+            return Standing("executed", Source(self.summaries[-1].path))
+        worst = self.outcomes[0]
+        if worst.stage == "gaps_found":
+            return self._with_gaps(worst)
+        if worst.stage == "verified" and (summary := self._summary_that_no_pass_covers()):
+            return Standing("executed", Source(summary.path))
+        return Standing(worst.stage, worst.source)
+
+    def _with_gaps(self, gaps: Outcome) -> Standing:
+        """Once their plans have run, the phase is to be checked again."""
+        still_open = next((outcome for outcome in self.open_outcomes if outcome.stage == "gaps_found"), None)
+        if still_open is None and (summary := self._summary_that_closed(gaps)):
+            return Standing("executed", Source(summary.path))
+        return Standing("gaps_found", (still_open or gaps).source)
+
+    def _summary_that_closed(self, outcome: Outcome) -> PhaseFile | None:
+        """The summary of the last plan for gaps, unless the report came after it."""
+        summaries = self.summaries_of_gap_plans() if outcome.stage == "gaps_found" else []
+        if not summaries or _came_after(outcome.report, self.report(summaries[-1])):
+            return None
+        return summaries[-1]
+
+    def _pass_outweighs_waiting_plans(self) -> bool:
+        """The verifier has looked at the result, so a plan without a summary has run, unless it is a later one."""
+        passes = [outcome.report for outcome in self._passes() if outcome.report.status]
+        if not passes or not self.waiting_plans or self.outcomes[0].stage == "gaps_found":
+            return False
+        if any(self.report(plan).closes_gaps() for plan in self.waiting_plans):
+            return False
+        return all(self._covers(passes[0], plan) for plan in self.waiting_plans)
+
+    def _summary_that_no_pass_covers(self) -> PhaseFile | None:
+        """A pass is stale once a plan has run that it did not look at."""
+        passes = [outcome.report for outcome in self._passes()]
+        for plan in self.plans:
+            summary = self.summary_of(plan)
+            if summary and passes and not any(self._covers(report, plan, summary) for report in passes):
+                return summary
+        return None
+
+    def _passes(self) -> list[Outcome]:
+        """The verifier's, for the whole phase. `03-01-VERIFICATION.md` speaks for one plan."""
+        passed = (outcome for outcome in self.outcomes if outcome.stage == "verified")
+        of_the_verifier = (outcome for outcome in passed if outcome.file.kind == "verification")
+        return [outcome for outcome in of_the_verifier if not plan_number(outcome.file, self.number)[:1].isdigit()]
+
+    def _covers(self, verification: Report, *files: PhaseFile) -> bool:
+        """Whether it lists any of these. One that lists no files covers all."""
+        covered = ["/" + path.replace("\\", "/") for path in verification.front.items("covered_files")]
+        endings = tuple(file.path.removeprefix(self.path) for file in files)
+        return not covered or any(path.endswith(endings) for path in covered)
+
+    def _dependencies(self, plan: PhaseFile) -> set[str]:
+        """The numbers of this phase's plans among its `depends_on`."""
+        names = (name.upper().removesuffix(".MD").removesuffix("-PLAN") for name in self._depends_on(plan))
+        others = filter(None, (read_file_name(f"{name}-PLAN.md") for name in names))
+        own = (other for other in others if len(other.before) == 1 or self._is_about_this_phase(other))
+        return {plan_number(other, self.number) or file_names.without_round(other.before[0]) for other in own}
+
+    def _depends_on(self, plan: PhaseFile) -> list[str]:
+        return self.report(plan).front.items("depends_on")
+
+    def _is_about_this_phase(self, file: PhaseFile) -> bool:
+        """After a renumbering, the plans and the reports still carry the old id."""
+        named = file_names.phase_named_by(file)
+        if named is None or named in map(file_names.without_round, self.number.split("-")):
+            return True
+        return any(file_names.phase_named_by(plan) == named and len(plan.before) > 1 for plan in self.plans)
+
+    def _first_work(self) -> PhaseFile | None:
+        """A UAT alone does not begin a phase, and nor does another phase's report."""
+        files = (*self._of_kind("context"), *self.plans, *self.summaries, *self.verifications)
+        return next(iter(files), None)
+
+    def _read(self, file: PhaseFile) -> Report | None:
+        if file.path not in self._reports:
+            text = self._files.text(file.path)
+            self._reports[file.path] = None if text is None else Report(text)
+        return self._reports[file.path]
+
+    def _of_kind(self, kind: FileKind) -> list[PhaseFile]:
+        """Only plans and summaries count one folder down."""
+        may_lie_below = kind in ("plan", "summary")
+        return [file for file in self._known_files if file.kind == kind and (may_lie_below or not file.subfolder)]
+
+    @cached_property
+    def _known_files(self) -> list[PhaseFile]:
+        files = (read_file_name(path, path[len(self.path) + 1 :].rpartition("/")[0]) for path in self.paths)
+        return list(filter(None, files))
+
+    @cached_property
+    def _summary_by_plan(self) -> dict[str, PhaseFile]:
+        return file_names.pair(self.plans, self.summaries, self.number)
 
 
 def _came_after(report: Report, summary: Report) -> bool:
     """By their times where those tell; else a second look follows the work that it looks at."""
-    if report.written and summary.written:
-        if report.written.is_before(summary.written):
+    reported, summed_up = report.written(), summary.written()
+    if reported and summed_up:
+        if reported.is_before(summed_up):
             return False
-        if summary.written.is_before(report.written):
+        if summed_up.is_before(reported):
             return True
-    return report.is_second_look
+    return report.is_second_look()

@@ -1,9 +1,9 @@
-"""What STATE.md's status line says. A word inside a path or a name says nothing."""
+"""What STATE.md's status and `stopped_at` say. A word inside a path or a name says nothing."""
 
 import re
 from typing import Literal
 
-from msd_publisher.plan.model import Plan
+from msd_publisher.plan.model import Field, Plan
 
 Said = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "at_rest"]
 
@@ -14,7 +14,7 @@ _WORDS: dict[Said, str] = {
     "milestone_over": r"milestone (?:v\S+ )?(?:is )?(?:shipped|closed)|archived"
     r"|^\W*(?:v\d\S* (?:\w+ ){0,6})?shipped|awaiting (?:the )?next milestone|between milestones|no active milestone",
     "planning": r"planning(?! complete)|planned|ready to plan",
-    "executing": r"execute|executing|active|in progress|building",
+    "executing": r"execute|executing|in progress|building",
     "verifying": r"verify|verifying|verification|review|reviewing",
     "at_rest": r"completed?|done|shipped",
 }
@@ -22,15 +22,56 @@ _PATTERNS = {said: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for said, words in _
 _PATH = re.compile(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
 _LONGEST = 300
 
+_MILESTONE_COMPLETE = re.compile(r"\b(?:milestone (?:v?\d\S* )?(?:is )?|all (?:\d+ )?phases (?:are )?)completed?\b")
+_TROUBLE = re.compile(r"\W*(?:error|failed|blocked)\b(?! handling)")
+_RESUMED = re.compile(r"\W*(?:(?:session|work) )?resumed\b")
+_PERSON = r"(?:human|user|operator|owner|your?|manual|uat|approval|sign off)"
+_AWAITS_PERSON = re.compile(
+    rf"(?<!not )(?<!no longer )\b(?:await(?:s|ing)?|wait(?:s|ing) (?:for|on)|blocked (?:at|on)) "
+    rf"(?:[^\s,;]*[^\s,;.] ){{0,3}}{_PERSON}\b"
+    r"|(?<!no )\b(?:human needed|needs human|pending human)\b"
+    r"|^\W*(?:(?:paused|stopped) at )?checkpoint\b.*\b(?:human|decision)\b"
+)
+
 
 def read_status_line(plan: Plan) -> Said | None:
-    if plan.position.status is None:
-        return None
-    text = _spaced(_PATH.sub("", plan.position.status.value[:_LONGEST]))
+    text = _own_words(plan, plan.position.status)
+    return next((said for said, words in _PATTERNS.items() if words.search(text)), None)
+
+
+def says_milestone_complete(plan: Plan) -> bool:
+    """In the front matter, GSD shortens `Milestone complete` to `completed`."""
+    text = _own_words(plan, plan.position.status)
+    if text in ("complete", "completed") or _PATTERNS["milestone_over"].search(text):
+        return True
+    return _MILESTONE_COMPLETE.search(text) is not None
+
+
+def says_trouble(plan: Plan) -> bool:
+    """The status opens with `error`, `failed` or `blocked`."""
+    return _TROUBLE.match(_own_words(plan, plan.position.status)) is not None
+
+
+def says_resumed(plan: Plan) -> bool:
+    """GSD's resume writes `Stopped at: Session resumed, ...`."""
+    return _RESUMED.match(_own_words(plan, plan.position.stopped_at)) is not None
+
+
+def fields_that_await_a_person(plan: Plan) -> list[Field]:
+    """Of the status and `stopped_at`. `Awaiting operator UAT` does, and `Awaiting next milestone` does not."""
+    fields = filter(None, (plan.position.status, plan.position.stopped_at))
+    return [field for field in fields if _AWAITS_PERSON.search(_own_words(plan, field))]
+
+
+def _own_words(plan: Plan, field: Field | None) -> str:
+    """In lower case, without the paths and the names that it quotes."""
+    if field is None:
+        return ""
+    text = _spaced(_PATH.sub("", field.value[:_LONGEST]))
     for name in _names(plan):
         if name != text:
             text = _spaced(text.replace(name, ""))
-    return next((said for said, words in _PATTERNS.items() if words.search(text)), None)
+    return text
 
 
 def _names(plan: Plan) -> list[str]:

@@ -9,21 +9,21 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-from msd_publisher.advice import decide
-from msd_publisher.advice.diagnostics import table_behind_folders
+from msd_publisher.advice.decide import Decision, with_verdict
+from msd_publisher.advice.diagnostics import about_folders
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Advice, Item, PhaseProgress, Tree, Verdict
-from msd_publisher.advice.phase_work import listed
+from msd_publisher.advice.phase_work import listed, published
 from msd_publisher.errors import Error
 from msd_publisher.plan.lines import Document
 from msd_publisher.plan.model import Finding, MilestoneTitle, Plan
-from msd_publisher.snapshot import contract
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.snapshot import contract, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
 from msd_publisher.snapshot.gather import Sources, gather
 from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.snapshot.stored import Stored
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.spellings import PREFIXES
 
 
@@ -33,20 +33,18 @@ class Built:
     milestone: MilestoneTitle | None
     roadmap: Document | None
     files: RootFiles
+    plan: Plan  # with the statuses that are published
     facts: Facts
+    decision: Decision
     advice: Advice
     findings: list[Finding]
     stored: Stored
     ledger: Ledger  # all that was read
-    good: dict[str, bytes | None]  # the documents that read well; None for one that is not there
+    good: dict[Path, bytes | None]  # the documents that read well; None for one that is not there
     kept: list[str]  # the keys whose values are those of the snapshot on disk
     failures: list[Error]  # documents that could not be read
     warnings: list[Error]
     volatile: bool  # Git or the host had a say, so the answer may change though nothing in the ledger does.
-
-    @property
-    def plan(self) -> Plan:
-        return self.facts.plan
 
     @property
     def verdict(self) -> Verdict:
@@ -57,7 +55,8 @@ class Built:
         return tuple(work.progress() for work in listed(self.facts))
 
     def open_items(self) -> tuple[Item, ...]:
-        return ()
+        """This reads the debug sessions, quick tasks and todos, and every report of the milestone."""
+        return self.decision.open_items(planning=self.files.way_to_planning())
 
     def all_findings(self) -> list[Finding]:
         """With those about the files that were read after the snapshot was built."""
@@ -72,7 +71,7 @@ class Built:
 
 def build(context: Context, root: Path) -> Built:
     """Gather a planning root, then compute its snapshot."""
-    sources = gather(context, str(root))
+    sources = gather(context, root)
     volatile = context.settings.classifier == "host"
 
     def tree() -> Tree:
@@ -86,11 +85,13 @@ def build(context: Context, root: Path) -> Built:
 
 
 def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
-    advice = _advice(sources, tree)
-    findings = _findings(sources)
+    decision = Decision(sources.facts, sources.spelling)
+    advice = _advice(sources, decision, tree)
+    plan = _as_published(sources.facts)
+    findings = _findings(sources, decision)
     kept = _keys_to_keep(sources, advice)
     milestone = _milestone(sources, kept)
-    values = _values(sources, milestone, advice.verdict)
+    values = _values(sources, plan, milestone, advice.verdict)
     if sources.stored.content:
         values |= {key: sources.stored.content[key] for key in kept}
     documents = (sources.roadmap, sources.state)
@@ -101,7 +102,9 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
         milestone=milestone,
         roadmap=sources.roadmap.facts.document if sources.roadmap.facts else None,
         files=sources.files,
+        plan=plan,
         facts=sources.facts,
+        decision=decision,
         advice=advice,
         findings=findings,
         stored=sources.stored,
@@ -109,13 +112,12 @@ def compute(sources: Sources, tree: Callable[[], Tree], now: float) -> Built:
         good={document.path: document.data for document in documents if not document.finding},
         kept=kept,
         failures=[document.failure for document in documents if document.failure],
-        warnings=sources.warnings + _conflict_warnings(sources),
+        warnings=_warnings(sources, findings),
         volatile=False,
     )
 
 
-def _values(sources: Sources, milestone: MilestoneTitle | None, verdict: Verdict) -> contract.Content:
-    plan = sources.facts.plan
+def _values(sources: Sources, plan: Plan, milestone: MilestoneTitle | None, verdict: Verdict) -> contract.Content:
     nothing_to_go_by = sources.roadmap.lost and sources.state.lost
     recommended = asdict(verdict.actions[0]) | {"reason": verdict.reason}
     return {
@@ -148,28 +150,36 @@ def _state_alone_decides(advice: Advice) -> bool:
     return advice.verdict.situation not in ("complete", "needs-first-phase", "unknown")
 
 
-def _findings(sources: Sources) -> list[Finding]:
+def _findings(sources: Sources, decision: Decision) -> list[Finding]:
     """A bad document has one finding, which says so. What its stand-in holds is of no interest."""
     about_bad = [document.finding for document in (sources.roadmap, sources.state) if document.finding]
     bad = {finding.file for finding in about_bad}
-    in_documents = (*sources.facts.plan.findings, *table_behind_folders(sources.facts))
+    in_documents = (*sources.facts.plan.findings, *about_folders(sources.facts, decision.headway))
     in_reports = sources.files.findings()
     return about_bad + [finding for finding in in_documents if finding.file not in bad] + sources.findings + in_reports
 
 
-def _conflict_warnings(sources: Sources) -> list[Error]:
-    return [
-        Error(f"{document.path}:{finding.line}: {finding.message}. {LAST_GOOD_STANDS}", finding.fix)
-        for document in (sources.roadmap, sources.state)
-        if (finding := document.finding) and finding.code == "conflict-markers"
-    ]
-
-
-def _advice(sources: Sources, tree: Callable[[], Tree]) -> Advice:
+def _advice(sources: Sources, decision: Decision, tree: Callable[[], Tree]) -> Advice:
     if sources.host_verdict is None:
-        return decide.advise(sources.facts, prefix=sources.prefix, tree=tree)
-    advice = decide.advise(sources.facts, prefix=sources.prefix, tree=Tree)
-    return replace(advice, verdict=_respelled(sources.host_verdict, sources.prefix))
+        return decision.advice(tree)
+    verdict = _respelled(sources.host_verdict, sources.spelling.prefix)
+    return with_verdict(decision.advice(Tree), verdict, sources.spelling)
+
+
+def _as_published(facts: Facts) -> Plan:
+    phases = (published(work, phase) for work, phase in zip(listed(facts), facts.plan.phases, strict=True))
+    return replace(facts.plan, phases=tuple(phases))
+
+
+def _warnings(sources: Sources, findings: list[Finding]) -> list[Error]:
+    about_documents = [document.finding for document in (sources.roadmap, sources.state) if document.finding]
+    conflicts = [finding for finding in about_documents if finding.code == "conflict-markers"]
+    guesses = [finding for finding in findings if finding.code == "not-utf-8"]
+    return [
+        *sources.warnings,
+        *(troubles.as_warning(replace(finding, assumed=LAST_GOOD_STANDS), sources.root) for finding in conflicts),
+        *(troubles.as_warning(finding, sources.root) for finding in guesses),
+    ]
 
 
 def _respelled(verdict: Verdict, prefix: str) -> Verdict:

@@ -1,6 +1,5 @@
 """Reading ROADMAP.md and STATE.md. For one that is unreadable or in conflict, its last good copy stands in."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +10,9 @@ from msd_publisher.plan import findings
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding
 from msd_publisher.plan.reader import Roadmap, read_roadmap
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import troubles
-from msd_publisher.system.text import decode
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.system.text import Decoder
 from msd_publisher.workspace.memory import Memory
 
 LAST_GOOD_STANDS = "The last good values stand, if there are any."
@@ -24,7 +23,7 @@ Parsed = TypeVar("Parsed", Roadmap, Document)
 class Loaded(Generic[Parsed]):
     """One document of a planning root."""
 
-    path: str
+    path: Path
     facts: Parsed | None  # None when there is no such file
     data: bytes | None = None  # its bytes, if it read well
     finding: Finding | None = None  # why it did not
@@ -32,18 +31,25 @@ class Loaded(Generic[Parsed]):
     lost: bool = False  # It is bad, and there is no good copy.
 
 
-def load_roadmap(root: str, ledger: Ledger, memory: Memory, *, prefixed_ids: bool) -> Loaded[Roadmap]:
-    path = os.path.join(root, ROADMAP)
-    return _load(path, ledger, memory, lambda data: read_roadmap(scan(decode(data, path)), prefixed_ids=prefixed_ids))
+def load_roadmap(
+    root: Path, ledger: Ledger, memory: Memory, decoder: Decoder, *, prefixed_ids: bool
+) -> Loaded[Roadmap]:
+    path = root / ROADMAP
+    return _load(
+        path,
+        ledger,
+        memory,
+        lambda data: read_roadmap(scan(decoder.decode(data, path)), prefixed_ids=prefixed_ids),
+    )
 
 
-def load_state(root: str, ledger: Ledger, memory: Memory) -> Loaded[Document]:
-    path = os.path.join(root, STATE)
-    return _load(path, ledger, memory, lambda data: scan(decode(data, path)))
+def load_state(root: Path, ledger: Ledger, memory: Memory, decoder: Decoder) -> Loaded[Document]:
+    path = root / STATE
+    return _load(path, ledger, memory, lambda data: scan(decoder.decode(data, path)))
 
 
-def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Parsed]) -> Loaded[Parsed]:
-    root, name = os.path.split(path)
+def _load(path: Path, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Parsed]) -> Loaded[Parsed]:
+    root, name = path.parent, path.name
     failure = None
     try:
         data = ledger.read(path)
@@ -56,7 +62,7 @@ def _load(path: str, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Pa
     except FileError as error:
         facts, failure = parse(b""), error
         finding = troubles.unreadable(name, error, root, assumed=LAST_GOOD_STANDS)
-    last_good = memory.last_good(Path(path))
+    last_good = memory.last_good(path)
     if last_good is not None:
         facts = parse(last_good)
     return Loaded(path=path, facts=facts, finding=finding, failure=failure, lost=last_good is None)

@@ -1,18 +1,18 @@
-"""What the advice gets from a planning root's files: the phase folders, the handoffs and the archive."""
+"""What the advice gets from a planning root's files: the phase folders and the handoffs."""
 
 from functools import partial
 from typing import Any
 
-from msd_publisher.advice.facts import Archive, Facts
+from msd_publisher.advice.facts import Facts
 from msd_publisher.errors import FileError
 from msd_publisher.plan import folder_names
 from msd_publisher.plan.folder_names import FolderName
 from msd_publisher.plan.handoffs import CONTINUE_HERE, HANDOFF, Handoff, read_continue_here, read_handoff
 from msd_publisher.plan.ids import version_key
-from msd_publisher.plan.milestones.scope import read_scope
+from msd_publisher.plan.milestones.current import read_scope
 from msd_publisher.plan.model import Plan
 from msd_publisher.plan.stages import PhaseFolder
-from msd_publisher.plan.status_line import read_status_line
+from msd_publisher.plan.status_line import read_status_line, says_milestone_complete
 from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.system import json_files, jsonc
 from msd_publisher.workspace.config import HostConfig
@@ -23,21 +23,22 @@ def gather_facts(plan: Plan, files: RootFiles, config: HostConfig, *, roadmap_is
     scope = read_scope(plan)
     assignment = folder_names.assign(plan.phases, names, scope)
     folders = {
-        index: PhaseFolder(path=name.path, number=name.number, plans_due=plan.phases[index].plans_due(), shelf=files)
+        index: PhaseFolder(path=name.path, number=name.number, plans_due=plan.phases[index].plans_due(), files=files)
         for index, name in sorted(assignment.folders.items())
     }
     unlisted = [
-        PhaseFolder(path=name.path, number=name.number, plans_due=0, shelf=files) for name in assignment.unlisted
+        PhaseFolder(path=name.path, number=name.number, plans_due=0, files=files) for name in assignment.unlisted
     ]
     return Facts(
         plan=plan,
         scope=scope,
         said=read_status_line(plan),
+        says_milestone_complete=says_milestone_complete(plan),
         roadmap_is_lost=roadmap_is_lost,
         folders=folders,
         unlisted=unlisted,
-        verifier=config.verifier,
-        archive=partial(_archive, files),
+        workflow=config.workflow,
+        files=files,
         handoffs=partial(_handoffs, files),
     )
 
@@ -66,22 +67,15 @@ def _current_milestones_folders(plan: Plan, files: RootFiles) -> list[str]:
 
 
 def _handoffs(files: RootFiles, folder: PhaseFolder | None) -> list[Handoff]:
-    found = []
-    if values := _object_in(files, HANDOFF):
-        found.append(read_handoff(values))
-    paths = [CONTINUE_HERE]
-    if folder and folder.holds(CONTINUE_HERE):
-        paths.append(f"{folder.path}/{CONTINUE_HERE}")
-    return found + [read_continue_here(path, text) for path in paths if (text := files.text(path))]
-
-
-def _archive(files: RootFiles) -> Archive:
-    roadmaps = {
-        version_key(name.removesuffix("-ROADMAP.md")): f"milestones/{name}"
-        for name in files.names("milestones")
-        if name.endswith("-ROADMAP.md")
-    }
-    return Archive(roadmaps=roadmaps, has_requirements=files.holds("REQUIREMENTS.md"))
+    in_root = files.names("")
+    objects = {name: _object_in(files, name) for name in in_root if HANDOFF.fullmatch(name)}
+    notes = [CONTINUE_HERE] if CONTINUE_HERE in in_root else []
+    if folder and CONTINUE_HERE in folder.names:
+        notes.append(f"{folder.path}/{CONTINUE_HERE}")
+    return [
+        *(read_handoff(name, values) for name, values in objects.items() if values),
+        *(read_continue_here(path, text) for path in notes if (text := files.text(path))),
+    ]
 
 
 def _object_in(files: RootFiles, path: str) -> dict[str, Any]:

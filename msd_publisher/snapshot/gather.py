@@ -6,12 +6,14 @@ Phase folders are listed here, and opened only when the advice asks for them. Al
 from dataclasses import dataclass
 from pathlib import Path
 
+from msd_publisher.advice.decide import Spelling
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Verdict
 from msd_publisher.errors import Error
 from msd_publisher.plan.lines import Document
 from msd_publisher.plan.model import Finding, Plan
 from msd_publisher.plan.reader import Roadmap, read_plan
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import contract, documents, troubles
 from msd_publisher.snapshot.context import Context
 from msd_publisher.snapshot.documents import Loaded
@@ -19,42 +21,45 @@ from msd_publisher.snapshot.folders import gather_facts
 from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system.programs import NoAnswerError
+from msd_publisher.system.text import Decoder
 from msd_publisher.workspace import config as configs
 from msd_publisher.workspace import host, installs
 from msd_publisher.workspace.config import HostConfig
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.settings import Settings
 from msd_publisher.workspace.spellings import PREFIXES
 
 
 @dataclass(frozen=True)
 class Sources:
-    root: str
+    root: Path
     settings: Settings
     stored: Stored
     roadmap: Loaded[Roadmap]
     state: Loaded[Document]
     facts: Facts
     files: RootFiles
-    prefix: str
+    spelling: Spelling
     host_verdict: Verdict | None  # under `classifier = host`, if the host answered
     findings: list[Finding]
     warnings: list[Error]
     ledger: Ledger
 
 
-def gather(context: Context, root: str) -> Sources:
+def gather(context: Context, root: Path) -> Sources:
     project = context.project
     ledger = Ledger()
     ledger.absorb(context.ledger)
-    config = configs.load(project, root, ledger)
-    stored = Stored(Path(root))
-    roadmap = documents.load_roadmap(root, ledger, context.memory, prefixed_ids=config.prefixed_ids)
-    state = documents.load_state(root, ledger, context.memory)
+    decoder = Decoder()
+    config = configs.load(project, root, ledger, decoder)
+    stored = Stored(root)
+    roadmap = documents.load_roadmap(root, ledger, context.memory, decoder, prefixed_ids=config.prefixed_ids)
+    state = documents.load_state(root, ledger, context.memory, decoder)
     plan = read_plan(roadmap.facts, state.facts, prefixed_ids=config.prefixed_ids)
-    files = RootFiles(root=root, planning=str(project.planning), ledger=ledger)
+    files = RootFiles(root=root, planning=project.planning, ledger=ledger, decoder=decoder)
     host_verdict, warnings = _ask_host(context, root, ledger)
     findings = [troubles.bad_config(bad, root) for bad in config.bad]
+    _, workstream = project.names_of(root)
+    prefix = context.settings.command_prefix or _prefix(context, stored, plan, config, ledger)
     return Sources(
         root=root,
         settings=context.settings,
@@ -63,7 +68,7 @@ def gather(context: Context, root: str) -> Sources:
         state=state,
         facts=gather_facts(plan, files, config, roadmap_is_lost=roadmap.lost),
         files=files,
-        prefix=context.settings.command_prefix or _prefix(context, stored, plan, config, ledger),
+        spelling=Spelling(prefix, workstream),
         host_verdict=host_verdict,
         findings=findings + troubles.plan_beside_workstreams(project, root, ledger),
         warnings=warnings + [troubles.bad_config_warning(bad) for bad in config.bad],
@@ -87,12 +92,12 @@ def _prefix_last_seen(context: Context, stored: Stored) -> str | None:
     return contract.prefix_in(Stored(context.project.planning).content)
 
 
-def _ask_host(context: Context, root: str, ledger: Ledger) -> tuple[Verdict | None, list[Error]]:
+def _ask_host(context: Context, root: Path, ledger: Ledger) -> tuple[Verdict | None, list[Error]]:
     if context.settings.classifier != "host":
         return None, []
 
     try:
         command = host.command(context.settings.host, context.project, ledger)
-        return host.verdict(command, context.git, Path(root), ledger), []
+        return host.verdict(command, context.git, root, ledger), []
     except NoAnswerError as error:
         return None, [Error(f"{error} The built-in classifier chose the next step for {root}.", error.remedy)]

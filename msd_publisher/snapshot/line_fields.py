@@ -18,7 +18,7 @@ def of(built: Built, *, waiting_loops: int) -> Fields:
     return {
         "step": advice.step.command,
         "stage": advice.stage or "",
-        "needs": " ".join(sorted(needs, key=lambda kind: kind == "left-behind")),
+        "needs": " ".join(needs),
         "phase": under_way.number if under_way else "",
         "name": (under_way and under_way.name) or "",
         "milestone": built.content["milestone"] or "",

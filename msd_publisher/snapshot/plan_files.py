@@ -4,23 +4,25 @@ No listing follows a link out of the plan, and nothing is searched: each path ha
 """
 
 import os
+from pathlib import Path
 
 from msd_publisher.errors import FileError
 from msd_publisher.plan.model import Finding
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import troubles
-from msd_publisher.system.paths import is_inside
-from msd_publisher.system.text import decode
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.system import paths
+from msd_publisher.system.text import Decoder
 
 _LARGEST = 2 * 1024 * 1024
 _REPLACE_LINK = "Put the file itself in its place."
 
 
 class RootFiles:
-    def __init__(self, *, root: str, planning: str, ledger: Ledger) -> None:
+    def __init__(self, *, root: Path, planning: Path, ledger: Ledger, decoder: Decoder) -> None:
         self._root = root
         self._planning = planning
         self._ledger = ledger
+        self._decoder = decoder
         self.failures: dict[str, FileError] = {}  # by path from the root
 
     def names(self, folder: str) -> list[str]:
@@ -41,17 +43,22 @@ class RootFiles:
             return None
         try:
             data = self._ledger.read(full_path, _LARGEST)
-            return None if data is None else decode(data, full_path)
+            return None if data is None else self._decoder.decode(data, full_path)
         except FileError as error:
             self.failures[path] = error
             return None
 
     def findings(self) -> list[Finding]:
         """About the files that were asked for so far."""
-        return [troubles.unreadable_report(file, error, self._root) for file, error in self.failures.items()]
+        unreadable = [troubles.unreadable_report(file, error, self._root) for file, error in self.failures.items()]
+        return unreadable + [troubles.not_utf8(path, self._root) for path in sorted(self._decoder.guessed)]
 
-    def _path(self, path: str) -> str:
-        return os.path.normpath(os.path.join(self._root, *path.split("/")))
+    def way_to_planning(self) -> str:
+        """What leads from the root to `.planning/`: nothing, or `../../` for a workstream."""
+        return "../" * len(self._root.relative_to(self._planning).parts)
 
-    def _leads_out(self, path: str) -> bool:
-        return os.path.islink(path) and not is_inside(os.path.realpath(path), os.path.realpath(self._planning))
+    def _path(self, path: str) -> Path:
+        return Path(os.path.normpath(self._root / path))
+
+    def _leads_out(self, path: Path) -> bool:
+        return os.path.islink(path) and paths.leads_out(path, self._planning)

@@ -5,19 +5,19 @@ from pathlib import Path
 
 from msd_publisher.errors import Error, FileError, TooLargeError
 from msd_publisher.plan.model import ROADMAP, Finding
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.config import BadConfig
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
 _DEFAULTS_APPLY = "Its settings are not applied."
 _MEND_CONFIG = "Correct the file. JSON allows no comments, and no comma after the last item."
 
 
-def bad_config(bad: BadConfig, root: str) -> Finding:
+def bad_config(bad: BadConfig, root: Path) -> Finding:
     return Finding(
         code="bad-config",
-        file=os.path.relpath(bad.path, root).replace(os.sep, "/"),
+        file=_from_root(bad.path, root),
         line=bad.line,
         message=f"GSD's settings cannot be read: {bad.problem}",
         assumed=_DEFAULTS_APPLY,
@@ -30,28 +30,45 @@ def bad_config_warning(bad: BadConfig) -> Error:
     return Error(f"{place}: {bad.problem}. {_DEFAULTS_APPLY}", _MEND_CONFIG)
 
 
-def unreadable(file: str, error: FileError, root: str, *, assumed: str) -> Finding:
+def not_utf8(path: Path, root: Path) -> Finding:
+    return Finding(
+        code="not-utf-8",
+        file=_from_root(path, root),
+        line=None,
+        message="it is not valid UTF-8",
+        assumed="It is read as Windows-1252. If it is anything else, its accents and ticks are misread.",
+        fix="Save it as UTF-8.",
+    )
+
+
+def as_warning(finding: Finding, root: Path) -> Error:
+    path = os.path.normpath(root / finding.file)
+    place = f"{path}:{finding.line}" if finding.line else path
+    return Error(f"{place}: {finding.message}. {finding.assumed}", finding.fix)
+
+
+def unreadable(file: str, error: FileError, root: Path, *, assumed: str) -> Finding:
     """`file` is a path from the root, with `/`."""
     return Finding(
         code="too-large" if isinstance(error, TooLargeError) else "unreadable",
         file=file,
         line=None,
-        message=str(error).replace(os.path.join(root, *file.split("/")), file).rstrip("."),
+        message=str(error).replace(os.path.normpath(root / file), file).rstrip("."),
         assumed=assumed,
         fix=error.remedy,
     )
 
 
-def unreadable_report(file: str, error: FileError, root: str) -> Finding:
+def unreadable_report(file: str, error: FileError, root: Path) -> Finding:
     return unreadable(file, error, root, assumed="It says nothing about the next step.")
 
 
-def plan_beside_workstreams(project: Project, root: str, ledger: Ledger) -> list[Finding]:
+def plan_beside_workstreams(project: Project, root: Path, ledger: Ledger) -> list[Finding]:
     """Only the shared pointer counts as a choice here: the file must not depend on who publishes it."""
-    names = [os.path.basename(stream) for stream in roots.workstreams(Path(root), ledger)]
-    if not names or not ledger.exists(os.path.join(root, ROADMAP)):
+    names = [stream.name for stream in roots.workstreams(root, ledger)]
+    if not names or not ledger.exists(root / ROADMAP):
         return []
-    if any(roots.name_in(pointer, ledger) in names for pointer in roots.shared_pointers(project, Path(root))):
+    if any(roots.name_in(pointer, ledger) in names for pointer in roots.shared_pointers(project, root)):
         return []
     shown = ", ".join(name for name in names[:5] if name.isprintable())
     finding = Finding(
@@ -63,3 +80,8 @@ def plan_beside_workstreams(project: Project, root: str, ledger: Ledger) -> list
         fix="If it is left over, archive it. Else choose a workstream with --workstream NAME.",
     )
     return [finding]
+
+
+def _from_root(path: Path, root: Path) -> str:
+    """A workstream's `config.json` may be two folders up."""
+    return Path(os.path.relpath(path, root)).as_posix()

@@ -1,14 +1,35 @@
 """People's files as text."""
 
 import re
+from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from msd_publisher.errors import FileError
 
 
-def decode(data: bytes, name: str) -> str:
+class Decoder:
+    """Decodes files, and notes those whose encoding was a guess.
+
+    Windows-1252 is one: UTF-8 with one stray byte, GBK and cp1251 all come out as it.
+    """
+
+    def __init__(self) -> None:
+        self.guessed: set[Path] = set()
+
+    def decode(self, data: bytes, path: Path) -> str:
+        match = _best_match(data, path)
+        if match.encoding == "cp1252":
+            self.guessed.add(path)
+        return str(match)
+
+
+def decode(data: bytes, name: str | Path) -> str:
     """Text as editors save it, with its line ends. `name` says in a refusal where the bytes came from."""
+    return str(_best_match(data, name))
+
+
+def _best_match(data: bytes, name: str | Path) -> CharsetMatch:
     # The default options misread real plans that are plain UTF-8.
     match = from_bytes(
         data,
@@ -20,7 +41,7 @@ def decode(data: bytes, name: str) -> str:
     ).best()
     if match is None:
         raise FileError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
-    return str(match)
+    return match
 
 
 def line_end(text: str) -> str:

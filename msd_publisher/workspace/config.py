@@ -1,14 +1,15 @@
 """GSD's own `config.json`: the few of its settings that bear on our answer."""
 
 import json
-import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from msd_publisher.advice.facts import Workflow
 from msd_publisher.errors import FileError
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system.json_files import as_object
-from msd_publisher.system.text import decode
-from msd_publisher.workspace.ledger import Ledger
+from msd_publisher.system.text import Decoder
 from msd_publisher.workspace.project import HOST_CONFIG, Project
 
 _LARGEST = 1024 * 1024
@@ -17,7 +18,7 @@ _SWITCH = {"true": True, "false": False}
 
 @dataclass(frozen=True)
 class BadConfig:
-    path: str
+    path: Path
     line: int | None
     problem: str  # a clause, without the path
 
@@ -25,18 +26,18 @@ class BadConfig:
 @dataclass(frozen=True)
 class HostConfig:
     prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
-    verifier: bool | None  # None when it is not set
+    workflow: Workflow
     runtime: str  # the agent that GSD runs in; may be empty
     bad: list[BadConfig]
 
 
-def load(project: Project, root: str, ledger: Ledger) -> HostConfig:
+def load(project: Project, root: Path, ledger: Ledger, decoder: Decoder) -> HostConfig:
     """A planning root's own file goes over that of `.planning/`. One that does not parse counts as empty."""
     values: dict[str, Any] = {}
     workflow: dict[str, Any] = {}
     bad = []
-    for folder in dict.fromkeys((str(project.planning), root)):
-        found = _read(os.path.join(folder, HOST_CONFIG), ledger)
+    for folder in dict.fromkeys((project.planning, root)):
+        found = _read(folder / HOST_CONFIG, ledger, decoder)
         if isinstance(found, BadConfig):
             bad.append(found)
             continue
@@ -45,19 +46,26 @@ def load(project: Project, root: str, ledger: Ledger) -> HostConfig:
     runtime = values.get("runtime")
     return HostConfig(
         prefixed_ids=values.get("phase_id_convention") == "milestone-prefixed",
-        verifier=_SWITCH.get(str(workflow.get("verifier")).lower()),
+        workflow=Workflow(
+            verifier=_switch(workflow.get("verifier")),
+            skip_discuss=bool(_switch(workflow.get("skip_discuss"))),
+        ),
         runtime=runtime if isinstance(runtime, str) else "",
         bad=bad,
     )
 
 
-def _read(path: str, ledger: Ledger) -> dict[str, Any] | BadConfig:
+def _switch(value: object) -> bool | None:
+    return _SWITCH.get(str(value).lower())
+
+
+def _read(path: Path, ledger: Ledger, decoder: Decoder) -> dict[str, Any] | BadConfig:
     try:
         data = ledger.read(path, _LARGEST)
         # Not orjson, which refuses a tab or a line break inside a string.
-        values = {} if data is None else json.loads(decode(data, path), strict=False)
+        values = {} if data is None else json.loads(decoder.decode(data, path), strict=False)
     except FileError as error:
-        return BadConfig(path=path, line=None, problem=str(error).replace(path, "it").rstrip("."))
+        return BadConfig(path=path, line=None, problem=str(error).replace(str(path), "it").rstrip("."))
     except json.JSONDecodeError as error:
         return BadConfig(path=path, line=error.lineno, problem="it is not valid JSON")
     except (ValueError, RecursionError):

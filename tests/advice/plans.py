@@ -66,5 +66,9 @@ def kinds_of(built):
     return [(item.kind, item.phase) for item in built.advice.attention]
 
 
+def open_kinds_of(built):
+    return [(item.kind, item.phase) for item in built.open_items()]
+
+
 def stages_of(built):
     return tuple(progress.stage for progress in built.phase_progress())

@@ -6,23 +6,33 @@ import shutil
 import pytest
 
 from msd_publisher.plan.ids import phase_key
-from tests.advice.plans import built_in, stages_of
+from tests.advice.plans import built_in
 from tests.support import DATA
+
+IN_ANY_ORDER = ("attention", "open_items", "diagnostics")
 
 
 @pytest.mark.parametrize("case", sorted((DATA / "cases").iterdir()), ids=lambda case: case.name)
 def test_case_is_advised_as_labelled(case, tmp_path):
     expected = json.loads((case / "expected.json").read_text(encoding="utf-8"))
+    expected |= {key: set(expected[key]) for key in IN_ANY_ORDER if key in expected}
     built = built_in(shutil.copytree(case, tmp_path / "case"))
     step, published = built.advice.step, built.content["next"]
-    stages = {phase_key(phase.number): stage for phase, stage in zip(built.plan.phases, stages_of(built), strict=True)}
+    progress = dict(zip((phase_key(phase.number) for phase in built.plan.phases), built.phase_progress(), strict=True))
+
+    def of(key):
+        return {number: progress[phase_key(number)] for number in expected.get(key, ())}.items()
+
     found = {
         "next_command": published["command"],
         "next_label": published["label"],
         "step": {"action": step.action, "phase": step.phase},
-        "stages": {number: stages.get(phase_key(number)) for number in expected.get("stages", ())},
-        "attention": [item.kind for item in built.advice.attention],
-        "diagnostics": [finding.code for finding in built.findings],
+        "step_command": step.command,
+        "stages": {number: phase.stage for number, phase in of("stages")},
+        "counts": {number: [phase.plans_done, phase.plans_total] for number, phase in of("counts")},
+        "attention": {item.kind for item in built.advice.attention},
+        "open_items": {item.kind for item in built.open_items()},
+        "diagnostics": {finding.code for finding in built.all_findings()},
     }
     labelled = found.keys() & expected.keys()
     assert {key: found[key] for key in labelled} == {key: expected[key] for key in labelled}

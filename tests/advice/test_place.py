@@ -4,7 +4,7 @@ from dataclasses import astuple
 
 import pytest
 
-from tests.advice.plans import command_of, folder, kinds_of, plan, stages_of
+from tests.advice.plans import command_of, folder, kinds_of, open_kinds_of, plan, stages_of
 
 OFF = {"config.json": '{"workflow": {"verifier": false}}'}
 ON = {"config.json": '{"workflow": {"verifier": true}}'}
@@ -23,7 +23,8 @@ ON = {"config.json": '{"workflow": {"verifier": true}}'}
         pytest.param(plan("x:executed " * 2 + ":executed :"), "verify-work 3", id="two make no habit"),
         pytest.param(plan("x:verified x:executed x:executed :executed :"), "verify-work 4", id="one report breaks it"),
         pytest.param(plan("x:verified " + "x:executed " * 3 + ":executed :"), "discuss-phase 6", id="an old one not"),
-        pytest.param(plan(":human_check :planned", current=1), "verify-work 1", id="a check waits"),
+        pytest.param(plan(":human_check :", current=1), "verify-work 1", id="a check waits"),
+        pytest.param(plan(":human_check :planned", current=1), "execute-phase 2", id="not for a later phase"),
         pytest.param(plan(":human_check :", current=2), "discuss-phase 2", id="until STATE.md has moved on"),
         pytest.param(plan("-:planned x:verified :"), "discuss-phase 3", id="a deferred phase does not count"),
     ],
@@ -71,7 +72,7 @@ def test_a_roadmap_that_was_ticked_early(advised, files, command):
 def test_work_goes_on_from_where_it_has_reached(advised, files, command, left_behind):
     built = advised(files)
     assert command_of(built) == command
-    assert kinds_of(built) == [("left-behind", phase) for phase in left_behind]
+    assert (kinds_of(built), open_kinds_of(built)) == ([], [("left-behind", phase) for phase in left_behind])
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_work_goes_on_from_where_it_has_reached(advised, files, command, left_be
         (plan("x:verified", status="shipped") | folder(2, "planned"), "new-milestone"),
         (plan("x:verified x:verified") | folder(1.5, "planned"), "complete-milestone"),
         (plan(":", current=0) | folder(0, "planned"), "execute-phase 00"),
-        (plan(":", current=0) | folder(0, "not_started"), "discuss-phase 1"),
+        (plan(":", current=0) | folder(0, "not_started"), "discuss-phase 00"),
         (plan(":", current=1) | folder(0, "planned"), "discuss-phase 1"),
         (plan("") | folder(7, "planned"), "execute-phase 07"),
         (plan("") | folder(7, "executed") | {"milestones/v0.9-ROADMAP.md": ""}, "new-milestone"),
@@ -149,7 +150,7 @@ def test_a_folder_past_the_roadmap_counts_beside_an_archive_and_can_be_left_behi
     files = plan("x:verified") | folder(2, "planned") | folder(3, "executing") | {"milestones/v0.9-ROADMAP.md": ""}
     built = advised(files)
     assert command_of(built) == "execute-phase 03"
-    assert [item.file for item in built.advice.attention] == ["phases/02-step/02-01-PLAN.md"]
+    assert [item.file for item in built.open_items()] == ["phases/02-step/02-01-PLAN.md"]
 
 
 def test_a_phase_without_a_folder_has_a_stage_only_while_it_is_pending(advised):

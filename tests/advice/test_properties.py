@@ -52,5 +52,5 @@ def test_a_finished_phase_is_never_the_one_to_plan_or_execute(advised, files):
     assert not phase.deferred
     assert advice.stage != "verified"
     if phase.status == "complete":  # It was ticked early, and its files show work that is still open.
-        assert advice.stage in ("executing", "executed", "gaps_found")
+        assert advice.stage in ("executing", "executed", "gaps_found", "human_check")
         assert advice.step.action not in ("discuss", "plan")

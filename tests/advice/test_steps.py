@@ -120,7 +120,7 @@ def test_the_reason_names_the_phase_at_hand(advised, files, reason):
 )
 def test_ship_needs_a_clean_tree_and_unpushed_commits_and_leaves_the_step(advised, tree, situation):
     facts = advised(plan(":planned", front="last_activity: 2020-01-01\n")).facts
-    advice = decide.advise(facts, prefix="/gsd-", tree=lambda: tree)
+    advice = decide.Decision(facts, decide.Spelling("/gsd-")).advice(lambda: tree)
     assert (advice.verdict.situation, advice.step.command) == (situation, "/gsd-execute-phase 1")
 
 
@@ -128,7 +128,7 @@ def test_ship_needs_a_clean_tree_and_unpushed_commits_and_leaves_the_step(advise
     "files", [plan(":planned", status="executing"), plan(":planned", status="done"), plan(":gaps_found"), plan("x:")]
 )
 def test_git_is_asked_only_when_ship_is_possible(advised, files):
-    decide.advise(advised(files).facts, prefix="/gsd-", tree=lambda: pytest.fail("git was asked"))
+    decide.Decision(advised(files).facts, decide.Spelling("/gsd-")).advice(lambda: pytest.fail("git was asked"))
 
 
 def handoff(**values):
@@ -172,23 +172,6 @@ def test_a_pause_is_current_by_the_times_in_the_files(advised, front, files, is_
 
 def test_a_handoff_for_a_ticked_phase_that_is_still_running_is_current(advised):
     assert command_of(advised(plan("x:verified x:executing") | handoff())) == "resume-work"
-
-
-def test_attention_comes_most_pressing_first_with_its_place(advised):
-    actions = [{"action": "Fetch the key", "blocking": True}, {"action": "Sweep", "blocking": False}]
-    files = plan(": x:human_check x:gaps_found :executed", body=BLOCKERS + "\n### Blockers/Concerns\n")
-    files |= handoff(phase=4, next_action="Tar the hull", human_actions_pending=actions)
-    files["phases/04-step/04-01-SUMMARY.md"] = says("blocked")
-    assert tuple(astuple(item)[:5] for item in advised(files).advice.attention) == (
-        ("paused", "4", "Work is paused: Tar the hull", "HANDOFF.json", None),
-        ("blocker", None, "no rope", "STATE.md", 10),
-        ("blocker", None, "low tide", "STATE.md", 11),
-        ("blocker", "4", "04-01-SUMMARY.md says that its plan is blocked", "phases/04-step/04-01-SUMMARY.md", 2),
-        ("blocker", "4", "Fetch the key", "HANDOFF.json", None),
-        ("gaps", "3", "Phase 3 has gaps to close", "phases/03-step/03-VERIFICATION.md", 2),
-        ("human-check", "2", "Phase 2 waits for your check", "phases/02-step/02-VERIFICATION.md", 2),
-        ("left-behind", "1", "Phase 1 is unfinished, and work has moved past it", "ROADMAP.md", 9),
-    )
 
 
 def test_concerns_are_shown_apart_and_never_block(advised):

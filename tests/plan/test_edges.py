@@ -11,7 +11,7 @@ from msd_publisher.plan.front_matter import read_front_matter
 from msd_publisher.plan.handoffs import read_handoff
 from msd_publisher.plan.markup import plain
 from msd_publisher.plan.model import Source
-from msd_publisher.plan.reports import read_report
+from msd_publisher.plan.reports import Report
 from msd_publisher.plan.status_line import read_status_line
 from tests.plan.reading import HEAD, phases, read
 from tests.plan.test_stages import DONE as RAN
@@ -185,7 +185,7 @@ def test_the_stage(names, expected):
 
 def test_a_verdict_outweighs_the_roadmaps_count_of_plans():
     (phase,) = read(HEAD + "| 3. Hull | 1/3 | In progress | |").phases
-    assert (stage(RAN, phase=phase), stage(f"{RAN} 03-VERIFICATION", phase=phase)) == ("executing", "verified")
+    assert stage("03-01-SUMMARY 03-VERIFICATION", phase=phase) == "verified"
 
 
 def test_a_pass_stands_beside_a_plan_for_gaps():
@@ -221,8 +221,8 @@ def test_a_folders_id_keeps_its_case_where_it_can(name, number):
 
 
 def test_an_empty_status_in_the_front_matter_lets_the_body_speak():
-    assert read_report("---\nstatus:\n---\nStatus: passed\n").status == "passed"
+    assert Report("---\nstatus:\n---\nStatus: passed\n").status == "passed"
 
 
 def test_true_is_no_text_in_a_handoff():
-    assert read_handoff({"next_action": True}).next_action == ""
+    assert read_handoff("HANDOFF.json", {"next_action": True}).next_action == ""

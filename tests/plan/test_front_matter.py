@@ -2,7 +2,7 @@ import pytest
 
 from msd_publisher.plan.front_matter import read_front_matter
 from msd_publisher.plan.lines import scan
-from msd_publisher.plan.reports import read_report
+from msd_publisher.plan.reports import Report
 
 
 def read(text):
@@ -53,7 +53,7 @@ def test_front_matter_may_follow_blank_lines_and_end_with_dots():
     ["status: >-\n  gaps_found", "status: |\n  gaps_found", "status:\n  gaps_found", "status: gaps_found # two"],
 )
 def test_a_reports_status_is_yaml(entry):
-    assert read_report(f"---\n{entry}\n---").says("gaps found")
+    assert Report(f"---\n{entry}\n---").says("gaps found")
 
 
 def test_endless_nesting_is_a_bad_entry():

@@ -6,8 +6,8 @@ import pytest
 
 from msd_publisher.plan.folder_names import assign, read_folder_name
 from msd_publisher.plan.handoffs import read_continue_here, read_handoff
-from msd_publisher.plan.milestones.scope import read_scope
-from msd_publisher.plan.reports import read_report
+from msd_publisher.plan.milestones.current import read_scope
+from msd_publisher.plan.reports import Report
 from msd_publisher.plan.stages import PhaseFolder
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
@@ -30,9 +30,9 @@ class TextFiles:
 
 def stage(names, texts=None, *, number="03", phase=None):
     files = dict.fromkeys(names.split(), "") | (texts or {})
-    shelf = TextFiles({f"here/{name}.md": text for name, text in files.items()})
+    here = TextFiles({f"here/{name}.md": text for name, text in files.items()})
     return PhaseFolder(
-        path="here", number=number, plans_due=phase.plans_due() if phase else 0, shelf=shelf
+        path="here", number=number, plans_due=phase.plans_due() if phase else 0, files=here
     ).standing.stage
 
 
@@ -108,8 +108,9 @@ def test_gaps_are_closed_by_plans_that_ran_after_the_report(report, summary, exp
 
 
 @pytest.mark.parametrize(("row", "expected"), [("1/2 | In progress", "executing"), ("1/2 | Complete", "executed")])
-def test_the_roadmap_may_count_more_plans_than_there_are(row, expected):
-    assert stage(DONE, phase=read(f"{HEAD}| 3. Hull | {row} | - |").phases[0]) == expected
+def test_the_roadmaps_count_of_plans_is_for_a_folder_without_any(row, expected):
+    phase = read(f"{HEAD}| 3. Hull | {row} | - |").phases[0]
+    assert (stage("03-01-SUMMARY", phase=phase), stage(DONE, phase=phase)) == (expected, "executed")
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_the_roadmap_may_count_more_plans_than_there_are(row, expected):
     ],
 )
 def test_a_reports_status_is_read_as_people_save_it(text):
-    assert read_report(text).says("gaps found")
+    assert Report(text).says("gaps found")
 
 
 @pytest.mark.parametrize(
@@ -169,7 +170,7 @@ def test_what_a_status_line_says(status, said):
 
 def test_a_handoff_of_any_shape_gives_one_line_of_text():
     odd = {"phase": [1], "timestamp": 5, "next_action": "a\nb \ud800", "human_actions_pending": ["x", {"blocking": 1}]}
-    assert astuple(read_handoff(odd)) == ("HANDOFF.json", "", None, "a b ?", False, ())
+    assert astuple(read_handoff("HANDOFF.json", odd)) == ("HANDOFF.json", "", "", None, "a b ?", False, (), False)
 
 
 @pytest.mark.parametrize("body", ["<next_action>\n**Tar** it\n</next_action>", "## Next Action\n\nTar it\n"])

@@ -1,4 +1,8 @@
-"""The current milestone: the one that STATE.md points to, else the one that the roadmap shows to be current."""
+"""The current milestone: the one that STATE.md points to, else the one that the roadmap shows to be current.
+
+That is the first one in progress, else the first that is open and not merely planned, else the last one shipped.
+STATE.md's yields to one in progress when the roadmap has shipped it, or when it is only GSD's default.
+"""
 
 import re
 from dataclasses import dataclass, replace
@@ -9,13 +13,21 @@ from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
 from msd_publisher.plan.milestones.catalogue import Catalogue
 from msd_publisher.plan.milestones.mention import MILESTONE_KEYS, MilestoneMention
 from msd_publisher.plan.milestones.naming import milestone_name
-from msd_publisher.plan.model import ROADMAP, Field, Milestone, Source
+from msd_publisher.plan.model import ROADMAP, Field, Milestone, Plan, Source
 
 Mentions = list[MilestoneMention]
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 _DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Which phases belong to the current milestone, and which to one that has shipped. By their indexes."""
+
+    current: frozenset[int]
+    shipped: frozenset[int]
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,20 @@ def current_milestone(catalogue: Catalogue, fields: Fields) -> Milestone | None:
     if chosen is None:
         return None
     return replace(catalogue[chosen.version], version=chosen.version, source=Source(ROADMAP, chosen.line.number))
+
+
+def read_scope(plan: Plan) -> Scope:
+    versions = [phase.milestone and version_key(phase.milestone) for phase in plan.phases]
+    over = {version_key(milestone.version) for milestone in plan.milestones if milestone.shipped}
+    shipped = frozenset(index for index, version in enumerate(versions) if version in over)
+    current = plan.milestone and version_key(plan.milestone.version)
+    if current is None or current not in versions:
+        return Scope(current=frozenset(range(len(versions))) - shipped, shipped=shipped)
+
+    # The host's `phase add` puts a phase after the last one, under no milestone.
+    start = versions.index(current)
+    members = (index for index in range(start, len(versions)) if versions[index] in (current, None))
+    return Scope(current=frozenset(members), shipped=shipped)
 
 
 def _successor(pointer: _Pointer, catalogue: Catalogue, mentions: Mentions) -> MilestoneMention | None:

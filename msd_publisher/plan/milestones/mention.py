@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from msd_publisher.plan.fields import split_field
-from msd_publisher.plan.ids import BRACKET_CODE, VERSION, after_phase_word, bracket_version, version_key
+from msd_publisher.plan.ids import BRACKET_CODE, VERSION, after_phase_word, bracket_version, version_key, whole_number
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.markup import BOLD, from_first_word, plain
 from msd_publisher.plan.milestones.naming import is_section_title, milestone_name, words_after_version
@@ -29,7 +29,7 @@ LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "
 
 # A quick test on the raw line, which spares most lines the rest.
 MAY_NAME_A_MILESTONE = re.compile(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
-PHASE_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
+_PHASE_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
 
 _ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
 _ACTIVE = re.compile(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
@@ -42,6 +42,9 @@ _LATER = re.compile(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
 _LABEL = re.compile(
     r"(?:(?P<adjective>\w+) )?milestone\b[ :–—-]*(?:(?P<number>\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I
 )
+_LONGEST_NAME = 80
+_DESCRIPTION = re.compile(r" (?:--?|[–—]) ")
+_ROADMAP_LABEL = re.compile(r"roadmap[ :–—-]*(?:for )?", re.I)
 _SEPARATOR = re.compile(r"$| ?[:(–—]| -|\. ")
 _TO_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
 _HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
@@ -55,10 +58,18 @@ class MilestoneMention:
     state: MilestoneState
     planned: bool  # It is only foreseen.
     minor: bool  # It is inside <details>, or an aside.
+    closed_by_link: bool = False  # Only its link to a roadmap under `milestones/` says that it has shipped.
 
     @property
     def key(self) -> str:
         return version_key(self.version)
+
+    def phase_range(self) -> range | None:
+        """From `Phases 1-4`."""
+        found = _PHASE_RANGE.search(self.line.text)
+        if not found:
+            return None
+        return range(whole_number(found["first"]), whole_number(found["last"] or found["first"]) + 1)
 
 
 @dataclass(frozen=True)
@@ -85,11 +96,19 @@ def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention 
     state = _state(line, text)
     if state == "open" and not name:
         state = _STATES.get(read_status(after_version), "open")  # `v1.0 Shipped`
-    if state == "open" and not planned and _is_listed_as_past(line, heading):
+    may_be_past = state == "open" and not planned and line.kind == "bullet"
+    closed_by_link = may_be_past and not heads_history(heading) and "](milestones/" in line.text
+    if closed_by_link or (may_be_past and heads_history(heading)):
         state = "closed"
     is_aside = line.level != 1 and is_section_title(after_version)
     return MilestoneMention(
-        version=found.version, name=name, line=line, state=state, planned=planned, minor=folded or is_aside
+        version=found.version,
+        name=name,
+        line=line,
+        state=state,
+        planned=planned,
+        minor=folded or is_aside,
+        closed_by_link=closed_by_link,
     )
 
 
@@ -112,7 +131,8 @@ def _find_bracket_code(line: Line, text: str) -> _Versioned | None:
 
 def _find_version(line: Line, words: str) -> _Versioned | None:
     label = _LABEL.match(words)
-    version = VERSION.match(words, label.end() if label else 0)
+    before_version = label or (line.kind == "heading" and _ROADMAP_LABEL.match(words))
+    version = VERSION.match(words, before_version.end() if before_version else 0)
     if not version and _may_have_version_anywhere(line, words):
         version = VERSION.search(words)
     if version:
@@ -141,11 +161,19 @@ def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | No
     bold = BOLD.search(bullet.text)
     if bold and found.version in bold["text"]:
         _, _, after_version = plain(bold["text"]).partition(found.version)
-        return replace(found, rest=after_version)
+        if from_first_word(after_version):
+            return replace(found, rest=after_version)
+        return replace(found, rest=_without_description(plain(bullet.text[bold.end() :])))
     starts_with_symbol = not text[0].isalnum()
-    if bullet.box is not None or starts_with_symbol or PHASE_RANGE.search(text):
+    if bullet.box is not None or starts_with_symbol or _PHASE_RANGE.search(text):
         return found
     return None
+
+
+def _without_description(text: str) -> str:
+    """In `**v1.1** Name - what it brings`, no bold shows where the name ends."""
+    name, *_ = _DESCRIPTION.split(text.lstrip(" :-–—"))
+    return f" {name}" if len(name) <= _LONGEST_NAME else ""
 
 
 def _state(line: Line, text: str) -> MilestoneState:
@@ -174,8 +202,3 @@ def _is_planned(text: str, after_version: str) -> bool:
 
 def heads_history(heading: str) -> bool:
     return _HISTORY.search(heading) is not None
-
-
-def _is_listed_as_past(line: Line, heading: str) -> bool:
-    """It is a bullet among the finished ones, or one with a link to its archive."""
-    return line.kind == "bullet" and (heads_history(heading) or "](milestones/" in line.text)

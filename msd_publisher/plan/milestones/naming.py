@@ -20,6 +20,7 @@ _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.? "
 _DATE = rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{{4}}|(?:\d\d? )?{_MONTH}(?:\d\d?,? )?\d{{4}}"
 _PHASES = r"(?:ph|f)ase[sn]?:? \d[\d., –—-]*+|\d[\d.]*+ ?[-–—] ?\d[\d.]*+"
 _NO_NAME = re.compile(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
+_ROADMAP_BEFORE_NAME = re.compile(r"^ roadmap ?(?::|[-–—] )", re.I)
 _LONGEST_TITLE = 80
 _ENCLOSURES = ('""', "“”", "()")
 _NAME_END = re.compile(
@@ -30,7 +31,7 @@ _NAME_END = re.compile(
 
 
 def milestone_name(text: str) -> str | None:
-    name = words_after_version(text)
+    name = words_after_version(_ROADMAP_BEFORE_NAME.sub(" ", text))
     if not name or _is_status_or_date(name[:_LONGEST_TITLE]) or is_section_title(name):
         return None
     return name

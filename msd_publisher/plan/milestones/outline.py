@@ -1,13 +1,13 @@
 """Which milestone each part of a roadmap belongs to."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 
+from msd_publisher.plan.ids import whole_number
 from msd_publisher.plan.lines import Line
-from msd_publisher.plan.milestones.mention import MAY_NAME_A_MILESTONE, PHASE_RANGE, MilestoneMention, read_mention
+from msd_publisher.plan.milestones.mention import MAY_NAME_A_MILESTONE, MilestoneMention, read_mention
+from msd_publisher.plan.milestones.tables import from_tables
 
-_WHOLE_NUMBER = re.compile(r"\d+")
 _STRUCTURE = ("heading", "summary", "open", "close")
 _DETAILS = 0  # the level of a <details>, which no heading inside it ends
 
@@ -41,7 +41,7 @@ class Outline:
         """The milestone whose range of phases holds this id."""
         if not self.ranges or not phase_id[0].isdigit():
             return None
-        number = _whole_number(phase_id)
+        number = whole_number(phase_id)
         begun = bisect_right(self.ranges, number, key=lambda each: each.first)
         if begun and number <= self.ranges[begun - 1].last:
             return self.ranges[begun - 1].version
@@ -59,6 +59,7 @@ def read_outline(lines: list[Line]) -> Outline:
             mentions.append(mention)
         if line.kind in _STRUCTURE:
             sections.take(line, mention)
+    mentions += from_tables(lines, elsewhere=mentions)
     return Outline(mentions=mentions, starts=sections.starts, versions=sections.versions, ranges=_ranges(mentions))
 
 
@@ -112,12 +113,6 @@ class _Sections:
 def _ranges(mentions: list[MilestoneMention]) -> list[_Range]:
     ranges = set()
     for mention in mentions:
-        if found := PHASE_RANGE.search(mention.line.text):
-            first = _whole_number(found["first"])
-            last = _whole_number(found["last"] or found["first"])
-            ranges.add(_Range(first=first, last=last, version=mention.version))
+        if phases := mention.phase_range():
+            ranges.add(_Range(first=phases.start, last=phases.stop - 1, version=mention.version))
     return sorted(ranges)
-
-
-def _whole_number(phase_id: str) -> int:
-    return int(_WHOLE_NUMBER.findall(phase_id)[0])

@@ -1,6 +1,7 @@
 """Which mentions speak of the same phase, and what then holds for it: the strongest that says a thing decides."""
 
 from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.lines import TICKS
 from msd_publisher.plan.milestones.outline import Outline
 from msd_publisher.plan.model import ROADMAP, Phase, Source, Status
 from msd_publisher.plan.phases.mention import Form, PhaseMention, PlanCount
@@ -16,8 +17,6 @@ _BEFORE_DESCRIPTION = (" - ", " -- ", " — ", " – ")
 class MergedPhase:
     """One phase, with its best mention in each form."""
 
-    __slots__ = ("form", "mentions")
-
     def __init__(self, first: PhaseMention) -> None:
         self.form = first.form  # the strongest
         self.mentions: dict[Form, PhaseMention] = {first.form: first}  # strongest first
@@ -28,8 +27,12 @@ class MergedPhase:
 
     def add(self, mention: PhaseMention) -> None:
         earlier = self.mentions.get(mention.form)
-        if earlier is None or _outranks(mention, earlier):
+        if earlier is None or _outranks(mention, earlier) or self._is_namesake(earlier, beside=mention):
             self.mentions[mention.form] = mention
+
+    def _is_namesake(self, earlier: PhaseMention, *, beside: PhaseMention) -> bool:
+        """Where numbers start again, another phase has this one's id, but not its name."""
+        return _same_name(self.lead, beside) and not _same_name(self.lead, earlier)
 
     def deciding(self) -> PhaseMention | None:
         """The mention whose status counts. An empty box and an unknown word both say: not complete."""
@@ -161,12 +164,14 @@ def to_phase(merged: MergedPhase, outline: Outline) -> Phase:
     deciding = merged.deciding()
     condition = deciding.condition if deciding else None
     plans = _plans(merged)
+    item = merged.mentions.get("item")
     heading = merged.mentions.get("heading")
     return Phase(
         number=lead.number,
         name=naming.name if naming else None,
         status=_STATUSES.get(condition, "pending"),
-        deferred=condition == "deferred",
+        deferred=condition != "complete" and _is_deferred_anywhere(merged),
+        has_ticked_box=item is not None and item.box in TICKS,
         milestone=_milestone(merged) or outline.version_of(lead.number),
         plans_done=plans.done if plans else None,
         plans_total=plans.total if plans else None,
@@ -175,6 +180,12 @@ def to_phase(merged: MergedPhase, outline: Outline) -> Phase:
         status_source=Source(ROADMAP, deciding.condition_line or deciding.line) if deciding else None,
         heading_line=heading.line if heading else None,
     )
+
+
+def _is_deferred_anywhere(merged: MergedPhase) -> bool:
+    """People mark the bullet or the heading, and forget the row."""
+    mentions = (mention for mention in merged.mentions.values() if mention.form != "note" or mention is merged.lead)
+    return any(mention.condition == "deferred" for mention in mentions)
 
 
 def _naming(merged: MergedPhase) -> PhaseMention | None:

@@ -2,34 +2,51 @@
 
 The strongest form that the roadmap uses gives the list and its order: table rows, else a
 checklist, else headings. A phase that only a weaker form has goes after the nearest lower id.
+Its status is that of the strongest form that gives one.
 """
 
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import get_args
 
-from msd_publisher.plan.ids import is_backlog, phase_order
+from msd_publisher.plan.ids import is_backlog, is_zero, phase_order
 from msd_publisher.plan.lines import Line
 from msd_publisher.plan.milestones.outline import Outline
 from msd_publisher.plan.phases.bullets import from_bullets
 from msd_publisher.plan.phases.headings import from_headings, with_section
 from msd_publisher.plan.phases.mention import Form, PhaseMention
 from msd_publisher.plan.phases.merging import MergedPhase, Merger
-from msd_publisher.plan.phases.rows import RangeRow, RangeRows, from_tables
+from msd_publisher.plan.phases.rows import RangeRow, RangeRows, UnreadRow, from_tables
 
 
-def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> list[MergedPhase]:
+@dataclass(frozen=True)
+class Roster:
+    phases: list[MergedPhase]
+    zero_phases: list[MergedPhase]  # 0 and 0.x: backlog by convention, though some projects start there
+    unread_rows: list[UnreadRow]
+
+
+def find_phases(lines: list[Line], outline: Outline, prefixed: bool) -> Roster:
+    tables = from_tables(lines, prefixed)
+    found = chain(tables.mentions, from_bullets(lines, prefixed), from_headings(lines, prefixed))
+    mentions = [_with_milestone(mention, outline) for mention in _strongest_first(found)]
+    ranges = RangeRows(tables.range_rows)
+    return Roster(
+        phases=_merged([mention for mention in mentions if not is_backlog(mention.number)], ranges),
+        zero_phases=_merged([mention for mention in mentions if is_zero(mention.number)], ranges),
+        unread_rows=tables.unread_rows,
+    )
+
+
+def _merged(mentions: list[PhaseMention], ranges: RangeRows) -> list[MergedPhase]:
     merger = Merger()
-    rows, range_rows = from_tables(lines, prefixed)
-    for mention in _strongest_first(chain(rows, from_bullets(lines, prefixed), from_headings(lines, prefixed))):
-        if not is_backlog(mention.number):
-            merger.take(_with_milestone(mention, outline))
-    ranges = RangeRows(range_rows)
+    for mention in mentions:
+        merger.take(mention)
     for phase in merger.phases:
-        if "heading" in phase.mentions and not _row_says_all(phase.lead):
+        if "heading" in phase.mentions:
             phase.mentions["heading"] = with_section(phase.mentions["heading"])
         if range_row := ranges.covering(phase.lead):
             _inherit(phase, range_row)
@@ -47,11 +64,6 @@ def _with_milestone(mention: PhaseMention, outline: Outline) -> PhaseMention:
     if not mention.milestone and (version := outline.version_at(mention.line)):
         return replace(mention, milestone=version)
     return mention
-
-
-def _row_says_all(lead: PhaseMention) -> bool:
-    """Then the lines under the phase's heading need not be read."""
-    return lead.form == "row" and lead.condition is not None and lead.plans is not None
 
 
 def _inherit(phase: MergedPhase, range_row: RangeRow) -> None:

@@ -18,7 +18,7 @@ from msd_publisher.plan.ids import (
     version_key,
 )
 from msd_publisher.plan.lines import Line
-from msd_publisher.plan.markup import from_first_word, is_placeholder, plain
+from msd_publisher.plan.markup import from_first_word, is_placeholder, plain, starts_with_any
 from msd_publisher.plan.phases.columns import Table, is_header, read_header
 from msd_publisher.plan.phases.mention import PhaseMention, PlanCount, count_in_cell
 from msd_publisher.plan.statuses import Condition, read_status
@@ -27,6 +27,7 @@ from msd_publisher.plan.titles import Title, name_in, read_cell_title
 # Ranges overlap where ids start again in each milestone. Only this many are tried for one phase.
 _MOST_OVERLAPS = 32
 
+_NO_PHASE_WORDS = ("total", "totals", "overall", "all", "milestone", "backlog", "999")
 _COUNT = re.compile(r"[\d?]+ ?/ ?[\w?]+$")
 
 
@@ -77,16 +78,39 @@ class _Row:
         return index < len(self.line.cells) and self.line.cells[index].startswith("~~")
 
 
-def from_tables(lines: list[Line], prefixed: bool) -> tuple[list[PhaseMention], list[RangeRow]]:
-    """The rows of one phase, and those of a range."""
-    mentions = []
-    range_rows = []
+@dataclass(frozen=True)
+class UnreadRow:
+    """A row of the progress table whose id we cannot read."""
+
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Tables:
+    mentions: list[PhaseMention]
+    range_rows: list[RangeRow]
+    unread_rows: list[UnreadRow]
+
+
+def from_tables(lines: list[Line], prefixed: bool) -> Tables:
+    tables = Tables(mentions=[], range_rows=[], unread_rows=[])
     for row in _rows(lines):
         if title := _title(row, prefixed):
-            mentions.append(_mention(row, title))
+            tables.mentions.append(_mention(row, title))
         elif range_row := _range_row(row):
-            range_rows.append(range_row)
-    return mentions, range_rows
+            tables.range_rows.append(range_row)
+        elif _seems_a_phase(row):
+            tables.unread_rows.append(UnreadRow(row.line.number, row.cell("phase")))
+    return tables
+
+
+def _seems_a_phase(row: _Row) -> bool:
+    """A row of the progress table that has a status, and is no total and no milestone."""
+    words = from_first_word(row.cell("phase"))
+    if not row.table.tracks_progress or not read_status(row.cell("status")):
+        return False
+    return not (is_placeholder(words) or starts_with_any(words, _NO_PHASE_WORDS) or VERSION.match(words))
 
 
 def _rows(lines: list[Line]) -> Iterator[_Row]:

@@ -1,1 +1,0 @@
-from msd_publisher.advice.phase_work import listed as listed

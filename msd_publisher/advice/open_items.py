@@ -1,0 +1,110 @@
+"""What is still open and raises no alarm: what one looks through before closing a milestone.
+
+Closing a milestone settles its phases' reports. Nothing that `attention` has is listed here too.
+"""
+
+from collections.abc import Iterator
+
+from msd_publisher.advice import steps
+from msd_publisher.advice.at_hand import Headway
+from msd_publisher.advice.attention import about_open_work, about_outcome, gaps_command, item
+from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.model import Item
+from msd_publisher.advice.phase_work import PhaseWork
+from msd_publisher.plan.file_names import plan_id
+from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.model import PhaseRow, Source
+from msd_publisher.plan.open_work import debug_sessions, other_open_work
+from msd_publisher.plan.stages import PhaseFolder
+
+# One plan without a summary is mostly a slip of bookkeeping.
+_FEWEST_DROPPED_PLANS = 2
+
+
+def open_items(facts: Facts, headway: Headway, attention: tuple[Item, ...], *, planning: str) -> list[Item]:
+    phases = _of_open_milestones(facts, headway)
+    reports = [found for work in phases if work is not headway.at_hand for found in _reports(work)]
+    reports += _deferred_verifications(facts, phases, known=[*attention, *reports])
+    alarms = {found.file for found in attention}
+    outside = (*debug_sessions(facts.files), *other_open_work(facts.files, planning=planning))
+    return [
+        *sorted(reports, key=lambda found: found.kind != "gaps"),
+        *_left_behind(headway, phases),
+        *(about_open_work(work.kind, work) for work in outside if work.file not in alarms),
+    ]
+
+
+def _of_open_milestones(facts: Facts, headway: Headway) -> list[PhaseWork]:
+    if steps.is_milestone_closed(facts, headway):
+        return []
+    if headway.at_hand is None:  # The roadmap may call it shipped, but it is still to be closed.
+        return headway.phases
+    running = _milestone_of(headway.at_hand)
+    return [work for work in headway.phases if _milestone_of(work) == running or not _is_closed(facts, work)]
+
+
+def _milestone_of(work: PhaseWork) -> str | None:
+    return version_key(work.phase.milestone) if work.phase and work.phase.milestone else None
+
+
+def _is_closed(facts: Facts, work: PhaseWork) -> bool:
+    return work.has_shipped() or _milestone_of(work) in facts.archive.roadmaps
+
+
+def _reports(work: PhaseWork) -> list[Item]:
+    """One item for its gaps and one for its checks, whatever its summaries say."""
+    first_of_each = {outcome.stage: outcome for outcome in reversed(work.open_outcomes())}
+    return [about_outcome(work, outcome) for outcome in first_of_each.values()]
+
+
+def _deferred_verifications(facts: Facts, phases: list[PhaseWork], *, known: list[Item]) -> list[Item]:
+    by_key = {phase_key(work.number): work for work in phases}
+    items = {(found.kind, found.phase): found for found in known}
+    added = []
+    for row in facts.plan.position.deferred_verification:
+        work = by_key.get(phase_key(row.phase))
+        if work is None or _is_dealt_with(work):
+            continue
+        found = _about_row(work, row)
+        if items.setdefault((found.kind, found.phase), found) is found:
+            added.append(found)
+    return added
+
+
+def _is_dealt_with(work: PhaseWork) -> bool:
+    """GSD leaves the row. The phase has since passed a UAT or a second look, or its reports are settled."""
+    outcomes = work.folder.outcomes if work.folder else []
+    if work.open_outcomes():
+        return False
+    return any(each.stage != "verified" or each.file.kind == "uat" or each.report.is_second_look() for each in outcomes)
+
+
+def _about_row(work: PhaseWork, row: PhaseRow) -> Item:
+    if "gap" in row.state.lower():
+        message = f"An unattended run put off the gaps of phase {work.number}"
+        return item("gaps", work.number, message, row.source, gaps_command(work))
+    message = f"An unattended run put off your check of phase {work.number}"
+    return item("human-check", work.number, message, row.source, f"verify-work {work.number}")
+
+
+def _left_behind(headway: Headway, phases: list[PhaseWork]) -> Iterator[Item]:
+    unfinished, finished = set(headway.left_behind), set(headway.finished)
+    for work in phases:
+        if work in unfinished:
+            yield _about_unfinished(work)
+        elif work in finished and work.folder and len(work.folder.waiting_plans) >= _FEWEST_DROPPED_PLANS:
+            yield _about_dropped_plans(work, work.folder)
+
+
+def _about_unfinished(work: PhaseWork) -> Item:
+    choice = steps.for_phase(work)
+    message = f"Work has moved on, but {choice.because}"
+    source, *_ = work.in_roadmap() + work.in_folder()
+    return item("left-behind", work.number, message, source, choice.command(work.number))
+
+
+def _about_dropped_plans(work: PhaseWork, folder: PhaseFolder) -> Item:
+    first, *more = folder.waiting_plans
+    plans = f"plan {plan_id(first, folder.number)} and {len(more)} more"
+    message = f"Phase {work.number} is closed, but {plans} never ran"
+    return item("left-behind", work.number, message, Source(first.path), f"execute-phase {work.number}")

@@ -1,3 +1,0 @@
-from msd_publisher.snapshot.plan_files import RootFiles
-
-RootShelf = RootFiles
