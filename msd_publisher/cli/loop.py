@@ -3,20 +3,17 @@
 import re
 import shlex
 from argparse import Namespace
+from pathlib import Path
 
 from msd_publisher.cli import console, loop_arguments, loop_input, loop_views
 from msd_publisher.cli.loop_views import PROGRAM
 from msd_publisher.errors import Error
 from msd_publisher.loops import Loop, State, Store
-from msd_publisher.system import streams
 
-
-def script() -> None:
-    streams.exit_at_once(main())
+_GUIDE = Path(__file__).with_name("loop_guide.md")
 
 
 def main() -> int:
-    console.short_lived()
     options = loop_arguments.parse()
     return console.run(PROGRAM, lambda: _run(options))
 
@@ -38,7 +35,7 @@ def _carry_out(options: Namespace) -> None:
     store = Store(options.dir)
     match options.command:
         case "guide":
-            loop_views.show_guide(_guide(), as_json=options.json)
+            loop_views.show_guide(_GUIDE.read_text(encoding="utf-8"), as_json=options.json)
         case "list":
             loop_views.list_loops(store, of_all_projects=options.all or bool(options.dir), as_json=options.json)
         case "show":
@@ -50,12 +47,6 @@ def _carry_out(options: Namespace) -> None:
             loop_views.show_created(loop, as_json=options.json)
         case _:
             loop_views.show_changed(_change(store, options), as_json=options.json)
-
-
-def _guide() -> str:
-    from pathlib import Path  # It would be a tenth of every other command's time.
-
-    return Path(__file__).with_name("loop_guide.md").read_text(encoding="utf-8")
 
 
 def _change(store: Store, options: Namespace) -> Loop:

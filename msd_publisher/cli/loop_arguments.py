@@ -80,7 +80,12 @@ def _add_fields(commands: Any) -> None:
     setter = _loop_command(
         commands, "set", "set a plain field", "budget.rounds_used +1", changes=loop_changes.set_field
     )
-    setter.add_argument("field", metavar="FIELD", help="goal, tier, closure.edge_cases, evidence.E1.status, ...")
+    setter.add_argument(
+        "field",
+        metavar="FIELD",
+        help="goal, tier, tier_reason, closure.NAME, budget.NAME or evidence.ID.NAME; "
+        "in a debug loop also bug_signature, red_evidence, hypotheses.ID.NAME or fix_attempts",
+    )
     setter.add_argument("value", metavar="VALUE")
     setter.add_argument("--reason", help="why the tier changes")
 

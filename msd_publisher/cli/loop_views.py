@@ -1,13 +1,27 @@
 """What msd-loop prints."""
 
-from msd_publisher.cli import console, loop_details
+from collections.abc import Iterator
+
+from msd_publisher.cli import console
 from msd_publisher.errors import Error
-from msd_publisher.loops import Loop, LoopError, Problem, State, Store, codec, next_item
+from msd_publisher.loops import Loop, LoopError, Problem, State, Store, codec, next_item, queries
+from msd_publisher.loops.model import Task
 from msd_publisher.loops.waiting import summary
 
 PROGRAM = "msd-loop"
 _WIDEST_SLUG = 40
 _LONGEST_GOAL = 100
+_LONGEST_VALUE = 300
+_FIELD_LABELS = {
+    "tier_reason": "tier",
+    "impact_closure": "closure",
+    "budget": "budget",
+    "bug_signature": "bug",
+    "red_evidence": "red",
+    "fix_attempts": "fix_attempts",
+}
+
+_Row = tuple[str, object]  # a label and its text
 
 
 def show_guide(guide: str, *, as_json: bool) -> None:
@@ -40,8 +54,8 @@ def show(loop: Loop, *, as_json: bool) -> None:
     if loop.version == 1:
         file += " (version 1; the first change upgrades it)"
     console.say(f"{_headline(loop.state)} · iteration {loop.state.get('iteration', 1)}")
-    for row in (loop_details.Detail("file", file), *loop_details.rows(loop.state)):
-        console.say(f"  {row.label:<13}{row.text}")
+    for label, text in (("file", file), *_rows(loop.state)):
+        console.say(f"  {label:<13}{text}")
     console.say(f"next: {next_item(loop.state)}")
 
 
@@ -116,3 +130,77 @@ def _warn(loop: Loop) -> None:
 
 def _headline(state: State) -> str:
     return f"{state['slug']}: {state['status']} · {state['phase']} · {state['tier']}"
+
+
+def _rows(state: State) -> Iterator[_Row]:
+    """The rows of `msd-loop show`."""
+    yield from _aim(state)
+    yield from _findings(state)
+    yield from _work(state)
+    yield from _verification(state)
+
+
+def _aim(state: State) -> Iterator[_Row]:
+    yield "goal", state.get("goal", "(none)")
+    for truth in queries.truths(state):
+        yield "truth", truth
+    must_haves = state.get("must_haves", {})
+    for artifact in must_haves.get("artifacts", ()):
+        yield "artifact", _spelled(artifact)
+    for link in must_haves.get("key_links", ()):
+        yield "key link", _spelled(link)
+
+
+def _findings(state: State) -> Iterator[_Row]:
+    for field, label in _FIELD_LABELS.items():
+        if value := state.get(field):
+            yield label, _spelled(value)
+    for question in state.get("open_questions", ()):
+        yield "question", question
+    for label, claims in (("evidence", state.get("evidence", ())), ("hypothesis", state.get("hypotheses", ()))):
+        for claim in claims:
+            yield label, f"{claim['id']} {claim.get('status', 'open')}: {claim.get('claim', '')}"
+
+
+def _work(state: State) -> Iterator[_Row]:
+    review = state.get("review", {})
+    if review.get("cycles"):
+        counts = f"{review['cycles']} cycle(s), {review.get('stall_reentries', 0)} stall(s)"
+        yield "review", f"{review.get('current_high')} high after {counts}"
+    for task in state.get("tasks", ()):
+        yield "task", _task(task)
+    if setbacks := state.get("setbacks"):
+        last = setbacks[-1]
+        yield "setback", f"{last.get('from')} to {last.get('to')}: {last.get('reason')}"
+        for gap in last.get("gaps", ()):
+            yield "past gap", gap
+
+
+def _task(task: Task) -> str:
+    line = f"{task['id']} {queries.status_of(task)}"
+    if result := task.get("result"):
+        line += f": {result}"
+    if text := task.get("result_text"):
+        line += f": {text}"
+    if gap := task.get("gap"):
+        line += f" (gap: {_spelled(gap)})"
+    return line
+
+
+def _verification(state: State) -> Iterator[_Row]:
+    verdict = queries.verdict(state)
+    signoff = state.get("verification", {}).get("signoff")
+    if verdict and signoff:
+        yield "verdict", f"{verdict}, signed by {signoff['by']}"
+    elif verdict:
+        yield "verdict", verdict
+    for gap in queries.gaps(state):
+        yield "gap", gap
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_spelled(inner)}" for key, inner in value.items())
+    if isinstance(value, str):
+        return value[:_LONGEST_VALUE]
+    return " ".join(codec.encode(value).decode().split())

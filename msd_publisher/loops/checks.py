@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msd_publisher.loops import facts, stops
+from msd_publisher.loops import queries, stops
 from msd_publisher.loops.model import DONE_RESULTS, Problem, State
 from msd_publisher.loops.shapes import shape_of
 
@@ -12,7 +12,7 @@ _UNREPRODUCED = Problem("red_evidence", "is empty, so the bug is not yet reprodu
 
 
 def shape_errors(value: Any) -> list[Problem]:
-    return shape_of(State).problems(value) or list(_repeated_ids(value))
+    return list(shape_of(State).problems(value)) or list(_repeated_ids(value))
 
 
 def _repeated_ids(value: Any) -> Iterator[Problem]:
@@ -28,7 +28,7 @@ def errors(state: State) -> list[Problem]:
     """Why this does not read as a version 2 state; nothing when it does."""
     if found := shape_errors(state):
         return found
-    if state["status"] == "shipped" and facts.verdict(state) not in ("passed", "human_needed"):
+    if state["status"] == "shipped" and queries.verdict(state) not in ("passed", "human_needed"):
         return [_UNEARNED]
     return []
 
@@ -43,7 +43,7 @@ def errors_for_writing(state: State) -> list[Problem]:
 
 
 def _shipped_unsigned(state: State) -> bool:
-    return state["status"] == "shipped" and facts.lacks_a_signature(state)
+    return state["status"] == "shipped" and queries.lacks_a_signature(state)
 
 
 def warnings(state: State) -> tuple[Problem, ...]:
@@ -53,15 +53,15 @@ def warnings(state: State) -> tuple[Problem, ...]:
 
 def warnings_for_change(old: State, new: State) -> tuple[Problem, ...]:
     leaves_reproduce = old["phase"] == "seed" and new["phase"] != "seed"
-    if leaves_reproduce and facts.lacks_red_evidence(new):
+    if leaves_reproduce and queries.lacks_red_evidence(new):
         return (_UNREPRODUCED, *warnings(new))
     return warnings(new)
 
 
 def _odd_tasks(state: State) -> Iterator[Problem]:
-    never_passed_the_gate = facts.is_before(state["phase"], "execute") and state.get("iteration", 1) <= 1
+    never_passed_the_gate = queries.is_before(state["phase"], "execute") and state.get("iteration", 1) <= 1
     for index, task in enumerate(state.get("tasks", ())):
-        status = facts.status_of(task)
+        status = queries.status_of(task)
         if status != "pending" and never_passed_the_gate:
             yield Problem(f"tasks[{index}].status", f"is {status}, though the loop has not passed the gate")
         elif status == "done" and task.get("result") not in DONE_RESULTS:
@@ -72,7 +72,7 @@ def _odd_tasks(state: State) -> Iterator[Problem]:
 
 def _odd_reasons(state: State) -> Iterator[Problem]:
     reasons = state.get("stopping_reason", {})
-    for phase in facts.phases_between(state["phase"], "done"):
+    for phase in queries.phases_between(state["phase"], "done"):
         if reasons.get(phase):
             yield Problem(f"stopping_reason.{phase}", "is given, though that phase has not ended")
 
@@ -83,7 +83,7 @@ def _odd_ending(state: State) -> Iterator[Problem]:
     done_but_active = status == "active" and phase == "done"
     if shipped_early or done_but_active:
         yield Problem("phase", f"is {phase}, though the loop is {status}")
-    if facts.verdict(state) and facts.is_before(phase, "verify"):
+    if queries.verdict(state) and queries.is_before(phase, "verify"):
         yield Problem("verification.status", "is set, though the loop has not reached verify")
     if _shipped_unsigned(state):
         yield Problem("verification.signoff", "is missing, though the loop has shipped on human_needed")

@@ -1,7 +1,10 @@
 """JSON in and out, so that what we do not understand comes back as it was."""
 
 import json
+from decimal import Decimal
 from typing import Any
+
+import orjson
 
 from msd_publisher.loops.model import LoopError
 
@@ -10,7 +13,7 @@ _TOO_DEEP = f"it is nested more than {_DEEPEST} levels deep"
 
 
 def parse(text: str) -> Any:
-    """orjson would round large numbers and hide a repeated key, so the standard library reads."""
+    """orjson would round long numbers, hide a repeated key and refuse half a surrogate pair, so it does not read."""
     try:
         value = _DECODER.decode(text)
     except RecursionError:
@@ -21,8 +24,7 @@ def parse(text: str) -> Any:
         raise LoopError(f"it is cut short, or is not valid JSON ({error})") from None
     except (ValueError, ArithmeticError) as error:
         raise LoopError(f"it is not valid JSON ({error})") from None
-    may_be_too_deep = text.count("{") + text.count("[") > _DEEPEST
-    if may_be_too_deep and is_too_deep(value):
+    if is_too_deep(value):
         raise LoopError(_TOO_DEEP)
     return value
 
@@ -55,13 +57,10 @@ def _object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     return value
 
 
-def _fraction(text: str) -> object:
+def _fraction(text: str) -> float | Decimal:
+    """A float only where it is written back with the same digits."""
     number = float(text)
-    if repr(number) == text:
-        return number
-    from decimal import Decimal
-
-    return Decimal(text)
+    return number if repr(number) == text else Decimal(text)
 
 
 def _not_json(word: str) -> None:
@@ -72,28 +71,17 @@ _DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_fraction, pa
 
 
 def encode(value: object) -> bytes:
-    import orjson
-
-    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
     try:
-        return orjson.dumps(value, option=options)
-    except TypeError:
-        pass
-    try:
-        return orjson.dumps(_spelled_out(value), option=options)
+        return orjson.dumps(_spelled_out(value), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     except (TypeError, ValueError) as error:
         raise LoopError(f"the state cannot be written as JSON ({error}).", "Give only JSON values.") from None
 
 
 def _spelled_out(value: object) -> object:
     """With what orjson refuses as ready-made JSON: exact and huge numbers, half a surrogate pair."""
-    from decimal import Decimal
-
-    import orjson
-
     if isinstance(value, dict):
         return {key: _spelled_out(inner) for key, inner in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return [_spelled_out(inner) for inner in value]
     if isinstance(value, Decimal):
         return orjson.Fragment(str(value))

@@ -3,9 +3,8 @@
 import re
 from typing import Any
 
-from msd_publisher.loops import checks, codec, facts, slots
-from msd_publisher.loops.drafts import clear_verdict, draft_of
-from msd_publisher.loops.ids import unused_id
+from msd_publisher.loops import checks, codec, queries, slots
+from msd_publisher.loops.drafts import clear_verdict, draft_of, unused_id
 from msd_publisher.loops.model import LoopError, State
 from msd_publisher.loops.refusals import ADD_A_TRUTH, refusal, require_text
 from msd_publisher.loops.shapes import Shape
@@ -110,11 +109,11 @@ def _checked(old: State, draft: State, slot: Slot) -> State:
     if draft.get("must_haves") == old.get("must_haves"):
         return draft
     loses_its_last_truth = _has_a_truth(old) and not _has_a_truth(draft)
-    if loses_its_last_truth and facts.is_before("clarify", draft["phase"]):
+    if loses_its_last_truth and queries.is_before("clarify", draft["phase"]):
         raise refusal("must_haves.truths", "a loop that is past clarify keeps at least one", ADD_A_TRUTH)
     clear_verdict(draft)  # It was given on other must-haves.
     return draft
 
 
 def _has_a_truth(state: State) -> bool:
-    return any(truth.strip() for truth in facts.truths(state))
+    return any(truth.strip() for truth in queries.truths(state))

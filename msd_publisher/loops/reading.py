@@ -1,41 +1,31 @@
 """A file's bytes as a loop, or an error that says why they are none."""
 
-import os
-from functools import lru_cache
+from pathlib import Path
 from typing import Any, cast
 
-from msd_publisher.errors import Error
-from msd_publisher.loops import checks, codec, dialect, version1
-from msd_publisher.loops.model import Loop, LoopError, State
-from msd_publisher.loops.places import SUFFIX
+from msd_publisher.loops import checks, codec, legacy
+from msd_publisher.loops.model import DEBUG_PHASES, Loop, LoopError, State
+from msd_publisher.loops.places import name_of
+from msd_publisher.loops.tasks import split_result
 from msd_publisher.system.text import decode
 
 _MEND = "The file was left as it is. Correct it by hand, or restore it from a backup."
 _DOS_END_OF_FILE = "\x1a"
 
 
-def loop_from(data: bytes | None, path: str) -> Loop:
+def loop_from(data: bytes | None, path: Path) -> Loop:
     try:
-        document = _document(decode(data or b"", path))
-        if version1.is_version_1(document):
+        document = _document(decode(data or b"", str(path)))
+        if legacy.is_version_1(document):
             version = 1
-            state = version1.upgraded(document, os.path.basename(path).removesuffix(SUFFIX))
+            state = legacy.upgraded(document, name_of(path))
         else:
             version = 2
             state = _valid_state(document)
     except LoopError as error:
         remedy = error.remedy or _MEND
         raise LoopError(f"{path}: {error}.", remedy, field=error.field, problems=error.problems) from None
-    return Loop(path=path, state=state, version=version, warnings=checks.warnings(state))
-
-
-@lru_cache(maxsize=1024)
-def shared_loop_from(data: bytes | None, path: str) -> Loop | None:
-    """For views, which read the shared folder once for each project. None for a file that is no loop."""
-    try:
-        return loop_from(data, path)
-    except Error:
-        return None
+    return Loop(path=str(path), state=state, version=version, warnings=checks.warnings(state))
 
 
 def _document(text: str) -> dict[str, Any]:
@@ -56,9 +46,9 @@ def _foreign() -> LoopError:
 def _valid_state(document: dict[str, Any]) -> State:
     _require_known_version(document)
     state = cast(State, document)
-    if not checks.errors(state):  # Nearly always, and the rest copies the whole loop.
+    if not checks.errors(state):  # A valid file is not respelled: another tool's 2.0 stays 2.0.
         return state
-    dialect.translate(document)
+    _respell(document)
     state = cast(State, codec.whole_numbers(document))
     if problems := checks.errors(state):
         first, *others = problems
@@ -76,3 +66,23 @@ def _require_known_version(document: dict[str, Any]) -> None:
     if type(version) is int and version > 2:
         message = f"schema_version {version} is newer than the 2 that we know"
         raise LoopError(message, "Upgrade msd-publisher.", field="schema_version")
+
+
+def _respell(document: dict[str, Any]) -> None:
+    """Put our words for a controller's own, in place. Nothing has been checked yet: a value may have any type."""
+    phase = document.get("phase")
+    if isinstance(phase, str) and document.get("skill") != "loop-plan":
+        document["phase"] = DEBUG_PHASES.get(phase, phase)
+    tasks = document.get("tasks")
+    if isinstance(tasks, list):
+        for task in tasks:
+            _respell_result(task)
+
+
+def _respell_result(task: object) -> None:
+    if not isinstance(task, dict) or not isinstance(task.get("result"), str):
+        return
+    if report := split_result(task["result"]):
+        task["result"] = report.result
+        if report.text:
+            task["result_text"] = report.text

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Sequence
 
-from msd_publisher.loops import facts
+from msd_publisher.loops import queries
 from msd_publisher.loops.model import LoopError, Phase, State
 
 ADD_A_TRUTH = "add LOOP truths TEXT"
@@ -44,19 +44,19 @@ def what_is_there(labels: Sequence[str]) -> str:
 
 def commands_to_move(state: State, phase: Phase) -> list[str]:
     move = f"phase LOOP {phase} --reason REASON"
-    if facts.lacks_a_truth_for(state, phase):
+    if queries.lacks_a_truth_for(state, phase):
         return [ADD_A_TRUTH, move]
     return [move]
 
 
 def commands_onward(state: State) -> list[str]:
     """What takes an active loop one step nearer to shipping."""
-    if facts.is_before(state["phase"], "verify"):
-        return commands_to_move(state, facts.following(state["phase"]))
-    if state["phase"] == "done" or facts.unfinished_tasks(state) or facts.verdict(state) == "gaps_found":
+    if queries.is_before(state["phase"], "verify"):
+        return commands_to_move(state, queries.following(state["phase"]))
+    if state["phase"] == "done" or queries.unfinished_tasks(state) or queries.verdict(state) == "gaps_found":
         return commands_to_move(state, "execute")
-    if facts.is_verified(state):
+    if queries.is_verified(state):
         return ["ship LOOP"]
-    if facts.lacks_a_signature(state):
+    if queries.lacks_a_signature(state):
         return ["verify LOOP --signoff NAME"]
     return ["verify LOOP VERDICT"]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from msd_publisher.loops import facts
+from msd_publisher.loops import queries
 from msd_publisher.loops.model import ImpactClosure, Phase, State
 
 
@@ -12,11 +12,11 @@ def next_item(state: State) -> str:
         return f"nothing: the loop is {state['status']}"
     for item in _OPEN_ITEMS[state["phase"]](state):
         return item
-    return f"the move to {facts.following(state['phase'])}"
+    return f"the move to {queries.following(state['phase'])}"
 
 
 def _in_seed(state: State) -> Iterator[str]:
-    if facts.lacks_red_evidence(state):
+    if queries.lacks_red_evidence(state):
         yield "red evidence"
 
 
@@ -32,7 +32,7 @@ def _in_explore(state: State) -> Iterator[str]:
 def _in_clarify(state: State) -> Iterator[str]:
     for question in state.get("open_questions", []):
         yield f"question: {question}"
-    if not facts.truths(state):
+    if not queries.truths(state):
         yield "a first truth"
 
 
@@ -55,17 +55,17 @@ def _in_gate(state: State) -> Iterator[str]:
 
 
 def _in_execute(state: State) -> Iterator[str]:
-    for task in facts.unfinished_tasks(state):
-        yield f"task {task['id']} ({facts.status_of(task)}, attempt {task.get('attempt', 0)})"
+    for task in queries.unfinished_tasks(state):
+        yield f"task {task['id']} ({queries.status_of(task)}, attempt {task.get('attempt', 0)})"
 
 
 def _in_verify(state: State) -> Iterator[str]:
     yield from _in_execute(state)
-    if facts.is_verified(state):
+    if queries.is_verified(state):
         yield "ship"
-    elif facts.lacks_a_signature(state):
+    elif queries.lacks_a_signature(state):
         yield "the user's sign-off"
-    elif facts.verdict(state) == "gaps_found":
+    elif queries.verdict(state) == "gaps_found":
         yield "the gaps"
     else:
         yield "a verdict"

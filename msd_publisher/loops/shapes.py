@@ -1,6 +1,7 @@
 """Whether a JSON value has the shape of a type of the model. The model's annotations are the only schema."""
 
 import json
+from collections.abc import Iterator
 from functools import cache
 from types import NoneType, UnionType
 from typing import Any, Literal, Required, Union, get_args, get_origin, is_typeddict
@@ -29,8 +30,6 @@ class Shape:
         self.required: list[str] = []
         self.item: Shape | None = None
         self._allow(annotation)
-        # Most values are of these types, any value of which will do.
-        self._plain_types = {str, bool, NoneType}.intersection(self.types)
 
     def _allow(self, annotation: Any) -> None:
         origin, arguments = get_origin(annotation), get_args(annotation)
@@ -52,28 +51,22 @@ class Shape:
     def takes_text(self) -> bool:
         return str in self.types or object in self.types
 
-    def problems(self, value: object, route: Route = ()) -> list[Problem]:
-        found: list[Problem] = []
-        self._check(value, route, found)
-        return found
-
-    def _check(self, value: Any, route: Route, found: list[Problem]) -> None:
+    def problems(self, value: Any, route: Route = ()) -> Iterator[Problem]:
         if self.fields and type(value) is dict:
-            self._check_fields(value, route, found)
+            yield from self._problems_of_fields(value, route)
         elif self.item and type(value) is list:
             for index, item in enumerate(value):
-                self.item._check(item, (*route, index), found)
+                yield from self.item.problems(item, (*route, index))
         elif not self._admits(value):
-            found.append(Problem(_field_name(route), f"is {quoted(value)}, but must be {self._in_words()}"))
+            yield Problem(_field_name(route), f"is {quoted(value)}, but must be {self._in_words()}")
 
-    def _check_fields(self, record: dict[str, object], route: Route, found: list[Problem]) -> None:
+    def _problems_of_fields(self, record: dict[str, object], route: Route) -> Iterator[Problem]:
         for name in self.required:
             if name not in record:
-                found.append(Problem(_field_name((*route, name)), "is missing"))
+                yield Problem(_field_name((*route, name)), "is missing")
         for name, value in record.items():
-            shape = self.fields.get(name)
-            if shape and type(value) not in shape._plain_types:
-                shape._check(value, (*route, name), found)
+            if name in self.fields:
+                yield from self.fields[name].problems(value, (*route, name))
 
     def _admits(self, value: Any) -> bool:
         kind = type(value)

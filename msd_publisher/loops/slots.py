@@ -2,9 +2,10 @@
 
 import re
 import shlex
+from dataclasses import dataclass
 from typing import Any
 
-from msd_publisher.loops import facts
+from msd_publisher.loops import queries
 from msd_publisher.loops.model import State
 from msd_publisher.loops.refusals import commands_onward, refusal, what_is_there
 from msd_publisher.loops.shapes import Shape, quoted, shape_of
@@ -41,14 +42,14 @@ _SHORT_NAMES = {
 _KEY_LINK = """'{"from": "a.py", "to": "b.py", "via": "import"}'"""
 
 
+@dataclass(frozen=True)
 class Slot:
-    """A field of a draft: the object or list that holds it, its key there, and the shape that it takes."""
+    """A field of a draft."""
 
-    def __init__(self, holder: Any, key: str | int, *, shape: Shape, name: str) -> None:
-        self.holder = holder
-        self.key = key
-        self.shape = shape
-        self.name = name
+    holder: Any  # the object or list that holds it
+    key: str | int
+    shape: Shape
+    name: str  # in full, like `evidence.E1.status`
 
     def get(self) -> Any:
         if isinstance(self.holder, list):
@@ -116,7 +117,7 @@ def _require_plain(state: State, field: str) -> None:
         raise refusal(field, message, *own_commands.get(field, commands_onward(state)))
     if field not in _PLAIN_FIELDS:
         raise refusal(field, f"it cannot be set; these can: {', '.join(_PLAIN_FIELDS)}", "set LOOP goal TEXT")
-    if field in _DEBUG_FIELDS and not facts.may_debug(state):
+    if field in _DEBUG_FIELDS and not queries.may_debug(state):
         raise refusal(field, "only a debug loop has it", "init SLUG --goal GOAL --skill loop-debug")
 
 

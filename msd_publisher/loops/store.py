@@ -10,9 +10,10 @@ import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from msd_publisher.errors import Error, LocksUnsupportedError
-from msd_publisher.loops import checks, codec, lifecycle
+from msd_publisher.loops import checks, codec, legacy, lifecycle
 from msd_publisher.loops.model import Listing, Loop, LoopError, Problem, Skill, State, Tier
 from msd_publisher.loops.places import SUFFIX, Places, absolute
 from msd_publisher.loops.reading import loop_from
@@ -39,16 +40,16 @@ class Store:
         """Start a loop. Never overwrites."""
         self._require_unused(slug)  # Before a folder is made, and again when nobody else can take the slug.
         state = lifecycle.new(slug, goal, now=now(), tier=tier, skill=skill)
-        state["project"] = self._places.project
+        state["project"] = str(self._places.project)
         data = _bytes_to_write(state)
         folder = self._places.folder_for_a_new_loop()
-        path = os.path.join(folder, slug + SUFFIX)
+        path = folder / (slug + SUFFIX)
         self._places.require_inside(path)
         _make_folder(folder)
         with _locked(path):
             self._require_unused(slug)
             writes.atomic(path, data, durable=True)
-        return Loop(path=path, state=state, version=2, warnings=())
+        return Loop(path=str(path), state=state, version=2, warnings=())
 
     def load(self, loop: AnyPath) -> Loop:
         """Read a loop by its slug or path."""
@@ -58,14 +59,14 @@ class Store:
         """Apply a rule. The first change to a version 1 file backs it up and upgrades it."""
         path = self._locate(loop)
         self._places.require_inside(path)
-        real_path = os.path.realpath(path)
+        real_path = Path(os.path.realpath(path))
         with _locked(real_path):
             old_data = files.read(real_path) or b""
             old = loop_from(old_data, real_path)
             state = change(old.state)
             state["updated_at"] = now()
-            _replace(old, old_data, _bytes_to_write(state))
-        changed = Loop(path=path, state=state, version=2, warnings=checks.warnings_for_change(old.state, state))
+            _replace(real_path, old, old_data, _bytes_to_write(state))
+        changed = Loop(path=str(path), state=state, version=2, warnings=checks.warnings_for_change(old.state, state))
         was_pointed_at = self._folder_was_given or _is_a_path(loop)
         if not was_pointed_at and self.owns(changed) is False:
             return changed._replace(warnings=(self._other_project(state), *changed.warnings))
@@ -78,7 +79,7 @@ class Store:
             try:
                 listing.loops.append(_load(path))
             except Error as error:
-                listing.unreadable.append((path, error))
+                listing.unreadable.append((str(path), error))
         return listing
 
     def owns(self, loop: Loop) -> bool | None:
@@ -89,10 +90,21 @@ class Store:
         return Problem("project", f"is {state['project']}, but this change was made from {self._places.project}")
 
     def _require_unused(self, slug: str) -> None:
-        if taken := self._places.files_of(slug):
-            raise refusal("slug", f"{taken[0]} already exists", f"show {as_argument(slug)}")
+        taken = self._places.files_of(slug)
+        for path in taken:
+            if not self._is_another_projects(path):
+                raise refusal("slug", f"{path} already exists", f"show {as_argument(slug)}")
+        if taken:
+            message = f'"{slug}" is taken by a loop of another project, which also uses {taken[0].parent}'
+            raise refusal("slug", f"{message}; choose another name", "init SLUG --goal GOAL")
 
-    def _locate(self, loop: AnyPath) -> str:
+    def _is_another_projects(self, path: Path) -> bool:
+        try:
+            return self.owns(_load(path)) is False
+        except Error:
+            return False
+
+    def _locate(self, loop: AnyPath) -> Path:
         name = os.fspath(loop)
         if _is_a_path(name):
             if not os.path.exists(absolute(name)):
@@ -100,10 +112,10 @@ class Store:
             return absolute(name)
         paths = self._places.files_of(name.removesuffix(SUFFIX))
         if not paths:
-            folders = ", ".join(self._places.folders())
+            folders = ", ".join(map(str, self._places.folders()))
             raise LoopError(f'there is no loop "{name}" in {folders}.', _LIST_THEM)
         if len(paths) > 1:
-            both = " and ".join(paths)
+            both = " and ".join(map(str, paths))
             raise LoopError(f'"{name}" is in two folders: {both}.', "Give the path, or --dir.", field="slug")
         return paths[0]
 
@@ -114,13 +126,13 @@ def _is_a_path(loop: AnyPath) -> bool:
     return bool(os.path.dirname(name)) or is_a_file_here
 
 
-def _load(path: str) -> Loop:
+def _load(path: Path) -> Loop:
     return loop_from(files.read(path), path)
 
 
-def _make_folder(folder: str) -> None:
+def _make_folder(folder: Path) -> None:
     try:
-        os.makedirs(folder, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise files.failure("create", folder, error) from error
 
@@ -137,17 +149,16 @@ def _bytes_to_write(state: State) -> bytes:
     return data
 
 
-def _replace(old: Loop, old_data: bytes, new_data: bytes) -> None:
-    mode = stat.S_IMODE(os.stat(old.path).st_mode)
+def _replace(path: Path, old: Loop, old_data: bytes, new_data: bytes) -> None:
+    mode = stat.S_IMODE(path.stat().st_mode)
     if old.version == 1:
-        backup = writes.unused_name(old.path + ".v1.bak")
-        writes.atomic(backup, old_data, mode=mode, durable=True, via=old.path)
-    writes.atomic(old.path, new_data, mode=mode, durable=True)
+        legacy.back_up(path, old_data, mode)
+    writes.atomic(path, new_data, mode=mode, durable=True)
 
 
 @contextmanager
-def _locked(path: str) -> Iterator[None]:
-    lock = path + ".lock"
+def _locked(path: Path) -> Iterator[None]:
+    lock = Path(f"{path}.lock")
     try:
         with locks.locked(lock):
             try:

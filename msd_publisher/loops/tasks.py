@@ -1,11 +1,27 @@
 """A plan's tasks. Any work on one outdates the verdict."""
 
-from msd_publisher.loops import facts, stops
-from msd_publisher.loops.dialect import split_result
-from msd_publisher.loops.drafts import clear_verdict, draft_of
-from msd_publisher.loops.ids import unused_id
+import re
+from dataclasses import dataclass
+from typing import cast
+
+from msd_publisher.loops import queries, stops
+from msd_publisher.loops.drafts import clear_verdict, draft_of, unused_id
 from msd_publisher.loops.model import DONE_RESULTS, RESULTS, Note, Result, State, Task
 from msd_publisher.loops.refusals import as_argument, commands_onward, refusal, require_text, what_is_there
+
+
+@dataclass(frozen=True)
+class WorkerReport:
+    result: Result
+    text: str
+
+
+def split_result(words: str) -> WorkerReport | None:
+    """`BLOCKED`, `BLOCKED: need a key` or `BLOCKED - need a key`. None when it starts with no result."""
+    found = re.fullmatch(r"(\w+)(?:\s*:|\s+[-–—]+(?=\s)|\s|$)(.*)", words.strip(), re.DOTALL)
+    if not found or found[1] not in RESULTS:
+        return None
+    return WorkerReport(result=cast(Result, found[1]), text=found[2].strip())
 
 
 def add_task(state: State, id: str) -> State:
@@ -28,11 +44,11 @@ def add_gap_tasks(state: State) -> State:
             raise refusal("verification.gaps", "there are none", "verify LOOP gaps_found --gap TEXT")
         raise refusal("verification.gaps", "there are none, and only verify finds any", *commands_onward(draft))
     for gap in gaps:
-        if not any(task.get("gap") == gap for task in facts.unfinished_tasks(draft)):
+        if not any(task.get("gap") == gap for task in queries.unfinished_tasks(draft)):
             task = _pending(unused_id("G", _ids(draft)))
             task["gap"] = gap
             draft.setdefault("tasks", []).append(task)
-    if facts.verdict(draft) != "gaps_found":  # That one ships nothing, and the move back will record it.
+    if queries.verdict(draft) != "gaps_found":  # That one ships nothing, and the move back will record it.
         clear_verdict(draft)
     return draft
 
@@ -47,6 +63,7 @@ def remove_task(state: State, id: str) -> State:
 
 
 def start_task(state: State, id: str, *, now: str) -> State:
+    """Each start is a new attempt: it stamps the checkpoint and clears the last result. Several tasks may run."""
     draft = draft_of(state)
     index = _index_of(draft, id, _command_to_add(id))
     task = draft["tasks"][index]
@@ -60,7 +77,10 @@ def start_task(state: State, id: str, *, now: str) -> State:
 
 
 def record_result(state: State, id: str, result: Result | str, text: str | None = None) -> State:
-    """The worker's text comes apart, or after its result: `BLOCKED: need a key`."""
+    """The worker's text comes apart, or after its result: `BLOCKED: need a key`.
+
+    Only a running task takes a result. `BLOCKED` blocks it, and any other leaves it running.
+    """
     draft = draft_of(state)
     index = _index_of(draft, id, _command_to_add(id))
     task = draft["tasks"][index]
@@ -68,8 +88,8 @@ def record_result(state: State, id: str, result: Result | str, text: str | None 
     if report is None:
         message = f'"{result}" starts with none of {", ".join(RESULTS)}'
         raise refusal(f"tasks[{index}].result", message, *_commands_to_report(task))
-    if facts.status_of(task) != "running":
-        message = f"task {id} is {facts.status_of(task)}, not running"
+    if queries.status_of(task) != "running":
+        message = f"task {id} is {queries.status_of(task)}, not running"
         raise refusal(f"tasks[{index}].status", message, f"task start LOOP {as_argument(id)}")
     task["result"] = report.result
     task.pop("result_text", None)
@@ -83,10 +103,11 @@ def record_result(state: State, id: str, result: Result | str, text: str | None 
 
 
 def finish_task(state: State, id: str) -> State:
+    """Only a task whose result is `DONE` or `DONE_WITH_CONCERNS`."""
     draft = draft_of(state)
     index = _index_of(draft, id, _command_to_add(id))
     task = draft["tasks"][index]
-    if facts.status_of(task) == "done":
+    if queries.status_of(task) == "done":
         return draft
     if task.get("result") not in DONE_RESULTS:
         message = f"task {id} needs the result DONE or DONE_WITH_CONCERNS"
@@ -114,8 +135,8 @@ def _index_of(state: State, id: str, command_if_missing: str) -> int:
 def _latest_gaps(state: State) -> list[Note]:
     """A move back takes the gaps from the verdict to its setback."""
     setbacks = state.get("setbacks")
-    if facts.verdict(state) or not setbacks:
-        return facts.gaps(state)
+    if queries.verdict(state) or not setbacks:
+        return queries.gaps(state)
     return setbacks[-1].get("gaps", [])
 
 
@@ -128,6 +149,6 @@ def _command_to_add(id: str) -> str:
 def _commands_to_report(task: Task) -> list[str]:
     id = as_argument(task["id"])
     report = f"task result LOOP {id} RESULT"
-    if facts.status_of(task) == "running":
+    if queries.status_of(task) == "running":
         return [report]
     return [f"task start LOOP {id}", report]

@@ -1,57 +1,134 @@
 """A project's loops as the views need them: the active ones, and those that wait for a person.
 
-Nothing here locks or writes. The status line imports this, so the reader loads only when there is a loop file.
+Nothing here locks or writes. Once the project is known, all that an answer depends on is in the caller's ledger.
 """
 
-from __future__ import annotations
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Protocol
 
-from msd_publisher.errors import FileError
-from msd_publisher.loops.places import Places
+from msd_publisher.errors import Error, FileError
+from msd_publisher.loops import queries, stops
+from msd_publisher.loops.model import Loop, State, Task
+from msd_publisher.loops.places import Places, name_of
+from msd_publisher.loops.reading import loop_from
+from msd_publisher.loops.resume import next_item
+from msd_publisher.system.paths import AnyPath
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, Protocol
-
-    from msd_publisher.loops.model import Loop
-    from msd_publisher.loops.waits import Wait
-    from msd_publisher.system.paths import AnyPath
-
-    class Disk(Protocol):
-        """The caller's way of reading, so that it can follow whatever was read."""
-
-        def names(self, folder: str) -> list[str]: ...
-
-        def read(self, path: str) -> bytes | None: ...
+_LONGEST_QUOTE = 200
 
 
-def in_project(project: AnyPath, disk: Disk) -> list[Wait]:
+class Ledger(Protocol):
+    """The caller's way of reading, so that it can tell later whether anything has changed."""
+
+    def names(self, folder: Any) -> list[str]: ...
+    def read(self, path: Any) -> bytes | None: ...
+    def follow(self, path: Any) -> None: ...
+    def variable(self, name: str) -> str: ...
+
+
+@dataclass(frozen=True)
+class Wait:
+    """Each worktree of a repository gets an equal one, since they share their loops."""
+
+    message: str
+    file: str  # absolute
+    command: str
+    since: str | None  # the loop's last change, like 2026-01-02T03:04:05Z
+
+
+def in_project(project: AnyPath, ledger: Ledger) -> list[Wait]:
     """The loops that wait for a person."""
-    active = active_in_project(project, disk)
-    if not active:
-        return []
-    from msd_publisher.loops.waits import wait_of
+    places = Places(project)
+    files = _files(places, ledger)
+    waits = []
+    for loop in _active(files, places, ledger):
+        if reasons := "; ".join(_reasons(loop.state)):
+            message = f"Loop {loop.state['slug']}: {reasons}"
+            command = _command_to_show(Path(loop.path), files)
+            waits.append(Wait(message=message, file=loop.path, command=command, since=_last_change(loop.state)))
+    return waits
 
-    return [wait for wait in map(wait_of, active) if wait]
 
-
-def active_in_project(project: AnyPath, disk: Disk) -> list[Loop]:
+def active_in_project(project: AnyPath, ledger: Ledger) -> list[Loop]:
     """Callers share these loops, and must not change them."""
     places = Places(project)
-    loops = [_loop_at(path, disk) for path in places.files(disk.names)]
-    return [loop for loop in loops if loop and loop.state["status"] == "active" and places.owns(loop)]
+    return _active(_files(places, ledger), places, ledger)
 
 
 def summary(loop: Loop) -> dict[str, Any]:
-    from msd_publisher.loops.resume import next_item
-
     fields = {key: loop.state.get(key) for key in ("slug", "skill", "status", "phase", "tier", "goal", "updated_at")}
     return fields | {"next": next_item(loop.state), "path": loop.path, "version": loop.version}
 
 
-def _loop_at(path: str, disk: Disk) -> Loop | None:
-    from msd_publisher.loops.reading import shared_loop_from
+def _files(places: Places, ledger: Ledger) -> list[Path]:
+    for name in places.variables():
+        ledger.variable(name)
+    for pointer in places.pointers():
+        ledger.follow(str(pointer))
+    return places.files(lambda folder: ledger.names(str(folder)))
 
+
+def _active(files: list[Path], places: Places, ledger: Ledger) -> list[Loop]:
+    loops = [_loop_at(file, ledger) for file in files]
+    return [loop for loop in loops if loop and loop.state["status"] == "active" and places.owns(loop)]
+
+
+def _loop_at(file: Path, ledger: Ledger) -> Loop | None:
     try:
-        return shared_loop_from(disk.read(path), path)
+        return _shared_loop(ledger.read(str(file)), file)
     except FileError:
         return None
+
+
+@lru_cache(maxsize=1024)
+def _shared_loop(data: bytes | None, file: Path) -> Loop | None:
+    """Every project reads all of the shared folder, so each file is parsed once. None for one that is no loop."""
+    try:
+        return loop_from(data, file)
+    except Error:
+        return None
+
+
+def _command_to_show(file: Path, files: list[Path]) -> str:
+    name = name_of(file)
+    is_ambiguous = sum(other.name == file.name for other in files) > 1
+    if is_ambiguous or name.startswith("-"):
+        name = str(file)
+    return f"msd-loop show {shlex.quote(name)}"
+
+
+def _last_change(state: State) -> str | None:
+    """Other writers stamp the time in their own ways, or not at all."""
+    try:
+        moment = datetime.fromisoformat(state.get("updated_at", ""))
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    except (ValueError, OverflowError):
+        return None
+
+
+def _reasons(state: State) -> Iterator[str]:
+    if state["phase"] == "gate":
+        yield "the plan needs your approval"
+    for task in queries.unfinished_tasks(state):
+        if queries.status_of(task) == "blocked":
+            yield _blocked(task)
+    if queries.lacks_a_signature(state):
+        yield "the work needs your check and sign-off"
+    if stops.gaps_keep_coming(state):
+        yield f"verification has found gaps {stops.times_gaps_found(state)} times"
+    if stops.fixes_keep_failing(state):
+        yield f"{state['fix_attempts']} fixes have failed"
+
+
+def _blocked(task: Task) -> str:
+    reason = f"task {task['id']} is blocked"
+    if stops.times_blocked(task) > 1:
+        reason += " again"
+    if text := task.get("result_text"):
+        reason += f" ({str(text)[:_LONGEST_QUOTE]})"
+    return reason

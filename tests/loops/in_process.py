@@ -6,7 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest import mock
 
-from msd_publisher.cli import console, loop
+from msd_publisher.cli import loop
 
 
 class Done(NamedTuple):
@@ -26,7 +26,6 @@ def msd_loop(*words, stdin=""):
     with (
         mock.patch.object(sys, "argv", ["msd-loop", *map(str, words)]),
         mock.patch.object(sys, "stdin", _stream(stdin)),
-        mock.patch.object(console, "short_lived"),  # It would switch off the test run's garbage collector.
         redirect_stdout(out),
         redirect_stderr(err),
     ):

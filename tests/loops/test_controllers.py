@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 
 import pytest
 
@@ -11,7 +10,7 @@ from msd_publisher.loops import waiting
 from msd_publisher.workspace.ledger import Ledger
 from tests.loops.in_process import msd_loop
 from tests.loops.test_guide import RELEASED_SCHEMA
-from tests.support import DATA, run, write
+from tests.support import DATA, write
 
 STOP = "Stop and ask the user"
 
@@ -108,12 +107,47 @@ def test_a_ledger_sees_a_loop_change_and_a_new_one(executing):
         assert ledger.has_changed()
 
 
-def test_without_a_loop_file_looking_for_waits_loads_no_reader():
-    probe = (
-        "import sys; from msd_publisher.loops import waiting; from msd_publisher.workspace.ledger import Ledger;"
-        "print(waiting.in_project('.', Ledger()), 'msd_publisher.loops.model' in sys.modules)"
-    )
-    assert run(sys.executable, "-c", probe).stdout == "[] False\n"
+@pytest.mark.parametrize("variable", ["MSD_LOOP_DIR", "HOME"])
+def test_a_ledger_sees_that_another_folder_is_meant(tmp_path, monkeypatch, variable):
+    ledger = Ledger()
+    waiting.in_project(".", ledger)
+    monkeypatch.setenv(variable, str(tmp_path / "elsewhere"))
+    assert ledger.has_changed()
+
+
+def test_a_loop_waits_at_its_gate():
+    do("init one --goal g", "add one truths t", "phase one explore --reason r", "phase one plan --reason r")
+    assert waits() == []
+    do("phase one gate --reason r")
+    [wait] = waiting.in_project(".", Ledger())
+    assert (wait.message, wait.since) == ("Loop one: the plan needs your approval", state()["updated_at"])
+    assert wait.command == "msd-loop show one"
+    do("phase one execute --reason approved")
+    assert waits() == []
+
+
+@pytest.mark.parametrize("name", ["not its slug", "-x", "twice"])
+def test_a_waits_command_works_as_typed(tmp_path, monkeypatch, name):
+    monkeypatch.delenv("MSD_LOOP_DIR")
+    text = json.dumps({"schema_version": 2, "slug": "one", "status": "active", "phase": "gate", "tier": "quick"})
+    write(tmp_path / f".codex/loop/{name}.state.json", text)
+    write(tmp_path / ".pi/plans/twice.state.json", "{")
+    [wait] = waiting.in_project(".", Ledger())
+    assert do(wait.command.removeprefix("msd-loop")).stdout.endswith("next: the user's approval\n")
+
+
+@pytest.mark.parametrize(
+    ("stamp", "since"),
+    [
+        ("2026-01-02T03:04:05.678+02:00", "2026-01-02T01:04:05Z"),
+        ("2026-01-02", "2026-01-02T00:00:00Z"),
+        ("today", None),
+    ],
+)
+def test_a_wait_began_at_the_time_that_any_writer_stamped(folder, tmp_path, stamp, since):
+    old = {"current_phase": "7a", "last_update_at": stamp, "project": str(tmp_path)}
+    write(folder / "old.state.json", json.dumps(old))
+    assert [wait.since for wait in waiting.in_project(".", Ledger())] == [since]
 
 
 def test_another_projects_loop_and_a_foreign_file_do_not_wait_here(executing, folder, tmp_path):

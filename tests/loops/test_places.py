@@ -4,6 +4,8 @@ import shutil
 import pytest
 
 from msd_publisher import loops
+from msd_publisher.loops import waiting
+from msd_publisher.workspace.ledger import Ledger
 from tests.loops.in_process import msd_loop
 from tests.support import contents, git, make_project, write
 
@@ -54,6 +56,34 @@ def test_a_committed_loops_copy_in_a_worktree_gives_way_but_its_own_loop_is_foun
     store = loops.Store(project=worktree)
     assert [loop.path for loop in store.listing().loops] == [live.path, own.path]
     assert store.load("one").path == live.path
+
+
+def test_a_blocked_loop_is_the_same_wait_in_each_worktree(main, worktree):
+    (main / ".codex/loop").mkdir(parents=True)
+    store = loops.Store(project=main)
+    store.create("one", "g")
+    store.update("one", lambda state: state | {"tasks": [{"id": "T1", "status": "blocked"}]})
+    shutil.copytree(main / ".codex", worktree / ".codex")
+    [wait] = waiting.in_project(main, Ledger())
+    assert waiting.in_project(worktree, Ledger()) == [wait]
+
+
+def test_a_ledger_sees_that_a_worktrees_main_checkout_has_moved(main, tmp_path):
+    git(main, "worktree", "add", "-q", "../beside")
+    ledger = Ledger()
+    waiting.in_project(tmp_path / "beside", ledger)
+    git(main.rename(tmp_path / "moved"), "worktree", "repair")
+    assert ledger.has_changed()
+
+
+def test_a_name_that_another_project_has_taken_is_refused_as_such(main, tmp_path, monkeypatch):
+    loops.Store(project=main).create("one", "g")
+    monkeypatch.chdir(make_project(tmp_path / "other", repository=True))
+    done = msd_loop("init", "one", "--goal", "mine")
+    assert (done.status, "another project" in done.stderr, "msd-loop show" in done.stderr) == (1, True, False)
+    assert "Try: msd-loop init SLUG" in done.stderr
+    monkeypatch.chdir(main)
+    assert "Try: msd-loop show one" in msd_loop("init", "one", "--goal", "again").stderr
 
 
 def test_a_folder_that_only_claims_to_be_a_worktree_gets_no_loops(main, worktree, tmp_path):

@@ -1,13 +1,18 @@
-"""Version 1 files, read in version 2 form. No value is lost: what has no new home goes under `legacy`."""
+"""Version 1 files. They are read in version 2 form, and their first change backs them up and upgrades them.
+
+No value is lost: what has no new home goes under `legacy`.
+"""
 
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, cast, get_args
 
 from msd_publisher.loops import checks
 from msd_publisher.loops.codec import whole_numbers
-from msd_publisher.loops.model import DEBUG_PHASES, PHASES, LoopError, State, Tier
+from msd_publisher.loops.model import DEBUG_PHASES, PHASES, LoopError, Phase, State, Tier
 from msd_publisher.loops.shapes import quoted
+from msd_publisher.system import writes
 
 _STEPS = {
     "seed": ("0",),
@@ -65,6 +70,16 @@ def upgraded(old: JsonObject, slug_of_file: str) -> State:
                 state[key] = value
     state["legacy"] = {key: value for key, value in old.items() if key not in state or state[key] is not value}
     return cast(State, state)
+
+
+def back_up(path: Path, data: bytes, mode: int) -> None:
+    backup = writes.unused_name(f"{path}.v1.bak")
+    writes.atomic(backup, data, mode=mode, durable=True, via=path)
+
+
+def phase_to_reopen_in(state: State) -> Phase:
+    """Version 1 did not keep an aborted loop's phase, and it may never have passed the gate."""
+    return "plan" if state["phase"] == "done" else state["phase"]
 
 
 def _count_in(text: object) -> int | None:
