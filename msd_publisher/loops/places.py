@@ -9,7 +9,8 @@ from pathlib import Path
 
 from msd_publisher.errors import FileError
 from msd_publisher.loops.model import Loop
-from msd_publisher.system.paths import AnyPath, pointed_to, real
+from msd_publisher.system.files import AnyPath
+from msd_publisher.system.paths import pointed_to, real, upward
 
 SUFFIX = ".state.json"
 _FOLDER_VARIABLE = "MSD_LOOP_DIR"
@@ -28,7 +29,7 @@ class Places:
     """The folders that one project sees: the one that is named, or else the usual ones."""
 
     def __init__(self, start: AnyPath, named_folder: AnyPath | None = None) -> None:
-        here = Path(real(start))
+        here = real(start)
         self._checkout = _nearest(here, ".git") or _nearest(here, ".planning") or here
         self._main = _main_checkout(self._checkout)
         self._project_here = _nearest(here, ".git", ".planning") or here
@@ -45,7 +46,7 @@ class Places:
     def pointers(self) -> list[Path]:
         """The small files of git that `folders` depends on: those that tie a worktree to its main checkout."""
         git_file = self._checkout / ".git"
-        git_folder = _pointed_to(git_file)
+        git_folder = pointed_to(git_file)
         return [git_file, git_folder / "gitdir"] if git_folder else []
 
     def folders(self) -> list[Path]:
@@ -126,22 +127,17 @@ def absolute(path: AnyPath) -> Path:
 def _main_checkout(checkout: Path) -> Path:
     """The checkout itself, unless it is a linked worktree of a repository that has a main one."""
     git_file = checkout / ".git"
-    git_folder = _pointed_to(git_file)
+    git_folder = pointed_to(git_file)
     if git_folder is None or git_folder.parts[-3:-1] != (".git", "worktrees"):
         return checkout
     # Any folder can hold a `.git` file. Only the repository can say that the folder is its worktree.
-    if _pointed_to(git_folder / "gitdir") != git_file:
+    if pointed_to(git_folder / "gitdir") != git_file:
         return checkout
     return git_folder.parents[2]
 
 
-def _pointed_to(file: Path) -> Path | None:
-    found = pointed_to(str(file))
-    return Path(found) if found else None
-
-
 def _nearest(start: Path, *names: str) -> Path | None:
-    for folder in (start, *start.parents):
+    for folder in upward(start):
         if any(os.path.exists(folder / name) for name in names):
             return folder
     return None

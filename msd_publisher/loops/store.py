@@ -19,7 +19,7 @@ from msd_publisher.loops.places import SUFFIX, Places, absolute
 from msd_publisher.loops.reading import loop_from
 from msd_publisher.loops.refusals import as_argument, refusal
 from msd_publisher.system import files, locks, writes
-from msd_publisher.system.paths import AnyPath
+from msd_publisher.system.files import AnyPath
 
 _LIST_THEM = "Try: msd-loop list --all"
 

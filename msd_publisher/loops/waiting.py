@@ -17,7 +17,7 @@ from msd_publisher.loops.model import Loop, State, Task
 from msd_publisher.loops.places import Places, name_of
 from msd_publisher.loops.reading import loop_from
 from msd_publisher.loops.resume import next_item
-from msd_publisher.system.paths import AnyPath
+from msd_publisher.system.files import AnyPath
 
 _LONGEST_QUOTE = 200
 
@@ -25,9 +25,9 @@ _LONGEST_QUOTE = 200
 class Ledger(Protocol):
     """The caller's way of reading, so that it can tell later whether anything has changed."""
 
-    def names(self, folder: Any) -> list[str]: ...
-    def read(self, path: Any) -> bytes | None: ...
-    def follow(self, path: Any) -> None: ...
+    def names(self, folder: Path) -> list[str]: ...
+    def read(self, path: Path) -> bytes | None: ...
+    def follow(self, path: Path) -> None: ...
     def variable(self, name: str) -> str: ...
 
 
@@ -69,8 +69,8 @@ def _files(places: Places, ledger: Ledger) -> list[Path]:
     for name in places.variables():
         ledger.variable(name)
     for pointer in places.pointers():
-        ledger.follow(str(pointer))
-    return places.files(lambda folder: ledger.names(str(folder)))
+        ledger.follow(pointer)
+    return places.files(ledger.names)
 
 
 def _active(files: list[Path], places: Places, ledger: Ledger) -> list[Loop]:
@@ -80,7 +80,7 @@ def _active(files: list[Path], places: Places, ledger: Ledger) -> list[Loop]:
 
 def _loop_at(file: Path, ledger: Ledger) -> Loop | None:
     try:
-        return _shared_loop(ledger.read(str(file)), file)
+        return _shared_loop(ledger.read(file), file)
     except FileError:
         return None
 
