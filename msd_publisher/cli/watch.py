@@ -5,16 +5,15 @@ import signal
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from msd_publisher.cli import console, watch_output
-from msd_publisher.cli.outlet import Outlet
+from msd_publisher.cli.output_queue import OutputQueue
 from msd_publisher.errors import Error, FileError, NoProjectError
-from msd_publisher.overview import needs
-from msd_publisher.overview.model import as_json
-from msd_publisher.system import paths, processes, streams
-from msd_publisher.watcher import loop
-from msd_publisher.watcher.news import Update
-from msd_publisher.watcher.service import Service
+from msd_publisher.system import paths, processes, streams, timing
+from msd_publisher.watcher.changes import Update
+from msd_publisher.watcher.loop import WatchOptions
+from msd_publisher.watcher.watcher import Watcher
 from msd_publisher.workspace import project, search
 
 PROGRAM = "msd-watch"
@@ -32,10 +31,11 @@ def main() -> int:
 
 def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, _DESCRIPTION, _EXAMPLES)
-    parser.add_argument("dirs", nargs="*", metavar="DIR", help="a folder in a project (default: this one)")
+    parser.add_argument("dirs", nargs="*", type=Path, metavar="DIR", help="a folder in a project (default: this one)")
     parser.add_argument(
         "--under",
         action="append",
+        type=Path,
         default=[],
         metavar="FOLDER",
         help=f"watch every project up to {search.DEPTH} folders below this one; may be repeated",
@@ -43,7 +43,7 @@ def make_parser() -> ArgumentParser:
     parser.add_argument("--json", action="store_true", help="print one JSON object for each change")
     parser.add_argument("--poll", action="store_true", help="use no file events: for NFS, WSL and container mounts")
     parser.add_argument(
-        "--interval", type=float, default=loop.POLL_INTERVAL, metavar="SECONDS", help="between polls (default: 0.5)"
+        "--interval", type=float, default=timing.POLL_INTERVAL, metavar="SECONDS", help="between polls (default: 0.5)"
     )
     return parser
 
@@ -54,34 +54,33 @@ def _parse() -> Namespace:
     if not 0.01 <= options.interval <= 3600:
         parser.error("--interval must be between 0.01 and 3600")
     if not options.dirs and not options.under:
-        options.dirs = [os.curdir]
+        options.dirs = [Path()]
     return options
 
 
 def _watch(options: Namespace) -> int:
     _refuse_if_all_are_missing([*options.dirs, *options.under])
-    errors = Outlet(on_reader_gone=lambda: None, on_overflow=lambda: None)
+    errors = OutputQueue(on_reader_gone=lambda: None, on_overflow=lambda: None)
 
     def warn(notice: Error) -> None:
         errors.put(partial(console.warn, PROGRAM, str(notice), notice.remedy))
 
     def stop_for_lack_of_a_reader() -> None:
         streams.discard_output()
-        service.stop()
+        watcher.stop()
 
-    output = Outlet(on_reader_gone=stop_for_lack_of_a_reader, on_overflow=partial(warn, _NOT_READ))
+    output = OutputQueue(on_reader_gone=stop_for_lack_of_a_reader, on_overflow=partial(warn, _NOT_READ))
     named = list(dict.fromkeys(_project_folder(place, warn) for place in options.dirs))
     print_update = _printer(options, has_several=len(named) > 1 or bool(options.under))
-    service = Service(
+    watcher = Watcher(
         named=named,
         under=[_folder_to_come(place, warn) for place in options.under],
         tell=lambda update: output.put(partial(print_update, update)),
         warn=warn,
-        describe=lambda *read: as_json(needs.headline(*read)),
-        options=loop.WatchOptions(poll=options.poll, interval=options.interval),
+        options=WatchOptions(poll=options.poll, interval=options.interval),
     )
     try:
-        _serve(service, warn, is_searching=bool(options.under))
+        _serve(watcher, warn, is_searching=bool(options.under))
     finally:
         is_all_printed = all([output.close(), errors.close()])
     if not is_all_printed:
@@ -89,27 +88,29 @@ def _watch(options: Namespace) -> int:
     return 0
 
 
-def _refuse_if_all_are_missing(places: list[str]) -> None:
-    if not any(map(os.path.isdir, places)):
+def _refuse_if_all_are_missing(places: list[Path]) -> None:
+    if not any(os.path.isdir(place) or search.is_unreadable(place) for place in places):
         project.real_folder(places[0])
 
 
-def _project_folder(place: str, warn: Callable[[Error], None]) -> str:
+def _project_folder(place: Path, warn: Callable[[Error], None]) -> Path:
     try:
         return project.find(place).folder
     except NoProjectError:
-        warn(Error(f"{paths.real(place)} has no plan yet; waiting for one."))
+        if not search.is_unreadable(place / project.PLANNING):  # The watcher says that itself.
+            warn(Error(f"{paths.real(place)} has no plan yet; waiting for one."))
         return paths.real(place)
     except FileError:
         return _folder_to_come(place, warn)
 
 
-def _folder_to_come(place: str, warn: Callable[[Error], None]) -> str:
+def _folder_to_come(place: Path, warn: Callable[[Error], None]) -> Path:
     """A folder may be on a disk that is not mounted yet."""
     try:
         return project.real_folder(place)
     except FileError as error:
-        warn(Error(f"{error} It will be watched once it is there."))
+        if not search.is_unreadable(place):  # The watcher says that itself.
+            warn(Error(f"{error} It will be watched once it is there."))
         return paths.real(place)
 
 
@@ -119,26 +120,26 @@ def _printer(options: Namespace, *, has_several: bool) -> Callable[[Update], Non
     return partial(watch_output.print_line, name_project=has_several)
 
 
-def _serve(service: Service, warn: Callable[[Error], None], *, is_searching: bool) -> None:
-    received = _stop_on_signals(service)
-    if not is_searching and (rivals := service.rivals()):
+def _serve(watcher: Watcher, warn: Callable[[Error], None], *, is_searching: bool) -> None:
+    received = _stop_on_signals(watcher)
+    if not is_searching and (rivals := watcher.rivals()):
         for rival in rivals:
             warn(rival)
         return
-    service.run()
+    watcher.run()
     while received == {"SIGTSTP"}:  # Ctrl-Z: we have let go, so markers publish by themselves until we resume.
         received.clear()
         processes.suspend_self()
-        service.run()
+        watcher.run()
 
 
-def _stop_on_signals(service: Service) -> set[str]:
+def _stop_on_signals(watcher: Watcher) -> set[str]:
     """Gives a set that fills with the names of those that come."""
     received = set()
 
     def on_signal(number: int, _: object) -> None:
         received.add(signal.Signals(number).name)
-        service.stop()
+        watcher.stop()
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGTSTP", "SIGBREAK"):
         number = getattr(signal, name, None)

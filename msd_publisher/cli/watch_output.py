@@ -3,13 +3,13 @@
 import os
 import sys
 import time
+from pathlib import Path
 
 from msd_publisher.cli import console
-from msd_publisher.snapshot.contract import Content as Json
-from msd_publisher.snapshot.glance import summary
+from msd_publisher.cli.publishing import summary
 from msd_publisher.system import clock
 from msd_publisher.watcher import changes
-from msd_publisher.watcher.news import Update
+from msd_publisher.watcher.changes import Update
 from msd_publisher.workspace.project import PLANNING
 
 
@@ -24,20 +24,15 @@ def print_line(update: Update, *, name_project: bool) -> None:
 
 
 def print_json(update: Update) -> None:
-    where = {"at": clock.timestamp(time.time()), "project": update.project, "path": update.path}
-    for change in _events(update):
+    where = {"at": clock.timestamp(time.time()), "project": str(update.project), "path": str(update.path)}
+    events = changes.between(update.old, update.new) if update.old else [changes.first(update.new)]
+    for change in events:
         console.say_json({"event": change["event"], **where, **change}, indent=False)
-
-
-def _events(update: Update) -> list[Json]:
-    if update.old is None:
-        return [{"event": "watching", **update.new._asdict()}]
-    return changes.between(update.old, update.new)
 
 
 def _in_words(update: Update) -> str:
     if update.old is None:
-        needs = changes.attention_words([], update.new.attention)
+        needs = changes.attention_words([], update.new.headline.attention)
         return " · ".join(["watching", summary(update.new.snapshot), *needs])
     return changes.in_words(update.old, update.new)
 
@@ -47,12 +42,12 @@ def _label(update: Update, name_project: bool) -> str:
     names = []
     if name_project:
         names.append(_short_name(update.project))
-    root = os.path.relpath(os.path.dirname(update.path), os.path.join(update.project, PLANNING))
-    if root != os.curdir:
-        names.append(root)
+    root = update.path.parent.relative_to(update.project / PLANNING)
+    if root.parts:
+        names.append(str(root))
     return " ".join(names)
 
 
-def _short_name(project: str) -> str:
+def _short_name(project: Path) -> str:
     shown = console.shown(project)
-    return os.path.basename(project) if shown == os.curdir else shown
+    return project.name if shown == os.curdir else shown

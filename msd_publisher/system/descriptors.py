@@ -3,6 +3,9 @@
 import sys
 from contextlib import suppress
 
+if sys.platform != "win32":
+    import resource
+
 _WANTED = 10240  # the most that macOS grants; it starts a process with 256
 _KEPT_FOR_WORK = 192
 
@@ -11,8 +14,6 @@ def claim_spare() -> int:
     """Raise our limit as far as we may, and say how many files can stay open for good."""
     if sys.platform == "win32":  # A hold keeps no file open there.
         return _WANTED
-    import resource
-
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     if soft == resource.RLIM_INFINITY:
         return _WANTED

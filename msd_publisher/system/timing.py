@@ -43,3 +43,20 @@ KEYBOARD_PAUSE = 0.05
 AGES_LAST = 20.0  # before a live view draws them anew
 AGENT_RECHECK = 2.0  # between a follower's looks for dead agents
 IDLE_AFTER = 14 * 24 * 3600.0
+
+# The watcher and followers
+EVENT_QUIET = 0.001  # after an event, for those that belong to it
+EVENT_CEILING = 0.1  # Steady writes cannot put a look off for longer.
+OPEN_FILE_CEILING = 0.5  # for a writer to close its file
+POLL_INTERVAL = 0.5  # where there are no events
+SAFETY_INTERVAL = 5.0  # between looks for what lost events would have told
+WORK_TREE_INTERVAL = 5.0  # between questions to git about whether a work tree is dirty
+SECOND_SEARCH_AFTER = 1.0  # A new folder may take a moment to become a project.
+LOOK_HANGS_AFTER = 0.25  # Other looks then start beside it.
+FIRST_RETRY = 1.0  # after a failure
+LONGEST_RETRY = 30.0
+FOLLOWER_PATIENCE = 1.0  # with a plan that is half saved, or changes while it is read
+FOLLOWER_RETRY = 0.02
+SIGNAL_DELAY = 1.0  # at most, when a signal has reached another thread than the main one
+LAST_OUTPUT_PATIENCE = 2.0  # with a reader that has stopped reading, at the exit
+SERVICE_TIMEOUT = 30.0  # for systemd or launchd

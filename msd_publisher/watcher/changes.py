@@ -1,8 +1,12 @@
 """What changed in a planning root, as events for a dashboard and as a line for a person."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
+from msd_publisher.overview.model import Attention, as_json
+from msd_publisher.overview.needs import Headline
 from msd_publisher.plan.ids import phase_key
 from msd_publisher.snapshot.contract import Content as Json
 
@@ -15,25 +19,41 @@ _WORD_FOR_EVENT = {
     "phase_reset": "pending",
     "phase_started": "started",
 }
+_HEADLINE_KEYS = ("step", "attention", "open_items", "agents")  # each as in `msd-state --json`
 _MOST_NAMED = 5
 
 
-class Outlook(NamedTuple):
-    """Where a planning root stands. `step` and `attention` are as in `msd-state --json`."""
+@dataclass(frozen=True, kw_only=True)
+class Outlook:
+    """Where a planning root stands."""
 
-    snapshot: Json
-    step: Json
-    attention: list[Json]
+    snapshot: Json  # what its `state.json` holds
+    headline: Headline
+
+
+@dataclass(frozen=True, kw_only=True)
+class Update:
+    project: Path
+    path: Path  # of the `state.json`
+    old: Outlook | None  # None the first time
+    new: Outlook
+
+
+def first(outlook: Outlook) -> Json:
+    headline = as_json(outlook.headline)
+    return {"event": "watching", "snapshot": outlook.snapshot} | {key: headline[key] for key in _HEADLINE_KEYS}
 
 
 def between(old: Outlook, new: Outlook) -> list[Json]:
-    return [
+    changes = [
         *_value_change("milestone_changed", old.snapshot["milestone"], new.snapshot["milestone"]),
         *_phase_changes(old.snapshot["phases"], new.snapshot["phases"]),
         *_value_change("next_changed", old.snapshot["next"], new.snapshot["next"]),
-        *_value_change("step_changed", old.step, new.step),
-        *_value_change("attention_changed", old.attention, new.attention),
     ]
+    before, after = as_json(old.headline), as_json(new.headline)
+    for key in _HEADLINE_KEYS:
+        changes += _value_change(f"{key}_changed", before[key], after[key])
+    return changes
 
 
 def _value_change(event: str, old: object, new: object) -> list[Json]:
@@ -80,17 +100,17 @@ def in_words(old: Outlook, new: Outlook) -> str:
         parts.append(recommended["reason"])
     if recommended and parts:
         parts.append(f"next: {recommended['command']}")
-    step = new.step["command"]
-    if step != old.step["command"] and f"next: {step}" not in parts:
+    step = new.headline.step.command
+    if step != old.headline.step.command and f"next: {step}" not in parts:
         parts.append(f"step: {step}")
-    return " · ".join(parts + attention_words(old.attention, new.attention))
+    return " · ".join(parts + attention_words(old.headline.attention, new.headline.attention))
 
 
-def attention_words(old: list[Json], new: list[Json]) -> list[str]:
+def attention_words(old: Sequence[Attention], new: Sequence[Attention]) -> list[str]:
     if old and not new:
         return ["nothing needs you now"]
-    known = {item["message"] for item in old}
-    return _shortened([f"needs you: {item['message']}" for item in new if item["message"] not in known])
+    known = {item.message for item in old}
+    return _shortened([f"needs you: {item.message}" for item in new if item.message not in known])
 
 
 def _plan_words(old: Outlook, new: Outlook) -> list[str]:

@@ -10,35 +10,36 @@ Nothing here writes or takes a lock, so any number of followers may run, with a 
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Generic, NamedTuple, Self, TypeVar
+from pathlib import Path
+from typing import Generic, Self, TypeVar
 
 from msd_publisher.errors import Error
-from msd_publisher.publisher import settling
-from msd_publisher.system import paths
-from msd_publisher.watcher import pacing
+from msd_publisher.publisher import guard
+from msd_publisher.quick.ledger import Ledger
+from msd_publisher.system import paths, timing
 from msd_publisher.watcher.discovery import Discovery
-from msd_publisher.watcher.interest import Interest
-from msd_publisher.watcher.loop import Look, WatchLoop, WatchOptions
-from msd_publisher.watcher.outline import note_outline
-from msd_publisher.watcher.schedule import Prompt
+from msd_publisher.watcher.loop import Cause, Look, WatchLoop, WatchOptions
+from msd_publisher.watcher.watched_project import ledger_of_roots
+from msd_publisher.watcher.watches import Interest
 from msd_publisher.workspace import search
-from msd_publisher.workspace.ledger import Ledger
 from msd_publisher.workspace.project import Project
 
 Value = TypeVar("Value")
 
-HALF_SAVED_WAIT = 1.0  # the longest wait for a plan that is half saved, or changes while it is read
-_SOON = 0.02
 
-
-class Answer(NamedTuple, Generic[Value]):
+@dataclass(frozen=True)
+class Answer(Generic[Value]):
     value: Value
     volatile: bool = False  # It may change though nothing in the ledger does, so ask again on a timer.
+    still_holds: Callable[[], bool] | None = None  # a cheap check of what no file shows, such as a process's end
 
 
 # It notes all that it depends on in the ledger. It runs on another thread, for several projects at once.
 Answerer = Callable[[Project, Ledger], Answer[Value]]
+# It gets the folders searched and None, and later the projects read and their number.
+OnProgress = Callable[[int, int | None], None]
 
 
 class Following(Generic[Value]):
@@ -49,23 +50,27 @@ class Following(Generic[Value]):
         answer: Answerer[Value],
         *,
         projects: Sequence[Project] = (),
-        under: Sequence[str] = (),
+        under: Sequence[Path] = (),
         warn: Callable[[Error], None],
+        on_progress: OnProgress | None = None,
         options: WatchOptions | None = None,
     ) -> None:
+        tops = [paths.real(top) for top in under]
         self._answer = answer
-        self._loop = WatchLoop(warn, options or WatchOptions())
-        self._found: dict[str, _Follower[Value]] = {}
-        self._values: dict[str, Value] = {}
-        self._awaited = {project.folder for project in projects}  # for the first answer
-        self._named = frozenset(self._awaited)
-        self._is_searching = bool(under)
+        self._on_progress = on_progress
+        self._named = frozenset(project.folder for project in projects)
+        self._loop = WatchLoop([*self._named, *tops], warn, options or WatchOptions())
+        self._found: dict[Path, _FollowedProject[Value]] = {}
+        self._values: dict[Path, Value] = {}
+        self._awaited = set(self._named)  # for the first answer
+        self._is_searching = bool(tops)  # for the first time
+        self._folders_searched = 0
         self._has_news = True
         self._is_woken = False
-        for project in projects:
-            self._loop.add(_Follower(self._loop, project, answer, self._receive))
-        if under:
-            self._loop.add(Discovery(self._loop, [paths.real(top) for top in under], self._keep_found))
+        for folder in self._named:
+            self._loop.add(_FollowedProject(self._loop, folder, answer, self._receive))
+        if tops:
+            self._loop.add(Discovery(self._loop, tops, self._keep_found, self._count_folder))
 
     def __enter__(self) -> Self:
         return self
@@ -73,16 +78,18 @@ class Following(Generic[Value]):
     def __exit__(self, *_: object) -> None:
         self._loop.close()
 
-    def answers(self) -> dict[str, Value]:
+    def answers(self) -> dict[Path, Value]:
         """By project folder, in the order of their paths."""
-        return {folder: self._values[folder] for folder in sorted(self._values)}
+        return {folder: self._values[folder] for folder in sorted(self._values, key=str)}
 
     def wait(self, seconds: float) -> bool:
         """True when `answers` has changed; the first time, when it is whole. Raises what `answer` raised."""
         deadline = self._loop.clock() + seconds
         while True:
             self._loop.step(deadline - self._loop.clock())
-            if self._has_news and not self._awaited and not self._is_searching:
+            if self._is_searching or self._awaited:
+                self._show_progress()
+            elif self._has_news:
                 self._has_news = False
                 return True
             if self._is_woken or self._loop.clock() >= deadline:
@@ -94,15 +101,27 @@ class Following(Generic[Value]):
         self._is_woken = True
         self._loop.wake()
 
-    def _keep_found(self, candidates: list[str]) -> None:
-        folders = set(candidates) - self._named
+    def _count_folder(self, _: Path) -> None:
+        self._folders_searched += 1
+
+    def _show_progress(self) -> None:
+        if self._on_progress is None:
+            return
+        if self._is_searching:
+            self._on_progress(self._folders_searched, None)
+        else:
+            total = len(self._named) + len(self._found)
+            self._on_progress(total - len(self._awaited), total)
+
+    def _keep_found(self, survey: search.Survey) -> None:
+        folders = set(survey.candidates) - self._named
         if self._is_searching:
             self._is_searching = False
             self._awaited |= folders
         for folder in self._found.keys() - folders:
             self._loop.remove(self._found.pop(folder), then=partial(self._receive, folder, None))
         for folder in sorted(folders - self._found.keys()):
-            self._found[folder] = _Follower(self._loop, Project(folder), self._answer_if_listed, self._receive)
+            self._found[folder] = _FollowedProject(self._loop, folder, self._answer_if_listed, self._receive)
             self._loop.add(self._found[folder])
 
     def _answer_if_listed(self, project: Project, ledger: Ledger) -> Answer[Value] | None:
@@ -110,7 +129,7 @@ class Following(Generic[Value]):
             return None
         return self._answer(project, ledger)
 
-    def _receive(self, folder: str, answer: Answer[Value] | None) -> None:
+    def _receive(self, folder: Path, answer: Answer[Value] | None) -> None:
         self._awaited.discard(folder)
         if answer is None:
             self._has_news |= folder in self._values
@@ -120,44 +139,59 @@ class Following(Generic[Value]):
             self._values[folder] = answer.value
 
 
-class _Follower(Generic[Value]):
+class _FollowedProject(Generic[Value]):
     """The job that keeps one project's answer."""
 
     def __init__(
         self,
         loop: WatchLoop,
-        project: Project,
+        folder: Path,
         answer: Callable[[Project, Ledger], Answer[Value] | None],
-        tell: Callable[[str, Answer[Value] | None], None],
+        tell: Callable[[Path, Answer[Value] | None], None],
     ) -> None:
         self._loop = loop
-        self._folder = project.folder
+        self._folder = folder
         self._answer = answer
         self._tell = tell
         self._ledger = Ledger()
-        self._ask_at = -math.inf  # though nothing has changed
-        self._patience = pacing.Patience(HALF_SAVED_WAIT)
+        self._still_holds: Callable[[], bool] | None = None
+        self._expires_at = -math.inf
+        self._in_flux_since = math.inf
 
-    def look(self, prompt: Prompt) -> Look:
+    def look(self, cause: Cause) -> Look:
         now = self._loop.clock()
-        if now < self._ask_at and not self._ledger.has_changed():
-            return Look(again_in=self._ask_at - now)
+        if not self._is_outdated(now):
+            return Look(again_in=self._pause(now))
         project = Project(self._folder)
-        ledger = Ledger()
-        note_outline(ledger, project)
+        ledger = ledger_of_roots(project)
         answer = self._answer(project, ledger)
-        is_in_flux = settling.is_in_flux(project.roots(), self._ledger, closed=prompt is Prompt.SAVE)
-        if self._patience.waits_while(is_in_flux or ledger.has_changed(), now):
-            self._ask_at = now + _SOON
-            return Look(again_in=_SOON)
+        is_half_saved = guard.is_in_flux(project.roots(), self._ledger, closed=cause is Cause.SAVE)
+        if (is_half_saved or ledger.has_changed()) and self._has_patience(now):
+            self._expires_at = now
+            return Look(again_in=timing.FOLLOWER_RETRY)
         self._loop.call(partial(self._tell, self._folder, answer))
         self._ledger = ledger
-        self._ask_at = math.inf
+        self._still_holds = answer.still_holds if answer else None
+        self._in_flux_since = self._expires_at = math.inf
         if answer and answer.volatile:
-            self._ask_at = now + pacing.volatile_pause(cost=self._loop.clock() - now, projects=len(self._loop))
-        return Look(again_in=self._ask_at - now, has_new_interest=True)
+            self._expires_at = now + self._loop.pause_before_asking_git(cost=self._loop.clock() - now)
+        return Look(again_in=self._pause(now), has_new_interest=True)
 
     def interest(self) -> Interest:
         interest = Interest()
         interest.add_ledger(self._ledger)
         return interest
+
+    def _is_outdated(self, now: float) -> bool:
+        if now >= self._expires_at or self._ledger.has_changed():
+            return True
+        return self._still_holds is not None and not self._still_holds()
+
+    def _has_patience(self, now: float) -> bool:
+        self._in_flux_since = min(self._in_flux_since, now)
+        return now - self._in_flux_since < timing.FOLLOWER_PATIENCE
+
+    def _pause(self, now: float) -> float:
+        if self._still_holds:
+            return min(self._expires_at - now, timing.AGENT_RECHECK)
+        return self._expires_at - now

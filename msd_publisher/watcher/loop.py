@@ -1,41 +1,45 @@
 """The loop behind the watcher and every follower: it decides when each job looks at its files.
 
-A job is looked at after an event that concerns it, when it asks to be, and now and then in case events
-were lost. Where there are no events it is polled. Each look gets a thread, so a slow git delays no other
-project, and no job is in two looks at once. All else happens on the thread that calls `step`.
+A job looks after an event that concerns it, when it has asked to, and now and then in case events were lost.
+Where there are no events it is polled. Each look gets a thread, so a slow git delays no other project, and no
+job is in two looks at once. All else happens on the thread that calls `step`.
 """
 
 import math
 import queue
 import random
+import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
+from enum import IntEnum
 from functools import partial
-from typing import NamedTuple, Protocol
+from pathlib import Path
+from typing import Protocol
 
 from msd_publisher.errors import Error
-from msd_publisher.system import file_events
-from msd_publisher.system.file_events import Event, EventKind, EventSource, Listener
-from msd_publisher.watcher.interest import Interest
-from msd_publisher.watcher.schedule import Prompt, Schedule
-from msd_publisher.watcher.watches import Watches
+from msd_publisher.system import file_events, timing
+from msd_publisher.system.file_events import Event, EventKind, OpenSource
+from msd_publisher.watcher.watches import Interest, Watches
 
-POLL_INTERVAL = 0.5
-SAFETY_INTERVAL = 5.0
-# With many jobs both intervals stretch, to hold all their looks together to these rates.
+# With many jobs the pauses stretch, to hold all their looks together to these rates.
 _POLLS_A_SECOND, _SAFETY_LOOKS_A_SECOND = 100, 2
-# Looks run a few at a time. One that hangs stops counting after a moment.
-_LOOKS_AT_ONCE, _HUNG_AFTER, _MOST_THREADS = 2, 0.25, 32
-# A signal's handler runs only when the loop wakes. A signal that comes just before a wait, or on another
-# thread, or on Windows, does not end that wait.
-LONGEST_WAIT = 1.0
-
-Clock = Callable[[], float]
+_SHARE_FOR_ASKING_GIT = 1 / 400  # of the time
+_LOOKS_AT_ONCE, _MOST_THREADS = 2, 32  # A look that hangs counts only toward the second.
 
 
-class Look(NamedTuple):
+class Cause(IntEnum):
+    """Why a job looks: the weightiest reason since its last look."""
+
+    TIMER = 0
+    CHANGE = 1
+    SAVE = 2  # A writer has closed its file.
+
+
+@dataclass(frozen=True)
+class Look:
     """What came of a look."""
 
     again_in: float = math.inf  # seconds, though no event comes
@@ -43,58 +47,96 @@ class Look(NamedTuple):
 
 
 class Job(Protocol):
-    def look(self, prompt: Prompt) -> Look:
+    def look(self, cause: Cause) -> Look:
         """Do what is due."""
 
     def interest(self) -> Interest: ...
 
 
-class WatchOptions(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class WatchOptions:
     poll: bool = False
-    interval: float = POLL_INTERVAL
-    clock: Clock = time.monotonic
-    open_source: Callable[[Listener], EventSource] = file_events.open_source
+    interval: float = timing.POLL_INTERVAL
+    clock: Callable[[], float] = time.monotonic
+    open_source: OpenSource | None = None  # in place of the system's own
 
 
-class _Seat:
-    """A job's place in the loop."""
+@dataclass
+class Schedule:
+    """When a job looks next. Pure: the time is passed in."""
 
-    __slots__ = ("is_polled", "job", "schedule", "watches_in_doubt")
+    due: float = -math.inf
+    cause: Cause = Cause.TIMER
+    first_event_at: float = math.inf  # of those that no look has answered yet
+    open_files: set[tuple[Path, str]] = field(default_factory=set)
 
-    def __init__(self, job: Job, *, is_polled: bool) -> None:
-        self.job = job
-        self.schedule = Schedule()
-        self.is_polled = is_polled
-        self.watches_in_doubt = True
+    def note(self, event: Event, now: float) -> None:
+        """Wait for a moment of quiet, or for open files to be closed. Neither wait outlasts its ceiling."""
+        self.first_event_at = min(self.first_event_at, now)
+        self.cause = max(self.cause, Cause.SAVE if event.kind is EventKind.CLOSED else Cause.CHANGE)
+        if event.kind is EventKind.WRITING:
+            self.open_files.add((event.folder, event.name))
+        else:
+            self.open_files.discard((event.folder, event.name))
+        if self.open_files:
+            self.due = self.first_event_at + timing.OPEN_FILE_CEILING
+        else:
+            self.due = min(now + timing.EVENT_QUIET, self.first_event_at + timing.EVENT_CEILING)
+
+    def set_timer(self, at: float) -> None:
+        """An event that came during the last look goes first."""
+        if self.cause is Cause.TIMER:
+            self.due = at
+
+
+@dataclass(eq=False)
+class _Entry:
+    """All that the loop knows of a job."""
+
+    job: Job
+    is_polled: bool
+    schedule: Schedule = field(default_factory=Schedule)
+    watches_in_doubt: bool = True
+    after_removal: Callable[[], None] | None = None
 
 
 class WatchLoop:
-    def __init__(self, warn: Callable[[Error], None], options: WatchOptions) -> None:
+    def __init__(self, tops: Sequence[Path], warn: Callable[[Error], None], options: WatchOptions) -> None:
+        """`tops` are the folders that the user named."""
         self.clock = options.clock
         self._warn = warn
         self._interval = options.interval
         self._calls: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
-        self._seats: dict[Job, _Seat] = {}
-        self._looking: dict[_Seat, float] = {}  # with the time at which each began
-        self._leaving: dict[_Seat, Callable[[], None]] = {}  # removed during a look
+        self._entries: dict[Job, _Entry] = {}
+        self._looking: dict[_Entry, float] = {}  # with the time at which each began
         self._has_told_of_shortage = False
-        self._watches: Watches[_Seat] | None = None
-        if not options.poll:
-            self._open_watches(options)
+        self._watches = None if options.poll else self._open_watches(options.open_source, tops)
 
     def __len__(self) -> int:
-        return len(self._seats)
+        return len(self._entries)
+
+    def step(self, longest_wait: float = math.inf) -> None:
+        """Start the looks that are due, then wait for something to happen. Raises what a look raised."""
+        now = self.clock()
+        due = [entry for entry in self._idle() if entry.schedule.due <= now]
+        due.sort(key=lambda entry: (entry.schedule.cause is Cause.TIMER, entry.schedule.due))
+        for entry in due[: self._room(now)]:
+            self._start_look(entry, now)
+        if self._room(now):
+            next_start = min((entry.schedule.due for entry in self._idle()), default=math.inf)
+        else:
+            next_start = now + timing.LOOK_HANGS_AFTER
+        self._run_calls(min(next_start - now, longest_wait))
 
     def add(self, job: Job) -> None:
-        self._seats[job] = _Seat(job, is_polled=self._watches is None)
+        self._entries[job] = _Entry(job, is_polled=self._watches is None)
 
-    def remove(self, job: Job, then: Callable[[], None] = lambda: None) -> None:
-        """Look at a job no more. `then` is called once no look of it is under way."""
-        seat = self._seats.pop(job)
-        if seat in self._looking:
-            self._leaving[seat] = then
-        else:
-            self._unwatch(seat)
+    def remove(self, job: Job, then: Callable[[], None]) -> None:
+        """A job looks no more. `then` is called once no look of it is under way."""
+        entry = self._entries.pop(job)
+        entry.after_removal = then
+        if entry not in self._looking:
+            self._unwatch(entry)
             then()
 
     def call(self, function: Callable[[], None]) -> None:
@@ -105,115 +147,104 @@ class WatchLoop:
         self.call(lambda: None)
 
     def look_at_all(self) -> None:
-        for seat in self._seats.values():
-            seat.schedule.due = -math.inf
+        for entry in self._entries.values():
+            entry.schedule.due = -math.inf
 
     def finish_looks(self) -> None:
         """Wait for the looks that are under way, and start no other."""
-        self._receive(0)
+        self._run_calls(0)
         while self._looking:
-            self._receive(LONGEST_WAIT)
+            self._run_calls(math.inf)
 
-    def step(self, longest_wait: float = LONGEST_WAIT) -> None:
-        """Start the looks that are due, then wait for something to happen. Raises what a look raised."""
-        now = self.clock()
-        self._start_due_looks(now)
-        self._receive(min(self._next_start(now) - now, longest_wait, LONGEST_WAIT))
+    def pause_before_asking_git(self, cost: float) -> float:
+        """No event tells that a work tree has turned dirty. A slow git or many projects stretch the pause."""
+        for_each_job = min(cost / _SHARE_FOR_ASKING_GIT, timing.LONGEST_RETRY)
+        return max(timing.WORK_TREE_INTERVAL, len(self) * for_each_job)
 
     def close(self) -> None:
         if self._watches:
             self._watches.close()
 
-    def _open_watches(self, options: WatchOptions) -> None:
-        try:
-            self._watches = Watches(options.open_source, self._on_event)
-        except (OSError, RuntimeError) as error:
-            self._tell_of_shortage(error)
-
-    def _waiting(self) -> list[_Seat]:
-        return [seat for seat in self._seats.values() if seat not in self._looking]
+    def _idle(self) -> list[_Entry]:
+        return [entry for entry in self._entries.values() if entry not in self._looking]
 
     def _room(self, now: float) -> int:
         """How many more looks may start."""
-        lively = sum(now - began < _HUNG_AFTER for began in self._looking.values())
+        lively = sum(now - began < timing.LOOK_HANGS_AFTER for began in self._looking.values())
         return max(min(_LOOKS_AT_ONCE - lively, _MOST_THREADS - len(self._looking)), 0)
 
-    def _start_due_looks(self, now: float) -> None:
-        due = [seat for seat in self._waiting() if seat.schedule.due <= now]
-        due.sort(key=lambda seat: (not seat.schedule.prompt, seat.schedule.due))
-        for seat in due[: self._room(now)]:
-            self._start(seat, now)
-
-    def _next_start(self, now: float) -> float:
-        if not self._room(now):
-            return now + _HUNG_AFTER
-        return min((seat.schedule.due for seat in self._waiting()), default=math.inf)
-
-    def _receive(self, timeout: float) -> None:
+    def _run_calls(self, longest_wait: float) -> None:
         with suppress(queue.Empty):
-            self._calls.get(timeout=max(timeout, 0))()
+            self._calls.get(timeout=max(min(longest_wait, timing.SIGNAL_DELAY), 0))()
         for _ in range(self._calls.qsize()):
             self._calls.get_nowait()()
 
-    def _start(self, seat: _Seat, now: float) -> None:
-        look = partial(self._look, seat, prompt=seat.schedule.prompt, rewatch=seat.watches_in_doubt)
-        seat.schedule.begin_look()
-        seat.watches_in_doubt = False
-        self._looking[seat] = now
+    def _start_look(self, entry: _Entry, now: float) -> None:
+        look = partial(self._look, entry, entry.schedule.cause, watches_in_doubt=entry.watches_in_doubt)
+        entry.schedule = Schedule()
+        entry.watches_in_doubt = False
+        self._looking[entry] = now
         try:
             threading.Thread(target=look, daemon=True).start()
         except RuntimeError as error:
             self._tell_of_shortage(error)
             look()
 
-    def _look(self, seat: _Seat, *, prompt: Prompt, rewatch: bool) -> None:
+    def _look(self, entry: _Entry, cause: Cause, *, watches_in_doubt: bool) -> None:
         again_in = math.inf
         try:
-            look = seat.job.look(prompt)
+            look = entry.job.look(cause)
             again_in = look.again_in
-            if (rewatch or look.has_new_interest) and self._rewatch(seat):
-                self._on_event(seat, Event(EventKind.CHANGED, ""))
+            if (watches_in_doubt or look.has_new_interest) and self._rewatch(entry):
+                self._on_event(entry, Event(EventKind.CHANGED, Path()))
         except Exception as error:
             self.call(partial(_raise, error))
         finally:
-            self.call(partial(self._end_look, seat, again_in))
+            self.call(partial(self._end_look, entry, again_in))
 
-    def _rewatch(self, seat: _Seat) -> bool:
+    def _end_look(self, entry: _Entry, again_in: float) -> None:
+        del self._looking[entry]
+        entry.schedule.set_timer(self.clock() + min(again_in, self._routine_pause(entry)))
+        if entry.after_removal:
+            self._unwatch(entry)
+            entry.after_removal()
+
+    def _routine_pause(self, entry: _Entry) -> float:
+        if entry.is_polled:
+            return max(self._interval, len(self) / _POLLS_A_SECOND)
+        spread = random.uniform(0.5, 1.5)  # so that many jobs do not all come due together
+        return max(timing.SAFETY_INTERVAL, len(self) / _SAFETY_LOOKS_A_SECOND) * spread
+
+    def _open_watches(self, open_source: OpenSource | None, tops: Sequence[Path]) -> Watches[_Entry] | None:
+        try:
+            return Watches(open_source or file_events.NativeSource, tops, self._on_event)
+        except (OSError, RuntimeError) as error:
+            self._tell_of_shortage(error)
+            return None
+
+    def _rewatch(self, entry: _Entry) -> bool:
         """Bring a job's watches up to date. True when it may have missed an event."""
-        if self._watches is None or seat.is_polled:
+        if self._watches is None or entry.is_polled:
             return False
         try:
-            return self._watches.keep(seat, seat.job.interest().by_folder())
+            return self._watches.keep(entry, entry.job.interest().by_folder())
         except (OSError, RuntimeError) as error:
-            seat.is_polled = True
-            self._unwatch(seat)
+            entry.is_polled = True
+            self._unwatch(entry)
             self.call(partial(self._tell_of_shortage, error))
             return True
 
-    def _unwatch(self, seat: _Seat) -> None:
+    def _unwatch(self, entry: _Entry) -> None:
         if self._watches:
-            self._watches.keep(seat, {})
+            self._watches.keep(entry, {})
 
-    def _end_look(self, seat: _Seat, again_in: float) -> None:
-        del self._looking[seat]
-        if then := self._leaving.pop(seat, None):
-            self._unwatch(seat)
-            then()
-        seat.schedule.end_look(self.clock() + min(again_in, self._routine_pause(seat)))
+    def _on_event(self, entry: _Entry, event: Event) -> None:
+        self.call(partial(self._note, entry, event))
 
-    def _routine_pause(self, seat: _Seat) -> float:
-        if seat.is_polled:
-            return max(self._interval, len(self) / _POLLS_A_SECOND)
-        spread = random.uniform(0.5, 1.5)  # so that many jobs do not all come due together
-        return max(SAFETY_INTERVAL, len(self) / _SAFETY_LOOKS_A_SECOND) * spread
-
-    def _on_event(self, seat: _Seat, event: Event) -> None:
-        self.call(partial(self._note, seat, event))
-
-    def _note(self, seat: _Seat, event: Event) -> None:
-        seat.schedule.note(event, self.clock())
+    def _note(self, entry: _Entry, event: Event) -> None:
+        entry.schedule.note(event, self.clock())
         if event.kind in (EventKind.SUBFOLDER, EventKind.DOUBT):
-            seat.watches_in_doubt = True
+            entry.watches_in_doubt = True
 
     def _tell_of_shortage(self, error: OSError | RuntimeError) -> None:
         if not self._has_told_of_shortage:
@@ -231,7 +262,8 @@ def _shortage(error: OSError | RuntimeError, interval: float) -> Error:
             f"no more threads ({error}); looking at projects in turn, and polling every {interval:g} s where needed.",
             "Raise the limit on processes (ulimit -u, or TasksMax for a service), then start again.",
         )
-    return Error(
-        f"no file events for some folders ({error.strerror or error}); polling every {interval:g} s instead.",
-        "On Linux, raise fs.inotify.max_user_watches and max_user_instances with sysctl, then start again.",
-    )
+    remedy = "Close other programs that watch files, then start again."
+    if sys.platform == "linux":
+        remedy = "Raise fs.inotify.max_user_watches and max_user_instances with sysctl, then start again."
+    cause = error.strerror or error
+    return Error(f"no file events for some folders ({cause}); polling every {interval:g} s instead.", remedy)

@@ -6,8 +6,9 @@ hidden folders. A worktree is found wherever it lies under those folders, and co
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from msd_publisher.system import paths
 from msd_publisher.workspace.project import PLANNING, Project, real_folder
@@ -21,35 +22,47 @@ _SKIPPED = frozenset((
 _SIGNS_OF_GENERATED = frozenset(("pyvenv.cfg", "CACHEDIR.TAG"))
 _WORKTREES = "worktrees"
 
-
-class Survey(NamedTuple):
-    candidates: list[str]  # the folders that have a `.planning`, with a plan in it or not yet
-    frontier: list[str]  # where a new subfolder is likely to mean a new project
+_Entries = dict[str, os.DirEntry[str]]  # by name
 
 
-class _Visit(NamedTuple):
-    folder: str
+@dataclass(frozen=True)
+class Survey:
+    candidates: list[Path] = field(default_factory=list)  # They have a `.planning`, with a plan in it or not yet.
+    frontier: list[Path] = field(default_factory=list)  # where a new subfolder is likely to mean a new project
+    unreadable: list[Path] = field(default_factory=list)  # closed to us, and likely to hide a plan
+
+
+@dataclass(frozen=True)
+class _Visit:
+    folder: Path
     depth: int
     in_checkout: bool = False  # below the top of a repository or a project
 
 
-def projects_under(folders: Iterable[str]) -> list[Project]:
+def projects_under(folders: Iterable[Path], on_folder: Callable[[Path], None] | None = None) -> list[Project]:
     """In the order of their paths. Raises FileError for a folder that is not there."""
-    found = survey([real_folder(folder) for folder in folders])
+    found = survey([real_folder(folder) for folder in folders], on_folder)
     projects = [Project(folder) for folder in found.candidates]
     return [project for project in projects if is_worth_listing(project)]
 
 
 def is_worth_listing(project: Project) -> bool:
     """It has a plan, or may have one that is closed to us."""
-    is_closed = os.path.isdir(project.planning) and not os.access(project.planning, os.R_OK | os.X_OK)
-    return is_closed or project.has_plan()
+    return project.has_plan() or is_unreadable(project.planning)
 
 
-def survey(tops: list[str]) -> Survey:
+def is_unreadable(folder: Path) -> bool:
+    """Only trying tells: macOS closes some folders to some programs, whatever their modes say."""
+    try:
+        os.scandir(folder).close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return not os.access(folder, os.X_OK)
+
+
+def survey(tops: Sequence[Path], on_folder: Callable[[Path], None] | None = None) -> Survey:
     """Search folders that are given by their real paths. One that is missing holds nothing."""
-    candidates = []
-    frontier = []
+    found = Survey()
     seen = set()
     pending = deque(_Visit(folder=top, depth=0) for top in tops)
     while pending:
@@ -57,19 +70,31 @@ def survey(tops: list[str]) -> Survey:
         if place.folder in seen:
             continue
         seen.add(place.folder)
+        if on_folder:
+            on_folder(place.folder)
         entries = _entries_in(place.folder)
-        if PLANNING in entries and os.path.isdir(entries[PLANNING]):
-            candidates.append(place.folder)
-        if not place.in_checkout:
-            frontier.append(place.folder)
-        if ".git" in entries and not place.in_checkout:
-            frontier.append(_register_of_worktrees(place.folder))
+        _note(found, place, entries)
         pending += _subfolders(place, entries)
         pending += (_Visit(folder=tree, depth=place.depth) for tree in _worktrees(place.folder, entries, tops))
-    return Survey(candidates=sorted(candidates), frontier=frontier)
+    found.candidates.sort(key=str)
+    return found
 
 
-def _entries_in(folder: str) -> dict[str, os.DirEntry[str]]:
+def _note(found: Survey, place: _Visit, entries: _Entries) -> None:
+    if PLANNING in entries and os.path.isdir(entries[PLANNING]):
+        found.candidates.append(place.folder)
+        if is_unreadable(place.folder / PLANNING):
+            found.unreadable.append(place.folder / PLANNING)
+    if place.in_checkout:  # A closed folder here is rather a database's than a project's.
+        return
+    found.frontier.append(place.folder)
+    if ".git" in entries:
+        found.frontier.append(_register_of_worktrees(place.folder))
+    if not entries and is_unreadable(place.folder):
+        found.unreadable.append(place.folder)
+
+
+def _entries_in(folder: Path) -> _Entries:
     try:
         with os.scandir(folder) as entries:
             return {entry.name: entry for entry in entries}
@@ -84,42 +109,40 @@ def _is_plain_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _subfolders(place: _Visit, entries: dict[str, os.DirEntry[str]]) -> Iterator[_Visit]:
+def _subfolders(place: _Visit, entries: _Entries) -> Iterator[_Visit]:
     is_generated = place.depth > 0 and not _SIGNS_OF_GENERATED.isdisjoint(entries)
     if place.depth == DEPTH or is_generated:
         return
     is_checkout = place.depth > 0 and (".git" in entries or PLANNING in entries)
     for name, entry in entries.items():
         if not name.startswith(".") and name not in _SKIPPED and _is_plain_folder(entry):
-            yield _Visit(folder=entry.path, depth=place.depth + 1, in_checkout=place.in_checkout or is_checkout)
+            yield _Visit(place.folder / name, depth=place.depth + 1, in_checkout=place.in_checkout or is_checkout)
 
 
-def _worktrees(folder: str, entries: dict[str, os.DirEntry[str]], tops: list[str]) -> Iterator[str]:
+def _worktrees(folder: Path, entries: _Entries, tops: Sequence[Path]) -> Iterator[Path]:
     for name, entry in entries.items():
         if not name.startswith(".") or name == PLANNING or not _is_plain_folder(entry):
             continue
         if name == ".git":
-            yield from (
-                tree for tree in _registered_worktrees(folder) if any(paths.is_inside(tree, top) for top in tops)
-            )
+            yield from (tree for tree in _registered_worktrees(folder) if any(map(tree.is_relative_to, tops)))
         elif name == f".{_WORKTREES}":
-            yield from _folders_in(entry.path)
+            yield from _folders_in(folder / name)
         else:  # An agent's own place for them, such as `.claude/worktrees/`.
-            yield from _folders_in(os.path.join(entry.path, _WORKTREES))
+            yield from _folders_in(folder / name / _WORKTREES)
 
 
-def _folders_in(folder: str) -> list[str]:
+def _folders_in(folder: Path) -> list[Path]:
     if os.path.islink(folder):
         return []
-    return [entry.path for entry in _entries_in(folder).values() if _is_plain_folder(entry)]
+    return [folder / name for name, entry in _entries_in(folder).items() if _is_plain_folder(entry)]
 
 
-def _register_of_worktrees(repository: str) -> str:
-    return os.path.join(repository, ".git", _WORKTREES)
+def _register_of_worktrees(repository: Path) -> Path:
+    return repository / ".git" / _WORKTREES
 
 
-def _registered_worktrees(repository: str) -> Iterator[str]:
+def _registered_worktrees(repository: Path) -> Iterator[Path]:
     """Git keeps the path of each worktree's `.git` in a file named `gitdir`."""
     for record in _folders_in(_register_of_worktrees(repository)):
-        if git_file := paths.pointed_to(os.path.join(record, "gitdir")):
-            yield os.path.dirname(git_file)
+        if git_file := paths.pointed_to(record / "gitdir"):
+            yield git_file.parent

@@ -2,17 +2,15 @@
 
 import time
 
-from msd_publisher.overview import needs
-from msd_publisher.overview.model import as_json
 from msd_publisher.watcher.loop import WatchOptions
-from msd_publisher.watcher.service import Service
+from msd_publisher.watcher.watcher import Watcher
 from tests.support import wait_for
 
 
 class Silent:
     """A source of events on a mount that gives none."""
 
-    def __init__(self, _listener):
+    def __init__(self, _listener, _tops):
         self.add = self.remove = lambda _folder: None
         self.close = lambda: None
 
@@ -22,29 +20,28 @@ class Stepped:
         self.updates = []
         self.warnings = []
         self._skipped = 0.0
-        self.service = Service(
-            named=list(map(str, projects)),
-            under=list(map(str, under)),
+        self.watcher = Watcher(
+            named=projects,
+            under=under,
             tell=self.updates.append,
             warn=lambda notice: self.warnings.append(str(notice)),
-            describe=lambda *read: as_json(needs.headline(*read)),
             options=WatchOptions(clock=lambda: time.monotonic() + self._skipped, **options),
         )
 
     def until(self, condition):
         def holds():
-            self.service.loop.step(0.005)
+            self.watcher.loop.step(0.005)
             return condition()
 
         wait_for(holds)
 
     def skip(self, seconds):
         """Let time pass, and carry out the looks that are then due."""
-        self.service.loop.finish_looks()
+        self.watcher.loop.finish_looks()
         self._skipped += seconds
-        self.service.loop.step(0)
-        self.service.loop.finish_looks()
+        self.watcher.loop.step(0)
+        self.watcher.loop.finish_looks()
 
     def close(self):
-        self.service.let_go()
-        self.service.loop.close()
+        self.watcher.let_go()
+        self.watcher.loop.close()

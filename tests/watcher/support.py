@@ -1,14 +1,19 @@
 import errno
 
+import pytest
+
+from tests import needs
 from tests.support import commit, git, published, state, write
 
 NEW = ["complete", "complete"]
+# For what only it tells: that a file is still open, and that its queue has overflowed.
+only_inotify = pytest.mark.parametrize("each_source", [pytest.param("inotify", marks=needs.proc)], indirect=True)
 
 
 class Exhausted:
     """A source of events on a machine that has no watches left."""
 
-    def __init__(self, _listener):
+    def __init__(self, _listener, _tops):
         self.close = lambda: None
 
     def add(self, _folder):

@@ -1,11 +1,23 @@
+from msd_publisher.overview.model import Attention, Step, as_json
+from msd_publisher.overview.needs import Headline
 from msd_publisher.watcher import changes
 from msd_publisher.watcher.changes import Outlook
 
 
-def standing(*statuses, command="/gsd-plan-phase 1", reason="Phase 1", needs=(), name="Deck"):
+def standing(*statuses, command="/gsd-plan-phase 1", reason="Phase 1", needs=(), open_items=(), name="Deck"):
     phases = [{"number": str(number), "name": name, "status": status} for number, status in enumerate(statuses, 1)]
     snapshot = {"milestone": "v1", "phases": phases, "next": {"command": "/gsd-progress", "reason": reason}}
-    return Outlook(snapshot=snapshot, step={"command": command}, attention=[{"message": text} for text in needs])
+    step = Step(action="plan", phase="1", command=command, why="")
+    return Outlook(
+        snapshot=snapshot,
+        headline=Headline(
+            step=step, attention=items(needs), open_items=items(open_items), waiting_since=None, agents=()
+        ),
+    )
+
+
+def items(messages):
+    return tuple(Attention(kind="gaps", phase=None, message=text, file=None, line=None) for text in messages)
 
 
 def events(old, new):
@@ -23,7 +35,9 @@ def test_a_phase_can_be_renamed_and_started_at_once():
 
 def test_a_new_step_is_named_even_when_the_file_stays_the_same():
     old, new = standing(), standing(command="/gsd-execute-phase 1")
-    assert changes.between(old, new) == [{"event": "step_changed", "from": old.step, "to": new.step}]
+    assert changes.between(old, new) == [
+        {"event": "step_changed", "from": as_json(old.headline.step), "to": as_json(new.headline.step)}
+    ]
     assert changes.in_words(old, new) == "step: /gsd-execute-phase 1"
 
 
@@ -45,3 +59,8 @@ def test_a_new_reason_alone_is_given():
 def test_a_long_list_of_changes_is_cut_short():
     line = changes.in_words(standing(), standing(*["pending"] * 9))
     assert line.endswith("phase 5 added · 4 more changes · next: /gsd-progress")
+
+
+def test_an_open_item_is_an_event_and_no_alarm():
+    old, new = standing(), standing(open_items=["a todo"])
+    assert (events(old, new), changes.in_words(old, new)) == (["open_items_changed"], "")

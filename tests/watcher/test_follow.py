@@ -1,21 +1,17 @@
 """The following engine, on real files and events."""
 
-import os
+import threading
 from contextlib import ExitStack
 
 import pytest
 
-from msd_publisher.publisher import settling
-from msd_publisher.system.file_events import open_source
-from msd_publisher.system.file_events.trees import Trees, vantage_point
-from msd_publisher.watcher import follow, loop, schedule
+from msd_publisher.system import timing
 from msd_publisher.watcher.follow import Answer, Following
 from msd_publisher.watcher.loop import WatchOptions
-from msd_publisher.watcher.outline import note_folder
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import files_in, git, make_project, remove_folder, wait_for, write
-from tests.watcher.support import Exhausted
+from tests.watcher.support import Exhausted, only_inotify
 
 
 class View:
@@ -28,8 +24,8 @@ class View:
 
     def answer(self, project, ledger):
         self.asked.append(project.folder)
-        note_folder(ledger, os.path.join(project.folder, "deep", "loops"))
-        paths = [os.path.join(project.planning, "ROADMAP.md"), *ledger.file_stamps()]
+        loops = project.folder / "deep/loops"
+        paths = [project.planning / "ROADMAP.md", *(loops / name for name in ledger.names(loops))]
         return Answer(b"".join(ledger.read(path) or b"" for path in paths).decode())
 
     def until(self, condition):
@@ -41,24 +37,24 @@ class View:
         wait_for(holds)
 
     def until_text(self, project, text):
-        self.until(lambda answers: answers.get(str(project)) == text)
+        self.until(lambda answers: answers.get(project) == text)
 
     def until_projects(self, *projects):
-        self.until(lambda answers: set(answers) == set(map(str, projects)))
+        self.until(lambda answers: set(answers) == set(projects))
 
 
 @pytest.fixture
-def view(monkeypatch):
+def view(monkeypatch, each_source):
     """With the safety looks an hour apart, only an event can have caused what a test sees."""
-    monkeypatch.setattr(loop, "SAFETY_INTERVAL", 3600)
+    monkeypatch.setattr(timing, "SAFETY_INTERVAL", 3600)
     with ExitStack() as stack:
 
         def start(*projects, under=(), **options):
             made = View()
             made.following = Following(
                 made.answer,
-                projects=[Project(str(project)) for project in projects],
-                under=list(map(str, under)),
+                projects=[Project(project) for project in projects],
+                under=under,
                 warn=made.warnings.append,
                 options=WatchOptions(**options),
             )
@@ -73,15 +69,14 @@ def save(project, text):
     write(project / ".planning/ROADMAP.md", text)
 
 
-@pytest.mark.parametrize("source", [open_source, Trees])
-def test_it_answers_at_once_and_after_each_change_only_for_that_project(tmp_path, view, source):
+def test_it_answers_at_once_and_after_each_change_only_for_that_project(tmp_path, view):
     one, other = make_project(tmp_path / "one"), make_project(tmp_path / "other")
-    following = view(under=[tmp_path], open_source=source)
-    assert list(following.shown[0]) == [str(one), str(other)]
+    following = view(under=[tmp_path])
+    assert list(following.shown[0]) == [one, other]
     for text in ("first", "again"):
         save(one, text)
         following.until_text(one, text)
-    assert following.asked.count(str(other)) == 1
+    assert following.asked.count(other) == 1
 
 
 def test_it_follows_an_extra_folder_that_is_made_later(project, view):
@@ -102,9 +97,8 @@ def test_it_follows_a_linked_file(project, tmp_path, view):
     following.until_text(project, "new")
 
 
-@pytest.mark.parametrize("source", [open_source, Trees])
-def test_projects_and_worktrees_come_and_go(repository, tmp_path, view, source):
-    following = view(under=[tmp_path], open_source=source)
+def test_projects_and_worktrees_come_and_go(repository, tmp_path, view):
+    following = view(under=[tmp_path])
     late = make_project(tmp_path / "group/late")
     following.until_projects(repository, late)
     git(repository, "worktree", "add", "-q", "--detach", ".claude/worktrees/x")
@@ -125,9 +119,9 @@ def test_an_empty_planning_folder_is_listed_once_it_has_a_plan(tmp_path, view):
 
 
 def test_an_emptied_file_is_waited_out(project, view, monkeypatch):
-    monkeypatch.setattr(follow, "HALF_SAVED_WAIT", 3600)
+    monkeypatch.setattr(timing, "FOLLOWER_PATIENCE", 3600)
     following = view(project)
-    monkeypatch.setattr(settling, "QUIET", 3600)
+    monkeypatch.setattr(timing, "QUIET", 3600)
     save(project, "")
     following.until(lambda _: len(following.asked) > 3)
     save(project, "whole" * 100)
@@ -141,9 +135,9 @@ def test_a_file_that_stays_empty_is_shown_in_the_end(project, view):
     following.until_text(project, "")
 
 
-@needs.proc
+@only_inotify
 def test_a_file_that_is_still_open_is_waited_out(tmp_path, view, monkeypatch):
-    monkeypatch.setattr(schedule, "OPEN_FILE_WAIT", 3600)
+    monkeypatch.setattr(timing, "OPEN_FILE_CEILING", 3600)
     slow, other = make_project(tmp_path / "slow"), make_project(tmp_path / "other")
     following = view(slow, other)
     for text in ("settle", "down"):
@@ -155,7 +149,7 @@ def test_a_file_that_is_still_open_is_waited_out(tmp_path, view, monkeypatch):
         following.until_text(other, "later")
         file.write(" and half")
     following.until_text(slow, "half and half")
-    assert "half" not in [answers[str(slow)] for answers in following.shown]
+    assert "half" not in [answers[slow] for answers in following.shown]
 
 
 def test_without_watches_it_polls_and_says_so_once(tmp_path, view):
@@ -175,7 +169,7 @@ def test_it_writes_nothing(repository, view):
 
 
 def test_a_bug_in_the_answer_reaches_the_caller(project):
-    following = Following(lambda *_: 1 / 0, projects=[Project(str(project))], warn=print)
+    following = Following(lambda *_: 1 / 0, projects=[Project(project)], warn=print)
     with following, pytest.raises(ZeroDivisionError):
         following.wait(30)
 
@@ -186,5 +180,30 @@ def test_waking_ends_a_wait(project, view):
     assert following.wait(3600) is False
 
 
-def test_a_tree_is_watched_from_outside_its_checkout(repository, tmp_path):
-    assert vantage_point(str(repository / ".planning")).top == str(tmp_path)
+def test_what_no_file_shows_is_checked_on_a_timer(project, monkeypatch):
+    monkeypatch.setattr(timing, "AGENT_RECHECK", 0.01)
+    alive = [True]
+
+    def answer(*_):
+        return Answer(bool(alive), still_holds=(lambda: bool(alive)) if alive else None)
+
+    options = WatchOptions(poll=True, interval=3600)
+    with Following(answer, projects=[Project(project)], warn=print, options=options) as following:
+        assert following.wait(30)
+        alive.clear()
+        assert following.wait(30)
+        assert following.answers() == {project: False}
+
+
+def test_a_long_first_search_tells_its_progress(tmp_path):
+    make_project(tmp_path / "quick")
+    slow = make_project(tmp_path / "slow")
+    told, may_answer = [], threading.Event()
+
+    def answer(project, _):
+        return Answer(project.folder != slow or may_answer.wait(30))
+
+    with Following(answer, under=[tmp_path], warn=print, on_progress=lambda *counts: told.append(counts)) as following:
+        wait_for(lambda: not following.wait(0.01) and (1, 2) in told)
+        may_answer.set()
+        assert following.wait(30)

@@ -37,7 +37,7 @@ from tests.support import (
     with_git,
     write,
 )
-from tests.watcher.support import NEW, command, ready_to_ship
+from tests.watcher.support import NEW, command, only_inotify, ready_to_ship
 
 
 def patched(code):
@@ -46,15 +46,21 @@ def patched(code):
 
 
 # With the safety polls an hour apart, only an event can have caused what a test sees.
-EVENTS_ONLY = """from msd_publisher.watcher import loop, pacing
-loop.SAFETY_INTERVAL = pacing.TREE_CHECK = 3600"""
+EVENTS_ONLY = """from msd_publisher.system import timing
+timing.SAFETY_INTERVAL = timing.WORK_TREE_INTERVAL = 3600"""
+SOURCES = {
+    "inotify": "",
+    "trees": """from msd_publisher.system import file_events
+from msd_publisher.system.file_events.trees import Trees
+file_events.NativeSource = Trees""",
+}
 NO_EVENTS = "from msd_publisher.watcher import watches\nwatches.concerns = lambda *_: False"
 
 
 @pytest.fixture
-def watching(watch):
+def watching(watch, each_source):
     def start(*words, code=EVENTS_ONLY, **options):
-        watcher = watch("--interval", "3600", *words, command=patched(code), **options)
+        watcher = watch("--interval", "3600", *words, command=patched(f"{SOURCES[each_source]}\n{code}"), **options)
         wait_for(lambda: "watching" in watcher.out())
         return watcher
 
@@ -164,9 +170,9 @@ def test_it_follows_commits_and_pushes(project, tmp_path, watching, refs, monkey
         commit(project)
 
 
-@needs.proc
+@only_inotify
 def test_a_half_saved_roadmap_is_never_published(project, watching):
-    patient = "from msd_publisher.watcher import schedule\nschedule.OPEN_FILE_WAIT = 3600"
+    patient = "timing.OPEN_FILE_CEILING = 3600"
     other = make_project(project.with_name("other"))
     watcher = watching(project, other, "--json", code=f"{EVENTS_ONLY}\n{patient}")
     wait_for(lambda: len(events_of(watcher, "watching")) == 2)
@@ -203,7 +209,7 @@ def test_it_recovers_when_the_plans_folder_goes(repository, watching, how):
             git(repository, "switch", "-q", "main")
         write(planning / "ROADMAP.md", roadmap(*["Complete"] * count))
         wait_for(lambda: len(statuses(repository)) == count)  # noqa: B023
-        wait_for(lambda: liveness.holder_of(str(runtime(repository) / "watcher")) in watcher.pids())
+        wait_for(lambda: liveness.holder_of(runtime(repository) / "watcher") in watcher.pids())
 
 
 def test_a_folder_without_a_plan_is_watched_until_it_gets_one(tmp_path, watch):
@@ -216,17 +222,22 @@ def test_a_folder_without_a_plan_is_watched_until_it_gets_one(tmp_path, watch):
     wait_for(lambda: is_fresh(tmp_path))
 
 
-@needs.proc
-def test_lost_events_bring_a_rescan(project, watching):
-    watcher = watching(project)
+@only_inotify
+def test_an_overflow_of_the_queue_brings_a_look(project, tmp_path, watching):
+    """The noise is in another project, so the overflow is all that this one is told."""
+    noisy = make_project(tmp_path / "noisy")
+    watcher = watching(project, noisy)
+    for count, each in enumerate((project, noisy, project, noisy), 3):  # Then no look is left over from the start.
+        write(each / ".planning/ROADMAP.md", roadmap(*["Complete"] * count))
+        wait_for(lambda: len(statuses(each)) == count)  # noqa: B023
     watcher.process.send_signal(signal.SIGSTOP)
     wait_for(lambda: psutil.Process(watcher.process.pid).status() == "stopped")
-    noise = [write(project / ".planning" / name, "") for name in ("tick", "tock")]
+    noise = [write(noisy / ".planning" / name, "") for name in ("tick", "tock")]
     for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())):
         noise[number % 2].touch()
-    finish_phase(project)
+    finish_phase(project, *["Complete"] * 8)
     watcher.process.send_signal(signal.SIGCONT)
-    wait_for(lambda: statuses(project) == NEW, 90)
+    wait_for(lambda: len(statuses(project)) == 10)
 
 
 def test_markers_start_no_process_until_the_watcher_is_gone(project, watching):
@@ -255,7 +266,7 @@ def test_a_suspended_watcher_does_not_answer_until_it_resumes(project, watching,
     settle(project)
     finish_phase(project, "Complete")
     wait_for(lambda: len(statuses(project)) == 3)
-    wait_for(lambda: liveness.holder_of(str(runtime(project) / "watcher")))
+    wait_for(lambda: liveness.holder_of(runtime(project) / "watcher"))
 
 
 def test_a_second_watcher_names_the_first_and_serves_only_other_projects(project, tmp_path, watch, watching):
@@ -264,7 +275,7 @@ def test_a_second_watcher_names_the_first_and_serves_only_other_projects(project
     other = make_project(tmp_path / "other")
     second = watch(project, other)
     wait_for(lambda: is_fresh(other) and first.is_named_in(second.err()))
-    assert liveness.holder_of(str(runtime(project) / "watcher")) in first.pids()
+    assert liveness.holder_of(runtime(project) / "watcher") in first.pids()
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
@@ -303,7 +314,7 @@ def test_a_hanging_git_and_a_broken_project_delay_no_other(project, tmp_path, wa
         git(repository, "update-index", "--index-version", "4")  # Only git can say what such an index holds.
     broken = make_project(tmp_path / "broken")
     write(broken / ".planning/publisher.json", "{")
-    patient = patched("from msd_publisher.workspace import git\ngit.TIMEOUT = 3600")
+    patient = patched("from msd_publisher.system import timing\ntiming.GIT_TIMEOUT = 3600")
     gate = write(tmp_path / "gate", "")
     held_git = with_git(tmp_path / "bin", f"while [ -e {gate} ]; do sleep 0.1; done")
     watcher = watch(*slow, broken, project, command=patient, env=held_git)

@@ -2,17 +2,11 @@
 
 import sys
 
-from msd_publisher.system.file_events.model import Event, EventKind, EventSource, Listener
+from msd_publisher.system.file_events.model import Event, EventKind, EventSource, Listener, OpenSource
 
-__all__ = ["Event", "EventKind", "EventSource", "Listener", "open_source"]
+if sys.platform == "linux":
+    from msd_publisher.system.file_events.inotify import Inotify as NativeSource
+else:
+    from msd_publisher.system.file_events.trees import Trees as NativeSource
 
-
-def open_source(listener: Listener) -> EventSource:
-    """Raises OSError when the system is out of watches, and RuntimeError when it is out of threads."""
-    if sys.platform == "linux":
-        from msd_publisher.system.file_events.inotify import Inotify
-
-        return Inotify(listener)
-    from msd_publisher.system.file_events.trees import Trees
-
-    return Trees(listener)
+__all__ = ["Event", "EventKind", "EventSource", "Listener", "NativeSource", "OpenSource"]

@@ -7,7 +7,9 @@ out of one. So we use the layer below it.
 import errno
 import os
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from watchdog.observers.inotify_c import CallbackId, InotifyEvent, InotifyFD, Mask, WatchDescriptor
 from watchdog.observers.inotify_c import InotifyConstants as Flags
@@ -21,23 +23,23 @@ _WANTED = Mask(_ITSELF | _OPEN_FOR_WRITING | _DONE | Flags.IN_ONLYDIR)
 
 
 class Inotify:
-    def __init__(self, listener: Listener) -> None:
+    def __init__(self, listener: Listener, _tops: Sequence[Path]) -> None:
         self._listener = listener
         self._instance = InotifyFD()
-        self._descriptors: dict[str, tuple[WatchDescriptor, CallbackId]] = {}
+        self._descriptors: dict[Path, tuple[WatchDescriptor, CallbackId]] = {}
         self._is_open = True
         threading.Thread(target=self._read, daemon=True).start()
 
-    def add(self, folder: str) -> None:
+    def add(self, folder: Path) -> None:
         callback = _Callback(folder, self._listener)
         identity = CallbackId(id(callback))
         descriptor = self._instance.add_callback(os.fsencode(folder), _WANTED, callback, identity)
         self._descriptors[folder] = descriptor, identity
         if descriptor == -1:  # watchdog swallows this one error.
             self.remove(folder)
-            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), folder)
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(folder))
 
-    def remove(self, folder: str) -> None:
+    def remove(self, folder: Path) -> None:
         with suppress(OSError):
             self._instance.remove_callbacks([self._descriptors.pop(folder)])
 
@@ -61,15 +63,12 @@ class Inotify:
 class _Callback:
     """watchdog's `WatchCallback` for one folder."""
 
-    __slots__ = ("_folder", "_listener")
-
-    def __init__(self, folder: str, listener: Listener) -> None:
+    def __init__(self, folder: Path, listener: Listener) -> None:
         self._folder = folder
         self._listener = listener
 
     def on_event(self, event: InotifyEvent) -> None:
-        is_deletion = bool(event.mask & (Flags.IN_DELETE | Flags.IN_DELETE_SELF))
-        self._listener(Event(_kind_of(event), self._folder, os.fsdecode(event.name), is_deletion=is_deletion))
+        self._listener(Event(_kind_of(event), self._folder, os.fsdecode(event.name)))
 
     def on_watch_deleted(self, wd: WatchDescriptor) -> None:
         """The event that ended the watch has been told already."""

@@ -1,8 +1,10 @@
 """What every source of file events offers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple, Protocol
+from pathlib import Path
+from typing import Protocol
 
 
 class EventKind(Enum):
@@ -13,20 +15,24 @@ class EventKind(Enum):
     DOUBT = auto()  # Events were lost, or the folder itself went. Its watch may be dead.
 
 
-class Event(NamedTuple):
+@dataclass(frozen=True)
+class Event:
     kind: EventKind
-    folder: str
+    folder: Path
     name: str = ""
-    is_deletion: bool = False
 
 
 Listener = Callable[[Event], None]  # called on a thread of the source
 
 
 class EventSource(Protocol):
-    def add(self, folder: str) -> None:
+    def add(self, folder: Path) -> None:
         """Tell of what happens directly in a folder. Raises OSError, or RuntimeError for want of a thread."""
 
-    def remove(self, folder: str) -> None: ...
+    def remove(self, folder: Path) -> None: ...
 
     def close(self) -> None: ...
+
+
+# It gets the tops: the folders that the user named, below which most watches will lie. It raises as `add` does.
+OpenSource = Callable[[Listener, Sequence[Path]], EventSource]

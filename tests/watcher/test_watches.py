@@ -3,7 +3,7 @@
 import pytest
 
 from msd_publisher.system.file_events import Event, EventKind
-from msd_publisher.watcher.interest import Interest, concerns
+from msd_publisher.watcher.watches import Interest, concerns
 
 
 @pytest.mark.parametrize(
@@ -18,7 +18,7 @@ from msd_publisher.watcher.interest import Interest, concerns
 )
 def test_a_marker_wakes_once_it_is_written_and_its_claim_does_not(tmp_path, kind, name, is_there, wakes):
     interest = Interest()
-    interest.add_arrival_of(str(tmp_path / "dirty"))
+    interest.add_arrival_of(tmp_path / "dirty")
     if is_there:
         (tmp_path / name).touch()
-    assert concerns(Event(kind, str(tmp_path), name), interest.by_folder()[str(tmp_path)]) == wakes
+    assert concerns(Event(kind, tmp_path, name), interest.by_folder()[tmp_path]) == wakes

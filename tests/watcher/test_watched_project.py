@@ -4,7 +4,6 @@ import errno
 import os
 import shutil
 import subprocess
-import sys
 import threading
 import time
 from contextlib import ExitStack, closing
@@ -13,20 +12,20 @@ import pytest
 
 from msd_publisher.marker import liveness
 from msd_publisher.marker.inbox import Inbox
-from msd_publisher.publisher import activity, background, settling
-from msd_publisher.system import descriptors, locks
-from msd_publisher.system.file_events.trees import Trees
-from msd_publisher.watcher import loop, pacing, removal, tenant
-from msd_publisher.workspace.project import Project
+from msd_publisher.publisher import guard
+from msd_publisher.system import descriptors, locks, timing
+from msd_publisher.watcher import watched_project
 from tests import needs
+from tests.agent_events import tell
 from tests.support import (
+    CAT,
     commit,
     files_in,
     finish_phase,
     git,
-    is_fresh,
     make_project,
     published,
+    remove_folder,
     roadmap,
     runtime,
     state,
@@ -39,7 +38,7 @@ from tests.watcher.support import NEW, Exhausted, command, ready_to_ship
 
 @pytest.fixture
 def stepped(monkeypatch):
-    monkeypatch.setattr(loop, "SAFETY_INTERVAL", 3600)
+    monkeypatch.setattr(timing, "SAFETY_INTERVAL", 3600)
     with ExitStack() as stack:
 
         def start(*projects, **options):
@@ -55,18 +54,18 @@ def stepped(monkeypatch):
 def publishes(monkeypatch):
     """The cause of each publish that the watcher starts."""
     causes = []
-    real = tenant.in_background
+    real = watched_project.in_background
 
     def counted(project, cause, **options):
         causes.append(cause)
         return real(project, cause, **options)
 
-    monkeypatch.setattr(tenant, "in_background", counted)
+    monkeypatch.setattr(watched_project, "in_background", counted)
     return causes
 
 
 def watcher_of(folder):
-    return liveness.watcher_of(Project(str(folder)))
+    return liveness.watcher_of(runtime(folder))
 
 
 def mark(watcher, project):
@@ -88,13 +87,6 @@ def test_polling_uses_no_events_and_says_nothing(project, stepped):
     finish_phase(project)
     watcher.skip(100)
     assert (statuses(project), watcher.warnings) == (NEW, [])
-
-
-def test_it_works_on_the_events_of_other_systems(repository, stepped):
-    watcher = stepped(repository, open_source=Trees)
-    finish_phase(repository, "Complete")
-    watcher.until(lambda: len(statuses(repository)) == 3)
-    mark(watcher, repository)
 
 
 def test_out_of_watches_it_polls_and_says_so_once(tmp_path, stepped):
@@ -136,14 +128,14 @@ def test_it_publishes_where_there_are_no_locks(project, stepped, monkeypatch):
     def no_locks(*_, **__):
         raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
 
-    monkeypatch.setattr(locks, "_lock", no_locks)
+    monkeypatch.setattr(locks, "lock_descriptor", no_locks)
     watcher = stepped(project)
     finish_phase(project, "Complete")
     watcher.until(lambda: len(statuses(project)) == 3)
     assert watcher_of(project) == os.getpid()
 
 
-def test_a_marker_that_follows_no_change_brings_no_publish(repository, stepped, publishes):
+def test_a_marker_that_follows_no_change_brings_no_publish(repository, stepped, each_source, publishes):
     watcher = stepped(repository)
     publishes.clear()
     mark(watcher, repository)
@@ -227,15 +219,15 @@ def test_a_failure_is_said_once_and_retried_without_an_event(project, stepped):
 def test_a_bug_in_one_project_is_reported_and_ends_nothing(project, stepped, monkeypatch):
     watcher = stepped(project)
     with monkeypatch.context() as broken:
-        broken.setattr(tenant, "in_background", lambda *_, **__: 1 / 0)
+        broken.setattr(watched_project, "in_background", lambda *_, **__: 1 / 0)
         finish_phase(project, "Complete")
         watcher.until(lambda: watcher.warnings)
-    watcher.skip(pacing.next_retry(30))
+    watcher.skip(timing.LONGEST_RETRY)
     assert "ZeroDivisionError" in watcher.warnings[0]
     assert len(statuses(project)) == 3
 
 
-def test_a_repository_that_is_made_later_gets_the_markers(project, stepped):
+def test_a_repository_that_is_made_later_gets_the_markers(project, stepped, each_source):
     watcher = stepped(project)
     git(project, "init", "-q")
     commit(project)
@@ -245,15 +237,15 @@ def test_a_repository_that_is_made_later_gets_the_markers(project, stepped):
     mark(watcher, project)
 
 
-def test_a_removed_project_is_let_go(tmp_path, stepped):
+def test_a_removed_project_is_let_go(tmp_path, stepped, each_source):
     project = make_project(tmp_path / "code/one", repository=True)
     watcher = stepped(under=[tmp_path / "code"])
     moved = project.rename(tmp_path / "elsewhere")
-    watcher.until(lambda: len(watcher.service.loop) == 1 and not watcher_of(moved))
+    watcher.until(lambda: len(watcher.watcher.loop) == 1 and not watcher_of(moved))
     assert not project.exists()
 
 
-def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped):
+def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped, each_source):
     watcher = stepped(repository)
     git(repository, "switch", "-q", "--orphan", "empty")
     watcher.until(lambda: not (repository / ".planning").exists())
@@ -261,62 +253,12 @@ def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped)
     watcher.until(lambda: published(repository))
 
 
-HOLDER = "import os, signal, sys; os.open(sys.argv[1], os.O_RDONLY); print(flush=True)\n"
-
-
-@needs.proc
-@pytest.mark.parametrize("lost", [".planning/state.json", ".git/msd"])
-def test_nothing_is_made_again_while_a_program_works_its_way_through(repository, stepped, lost):
-    watcher = stepped(repository)
-    busy = [sys.executable, "-c", HOLDER + "os.kill(os.getpid(), signal.SIGSTOP)", repository / ".git/objects"]
-    with subprocess.Popen(busy, stdout=subprocess.PIPE) as remover:
-        try:
-            remover.stdout.readline()
-            (shutil.rmtree if lost == ".git/msd" else os.unlink)(repository / lost)
-            watcher.skip(10_000)
-            for _ in range(5):
-                watcher.skip(2)
-            assert not (repository / lost).exists()
-        finally:
-            remover.kill()
-    finish_phase(repository, "Complete")
-    watcher.until(lambda: len(statuses(repository)) == 3)
-
-
-@needs.proc
-def test_a_program_that_only_keeps_a_folder_open_delays_little(repository, stepped, monkeypatch):
-    monkeypatch.setattr(removal, "LONGEST_WAIT", 3600)
-    watcher = stepped(repository)
-    idle = [sys.executable, "-c", HOLDER + "sys.stdin.read()", repository]
-    with subprocess.Popen(idle, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        holder.stdout.readline()
-        (repository / ".planning/state.json").unlink()
-        watcher.until(lambda: is_fresh(repository))
-
-
-def test_a_project_that_has_just_lost_its_repository_gets_no_folder_of_ours(repository, stepped, monkeypatch):
-    watcher = stepped(repository, open_source=Silent)
-    monkeypatch.setattr(removal, "LONGEST_WAIT", 3600)
-    monkeypatch.setattr(removal, "QUIET", 3600)
-    (repository / ".git/HEAD").unlink()
-    watcher.skip(10_000)
-    assert not (repository / ".planning/.cache").exists()
-
-
-def test_a_folder_made_just_behind_a_remover_is_taken_back(project, monkeypatch):
-    before = set(project.rglob("*"))
-    monkeypatch.setattr(activity, "removal_under_way", lambda _: True)
-    with closing(Stepped(project)) as watcher:
-        watcher.skip(0)
-        assert set(project.rglob("*")) == before
-
-
 @needs.proc
 def test_a_roadmap_that_was_saved_a_phase_shorter_is_not_waited_for(project, stepped, monkeypatch):
     finish_phase(project, *["Complete"] * 8)
     watcher = stepped(project)
-    monkeypatch.setattr(settling, "QUIET", 3600)
-    monkeypatch.setattr(background, "PATIENCE", 60)
+    monkeypatch.setattr(timing, "QUIET", 3600)
+    monkeypatch.setattr(timing, "FLUX_PATIENCE", 60)
     finish_phase(project, *["Complete"] * 7)
     watcher.until(lambda: len(statuses(project)) == 9)
 
@@ -330,3 +272,39 @@ def test_nothing_is_written_in_the_git_folder_of_a_worktree_that_has_gone(reposi
         watcher.skip(seconds)
     assert publishes == []
     assert (repository / ".git/worktrees/tree/msd/watcher").read_bytes() == b""
+
+
+def test_retries_double_up_to_half_a_minute():
+    assert [watched_project.next_retry(last) for last in (0, 1, 2, 16, 30)] == [1, 2, 4, 30, 30]
+
+
+def test_a_project_that_is_being_removed_gets_no_folder_of_ours(project, monkeypatch):
+    before = set(project.rglob("*"))
+    monkeypatch.setattr(guard, "is_being_removed", lambda *_: True)
+    with closing(Stepped(project)) as watcher:
+        watcher.skip(0)
+        assert set(project.rglob("*")) == before
+
+
+def test_a_deleted_post_is_taken_again_only_after_the_next_publish(repository, stepped):
+    watcher = stepped(repository)
+    remove_folder(runtime(repository))
+    watcher.skip(10_000)
+    assert not runtime(repository).exists()
+    finish_phase(repository)
+    watcher.until(lambda: watcher_of(repository))
+
+
+def test_an_agent_is_told_of_until_it_dies_and_the_file_is_left_alone(repository, stepped, each_source):
+    def states():
+        return [agent.state for agent in watcher.updates[-1].new.headline.agents]
+
+    watcher = stepped(repository)
+    before = files_in(repository, skipped=".git")
+    with subprocess.Popen(CAT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as agent:
+        tell(repository, "codex", "working", "asking", pid=agent.pid)
+        watcher.until(lambda: states() == ["asking"])
+        watcher.skip(0.1)
+    watcher.skip(5)
+    assert states() == []
+    assert files_in(repository, skipped=".git") == before

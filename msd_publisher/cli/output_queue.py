@@ -5,15 +5,14 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 
-from msd_publisher.system import streams
+from msd_publisher.system import streams, timing
 
 BACKLOG = 10_000
-_LAST_WAIT = 2.0
 
 Printer = Callable[[], None]
 
 
-class Outlet:
+class OutputQueue:
     """Runs printers in order on a thread of its own. Once `BACKLOG` of them wait, newer ones are dropped."""
 
     def __init__(self, *, on_reader_gone: Callable[[], None], on_overflow: Callable[[], None]) -> None:
@@ -38,7 +37,7 @@ class Outlet:
         """Print what waits. False when the reader would not take it."""
         self._waiting.put(None)
         if self._thread.is_alive():
-            self._thread.join(_LAST_WAIT)
+            self._thread.join(timing.LAST_OUTPUT_PATIENCE)
         return not self._thread.is_alive()
 
     def _print_all(self) -> None:

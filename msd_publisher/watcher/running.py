@@ -1,0 +1,101 @@
+"""The watchers that run for this user, and what each can really see.
+
+Only the watcher can know that: a service may be refused a folder that the user's terminal reads. So each keeps a
+record in the user's state folder. A record counts for as long as its process lives.
+"""
+
+import json
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import msd_publisher
+from msd_publisher.errors import Error, FileError
+from msd_publisher.system import json_files, processes, user_folders, writes
+from msd_publisher.watcher import legacy
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunningWatcher:
+    pid: int
+    under: tuple[Path, ...] = ()
+    named: tuple[Path, ...] = ()  # single projects
+    unreadable: tuple[Path, ...] = ()  # the folders at or below those that it was refused
+    is_outdated: bool = False  # It runs the code of another release.
+
+
+def watchers() -> list[RunningWatcher]:
+    recorded = [watcher for record in _records() if (watcher := _read(record))]
+    unrecorded = legacy.watchers_without_a_record({watcher.pid for watcher in recorded})
+    return recorded + [RunningWatcher(pid=pid, is_outdated=True) for pid in unrecorded]
+
+
+def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequence[Path]) -> None:
+    """Write this process's record. Without one it works as well, so a failure is none."""
+    record = {
+        "pid": os.getpid(),
+        "birth": _birth_of(os.getpid()),
+        "version": msd_publisher.__version__,
+        "under": [str(folder) for folder in under],
+        "named": [str(folder) for folder in named],
+        "unreadable": [str(folder) for folder in unreadable],
+    }
+    with suppress(OSError, FileError):
+        _folder().mkdir(parents=True, exist_ok=True)
+        writes.atomic(_own_record(), json.dumps(record).encode())  # orjson refuses a name that is not UTF-8.
+
+
+def withdraw() -> None:
+    writes.remove(_own_record())
+
+
+def forget_the_dead() -> None:
+    """A watcher that was killed leaves its record."""
+    for record in _records():
+        if _read(record) is None:
+            writes.remove(record)
+
+
+def unreadable_notice(folder: Path) -> Error:
+    remedy = "Check the permissions of that folder."
+    if sys.platform == "darwin":
+        remedy = (
+            "macOS keeps services out of Documents, Desktop, Downloads and external disks. Move the projects, "
+            f"or give {Path(sys.executable).resolve()} Full Disk Access in System Settings."
+        )
+    return Error(f"the watcher may not read {folder}, so no plan there is kept fresh.", remedy)
+
+
+def _folder() -> Path:
+    return Path(user_folders.state(), "msd-publisher")
+
+
+def _own_record() -> Path:
+    return _folder() / f"watcher.{os.getpid()}.json"
+
+
+def _records() -> list[Path]:
+    return sorted(_folder().glob("watcher.*.json"))
+
+
+def _read(record: Path) -> RunningWatcher | None:
+    """None when its watcher has ended, or it is damaged."""
+    fields = json_files.as_object(json_files.load(record))
+    with suppress(KeyError, TypeError):
+        if fields["birth"] and fields["birth"] == _birth_of(fields["pid"]):
+            return RunningWatcher(
+                pid=fields["pid"],
+                under=tuple(map(Path, fields["under"])),
+                named=tuple(map(Path, fields["named"])),
+                unreadable=tuple(map(Path, fields["unreadable"])),
+                is_outdated=fields["version"] != msd_publisher.__version__,
+            )
+    return None
+
+
+def _birth_of(pid: int) -> str:
+    process = processes.look_up(pid)
+    return processes.birth_of(process) if process else ""

@@ -1,0 +1,100 @@
+"""The watcher: each project that was named or found, on one loop."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from msd_publisher.errors import Error
+from msd_publisher.system import descriptors
+from msd_publisher.watcher import running
+from msd_publisher.watcher.changes import Update
+from msd_publisher.watcher.discovery import Discovery
+from msd_publisher.watcher.loop import WatchLoop, WatchOptions
+from msd_publisher.watcher.watched_project import WatchedProject
+from msd_publisher.workspace import search
+from msd_publisher.workspace.project import PLANNING
+
+
+class Watcher:
+    """`tell` and `warn` are called on the thread that runs it."""
+
+    def __init__(
+        self,
+        *,
+        named: Sequence[Path],
+        under: Sequence[Path],
+        tell: Callable[[Update], None],
+        warn: Callable[[Error], None],
+        options: WatchOptions,
+    ) -> None:
+        self.loop = WatchLoop([*named, *under], warn, options)
+        self._tell = tell
+        self._warn = warn
+        self._under = under
+        self._posts_left = descriptors.claim_spare()
+        self._is_stopping = False
+        self._named = {folder: self._take_in(folder) for folder in named}
+        self._found: dict[Path, WatchedProject] = {}
+        self._unreadable: list[Path] = []
+        if under:
+            self.loop.add(Discovery(self.loop, under, self._keep_found))
+
+    def rivals(self) -> list[Error]:
+        """A notice for each named project, if other watchers have them all. Otherwise none."""
+        notices = [rival for watched in self._named.values() if (rival := watched.rival())]
+        return notices if len(notices) == len(self._named) else []
+
+    def run(self) -> None:
+        """Keep the projects fresh until `stop`. Then let go of them."""
+        running.forget_the_dead()
+        self._announce(unreadable_below=self._unreadable)
+        self.loop.look_at_all()
+        try:
+            while not self._is_stopping:
+                self.loop.step()
+        finally:
+            self.let_go()
+            self._is_stopping = False
+
+    def let_go(self) -> None:
+        """Do what is pending, and answer no more markers."""
+        self.loop.finish_looks()
+        for watched in [*self._named.values(), *self._found.values()]:
+            watched.finish()
+        self.loop.finish_looks()
+        running.withdraw()
+
+    def stop(self) -> None:
+        """Safe on any thread, and in a signal handler."""
+        self._is_stopping = True
+        self.loop.wake()
+
+    def _keep_found(self, survey: search.Survey) -> None:
+        folders = set(survey.candidates) - self._named.keys()
+        for folder in self._found.keys() - folders:
+            watched = self._found.pop(folder)
+            self.loop.remove(watched, then=partial(self._forget, watched))
+        for folder in sorted(folders - self._found.keys()):
+            self._found[folder] = self._take_in(folder)
+        if survey.unreadable != self._unreadable:
+            self._announce(unreadable_below=survey.unreadable)
+
+    def _announce(self, *, unreadable_below: list[Path]) -> None:
+        """Record what we watch, and say which folders have newly turned out to be closed to us."""
+        given = [*self._under, *(folder / PLANNING for folder in self._named)]
+        unreadable = list(dict.fromkeys([*unreadable_below, *filter(search.is_unreadable, given)]))
+        running.announce(under=self._under, named=list(self._named), unreadable=unreadable)
+        for folder in unreadable:
+            if folder not in self._unreadable:
+                self._warn(running.unreadable_notice(folder))
+        self._unreadable = unreadable
+
+    def _take_in(self, folder: Path) -> WatchedProject:
+        watched = WatchedProject(folder, self.loop, self._tell, self._warn, may_take_post=self._posts_left > 0)
+        self._posts_left -= watched.may_take_post
+        self.loop.add(watched)
+        return watched
+
+    def _forget(self, watched: WatchedProject) -> None:
+        watched.leave()
+        self._posts_left += watched.may_take_post
