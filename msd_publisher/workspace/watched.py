@@ -1,12 +1,16 @@
 """The folders that were given to `msd-hooks install --global --watch`.
 
 They have a file of their own, because release 0.1.0 refuses a settings file with a key that it does not know.
+People keep it among their dotfiles, so a folder in the home is listed as `~/code`.
 """
 
+import json
 from pathlib import Path
 
-from msd_publisher.system import json_files
+from msd_publisher.system import json_files, paths
 from msd_publisher.workspace import settings
+
+_HOME = "~"
 
 
 def file() -> Path:
@@ -15,7 +19,23 @@ def file() -> Path:
 
 def folders() -> list[Path]:
     """Absolute paths, in the order given. One may be gone by now."""
-    listed = json_files.load(str(file().resolve()))
+    listed = json_files.load(file().resolve())
     if not isinstance(listed, list):
         return []
-    return [Path(name) for name in listed if isinstance(name, str)]
+    return [_folder_named(name) for name in listed if isinstance(name, str)]
+
+
+def as_text(folders: list[Path]) -> str:
+    return json.dumps([_name_of(folder) for folder in folders], indent=2) + "\n"
+
+
+def _folder_named(name: str) -> Path:
+    folder = Path(name)
+    return paths.real(folder.expanduser()) if folder.parts[:1] == (_HOME,) else folder
+
+
+def _name_of(folder: Path) -> str:
+    home = paths.real(Path.home())
+    if folder.is_relative_to(home):
+        return (_HOME / folder.relative_to(home)).as_posix()
+    return str(folder)

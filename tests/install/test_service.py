@@ -2,6 +2,7 @@
 
 import os
 import plistlib
+import re
 import sys
 import sysconfig
 from pathlib import Path
@@ -9,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from msd_publisher.install import service
-from msd_publisher.install.service import launchd, startup_folder
+from msd_publisher.install.service import launchd, startup_folder, systemd
 from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.workspace import watched
 from tests import needs
 from tests.install.wired import covered, hooks, whole
-from tests.support import make_project, published, run, script, wait_for
+from tests.support import contents, make_project, published, run, script, wait_for, write
 
 pytestmark = pytest.mark.usefixtures("own_home")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has systemd")
@@ -33,7 +34,8 @@ def code(tmp_path):
 def systemctl(tmp_path, monkeypatch):
     """The file of its calls. The unit counts as running from `restart` until `stop`."""
     body = """cd "${0%/*}"; echo "$2" >>calls
-case $2 in restart) echo running >state ;; stop) echo dead >state ;; show) cat state ;; esac"""
+case $2 in restart) echo running >state ;; stop) echo dead >state ;; esac
+case $3 in *SubState) cat state ;; *LoadState) cat load-state || echo loaded ;; esac"""
     folder = script(tmp_path / "manager/systemctl", body).parent
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     return folder / "calls"
@@ -42,7 +44,7 @@ case $2 in restart) echo running >state ;; stop) echo dead >state ;; show) cat s
 @linux_only
 def test_the_service_is_started_asked_stopped_and_removed(own_home, code, tmp_path, systemctl, each_git):
     hooks(own_home, "install", "--global", "--watch", code)
-    assert systemctl.read_text().split()[:2] == ["daemon-reload", "restart"]
+    assert systemctl.read_text().split()[:3] == ["daemon-reload", "show", "restart"]
     assert (own_home / UNIT).samefile(own_home / ".config/systemd/user/default.target.wants/msd-publisher.service")
     assert str(code) in covered(own_home, "--global")["watcher"]
 
@@ -83,21 +85,85 @@ def test_a_missing_folder_changes_nothing(own_home, new_git):
     assert whole(own_home) == ({}, [])
 
 
-def test_the_launch_agent_holds_the_command_as_it_is():
+@pytest.fixture
+def site(own_home):
+    return UserSite(home=own_home, scripts=Path(sysconfig.get_path("scripts")))
+
+
+@linux_only
+def test_systemd_runs_a_program_with_an_apostrophe_in_its_path(site, code, tmp_path):
+    needs.program("systemd-analyze")
+    program = script(code / "msd-watch", 'echo "$2"')
+    job = ServiceCommand(command=[str(program), "--under", str(code)], variables={})
+    unit = write(tmp_path / "msd-publisher.service", systemd.describe(site, job))
+    verify = ("systemd-analyze", "--user", "verify", "--generators=no", unit)
+    understood = run(*verify, env=os.environ | {"SYSTEMD_LOG_LEVEL": "debug"}).stdout
+    (line,) = re.findall("Command Line: (.*)", understood)
+    assert run("sh", "-c", line).stdout == f"{code}\n"
+
+
+@linux_only
+def test_a_manager_with_another_config_folder_is_given_the_unit(site, code, systemctl):
+    write(systemctl.with_name("load-state"), "not-found")
+    systemd.start(site, service.job_for(site, [code]))
+    assert systemctl.read_text().split()[-2:] == ["enable", "restart"]
+    systemd.stop(site)
+    assert systemctl.read_text().split()[-2:] == ["stop", "disable"]
+
+
+@linux_only
+def test_what_people_sync_does_not_name_this_home(own_home, systemctl, monkeypatch):
+    code = make_project(own_home / "code")
+    monkeypatch.setenv("PATH", str(own_home / "bin"), prepend=os.pathsep)
+    site = UserSite(home=own_home, scripts=own_home / ".local/bin")
+    for edit in service.install(site, [code]):
+        edit.apply()
+    systemd.start(site, service.job_for(site, [code]))
+    assert own_home.name not in repr(contents(own_home / ".config"))
+    assert '"%h/.local/bin/msd-watch" "--under" "%h/code"' in (own_home / UNIT).read_text()
+    assert watched.folders() == [code]
+
+
+@needs.sh
+def test_launchd_is_waited_for_while_it_unloads_and_a_disabled_label_is_enabled(site, code, tmp_path, monkeypatch):
+    """The service goes at the second question after `bootout`. Until then, and while disabled, it cannot be loaded."""
+    body = """cd "${0%/*}"
+case $1 in
+bootout) exit 36 ;;
+print) [ -e gone ] && exit 113; [ -e asked ] && : >gone; : >asked; echo "state = SIGTERMed" ;;
+enable) : >enabled ;;
+bootstrap) [ -e gone ] && [ -e enabled ] && : >loaded || exit 5 ;;
+esac"""
+    folder = script(tmp_path / "manager/launchctl", body).parent
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    launchd.start(site, service.job_for(site, [code]))
+    assert (folder / "loaded").exists()
+
+
+def test_the_launch_agent_holds_the_command_as_it_is_keeps_a_log_and_is_not_throttled(site):
     job = ServiceCommand(command=["/bin/msd-watch", "--under", "/a <b> & 船"], variables={"PATH": "/bin"})
-    agent = plistlib.loads(launchd.describe(job).encode())
-    assert (agent["ProgramArguments"], agent["EnvironmentVariables"], agent["RunAtLoad"]) == (*job, True)
+    agent = plistlib.loads(launchd.describe(site, job).encode())
+    assert (agent["ProgramArguments"], agent["EnvironmentVariables"], agent["RunAtLoad"]) == (
+        job.command,
+        job.variables,
+        True,
+    )
+    assert (Path(agent["StandardErrorPath"]), agent["ProcessType"]) == (launchd.log(site), "Interactive")
 
 
-def test_the_startup_script_keeps_cmd_from_reading_the_folders():
+def test_the_startup_script_keeps_cmd_from_reading_the_folders(site):
     job = ServiceCommand(command=["C:\\my bin\\msd-watch", "--under", "D:\\", "--under", "C:\\a & 5%"], variables={})
-    last_line = startup_folder.describe(job).splitlines()[-1]
+    last_line = startup_folder.describe(site, job).splitlines()[-1]
     assert last_line.endswith(r'"C:\my bin\msd-watch" "--under" "D:\\" "--under" "C:\a & 5%%"')
 
 
-def test_the_job_publishes_and_is_found_and_stopped_without_a_manager(own_home, code):
+def test_the_startup_script_does_not_name_this_home(site):
+    text = startup_folder.describe(site, service.job_for(site, [site.home / "code"]))
+    assert text.endswith(f'"--under" "%USERPROFILE%{os.sep}code"\r\n')
+
+
+def test_the_job_publishes_and_is_found_and_stopped_without_a_manager(site, code):
     """That is how Windows runs it, and it works on any system."""
-    site = UserSite(home=own_home, scripts=Path(sysconfig.get_path("scripts")))
     startup_folder.start(site, service.job_for(site, [code]))
     try:
         project = make_project(code / "new")

@@ -1,6 +1,5 @@
 """`msd-watch --under` as a service of the user, which starts at each log-in."""
 
-import json
 import os
 from pathlib import Path
 from typing import Protocol
@@ -10,18 +9,19 @@ from msd_publisher.install.edits import Edit
 from msd_publisher.install.service import launchd, startup_folder, systemd
 from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import traits
+from msd_publisher.system import traits, writes
+from msd_publisher.watcher import running
 from msd_publisher.workspace import watched
 
-# A service gets neither from the user's shell, but must find the same git and the same settings as the hooks do.
-_PASSED_ON = ("PATH", "XDG_CONFIG_HOME")
+# A service gets none of these from the shell, but must find the same git and the same folders as the hooks do.
+_PASSED_ON = ("PATH", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "CLAUDE_CONFIG_DIR")
 
 
 class Manager(Protocol):
     """What starts the service on one system. Each of the last three raises an Error that says why it cannot."""
 
     def file(self, site: UserSite) -> Path: ...
-    def describe(self, job: ServiceCommand) -> str: ...
+    def describe(self, site: UserSite, job: ServiceCommand) -> str: ...
     def start(self, site: UserSite, job: ServiceCommand) -> None: ...
     def stop(self, site: UserSite) -> None: ...
     def is_running(self, site: UserSite) -> bool: ...
@@ -50,9 +50,16 @@ def job_for(site: UserSite, folders: list[Path]) -> ServiceCommand:
 
 
 def install(site: UserSite, folders: list[Path]) -> list[Edit]:
-    listing = json.dumps([str(folder) for folder in folders], indent=2) + "\n"
-    edits = ConfigFile(site, watched.file()).install(None, listing)
-    return edits + ConfigFile(site, manager().file(site)).install(None, manager().describe(job_for(site, folders)))
+    description = manager().describe(site, job_for(site, folders))
+    edits = ConfigFile(site, watched.file()).install(None, watched.as_text(folders))
+    return edits + ConfigFile(site, manager().file(site)).install(None, description)
+
+
+def stop(site: UserSite) -> None:
+    """Stop the service for good, and remove what it has left."""
+    manager().stop(site)
+    running.forget_the_dead()
+    writes.remove(launchd.log(site))
 
 
 def uninstall(site: UserSite) -> list[Edit]:

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import psutil
 
-from msd_publisher.install.service.job import ServiceCommand
+from msd_publisher.install.service.job import ServiceCommand, split_off_home
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import detaching, files
+from msd_publisher.system import detaching, files, timing
 
 # Nothing manages the process, so this variable is how we know it from a watcher that the user started.
 _SIGN = "MSD_SERVICE"
@@ -21,13 +21,13 @@ def file(site: UserSite) -> Path:
     return programs / "Startup" / "msd-publisher.cmd"
 
 
-def describe(job: ServiceCommand) -> str:
+def describe(site: UserSite, job: ServiceCommand) -> str:
     lines = [
         "@echo off",
         "rem Written by msd-hooks install --global, and removed by msd-hooks uninstall --global.",
         "chcp 65001 >nul",  # The paths below are in UTF-8.
         f'set "{_SIGN}=%USERPROFILE%"',
-        " ".join(map(_quoted, [*_WITHOUT_A_WINDOW, *job.command])),
+        " ".join(_quoted(word, site.home) for word in [*_WITHOUT_A_WINDOW, *job.command]),
     ]
     return "\r\n".join(lines) + "\r\n"
 
@@ -45,7 +45,7 @@ def stop(site: UserSite) -> None:
     for process in running:
         with suppress(psutil.Error):
             process.terminate()
-    psutil.wait_procs(running, timeout=10)
+    psutil.wait_procs(running, timeout=timing.SERVICE_TIMEOUT)
 
 
 def is_running(site: UserSite) -> bool:
@@ -61,7 +61,9 @@ def _processes(site: UserSite) -> list[psutil.Process]:
     return found
 
 
-def _quoted(word: str) -> str:
+def _quoted(word: str, home: Path) -> str:
+    """The Startup folder roams with the profile, so the home is not spelled out."""
     if word.endswith("\\"):  # As in C:\, it would escape the closing quote.
         word += "\\"
-    return '"' + word.replace("%", "%%") + '"'
+    is_in_home, rest = split_off_home(word, home)
+    return '"' + "%USERPROFILE%" * is_in_home + rest.replace("%", "%%") + '"'
