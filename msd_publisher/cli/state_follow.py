@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from msd_publisher.cli import console
 from msd_publisher.cli.views import live
 from msd_publisher.cli.views.printing import Output, ScanBar, View
 from msd_publisher.errors import Error
+from msd_publisher.overview import needs
 from msd_publisher.overview.model import Overview
 from msd_publisher.overview.observer import Extent, Observer
 from msd_publisher.quick.ledger import Ledger
@@ -36,11 +38,13 @@ def following(
     def answer(project: Project, ledger: Ledger) -> Answer[Plans]:
         observer = Observer(project, ledger, extent)
         plans = ask(observer)
-        return Answer(plans, volatile=observer.volatile)
+        agents = plans[0].agents  # All plans of a project have the same.
+        still_holds = partial(needs.agents_still_hold, project, agents) if agents else None
+        return Answer(plans, volatile=observer.volatile, still_holds=still_holds)
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     bar = ScanBar()
-    with Following(answer, projects=projects, under=[*map(str, under)], warn=_warn) as followed:
+    with Following(answer, projects=projects, under=under, warn=_warn, on_progress=bar.update) as followed:
         with bar:
             while not followed.wait(timing.READER_PAUSE):
                 pass

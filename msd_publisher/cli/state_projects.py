@@ -55,7 +55,7 @@ def _scan(folders: list[Path], extent: Extent) -> list[Overview]:
     plans = []
     bar = ScanBar()
     with bar:
-        projects = search.projects_under(map(str, folders))
+        projects = search.projects_under(folders, on_folder=bar.count_folder)
         for done, project in enumerate(projects):
             bar.update(done, len(projects))
             plans += Observer(project, extent=extent).each_root()

@@ -78,7 +78,7 @@ def _of_agent(agent: Agent, advice: Advice | None) -> Attention:
 
 def _waiting_loops(project: Project, ledger: Ledger) -> list[Item]:
     return [
-        Item("loop", None, wait.message, file=str(wait.file), line=None)
+        Item("loop", None, wait.message, file=wait.file, line=None, command=wait.command, since=wait.since)
         for wait in waiting.in_project(project.folder, ledger)
     ]
 

@@ -25,6 +25,14 @@ export interface Overview {
   sub_project: string | null;
   workstream: string | null;
   /**
+   * The repository's main work tree, or a bare repository's folder. All its worktrees have the same. Null outside git.
+   */
+  repository: string | null;
+  /**
+   * The top of this plan's own work tree. Null outside git.
+   */
+  work_tree: string | null;
+  /**
    * Null outside git, and when HEAD is detached.
    */
   branch: string | null;
@@ -37,11 +45,27 @@ export interface Overview {
    */
   step: Step | null;
   /**
-   * The most pressing first.
+   * What the work waits for now, the most pressing first. In a list of plans, only one has an agent's or a loop's item.
    */
   attention: Attention[];
+  /**
+   * When the latest need arose that is no agent's, as the files tell. ISO 8601: a date, or a time in UTC.
+   */
+  waiting_since: string | null;
+  /**
+   * What is still open, and no alarm. Nothing is in both lists.
+   */
+  open_items: Attention[];
+  /**
+   * The open sessions of coding agents in this work tree. Those that wait come first, in the order of their items in `attention`.
+   */
+  agents: Agent[];
   concerns: Concern[];
   milestone: string | null;
+  /**
+   * The parts of `milestone`.
+   */
+  current_milestone: KnownMilestone | null;
   milestone_progress: Count;
   /**
    * ISO 8601: a date, or a time in UTC.
@@ -50,6 +74,10 @@ export interface Overview {
   milestones: KnownMilestone[];
   progress: Count1;
   phases: PhaseDetail[];
+  /**
+   * Null without `--detail`, and without a REQUIREMENTS.md.
+   */
+  requirements: Requirement[] | null;
   position: StatedPosition;
   blockers: string[];
   loops: ActiveLoop[];
@@ -90,10 +118,24 @@ export interface Step {
   why: string;
 }
 /**
- * Something that waits for a person.
+ * An item of `attention` or of `open_items`.
  */
 export interface Attention {
-  kind: "paused" | "blocker" | "gaps" | "human-check" | "loop" | "left-behind";
+  /**
+   * Those after `loop` are only in `open_items`. `gaps` and `human-check` may be in either list.
+   */
+  kind:
+    | "agent"
+    | "paused"
+    | "blocker"
+    | "gaps"
+    | "human-check"
+    | "loop"
+    | "left-behind"
+    | "debug"
+    | "quick-task"
+    | "todo"
+    | "deferred-item";
   phase: string | null;
   message: string;
   /**
@@ -101,6 +143,25 @@ export interface Attention {
    */
   file: string | null;
   line: number | null;
+  /**
+   * What to type to deal with it.
+   */
+  command: string | null;
+}
+/**
+ * An open session of a coding agent.
+ */
+export interface Agent {
+  /**
+   * As `msd-hooks install --agent` names it.
+   */
+  agent: string;
+  session: string;
+  state: "working" | "asking" | "stopped";
+  /**
+   * ISO 8601, in UTC.
+   */
+  since: string;
 }
 /**
  * A bullet under `### Blockers/Concerns`. It never blocks.
@@ -110,16 +171,16 @@ export interface Concern {
   file: string;
   line: number;
 }
+export interface KnownMilestone {
+  version: string;
+  name: string | null;
+}
 /**
  * The current milestone's phases, without the deferred ones.
  */
 export interface Count {
   done: number;
   total: number;
-}
-export interface KnownMilestone {
-  version: string;
-  name: string | null;
 }
 /**
  * The phases of all milestones.
@@ -128,11 +189,14 @@ export interface Count1 {
   done: number;
   total: number;
 }
+/**
+ * From `goal` on, the keys are null without `--detail`.
+ */
 export interface PhaseDetail {
   number: string;
   name: string | null;
   /**
-   * The roadmap's word.
+   * As in state.json.
    */
   status: "complete" | "in_progress" | "pending";
   deferred: boolean;
@@ -141,7 +205,7 @@ export interface PhaseDetail {
    */
   milestone: string | null;
   /**
-   * As the roadmap counts them.
+   * In the phase's folder, if that has plans; else as the roadmap counts them.
    */
   plans_done: number | null;
   plans_total: number | null;
@@ -154,6 +218,84 @@ export interface PhaseDetail {
    */
   at_hand: boolean;
   stage: Stage | null;
+  goal: string | null;
+  /**
+   * The numbers of other phases.
+   */
+  depends_on: string[] | null;
+  /**
+   * From `root`, with `/`.
+   */
+  folder: string | null;
+  documents: PhaseDocument[] | null;
+  plans: PlanDetail[] | null;
+}
+/**
+ * A markdown file in a phase's folder.
+ */
+export interface PhaseDocument {
+  kind:
+    | "context"
+    | "research"
+    | "plan"
+    | "summary"
+    | "verification"
+    | "uat"
+    | "validation"
+    | "ui-spec"
+    | "ai-spec"
+    | "spec"
+    | "review"
+    | "security"
+    | "discussion-log"
+    | "patterns"
+    | "user-setup"
+    | "deferred-items"
+    | "handoff"
+    | "other";
+  /**
+   * From `root`, with `/`.
+   */
+  file: string;
+}
+/**
+ * One plan of a phase. What its files do not say is null.
+ */
+export interface PlanDetail {
+  id: string;
+  /**
+   * From `root`, with `/`.
+   */
+  file: string;
+  objective: string | null;
+  wave: number | null;
+  /**
+   * Other plans.
+   */
+  depends_on: string[] | null;
+  /**
+   * False where it will stop for a person.
+   */
+  autonomous: boolean;
+  superseded: boolean;
+  done: boolean;
+  /**
+   * ISO 8601: a date, or a time in UTC.
+   */
+  finished_at: string | null;
+  duration_seconds: number | null;
+}
+/**
+ * One requirement of REQUIREMENTS.md.
+ */
+export interface Requirement {
+  id: string;
+  text: string | null;
+  complete: boolean | null;
+  /**
+   * The numbers of those that cover it.
+   */
+  phases: string[];
 }
 /**
  * What STATE.md says, which may be out of date.
