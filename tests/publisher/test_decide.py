@@ -1,14 +1,16 @@
 """The rule for writing, row by row, with no repository."""
 
+from dataclasses import replace
+
 import pytest
 
 from msd_publisher.publisher.decide import Decision, Request, StoredFile, decide
 
 FRESH = StoredFile(exists=True, is_foreign=False, is_stale=False, is_behind=False)
-STALE = FRESH._replace(is_stale=True)
-BEHIND = FRESH._replace(is_behind=True)
-MISSING = STALE._replace(exists=False)
-FOREIGN = STALE._replace(is_foreign=True)
+STALE = replace(FRESH, is_stale=True)
+BEHIND = replace(FRESH, is_behind=True)
+MISSING = replace(STALE, exists=False)
+FOREIGN = replace(STALE, is_foreign=True)
 FOREGROUND, BACKGROUND = Request(), Request(background=True)
 TRACKED = {"tracks_the_file": True}
 EDITED = TRACKED | {"plan_has_uncommitted_changes": True}

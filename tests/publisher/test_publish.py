@@ -6,7 +6,7 @@ import pytest
 
 import msd_publisher
 from msd_publisher.system import files, writes
-from msd_publisher.workspace import log
+from msd_publisher.quick import log
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import (

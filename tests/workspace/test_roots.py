@@ -8,7 +8,8 @@ import pytest
 
 import msd_publisher
 from msd_publisher.quick.ledger import Ledger
-from msd_publisher.workspace import installs, roots, sessions
+from msd_publisher.quick import pointer
+from msd_publisher.workspace import installs, roots
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import roadmap, run, write
@@ -16,7 +17,7 @@ from tests.support import roadmap, run, write
 
 @pytest.fixture(autouse=True)
 def outside_any_session(monkeypatch, tmp_path_factory):
-    for name in (*sessions.KEYS, "TTY", "SSH_TTY"):
+    for name in (*pointer.KEYS, "TTY", "SSH_TTY"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))
 
