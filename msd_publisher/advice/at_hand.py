@@ -5,7 +5,7 @@ The roadmap's tick counts too, but roadmaps get ticked early: until work moves o
 """
 
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, phases_that_count
@@ -63,7 +63,7 @@ def find_headway(facts: Facts) -> Headway:
 
 
 def _sequel(phases: list[PhaseWork], at: int, *, begun: list[int], current: int) -> _Sequel:
-    begun_after = (phases[other] for other in reversed(begun) if other > at)
+    begun_after = (phases[other] for other in takewhile(lambda other: other > at, reversed(begun)))
     return _Sequel(
         is_furthest_begun=begun[-1:] == [at],
         later_is_begun=any(not is_inserted_under(other.number, phases[at].number) for other in begun_after),
@@ -122,7 +122,7 @@ def _state_has_left(work: PhaseWork, sequel: _Sequel) -> bool:
 
 
 def _check_is_under_way(work: PhaseWork) -> bool:
-    """Owners who tick a phase mostly mean to skip its check. Not so while STATE.md asks for it, or the verifier is due."""
+    """Owners who tick a phase mostly mean to skip its check, unless they are plainly still at it."""
     facts = work.facts
     if not facts.is_current(work.number):
         return False

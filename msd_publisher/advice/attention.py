@@ -13,16 +13,15 @@ from msd_publisher.advice.model import Item, ItemKind, Stage
 from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
-from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.audits import Audit
+from msd_publisher.plan.ids import phase_key
 from msd_publisher.plan.markup import starts_with_any
 from msd_publisher.plan.model import Field, Source
 from msd_publisher.plan.moments import Moment
 from msd_publisher.plan.open_work import OpenWork, debug_sessions
-from msd_publisher.plan.outcomes import FAILED, Outcome
-from msd_publisher.plan.reports import Report
+from msd_publisher.plan.outcomes import Outcome
 from msd_publisher.plan.status_line import fields_that_await_a_person, says_trouble
 
-_AUDIT = "-MILESTONE-AUDIT.md"
 _LONGEST_QUOTE = 160
 
 
@@ -80,7 +79,8 @@ def _blockers_in_state(facts: Facts, headway: Headway) -> Iterator[Item]:
         command = "debug" if starts_with_any(position.status.value, ("blocked",)) else "health"
         message = f"STATE.md's status is: {_quote(position.status.value)}"
         yield item("blocker", _at_hand(headway), message, position.status.source, command)
-    unfinished = {phase_key(work.number): work for work in headway.phases if work not in headway.finished}
+    finished = set(headway.finished)
+    unfinished = {phase_key(work.number): work for work in headway.phases if work not in finished}
     for row in position.needs_human:
         if work := unfinished.get(phase_key(row.phase)):
             message = _with_first(f"An unattended run gave up on phase {work.number}", [row.remedy or row.state])
@@ -111,22 +111,18 @@ def _reports_at_hand(headway: Headway, stage: Stage) -> list[Item]:
 
 
 def _audit_gaps(facts: Facts, headway: Headway) -> Iterator[Item]:
-    milestone = facts.plan.milestone
-    if milestone is None or headway.at_hand or not headway.finished or steps.is_milestone_closed(facts, headway):
-        return
-    for name in filter(str.isprintable, facts.files.names("")):
-        if name.endswith(_AUDIT) and version_key(name.removesuffix(_AUDIT)) == version_key(milestone.version):
-            audit = Report(facts.files.text(name) or "")
-            if audit.says(*FAILED):
-                yield _about_audit(audit, name, milestone.version, last=headway.finished[-1])
+    audit = steps.audit_before_closing(facts, headway)
+    if audit and audit.found_gaps():
+        yield _about_audit(audit, last=headway.finished[-1])
 
 
-def _about_audit(audit: Report, file: str, version: str, *, last: PhaseWork) -> Item:
-    message = _with_first(f"The audit of {version} found gaps", audit.titles("gaps"))
+def _about_audit(audit: Audit, *, last: PhaseWork) -> Item:
+    report = audit.report
+    message = _with_first(f"The audit of {audit.version} found gaps", report.titles("gaps"))
     command = f'phase --insert {last.number} "Close the gaps of the audit"'
-    if _was_checked_after(last, audit.written()):
+    if _was_checked_after(last, report.written()):
         message, command = f"{message}. Phase {last.number} has run since, so audit it again", "audit-milestone"
-    return item("gaps", None, message, Source(file, audit.line), command, audit.written())
+    return item("gaps", None, message, Source(audit.file, report.line), command, report.written())
 
 
 def _was_checked_after(work: PhaseWork, moment: Moment | None) -> bool:

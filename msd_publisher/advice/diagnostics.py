@@ -6,18 +6,26 @@ from itertools import chain, islice
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, listed
+from msd_publisher.advice.steps import audit_before_closing
 from msd_publisher.plan.file_names import PhaseFile
 from msd_publisher.plan.model import ROADMAP, Finding
 from msd_publisher.plan.outcomes import of_verification
 from msd_publisher.plan.reports import Report
+from msd_publisher.plan.stages import PhaseFolder
 from msd_publisher.plan.statuses import read_status
 
 _MOST = 50  # Contract 1.1 carries them, and the file must stay small.
+_STATUS_WORDS = {
+    "verification": "passed, gaps_found or human_needed",
+    "uat": "testing, partial or complete",
+    "summary": "complete, halted or blocked",
+    "audit": "passed, gaps_found or tech_debt",
+}
 
 
 def about_folders(facts: Facts, headway: Headway) -> list[Finding]:
     behind = (_table_behind_folder(work) for work in listed(facts) if _is_behind(work))
-    return list(islice(chain(behind, _unreadable_statuses(headway)), _MOST))
+    return list(islice(chain(behind, _unreadable_statuses(facts, headway)), _MOST))
 
 
 def _is_behind(work: PhaseWork) -> bool:
@@ -27,14 +35,21 @@ def _is_behind(work: PhaseWork) -> bool:
     return work.folder is not None and bool(work.folder.outcomes) and work.stage() == "verified"
 
 
-def _unreadable_statuses(headway: Headway) -> Iterator[Finding]:
+def _unreadable_statuses(facts: Facts, headway: Headway) -> Iterator[Finding]:
     for work in headway.phases:
-        if work.folder is None:
-            continue
-        for file in (*work.folder.verifications, *work.folder.uats):
-            report = work.folder.report(file)
-            if report.has_unreadable_status() or (work is headway.at_hand and _has_unknown_verdict(file, report)):
-                yield _unreadable_status(file, report)
+        if work.folder:
+            yield from _in_folder(work.folder, is_at_hand=work is headway.at_hand)
+    audit = audit_before_closing(facts, headway)
+    if audit and audit.report.has_unreadable_status():
+        yield _unreadable_status(audit.file, audit.report, "audit")
+
+
+def _in_folder(folder: PhaseFolder, *, is_at_hand: bool) -> Iterator[Finding]:
+    """Summaries are many, and only those of the phase at hand can stop the work."""
+    for file in (*folder.verifications, *folder.uats, *(folder.summaries if is_at_hand else ())):
+        report = folder.report(file)
+        if report.has_unreadable_status() or (is_at_hand and _has_unknown_verdict(file, report)):
+            yield _unreadable_status(file.path, report, file.kind)
 
 
 def _has_unknown_verdict(file: PhaseFile, report: Report) -> bool:
@@ -44,15 +59,14 @@ def _has_unknown_verdict(file: PhaseFile, report: Report) -> bool:
     return read_status(report.status) not in ("pending", "planned", "in_progress")
 
 
-def _unreadable_status(file: PhaseFile, report: Report) -> Finding:
-    words = "passed, gaps_found or human_needed" if file.kind == "verification" else "testing, partial or complete"
+def _unreadable_status(path: str, report: Report, kind: str) -> Finding:
     return Finding(
         code="unreadable-status",
-        file=file.path,
+        file=path,
         line=report.line,
         message="the report's status cannot be read",
-        assumed="It is not a pass.",
-        fix=f"Write `status:` and one word: {words}.",
+        assumed="Its plan has run." if kind == "summary" else "It is not a pass.",
+        fix=f"Write `status:` and one word: {_STATUS_WORDS[kind]}.",
     )
 
 

@@ -93,11 +93,22 @@ def _names_a_finished_phase(handoff: Handoff, facts: Facts, headway: Headway) ->
 
 
 def _names_a_plan_that_has_run(handoff: Handoff, headway: Headway) -> bool:
+    if handoff.is_at_task_zero and handoff.plan in ("", "0"):
+        return _has_begun_to_run_since(handoff, headway)
     found = _PLAN.match(handoff.plan)
     if not found:
         return False
     phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff)
     return _has_run(headway, phases, found["plan"])
+
+
+def _has_begun_to_run_since(handoff: Handoff, headway: Headway) -> bool:
+    """Task 0 of no plan is a pause before the phase's first plan, unless the summaries are known to be older."""
+    folder = headway.at_hand.folder if headway.at_hand else None
+    if folder is None or phase_key(folder.number) not in _phase_keys(handoff):
+        return False
+    times = (folder.report(summary).written() for summary in folder.summaries)
+    return any(not (time and handoff.written and time.is_before(handoff.written)) for time in times)
 
 
 def _has_run(headway: Headway, phase_keys: set[str], plan: str) -> bool:

@@ -82,9 +82,11 @@ class PhaseWork:
         return [outcome for outcome in outcomes if not outcome.is_acknowledged()]
 
     def lacks_verification(self) -> bool:
-        """It has only a UAT, in a project that runs the verifier."""
-        if self.folder is None or self.folder.verifications or not self.folder.uats:
+        """It has a UAT but no verdict of the verifier, in a project that runs one."""
+        if self.folder is None or not self.folder.uats:
             return False
+        if self.folder.verifications:
+            return not self.folder.verdicts
         if self.facts.workflow.verifier is False:
             return False
         previous = next(self.run_before(), None)
@@ -180,7 +182,8 @@ def _phase_zero(facts: Facts) -> list[PhaseWork]:
     folders = [folder for folder in facts.unlisted if facts.is_current(folder.number)]
     if not phases:
         return [PhaseWork(facts, folder.number, folder=folder) for folder in folders[:1]]
-    phase = phases[-1]  # Where numbers start again, each milestone may have its own.
+    # Where numbers start again, each milestone may have its own.
+    phase = next((phase for phase in phases if phase.is_in(facts.plan.milestone)), phases[-1])
     folder = max(folders, key=lambda folder: fit(folder.path.rpartition("/")[2], phase), default=None)
     return [] if phase.deferred else [PhaseWork(facts, phase.number, phase=phase, folder=folder)]
 

@@ -8,6 +8,7 @@ from msd_publisher.advice.model import Stage, StepAction
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
+from msd_publisher.plan.audits import Audit, latest_audit
 from msd_publisher.plan.ids import version_key, version_order
 from msd_publisher.plan.model import ROADMAP, Source
 from msd_publisher.plan.status_line import Said
@@ -99,7 +100,7 @@ def for_phase(work: PhaseWork) -> Choice:
     elif action == "execute" and has_only_gap_plans_left(work):
         command, clause = "execute-phase {phase} --gaps-only", "has plans for its gaps that have not run"
     elif action == "verify" and _is_due_for_the_verifier(work):
-        command, clause = "execute-phase {phase}", "has a UAT but no verification, which only executing it writes"
+        command, clause = "execute-phase {phase}", "has a UAT, but only executing it again gets the verifier's verdict"
     choice = _choice(action, f"phase {work.number} {clause}", work.in_folder() + work.in_roadmap())
     return replace(choice, special_command=command)
 
@@ -132,6 +133,14 @@ def _when_blocked(facts: Facts, headway: Headway) -> Choice | None:
 
 def is_milestone_closed(facts: Facts, headway: Headway) -> bool:
     return headway.at_hand is None and _between_phases(facts, headway).action == "open"
+
+
+def audit_before_closing(facts: Facts, headway: Headway) -> Audit | None:
+    """The current milestone's, while no phase is open and it is still to be closed."""
+    milestone = facts.plan.milestone
+    if milestone is None or headway.at_hand or _between_phases(facts, headway).action != "close":
+        return None
+    return latest_audit(facts.files, milestone.version)
 
 
 def _between_phases(facts: Facts, headway: Headway) -> Choice:

@@ -28,6 +28,7 @@ class Handoff:
     is_done: bool  # by its own status
     blocking_actions: tuple[str, ...] = ()  # what only a person can do
     came_with_json: bool = False  # a `.continue-here.md` in the form that GSD writes beside HANDOFF.json
+    is_at_task_zero: bool = False
 
     @property
     def is_json(self) -> bool:
@@ -46,6 +47,7 @@ def read_handoff(file: str, values: dict[str, Any]) -> Handoff:
         written=read_moment(_one_line(values.get("timestamp"))),
         next_action=_one_line(values.get("next_action")),
         is_done=_one_line(values.get("status")).lower() in _DONE,
+        is_at_task_zero=_one_line(values.get("task")) == "0",
         blocking_actions=tuple(filter(None, blocking)),
     )
 
@@ -58,6 +60,7 @@ def read_continue_here(file: str, text: str) -> Handoff:
         file=file,
         phase=front.text("phase"),
         plan=front.text("plan"),
+        is_at_task_zero=front.text("task") == "0",
         came_with_json="context" in front,
         written=read_moment(front.text("last_updated") or front.text("paused_at")),
         next_action=_one_line(action and plain(action[1][:_LONGEST_TEXT]).removesuffix("</next_action>")),

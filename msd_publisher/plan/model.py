@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from msd_publisher.plan.ids import version_key
 from msd_publisher.plan.moments import Moment, read_moment
 
 ROADMAP = "ROADMAP.md"
@@ -57,6 +58,11 @@ class Phase:
         if self.status == "complete":
             return 0
         return self.plans_total or 0
+
+    def is_in(self, milestone: "Milestone | None") -> bool:
+        if not (milestone and self.milestone):
+            return False
+        return version_key(self.milestone) == version_key(milestone.version)
 
 
 @dataclass(frozen=True)

@@ -32,9 +32,10 @@ class Outcome:
 def of_verification(file: PhaseFile, report: Report) -> Outcome | None:
     """One that gives no status at all is a pass. One whose status cannot be read never is."""
     if report.says(*FAILED):
-        return Outcome("gaps_found", file, report, tuple(report.titles("gaps")))
+        return Outcome("gaps_found", file, report, tuple(report.titles("gaps") or report.listed_under("gaps")))
     if report.says("human needed"):
-        return Outcome("human_check", file, report, tuple(report.titles("human_verification")))
+        tests = report.titles("human_verification") or report.listed_under("human verification")
+        return Outcome("human_check", file, report, tuple(tests))
     if report.says(*PASSED) or report.line is None:
         return Outcome("verified", file, report)
     return None

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.fields import read_fields
-from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.ids import phase_key
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.milestones.catalogue import Catalogue
 from msd_publisher.plan.milestones.current import current_milestone
@@ -111,12 +111,6 @@ def _current_index(phases: Sequence[Phase], current: Field | None, milestone: Mi
     same_id = [index for index, phase in enumerate(phases) if phase_key(phase.number) == key]
 
     def likelihood(index: int) -> tuple[bool, bool, int]:
-        return _is_in(phases[index], milestone), phases[index].status != "complete", index
+        return phases[index].is_in(milestone), phases[index].status != "complete", index
 
     return max(same_id, key=likelihood, default=None)
-
-
-def _is_in(phase: Phase, milestone: Milestone | None) -> bool:
-    if not (milestone and phase.milestone):
-        return False
-    return version_key(phase.milestone) == version_key(milestone.version)

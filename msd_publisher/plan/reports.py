@@ -3,13 +3,14 @@
 Its status is that of its front matter, else its first `Status:` line.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
 from msd_publisher.plan.fields import first_field
 from msd_publisher.plan.front_matter import Value, read_front_matter
-from msd_publisher.plan.lines import scan
-from msd_publisher.plan.markup import WORD, is_placeholder, starts_with_any, words_of
+from msd_publisher.plan.lines import Line, scan
+from msd_publisher.plan.markup import WORD, is_placeholder, plain, starts_with_any, words_of
 from msd_publisher.plan.moments import Moment, read_moment
 from msd_publisher.plan.statuses import read_status
 
@@ -17,6 +18,7 @@ _MOST_CHARACTERS = 64 * 1024  # in which a `Status:` line is sought
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated", "audited")
+_NUMBERED = re.compile(r"(?:test |gap )?\d+[.:)] *(?P<title>.+)", re.I)
 _TITLE_KEYS = ("truth", "test", "id", "description", "issue")
 
 
@@ -64,6 +66,18 @@ class Report:
         """A verification that followed the plans for its gaps."""
         return "re_verification" in self.front and not starts_with_any(self.front.text("re_verification"), _NO)
 
+    def has_tested(self, summary: str) -> bool:
+        """A UAT lists the summaries that its tests come from."""
+        name = summary.rpartition("/")[2]
+        return any(name in source for source in self.front.items("source"))
+
+    def listed_under(self, heading: str) -> list[str]:
+        """The entries of a section of the body: its numbered headings, else its bullets that start in bold."""
+        lines = list(_section(scan(self.text[:_MOST_CHARACTERS]).lines, heading))
+        headings = (_NUMBERED.match(plain(line.text)) for line in lines if line.kind == "heading")
+        bullets = (line for line in lines if line.kind == "bullet" and line.level == 0 and line.text.startswith("**"))
+        return [found["title"] for found in headings if found] or [plain(line.text) for line in bullets]
+
     def titles(self, key: str) -> list[str]:
         """What each entry of a list in the front matter is about, as of `gaps`."""
         return [title for title in _titles(self.front.value(key)) if not is_placeholder(title)]
@@ -76,6 +90,15 @@ class Report:
         if status := self.front.text("status"):
             return line, status
         return first_field(scan(self.text[:_MOST_CHARACTERS]), "status") or (line, "")
+
+
+def _section(lines: list[Line], heading: str) -> Iterator[Line]:
+    level = None
+    for line in lines:
+        if line.kind == "heading" and (level is None or line.level <= level):
+            level = line.level if starts_with_any(line.text, (heading,)) else None
+        elif level:
+            yield line
 
 
 def _titles(value: Value | None) -> Iterator[str]:

@@ -111,13 +111,18 @@ class PhaseFolder:
     # Its reports
 
     @cached_property
+    def verdicts(self) -> list[Outcome]:
+        """What the verifier has said."""
+        said = (of_verification(file, report) for file in self.verifications if (report := self._read(file)))
+        return list(filter(None, said))
+
+    @cached_property
     def outcomes(self) -> list[Outcome]:
         """What its reports say, worst first. A clean UAT is the check that a verification asked for."""
-        by_verifier = [of_verification(file, report) for file in self.verifications if (report := self._read(file))]
-        by_user = [of_uat(file, report) for file in self.uats if (report := self._read(file))]
-        if any(outcome and outcome.stage == "verified" for outcome in by_user):
-            by_verifier = [outcome for outcome in by_verifier if outcome and outcome.stage != "human_check"]
-        outcomes = filter(None, by_verifier + by_user)
+        by_user = list(filter(None, (of_uat(file, report) for file in self.uats if (report := self._read(file)))))
+        outcomes = self.verdicts + by_user
+        if any(outcome.stage == "verified" for outcome in by_user):
+            outcomes = [outcome for outcome in self.verdicts if outcome.stage != "human_check"] + by_user
         return sorted(outcomes, key=lambda outcome: _WORST_FIRST.index(outcome.stage))
 
     @cached_property
@@ -171,9 +176,25 @@ class PhaseFolder:
     def _summary_that_closed(self, outcome: Outcome) -> PhaseFile | None:
         """The summary of the last plan for gaps, unless the report came after it."""
         summaries = self.summaries_of_gap_plans() if outcome.stage == "gaps_found" else []
-        if not summaries or _came_after(outcome.report, self.report(summaries[-1])):
+        if not summaries or self._came_after(outcome, summaries[-1]):
             return None
         return summaries[-1]
+
+    def _came_after(self, outcome: Outcome, summary: PhaseFile) -> bool:
+        """By their times where those tell. Gaps are often found, closed and found again on one day."""
+        reported, summed_up = outcome.report.written(), self.report(summary).written()
+        if reported and summed_up:
+            if reported.is_before(summed_up):
+                return False
+            if summed_up.is_before(reported):
+                return True
+        if outcome.file.kind == "uat":
+            return outcome.report.has_tested(summary.path) or self._gap_plans_were_for_the_verifier(outcome.report)
+        return outcome.report.is_second_look()
+
+    def _gap_plans_were_for_the_verifier(self, uat: Report) -> bool:
+        """GSD diagnoses a UAT before it plans for its gaps."""
+        return not uat.says("diagnosed") and any(verdict.report.is_second_look() for verdict in self.verdicts)
 
     def _pass_outweighs_waiting_plans(self) -> bool:
         """The verifier has looked at the result, so a plan without a summary has run, unless it is a later one."""
@@ -246,14 +267,3 @@ class PhaseFolder:
     @cached_property
     def _summary_by_plan(self) -> dict[str, PhaseFile]:
         return file_names.pair(self.plans, self.summaries, self.number)
-
-
-def _came_after(report: Report, summary: Report) -> bool:
-    """By their times where those tell; else a second look follows the work that it looks at."""
-    reported, summed_up = report.written(), summary.written()
-    if reported and summed_up:
-        if reported.is_before(summed_up):
-            return False
-        if summed_up.is_before(reported):
-            return True
-    return report.is_second_look()

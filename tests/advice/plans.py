@@ -11,6 +11,17 @@ def says(status, more=""):
     return f"---\nstatus: {status}\n{more}---\n\n# Report\n"
 
 
+def uat(status, *results, gaps="", front=""):
+    tests = (f"### {at}. Bell {at} rings\nexpected: a sound\nresult: {it}\n\n" for at, it in enumerate(results, 1))
+    return f"---\nstatus: {status}\n{front}---\n\n## Tests\n\n{''.join(tests)}## Gaps\n\n{gaps}\n"
+
+
+def inside(number, files):
+    """Files for a phase's folder, by their names without the phase's id and `.md`."""
+    return {f"phases/{number:0>2}-step/{number:0>2}-{name}.md": text for name, text in files.items()}
+
+
+GAP_PLAN = "---\ngap_closure: true\n---\n"
 DONE = {"01-PLAN.md": "", "01-SUMMARY.md": ""}
 # The files of a folder at each stage, without the phase's id in front.
 AT_STAGE = {

@@ -155,3 +155,77 @@ def test_a_folder_past_the_roadmap_counts_beside_an_archive_and_can_be_left_behi
 
 def test_a_phase_without_a_folder_has_a_stage_only_while_it_is_pending(advised):
     assert stages_of(advised(plan("x: ~: :"))) == (None, None, "not_started")
+
+
+def test_a_phase_that_was_inserted_under_one_with_gaps_is_no_later_phase(advised):
+    files = plan(":gaps_found :") | folder("01.1", "discussed")
+    files["ROADMAP.md"] += "\n### Phase 1.1: Mend (INSERTED)\n"
+    assert command_of(advised(files)) == "plan-phase 1 --gaps"
+    assert command_of(advised(files | folder(2, "discussed"))) != "plan-phase 1 --gaps"
+
+
+@pytest.mark.parametrize(("stage", "command"), [("discussed", "plan-phase 3"), ("not_started", "execute-phase 1")])
+def test_state_mds_phase_goes_before_earlier_leftovers_once_it_is_begun(advised, stage, command):
+    assert command_of(advised(plan(f":planned x:verified :{stage}", current=3))) == command
+
+
+@pytest.mark.parametrize(
+    ("status", "command"),
+    [
+        ("Milestone complete", "complete-milestone"),
+        ("completed", "complete-milestone"),
+        ("v1.0 shipped", "new-milestone"),
+        ("Phase 1 complete", "discuss-phase 2"),
+    ],
+)
+def test_a_box_outweighs_a_forgotten_row_once_the_milestone_is_said_to_be_complete(advised, status, command):
+    files = plan("x: :", status=status)
+    files["ROADMAP.md"] += "\n## Phases\n\n- [x] **Phase 1: Step 1**\n- [x] **Phase 2: Step 2**\n"
+    built = advised(files)
+    assert (command_of(built), built.content["phases"][1]["status"]) == (command, "pending")
+
+
+@pytest.mark.parametrize("mark", ["- [ ] **Phase 2: Step 2** (deferred)", "### Phase 2: Step 2 — DEFERRED"])
+def test_a_phase_is_deferred_by_its_bullet_or_its_heading_too(advised, mark):
+    files = plan("x:verified : :")
+    files["ROADMAP.md"] += f"\n{mark}\n"
+    assert command_of(advised(files)) == "discuss-phase 3"
+
+
+def test_a_phase_zero_counts_without_a_folder_while_state_md_stands_on_it(advised):
+    roadmap = {"ROADMAP.md": "- [ ] **Phase 0: Site**\n- [ ] **Phase 1: Dome**\n"}
+    assert command_of(advised(plan("", current=0) | roadmap)) == "discuss-phase 0"
+    assert command_of(advised(plan("", current=1) | roadmap)) == "discuss-phase 1"
+
+
+RESTART = """\
+## 🚧 v1.0 Crossing
+- [ ] **Phase 0: Plans**
+- [ ] **Phase 1: Hull**
+- [ ] **Phase 2: Mast**
+"""
+SHIPPED = """\
+## ✅ v0.9 Dock (shipped)
+- [x] **Phase 0: Survey**
+- [x] **Phase 1: Piles**
+- [x] **Phase 7: Paint**
+"""
+
+
+@pytest.mark.parametrize("roadmap", [SHIPPED + RESTART, RESTART + SHIPPED], ids=["oldest first", "newest first"])
+@pytest.mark.parametrize(("current", "command"), [(None, "discuss-phase 1"), (0, "plan-phase 0")])
+def test_numbers_may_start_again_in_a_new_milestone(advised, roadmap, current, command):
+    files = plan("", current=current) | {"ROADMAP.md": roadmap} | folder(7, "verified")
+    files |= {"phases/00-plans/00-CONTEXT.md": "", "phases/00-survey/00-SUMMARY.md": ""}
+    assert command_of(advised(files)) == command
+
+
+def test_a_roadmap_under_milestones_does_not_prove_that_it_has_shipped(advised):
+    roadmap = "- **v1.0 Crossing** - Phases 1-2 ([all](milestones/v1.0-ROADMAP.md))\n\n- [x] **Phase 1: A**\n"
+    files = plan("") | {"ROADMAP.md": roadmap + "- [ ] **Phase 2: B**\n", "milestones/v1.0-ROADMAP.md": ""}
+    assert command_of(advised(files)) == "discuss-phase 2"
+
+
+def test_an_earlier_milestone_needs_no_closing_once_a_later_one_is_archived(advised):
+    files = plan("x:verified") | {"milestones/v1.1-ROADMAP.md": "", "REQUIREMENTS.md": ""}
+    assert command_of(advised(files)) == "new-milestone"

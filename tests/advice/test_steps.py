@@ -1,15 +1,15 @@
 """The step, and `next` in the host's words."""
 
-import json
 from dataclasses import astuple
 
 import pytest
 
 from msd_publisher.advice import decide
 from msd_publisher.advice.model import Tree
-from tests.advice.plans import command_of, kinds_of, plan, says, stages_of
+from tests.advice.plans import GAP_PLAN, command_of, inside, plan, says, stages_of, uat
 
 TOTAL = "total_phases: 2\n"
+SKIP_DISCUSS = {"config.json": '{"workflow": {"skip_discuss": true}}'}
 BLOCKERS = "## Blockers\n\n- no rope\n- low tide\n"
 
 
@@ -85,6 +85,58 @@ def test_the_steps_before_between_and_beside_the_phases(advised, files, command,
     assert (command_of(built), built.verdict.situation) == (command, situation)
 
 
+@pytest.mark.parametrize(
+    ("files", "action", "command"),
+    [
+        (plan(":gaps_found") | inside(1, {"02-PLAN": GAP_PLAN}), "execute", "execute-phase 1 --gaps-only"),
+        (plan(":gaps_found") | inside(1, {"02-PLAN": GAP_PLAN, "03-PLAN": ""}), "execute", "execute-phase 1"),
+        (plan("x:verified :executed") | inside(2, {"UAT": uat("complete", "pass")}), "verify", "execute-phase 2"),
+        (plan("x:verified :executed") | inside(2, {"UAT": uat("testing", "[pending]")}), "verify", "verify-work 2"),
+        (plan("x:verified :") | SKIP_DISCUSS, "plan", "plan-phase 2"),
+        (plan(": :") | SKIP_DISCUSS, "plan", "plan-phase 1"),
+    ],
+)
+def test_the_command_is_the_one_that_moves_the_phase_on(advised, files, action, command):
+    built = advised(files)
+    assert (built.advice.step.action, command_of(built)) == (action, command)
+
+
+@pytest.mark.parametrize(("name", "typed"), [("deck", "deck"), ("aft deck; rm", "'aft deck; rm'")])
+def test_every_command_for_a_workstream_names_it(advised, name, typed):
+    files = plan("x:human_check :gaps_found")
+    built = advised({f"workstreams/{name}/{path}": text for path, text in files.items()})
+    advice = built.advice
+    assert [each.command for each in (advice.step, *advice.attention, *built.open_items(), advice.alternatives[0])] == [
+        f"/gsd:{command} --ws {typed}" for command in ("plan-phase 2 --gaps",) * 2 + ("verify-work 1", "debug")
+    ]
+
+
+def test_the_step_says_when_the_phase_will_stop_for_a_person(advised):
+    checkpoint = inside(1, {"02-PLAN": "---\nautonomous: false\n---\n"})
+    before, due = advised(plan(":planned") | checkpoint).advice, advised(plan(":executing") | checkpoint).advice
+    assert before.step.why.endswith("It will stop for you at a checkpoint in plan 01-02.")
+    assert (before.checkpoint, astuple(due.checkpoint)) == (None, ("01-02", "phases/01-step/01-02-PLAN.md"))
+
+
+def test_the_status_active_names_no_step(advised):
+    assert command_of(advised(plan("x: :", status="active", current=2))) == "discuss-phase 2"
+
+
+@pytest.mark.parametrize(
+    ("phase", "status"),
+    [(":planned", "pending"), (":executing", "in_progress"), (":verified", "in_progress"), ("-:executing", "pending")],
+)
+def test_a_summary_publishes_a_pending_phase_as_in_progress_and_never_as_complete(advised, phase, status):
+    assert advised(plan(phase)).content["phases"][0]["status"] == status
+
+
+def test_next_says_to_close_a_milestone_before_it_says_to_open_one(advised):
+    closing = advised(plan("x:verified")).content["next"]
+    assert (closing["command"], closing["label"]) == ("/gsd:complete-milestone", "Complete the milestone")
+    archived = advised(plan("x:verified") | {"milestones/v1.0-ROADMAP.md": ""}).content["next"]
+    assert archived["command"] == "/gsd:new-milestone"
+
+
 def test_without_a_project_the_step_is_to_start_one():
     advice = decide.without_project("$gsd-")
     assert (advice.step.action, advice.step.phase, advice.step.command) == ("start", None, "$gsd-new-project")
@@ -131,49 +183,6 @@ def test_git_is_asked_only_when_ship_is_possible(advised, files):
     decide.Decision(advised(files).facts, decide.Spelling("/gsd-")).advice(lambda: pytest.fail("git was asked"))
 
 
-def handoff(**values):
-    return {"HANDOFF.json": json.dumps({"phase": "2", "timestamp": "2026-03-01T12:00:00Z"} | values)}
-
-
-def continue_here(place, time="2026-03-01T12:00:00Z", status="paused"):
-    return {f"{place}.continue-here.md": says(status, f"last_updated: {time}\n")}
-
-
-@pytest.mark.parametrize(
-    ("front", "files", "is_paused"),
-    [
-        ("paused_at: the quay", {}, True),
-        ("", handoff(), True),
-        ("last_updated: 2026-03-01T13:00:00Z", handoff(), True),
-        ("last_updated: 2026-03-01T13:00:01Z", handoff(), False),
-        ("last_updated: 2026-03-01T14:30:00+02:00", handoff(), True),
-        ("last_activity: 2026-03-01", handoff(), True),
-        ("last_activity: 2026-03-02", handoff(), False),
-        ("last_updated: 2026-03-01T13:00:00Z", handoff(timestamp=None), False),
-        ("", handoff(phase=1), False),
-        ("", handoff(phase="01-step"), False),
-        ("", handoff(phase="Phase 1"), False),
-        ("", handoff(phase=None), True),
-        ("", {"HANDOFF.json": "{"}, False),
-        ("", {"HANDOFF.json": '// by hand\n{"phase": 2,}'}, True),
-        ("", continue_here(""), True),
-        ("", continue_here("", status="complete"), False),
-        ("", continue_here("phases/02-step/"), True),
-        ("", continue_here("phases/01-step/"), False),
-        ("last_updated: 2026-03-01T23:00:00Z", continue_here("", "2026-03-01"), True),
-        ("last_updated: 2026-03-03T00:00:00Z", continue_here("", "2026-03-01"), False),
-    ],
-)
-def test_a_pause_is_current_by_the_times_in_the_files(advised, front, files, is_paused):
-    built = advised(plan("x:verified :planned", front=f"{front}\n") | files)
-    assert command_of(built) == ("resume-work" if is_paused else "execute-phase 2")
-    assert kinds_of(built) == [("paused", "2")] * is_paused
-
-
-def test_a_handoff_for_a_ticked_phase_that_is_still_running_is_current(advised):
-    assert command_of(advised(plan("x:verified x:executing") | handoff())) == "resume-work"
-
-
 def test_concerns_are_shown_apart_and_never_block(advised):
     built = advised(plan(":planned", body="## Context\n\n### Blockers/Concerns\n\n- Rope is dear\n"))
     assert (command_of(built), built.advice.attention) == ("execute-phase 1", ())
@@ -203,9 +212,3 @@ def test_the_last_activity_is_the_later_of_two_times(advised, front, last_activi
 )
 def test_a_row_that_is_behind_its_folder_gets_a_diagnostic(advised, files, lines):
     assert [found.line for found in advised(files).findings if found.code == "table-behind-folder"] == lines
-
-
-def test_a_pause_says_the_handoffs_next_action_else_where_work_stopped(advised):
-    files = plan("x: :", front="paused_at: the quay\n")
-    assert advised(files).advice.attention[0].message == "Work is paused: the quay"
-    assert advised(files | handoff(next_action="Row")).advice.attention[0].message == "Work is paused: Row"

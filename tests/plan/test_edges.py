@@ -207,7 +207,7 @@ def test_a_time_without_a_zone_is_utc_wherever_it_is_read():
 
 def test_a_folder_without_a_slug_fits_no_phase_without_a_name():
     (phase,) = read("### Phase 3").phases
-    assert fit(read_folder_name("phases/03", prefixed_ids=False), phase) == 0
+    assert fit(read_folder_name("phases/03", prefixed_ids=False).slug, phase) == 0
 
 
 def test_only_markdown_has_a_kind_and_only_the_bare_name_is_the_phases_own():

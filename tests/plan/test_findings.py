@@ -80,3 +80,11 @@ def test_each_document_gives_at_most_fifty():
     rows = "".join(f"| {number}. A | | Marinating | |\n" for number in range(1, 60))
     files = [finding.file for finding in read(HEAD + rows, "---\n" + "key: [\n" * 60 + "---").findings]
     assert (files.count("ROADMAP.md"), files.count("STATE.md")) == (50, 50)
+
+
+@pytest.mark.parametrize(
+    ("cell", "lines"), [("Hotfix for the bell", [4]), ("1-4. Earlier work", []), ("**Total**", [])]
+)
+def test_a_row_whose_id_cannot_be_read_does_not_vanish_in_silence(cell, lines):
+    found = read(f"{HEAD}| 5. Hull | 1/1 | Complete | - |\n| {cell} | 1/1 | Complete | - |").findings
+    assert [finding.line for finding in found if finding.code == "unreadable-row"] == lines

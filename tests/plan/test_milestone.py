@@ -142,3 +142,23 @@ def test_whether_a_milestone_has_shipped(line, shipped):
 def test_which_milestone_a_phase_is_in(roadmap, versions):
     plan = read(roadmap.format(*(f"- [ ] Phase {number}: Oars" for number in range(1, 6))))
     assert [phase.milestone for phase in plan.phases] == versions
+
+
+@pytest.mark.parametrize(
+    "roadmap",
+    [
+        "- 🚧 **v1.1** Night Ferry - boats after dark",
+        "# v1.1 Roadmap: Night Ferry",
+        "## Roadmap: v1.1 Night Ferry",
+        "| Milestone | Name | Status |\n|---|---|---|\n| v1.0 | Dock | Shipped |\n| v1.1 | Night Ferry | In progress |",
+        "| Phase | Milestone | Status |\n|---|---|---|\n| 1. Lamps | v1.1 Night Ferry | Not started |",
+    ],
+)
+def test_a_name_may_follow_bold_or_the_word_roadmap_or_stand_in_a_table(roadmap):
+    found = read(roadmap).milestone
+    assert (found.version, found.name) == ("v1.1", "Night Ferry")
+
+
+def test_of_two_milestones_with_one_version_the_one_with_the_current_phases_gives_the_name():
+    roadmap = "## v1.1 Dock\n- [x] **Phase 1: Piles**\n## v1.1 Night Ferry\n- [ ] **Phase 2: Lamps**"
+    assert read(roadmap, "---\nmilestone: v1.1\ncurrent_phase: 2\n---").milestone.name == "Night Ferry"

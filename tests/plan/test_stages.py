@@ -170,7 +170,17 @@ def test_what_a_status_line_says(status, said):
 
 def test_a_handoff_of_any_shape_gives_one_line_of_text():
     odd = {"phase": [1], "timestamp": 5, "next_action": "a\nb \ud800", "human_actions_pending": ["x", {"blocking": 1}]}
-    assert astuple(read_handoff("HANDOFF.json", odd)) == ("HANDOFF.json", "", "", None, "a b ?", False, (), False)
+    assert astuple(read_handoff("HANDOFF.json", odd)) == (
+        "HANDOFF.json",
+        "",
+        "",
+        None,
+        "a b ?",
+        False,
+        (),
+        False,
+        False,
+    )
 
 
 @pytest.mark.parametrize("body", ["<next_action>\n**Tar** it\n</next_action>", "## Next Action\n\nTar it\n"])

@@ -83,6 +83,18 @@ def test_reports_handoffs_and_settings_are_read_in_any_encoding(tmp_path, encodi
     assert advice.attention[0].message == "Work is paused: Café"
 
 
+@pytest.mark.parametrize("file", ["ROADMAP.md", "STATE.md", REPORT])
+def test_a_stray_byte_is_named_since_it_makes_the_encoding_a_guess(tmp_path, file):
+    lay(tmp_path, plan(":gaps_found"))
+    assert codes(built_in(tmp_path)) == []
+    with open(tmp_path / ".planning" / file, "ab") as end:
+        end.write("\n✓ caf".encode() + b"\xe9\n")
+    assert codes(built_in(tmp_path)) == [("not-utf-8", file, None)]
+    warning = run("msd-publish", "--print", tmp_path).stderr
+    assert os.path.basename(file) in warning
+    assert "Save it as UTF-8." in warning
+
+
 def test_a_report_that_is_too_large_passes_nothing_and_is_named(tmp_path):
     built = built_in(lay(tmp_path, plan(":executed") | {REPORT: "x" * 2**22}))
     assert (command_of(built), codes(built)) == ("verify-work 1", [("too-large", REPORT, None)])
