@@ -24,7 +24,6 @@ HOST_VERSION = "1.14.0"
 SECTIONS = {
     "marker": hooks.marker,
     "agent": hooks.agent,
-    "subfolders": hooks.subfolders,
     "quiet": hooks.quiet,
     "line": commands.line,
     "cold": commands.cold,

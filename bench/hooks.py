@@ -1,13 +1,11 @@
 """What our hooks cost their caller, and the machine."""
 
 import json
-import os
 from functools import partial
 from pathlib import Path
 
-from bench.measure import PYTHON, SH, awaited, cpu_time, race, timed
-from bench.plans import write_plan
-from bench.support import RunError, commit, git, publish_at_rest, run, watching, write
+from bench.measure import PYTHON, SH, awaited, cpu_time, race
+from bench.support import publish_at_rest, run, watching
 
 _MARK = ["msd-mark"]
 
@@ -65,35 +63,6 @@ def agent(bench):
     publish_at_rest(project)
     measure("an agent's wait for our slowest hook", local_hooks)
     measure("the same, installed with `--global`", _installed_global_hooks())
-
-
-def subfolders(bench):
-    """A commit under the global git hook, in a repository with published plans in its subfolders."""
-    run("msd-hooks", "install", "--global", "--no-agents")
-    if "hook." not in git(Path.home(), "config", "--global", "--list"):
-        raise RunError("a global git hook needs git 2.54 first on PATH")
-    few = 2
-    many = bench.size(100, 3)
-    runners = {count: _committing_among_plans(bench, count) for count in (few, many)}
-    times = race(bench.size(15), runners)
-    bench.ratio(f"`git commit`, with {many} plans in subfolders", times[many], f"with {few}", times[few], at_most=1.5)
-
-
-def _committing_among_plans(bench, count):
-    repository = bench.project(f"repository-{count}")
-    write(repository / "file", "")
-    commit(repository)
-    # The plans stay untracked, so that git's own work is the same among few and many.
-    folders = [repository / f"apps/{number}" for number in range(count)]
-    for folder in folders:
-        write_plan(folder / ".planning", 3)
-    publish_at_rest(repository, *folders)
-
-    def commit_an_edit():
-        write(repository / "file", os.urandom(8).hex())
-        return timed(["git", "-C", repository, "commit", "-qam", "work"])
-
-    return commit_an_edit
 
 
 def quiet(bench):

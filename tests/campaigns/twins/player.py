@@ -16,7 +16,7 @@ _PUBLISHER_LIFE = 0.2  # about how many seconds a detached publisher takes
 
 @cache
 def _commands_without_a_hook():
-    """The git commands that docs/get-started.md lists as not seen, as the moves spell them."""
+    """The git commands that docs/git.md lists as not seen, as the moves spell them."""
     version = re.search(r"(\d+)\.(\d+)", run("git", "--version").stdout).groups()
     if tuple(map(int, version)) >= _HOOKS_IN_CONFIG:
         return ("reset --soft",)
