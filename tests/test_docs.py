@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests import needs
 from tests.support import CHECKOUT, commit, git, run, settle, write
 
 PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
@@ -41,24 +42,19 @@ def test_a_page_shows_the_real_output(page, example):
 
 
 @pytest.mark.parametrize("version", ["1.0", "1.1"])
-@pytest.mark.parametrize(
-    ("language", "command"), [("python", [sys.executable]), ("js", ["node"]), ("jq", ["jq", "-rf"])]
-)
-def test_the_readers_for_contract_1_read_both_versions_and_refuse_another(example, language, command, version):
-    if not shutil.which(command[0]):
-        pytest.skip(f"needs {command[0]}")
-    program = write(example / f"reader.{language}", blocks(CHECKOUT / "docs/build-on-it.md", language)[0])
+def test_the_reader_for_contract_1_reads_both_versions_and_refuses_another(example, version):
+    command = needs.program("node"), write(example / "reader.js", blocks(CHECKOUT / "docs/build-on-it.md", "js")[0])
     run("msd-publish", "--contract", version)
     file = example / ".planning/state.json"
-    assert run(*command, program, file).stdout == "3/5 /gsd-progress --next\n"
+    assert run(*command, file).stdout == "3/5 /gsd-progress --next\n"
     write(file, json.dumps(json.loads(file.read_bytes()) | {"contract": "2.0.0"}))
-    assert run(*command, program, file, check=False).returncode != 0
+    assert run(*command, file, check=False).returncode != 0
 
 
 def test_the_library_examples_run(example, monkeypatch):
     monkeypatch.setenv("PYTHONUTF8", "1")
     assert (
-        run(sys.executable, "-c", blocks(CHECKOUT / "docs/build-on-it.md", "python")[1]).stdout
+        run(sys.executable, "-c", blocks(CHECKOUT / "docs/build-on-it.md", "python")[0]).stdout
         == "/gsd-execute-phase 4 0\nmarkdown missing v1.1 — Estuary\n"
     )
     assert run(sys.executable, "-c", blocks(CHECKOUT / "docs/loops.md", "python")[0]).stdout == "explore\n"

@@ -1,5 +1,6 @@
 """The manual's `sh` blocks, which show no output. Each line runs as typed, in a home with a few projects."""
 
+import json
 import os
 import re
 import shutil
@@ -78,3 +79,36 @@ def tells_of_a_blocker(line, home):
     finally:
         os.killpg(command.pid, signal.SIGKILL)
         command.wait()
+
+
+@needs.terminals
+def test_the_tmux_recipe_shows_the_whole_line(home, tmp_path_factory):
+    """A status line is drawn only for a client, so one tmux is the terminal of another."""
+    needs.program("tmux")
+    write(home / ".tmux.conf", blocks(CHECKOUT / "docs/prompt.md", "tmux")[0])
+    sockets = tmp_path_factory.mktemp("tmux")
+    outer, inner = (["tmux", "-u", "-S", str(sockets / name)] for name in "ab")
+    project = (home / "code/tide-table").rename(home / "it's #1")
+    os.chdir(project)
+    line = run("msd-state", "line").stdout.strip()
+    assert len(line) > 40
+    run(*outer, "-f", os.devnull, "new-session", "-d", "-x", "100", "env", "-u", "TMUX", *inner, "new-session", "sh")
+    try:
+        wait_for(lambda: line in run(*outer, "capture-pane", "-p").stdout)
+    finally:
+        for server in (inner, outer):
+            run(*server, "kill-server", check=False)
+
+
+def test_the_status_line_recipe_shows_our_line_below_gsds(home):
+    needs.program("node")
+    write(
+        home / ".claude/hooks/gsd-statusline.js",
+        "process.stdout.write(JSON.parse(require('fs').readFileSync(0)).model)",
+    )
+    page = CHECKOUT / "docs/prompt.md"
+    write(home / ".claude/status-line.sh", blocks(page, "bash")[0])
+    command = json.loads("{" + blocks(page, "json")[0] + "}")["statusLine"]["command"]
+    session = json.dumps({"model": "GSD's own", "cwd": os.getcwd()})
+    shown = run("sh", "-c", command, input=session, cwd=home).stdout
+    assert shown == "GSD's own\n" + run("msd-state", "line").stdout
