@@ -26,7 +26,7 @@ def open_items(facts: Facts, headway: Headway, attention: tuple[Item, ...], *, p
     reports = [found for work in phases if work is not headway.at_hand for found in _reports(work)]
     reports += _deferred_verifications(facts, phases, known=[*attention, *reports])
     alarms = {found.file for found in attention}
-    outside = (*debug_sessions(facts.files), *other_open_work(facts.files, planning=planning))
+    outside = (*debug_sessions(facts.files), *other_open_work(facts.files, facts.plan.phases, planning=planning))
     return [
         *sorted(reports, key=lambda found: found.kind != "gaps"),
         *_left_behind(headway, phases),

@@ -48,6 +48,16 @@ class PhaseDetail:
 
 
 @dataclass(frozen=True)
+class OtherFolder:
+    """A phase's folder that belongs to no phase of the roadmap, as after a milestone was folded away."""
+
+    number: str
+    folder: str
+    documents: tuple[PhaseDocument, ...]
+    plans: tuple[PlanDetail, ...]
+
+
+@dataclass(frozen=True)
 class Requirement:
     """One requirement of REQUIREMENTS.md."""
 
@@ -60,5 +70,6 @@ class Requirement:
 @dataclass(frozen=True)
 class Detail:
     phases: tuple[PhaseDetail, ...]  # one for each of the roadmap's, in its order
+    other_folders: tuple[OtherFolder, ...]  # by their numbers
     requirements: tuple[Requirement, ...] | None  # None without a REQUIREMENTS.md that can be read
     findings: tuple[Finding, ...]

@@ -1,11 +1,11 @@
 """A document's `key: value` pairs: those of its front matter, and those in the lines and tables of its body."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from msd_publisher.plan.front_matter import FrontMatter
-from msd_publisher.plan.lines import Document, Line
+from msd_publisher.plan.lines import Document, Line, scan
 from msd_publisher.plan.markup import WORD, from_first_word, is_placeholder, plain
 from msd_publisher.plan.model import STATE, Field, Source
 from msd_publisher.plan.visible import Numbered
@@ -40,13 +40,15 @@ def read_fields(state: Document) -> Fields:
     return Fields(front=_front_fields(state.front_matter), body=_body_fields(state.lines))
 
 
-def first_field(document: Document, key: str) -> Numbered | None:
-    """The first line of the body like `Key: value` or `**Key:** value`, and its value."""
-    for line in document.lines:
-        if line.kind in ("field", "bullet", "heading") and key in line.text.lower():
+def first_field(body: Iterable[Numbered], key: str) -> Numbered | None:
+    """The first of these lines like `Key: value` or `**Key:** value`, and its value."""
+    for number, text in body:
+        if key not in text.lower():
+            continue
+        for line in scan(text).lines:
             label, value = split_field(line.text)
-            if label == key:
-                return line.number, value
+            if label == key and line.kind in ("field", "bullet", "heading"):
+                return number, value
     return None
 
 

@@ -10,10 +10,11 @@ from msd_publisher.plan.front_matter import FrontMatter
 from msd_publisher.plan.ids import phase_order
 from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.markup import is_placeholder, plain
-from msd_publisher.plan.model import Finding, PlanFiles
+from msd_publisher.plan.model import Finding
 from msd_publisher.plan.paragraphs import paragraph_below, with_continuation
 from msd_publisher.plan.reports import Report
 from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.visible import split_lines
 
 # By how a name ends, the longer endings first.
 _ENDINGS: dict[str, DocumentKind] = {
@@ -33,9 +34,7 @@ _ENDINGS: dict[str, DocumentKind] = {
     "continue-here": "handoff",
 }
 _PLAN_WORD = re.compile(r"(?:^|[-_ ])PLAN$", re.I)
-_WAVE = re.compile(r"\d{1,6}(?!\d)")  # GSD runs `2a` in wave 2.
-_YES = ("true", "yes")
-_NO = ("false", "no")
+_YES_OR_NO = ("true", "yes", "false", "no")
 _OBJECTIVE_TAG = re.compile(r"^ *<objective>", re.I | re.M)
 _OBJECTIVE_END = re.compile(r"</objective>", re.I)
 _OBJECTIVE_LABELS = ("objective", "goal")
@@ -60,31 +59,29 @@ def _kind(path: str) -> DocumentKind | None:
     return next(by_ending, "context" if known else "other")
 
 
-def read_plans(folder: PhaseFolder, files: PlanFiles) -> tuple[tuple[PlanDetail, ...], list[Finding]]:
+def read_plans(folder: PhaseFolder) -> tuple[tuple[PlanDetail, ...], list[Finding]]:
     """By their numbers, and what is amiss in them. A plan that cannot be read is listed as one that says nothing."""
     plans = []
     found: list[Finding] = []
     listed = [file for file in folder.plans if file.path.isprintable()]
     for file in sorted(listed, key=lambda file: phase_order(plan_number(file, folder.number))):
-        plan = scan(files.text(file.path) or "")
-        plans.append(_plan_detail(file, plan, folder, files))
-        found += _findings(file.path, plan)
+        plans.append(_plan_detail(file, folder))
+        found += _findings(file.path, folder.report(file))
     return tuple(plans), found
 
 
-def _plan_detail(file: PhaseFile, plan: Document, folder: PhaseFolder, files: PlanFiles) -> PlanDetail:
-    front = plan.front_matter
+def _plan_detail(file: PhaseFile, folder: PhaseFolder) -> PlanDetail:
+    plan = folder.report(file)
     summary_file = folder.summary_of(file)
-    summary_text = files.text(summary_file.path) or "" if summary_file else ""
-    done = summary_file is not None and not Report(summary_text).says("halted", "blocked")
-    summary = scan(summary_text)
+    summary = folder.report(summary_file) if summary_file else Report("")
+    done = summary_file is not None and not summary.says("halted", "blocked")
     return PlanDetail(
         id=_plan_id(file, folder),
         file=file.path,
         objective=_objective(plan) or None,
-        wave=_wave(front),
-        depends_on=_dependencies(front),
-        autonomous=front.text("autonomous").lower() in ("", *_YES),
+        wave=plan.wave(),
+        depends_on=_dependencies(plan.front),
+        autonomous=not plan.stops_for_a_person(),
         superseded=folder.is_superseded(file),
         done=done,
         finished_at=summaries.finished_at(summary) if done else None,
@@ -98,11 +95,6 @@ def _plan_id(file: PhaseFile, folder: PhaseFolder) -> str:
     if file.after:
         return f"{folder.number}-{file.after[0]}"
     return _PLAN_WORD.sub("", stem) or folder.number
-
-
-def _wave(front: FrontMatter) -> int | None:
-    digits = _WAVE.match(front.text("wave"))
-    return int(digits[0]) if digits else None
 
 
 def _dependencies(front: FrontMatter) -> tuple[str, ...] | None:
@@ -120,12 +112,13 @@ def _has_unreadable_dependencies(front: FrontMatter) -> bool:
     return front.is_unreadable("depends_on") or front.text("depends_on").startswith("[")
 
 
-def _objective(plan: Document) -> str:
-    return _tagged_objective(plan) or plain(plan.front_matter.text("objective")) or _labelled_objective(plan)
+def _objective(plan: Report) -> str:
+    return _tagged_objective(plan) or plain(plan.front.text("objective")) or _labelled_objective(scan(plan.text))
 
 
-def _tagged_objective(plan: Document) -> str:
-    body = "\n".join(plan.raw[plan.front_matter.end :])
+def _tagged_objective(plan: Report) -> str:
+    lines, _ = split_lines(plan.text)
+    body = "\n".join(lines[plan.front.end :])
     tag = _OBJECTIVE_TAG.search(body)
     if tag is None:
         return ""
@@ -150,15 +143,17 @@ def _labelled_objective(plan: Document) -> str:
     return ""
 
 
-def _findings(path: str, plan: Document) -> list[Finding]:
-    front = plan.front_matter
-    found = [findings.conflict(path, plan.conflict)] if plan.conflict else []
-    if _says_something(front, "wave") and _wave(front) is None:
+def _findings(path: str, plan: Report) -> list[Finding]:
+    front = plan.front
+    _, conflict = split_lines(plan.text)
+    found = [findings.conflict(path, conflict)] if conflict else []
+    if _says_something(front, "wave") and plan.wave() is None:
         found.append(_bad_value(path, front, "wave", assumed="The plan has no wave.", example="2"))
     if _has_unreadable_dependencies(front):
         found.append(_bad_value(path, front, "depends_on", assumed="They are not known.", example='["01-01"]'))
-    if _says_something(front, "autonomous") and front.text("autonomous").lower() not in (*_YES, *_NO):
-        found.append(_bad_value(path, front, "autonomous", assumed="The plan stops for a person.", example="true"))
+    if _says_something(front, "autonomous") and front.text("autonomous").lower() not in _YES_OR_NO:
+        assumed = "The plan stops for a person." if plan.stops_for_a_person() else "The plan runs by itself."
+        found.append(_bad_value(path, front, "autonomous", assumed=assumed, example="true"))
     return found
 
 

@@ -7,6 +7,7 @@ Every scalar stays text, so that `5.10` is not 5.1. Keys are in lower case. An a
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import yaml
 
@@ -29,17 +30,18 @@ class _Entry:
     texts: list[str]
 
     def value(self) -> Value:
-        parsed = self._as_yaml()
+        parsed = self._as_yaml
         return self._as_loose_pairs() if parsed is None else parsed
 
     def is_bad(self) -> bool:
         """Whether GSD cannot read it either."""
-        return self._as_yaml() is None and not self._is_plain_text()
+        return self._as_yaml is None and not self._is_plain_text()
 
     def is_alias(self) -> bool:
         _, _, written = self.texts[0].partition(":")
         return _ALIAS.fullmatch(written.strip()) is not None
 
+    @cached_property
     def _as_yaml(self) -> Value | None:
         try:
             parsed = _next_value(yaml.parse("\n".join(self.texts), _LOADER))

@@ -6,18 +6,18 @@ A file that cannot be read is listed, since nothing says that it is closed.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from msd_publisher.plan.acknowledged import audit_status, is_marked, is_marked_at_its_status
 from msd_publisher.plan.deferred_items import open_entries
-from msd_publisher.plan.folder_names import read_folder_name
 from msd_publisher.plan.front_matter import FrontMatter, read_front_matter
 from msd_publisher.plan.lines import scan
 from msd_publisher.plan.markup import plain
-from msd_publisher.plan.model import PlanFiles
+from msd_publisher.plan.model import Phase, PlanFiles
 from msd_publisher.plan.moments import Moment, read_moment
+from msd_publisher.plan.phase_references import PhaseNumbers
 
 WorkKind = Literal["debug", "quick-task", "todo", "deferred-item"]
 
@@ -55,9 +55,10 @@ def debug_sessions(files: PlanFiles) -> list[OpenWork]:
     return sessions
 
 
-def other_open_work(files: PlanFiles, *, planning: str = "") -> list[OpenWork]:
+def other_open_work(files: PlanFiles, phases: Sequence[Phase], *, planning: str = "") -> list[OpenWork]:
     """`planning` leads from the root to `.planning/`, as `../../` does. All workstreams share its todos."""
-    return [*_quick_tasks(files), *_todos(files, f"{planning}todos/pending"), *_deferred_items(files)]
+    todos = _todos(files, f"{planning}todos/pending")
+    return [*_quick_tasks(files), *todos, *_deferred_items(files, PhaseNumbers(phases))]
 
 
 def _debug_session(name: str, front: FrontMatter) -> OpenWork:
@@ -145,14 +146,14 @@ def _todos(files: PlanFiles, folder: str) -> Iterator[OpenWork]:
         yield OpenWork(kind="todo", message=_quote(title), file=path, line=None, command="capture --list")
 
 
-def _deferred_items(files: PlanFiles) -> Iterator[OpenWork]:
+def _deferred_items(files: PlanFiles, numbers: PhaseNumbers) -> Iterator[OpenWork]:
     """Closing a milestone does not settle these: GSD goes on listing those of archived phases."""
     archives = [f"milestones/{name}" for name in files.names("milestones") if _ARCHIVED_PHASES.fullmatch(name)]
     for parent in ("phases", *archives):
         for name in _visible_in(files, parent):
             folder = f"{parent}/{name}"
             if DEFERRED_ITEMS in files.names(folder):
-                yield from _deferred_in(files, folder, _phase_of(folder) if parent == "phases" else None)
+                yield from _deferred_in(files, folder, numbers.of_folder(folder) if parent == "phases" else None)
 
 
 def _deferred_in(files: PlanFiles, folder: str, phase: str | None) -> Iterator[OpenWork]:
@@ -163,11 +164,6 @@ def _deferred_in(files: PlanFiles, folder: str, phase: str | None) -> Iterator[O
         yield OpenWork(
             kind="deferred-item", message=_quote(words), file=path, line=line, command="audit-uat", phase=phase
         )
-
-
-def _phase_of(folder: str) -> str | None:
-    name = read_folder_name(folder, prefixed_ids=False)
-    return name.number if name else None
 
 
 def _markdown_in(files: PlanFiles, folder: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
+from msd_publisher.plan.folder_names import read_folder_name
 from msd_publisher.plan.ids import PHASE_WORD, leading_id, leading_range, phase_key, phase_order
 from msd_publisher.plan.model import Phase
 
@@ -22,13 +23,21 @@ class PhaseNumbers:
         self._in_order = sorted(self._by_key.values(), key=phase_order)
         self._prefixed = any(map(_PREFIXED.match, self._in_order))
 
+    def of_folder(self, path: str) -> str | None:
+        """None for a name that starts with no id."""
+        name = read_folder_name(path, prefixed_ids=self._prefixed)
+        return self._spelled(name.number) if name else None
+
     def named_in(self, text: str) -> tuple[str, ...]:
         text = " ".join(without_asides(text).split())
         before, *lists = _PHASE_WORD.split(text)
         if self._starts_with_bare_id(before):
             lists.insert(0, before)
         numbers = (number for listed in lists for number in self._leading_list(listed))
-        return tuple(dict.fromkeys(self._by_key.get(phase_key(number), number) for number in numbers))
+        return tuple(dict.fromkeys(map(self._spelled, numbers)))
+
+    def _spelled(self, number: str) -> str:
+        return self._by_key.get(phase_key(number), number)
 
     def _starts_with_bare_id(self, text: str) -> bool:
         number = leading_id(text, self._prefixed)

@@ -13,8 +13,9 @@ from msd_publisher.plan.lines import Line, scan
 from msd_publisher.plan.markup import WORD, is_placeholder, plain, starts_with_any, words_of
 from msd_publisher.plan.moments import Moment, read_moment
 from msd_publisher.plan.statuses import read_status
+from msd_publisher.plan.visible import Numbered, split_lines, visible_lines
 
-_MOST_CHARACTERS = 64 * 1024  # in which a `Status:` line is sought
+_MOST_CHARACTERS = 64 * 1024  # in which a line like `Status:` is sought
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated", "audited")
@@ -62,6 +63,11 @@ class Report:
         wave = self.front.text("wave")
         return int(wave) if wave.isdecimal() else None
 
+    def field(self, key: str) -> Numbered | None:
+        """The first line of the body with this label, and its value."""
+        lines, _ = split_lines(self.text[:_MOST_CHARACTERS])
+        return first_field(visible_lines(lines, self.front.end), key)
+
     def is_second_look(self) -> bool:
         """A verification that followed the plans for its gaps."""
         return "re_verification" in self.front and not starts_with_any(self.front.text("re_verification"), _NO)
@@ -89,7 +95,7 @@ class Report:
             return line, ""
         if status := self.front.text("status"):
             return line, status
-        return first_field(scan(self.text[:_MOST_CHARACTERS]), "status") or (line, "")
+        return self.field("status") or (line, "")
 
 
 def _section(lines: list[Line], heading: str) -> Iterator[Line]:

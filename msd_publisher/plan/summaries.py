@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from datetime import timedelta
 
-from msd_publisher.plan.fields import first_field
-from msd_publisher.plan.lines import Document
 from msd_publisher.plan.moments import read_moment
+from msd_publisher.plan.reports import Report
 
 _END_KEYS = ("completed", "completed_at", "completed_date", "finished")
 # For each key, the unit of a bare number.
@@ -25,7 +24,7 @@ _AMOUNT = re.compile(r"(?P<number>\d{1,7}(?:\.\d{1,6}|,\d\d?)?) ?(?P<unit>[a-z]+
 _RANGE_GOES_ON = re.compile(r"(?:[-–]|to) ?\d")
 
 
-def finished_at(summary: Document) -> str | None:
+def finished_at(summary: Report) -> str | None:
     """GSD's template has the day in the front matter, and the time in the body."""
     moments = [moment for key in _END_KEYS for text in _said(summary, key) if (moment := read_moment(text))]
     if not moments:
@@ -35,7 +34,7 @@ def finished_at(summary: Document) -> str | None:
     return next((time for time in times if abs(time.start - first.start) < _SAME_DAY_SOMEWHERE), first).iso()
 
 
-def duration_seconds(summary: Document) -> int | None:
+def duration_seconds(summary: Report) -> int | None:
     for key, unit in _DURATION_KEYS.items():
         for text in _said(summary, key):
             seconds = read_duration(text + unit)
@@ -60,9 +59,9 @@ def read_duration(text: str) -> int | None:
     return round(sum(parts))
 
 
-def _said(summary: Document, key: str) -> Iterator[str]:
-    yield summary.front_matter.text(key)
-    yield summary.front_matter.text(f"metrics.{key}")
-    if key in _BODY_KEYS and (field := first_field(summary, key)):
+def _said(summary: Report, key: str) -> Iterator[str]:
+    yield summary.front.text(key)
+    yield summary.front.text(f"metrics.{key}")
+    if key in _BODY_KEYS and (field := summary.field(key)):
         _, value = field
         yield value

@@ -28,7 +28,7 @@ class Files:
 
 
 def open_work(texts):
-    return debug_sessions(Files(texts)) + other_open_work(Files(texts))
+    return debug_sessions(Files(texts)) + other_open_work(Files(texts), ())
 
 
 def on_disk(project):
@@ -148,7 +148,7 @@ def test_an_editors_hidden_files_are_no_work():
 
 def test_a_workstream_has_the_projects_todos():
     files = Files({"../../todos/pending/a.md": "# Shared\n", "todos/pending/b.md": ""})
-    found = other_open_work(files, planning="../../")
+    found = other_open_work(files, (), planning="../../")
     assert [(work.message, work.file) for work in found] == [("Shared", "../../todos/pending/a.md")]
 
 

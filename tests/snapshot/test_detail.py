@@ -193,6 +193,17 @@ def test_each_document_has_its_kind(tmp_path):
     assert {document.file.removeprefix(f"{FOLDER}/"): document.kind for document in documents} == kinds
 
 
+def test_plans_in_a_folder_that_no_phase_of_the_roadmap_has_are_listed_apart(tmp_path):
+    others = ["phases/01-older-try/01-01-PLAN.md", "phases/9-ahead/09-01-PLAN.md", "phases/10-later/10-01-PLAN.md"]
+    strays = {"phases/01-notes.md": "", "phases/3-notes.txt": "", "phases/drafts/PLAN.md": ""}
+    detail = detail_of(tmp_path, PROJECT | strays | dict.fromkeys(others, "---\nwave: 3\n---\n"))
+    assert [found.file for found in detail.phases[0].plans] == [PLAN]
+    assert [other.number for other in detail.other_folders] == ["1", "9", "10"]
+    assert [(found.file, found.wave) for other in detail.other_folders for found in other.plans] == [
+        (file, 3) for file in others
+    ]
+
+
 def test_plans_come_in_the_order_of_their_numbers(tmp_path):
     names = ["01-10-PLAN.md", "01-2-store-PLAN.md", "plans/PLAN-03.md"]
     files = {f"{FOLDER}/{name}": "" for name in names} | {"ROADMAP.md": PROJECT["ROADMAP.md"]}
