@@ -42,6 +42,6 @@ def test_zsh_has_a_completion_for_each_command():
 
 
 def test_no_command_loads_the_library_at_start_up():
-    commands = "hooks, loop, publish_command, run, state, watch"
+    commands = "hooks, loop, publish, run, state, watch"
     probe = f"import sys; from msd_publisher.cli import {commands}; print('shtab' in sys.modules)"
     assert run(sys.executable, "-c", probe).stdout == "False\n"

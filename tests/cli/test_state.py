@@ -7,6 +7,7 @@ import pytest
 from rich.cells import cell_len
 
 from tests import needs
+from tests.advice.plans import lay, plan
 from tests.cli.views.drawing import in_terminal
 from tests.support import files_in, finish_phase, run, state, write
 
@@ -79,9 +80,20 @@ def test_the_line_counts_the_milestone_and_its_first_fields_count_them_all(busy,
     write(busy / ".planning/STATE.md", state(phase=3).replace("v1.0", "v2.0") + "## Blockers\n- rope\n- oars\n")
     if is_published:
         run("msd-publish", busy)
-    assert run("msd-state", "line", cwd=busy).stdout == "v2.0 · 0/1 · phase 3 · /gsd:debug\n"
+    assert run("msd-state", "line", cwd=busy).stdout == "! v2.0 · 0/1 · phase 3 · /gsd:debug\n"
     fields = "{done}/{total} {percent} {milestone_percent} {stage} {attention}"
     assert run("msd-state", "line", "--format", fields, cwd=busy).stdout == "2/4 50 0 planned blocker +1\n"
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_an_open_item_raises_no_alarm_in_the_line(tmp_path, is_published):
+    lay(tmp_path, plan("x:human_check ~:planned ~:executing", current=3))
+    if is_published:
+        run("msd-publish", tmp_path)
+    open_items = json.loads(run("msd-state", "--json").stdout)["open_items"]
+    assert [item["kind"] for item in open_items] == ["human-check", "left-behind"]
+    assert run("msd-state", "line").stdout.startswith("v1.0 · ")
+    assert run("msd-state", "line", "--format", "[{attention}]").stdout == "[]\n"
 
 
 def test_explain_names_the_files_behind_the_step(project):
@@ -120,12 +132,11 @@ def test_outside_a_project_the_line_is_empty():
     [
         (["line"], {"json", "argparse", "typing", "msd_publisher.plan", "msd_publisher.loops"}),
         (["line", "--format", "{attention}", "--width", "9"], {"argparse", "json", "typing", "msd_publisher.plan"}),
-        ([], {"dataclasses", "msd_publisher.loops.store"}),
     ],
 )
 def test_on_a_fresh_file_no_heavy_module_is_loaded(project, words, heavy):
     run("msd-publish", project)
-    probe = "import sys; from msd_publisher.cli.state import main; main(); print(*sys.modules)"
+    probe = "import sys; from msd_publisher.cli.entry import state; state(); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", probe, *words, cwd=project).stdout.split())
-    assert "msd_publisher.cli.state_line" in loaded
-    assert loaded & {*heavy, "orjson", "filelock", "psutil", "watchdog"} == set()
+    assert "msd_publisher.quick.line" in loaded
+    assert loaded & {*heavy, "orjson", "filelock", "psutil", "watchdog", "rich"} == set()

@@ -1,7 +1,7 @@
 """`msd-state projects`: a row for each plan.
 
-Names, branches and milestones are cut to fit. A command never is. What then finds no room in the
-row goes on lines below it: first what needs a person, then the command.
+Names, branches and milestones are cut to fit. A command never is. A column that then finds no room is left out,
+but for what is going on now and the next command, which go on lines below their row.
 """
 
 import os
@@ -24,9 +24,9 @@ from msd_publisher.overview.model import Count, Overview
 Cells = dict[str, Text]  # by heading
 
 HEAD_LINES = 3  # the summary, a blank line and the headings
-_NARROWEST = {"PROJECT": 24, "BRANCH": 10, "MILESTONE": 14, "NEEDS YOU": 40}  # The other columns do not shrink.
-_ORDER_OF_LEAVING = ("NEEDS YOU", "NEXT", "OPEN", "IDLE", "BRANCH", "MILESTONE", "AGENT")
-_ALWAYS_SHOWN = ("PROJECT", "AGENT", "NEXT", "NEEDS YOU")  # though they say the same in every row
+_NARROWEST = {"PROJECT": 24, "BRANCH": 10, "MILESTONE": 14, "NOW": 40}  # The other columns do not shrink.
+_FIRST_TO_GET_ROOM = ("DONE", "NEXT", "IDLE", "MILESTONE", "BRANCH", "OPEN", "NOW")  # after the project's name
+_ALWAYS_SHOWN = ("PROJECT", "NEXT", "NOW")  # though they say the same in every row
 _BAR = 6
 _ROOMY = 100  # columns, from which a row has a bar and its milestone's name
 _INDENT = 4
@@ -88,12 +88,14 @@ def _table(rows: list[Row], width: int, now: float) -> _TableWithNotes:
     for cells in all_cells:
         cells["PROJECT"] = _cut_in_the_middle(cells["PROJECT"], widths["PROJECT"])
         table.add_row(*(cells[heading] for heading in widths))
-    return _TableWithNotes(table, [list(_notes(cells, widths)) for cells in all_cells])
+    return _TableWithNotes(table, [list(_notes(*each, widths)) for each in zip(rows, all_cells, strict=True)])
 
 
-def _notes(cells: Cells, widths: dict[str, int]) -> Iterator[Text]:
-    if cells["NEEDS YOU"] and "NEEDS YOU" not in widths:
-        yield words.on_one_line(cells["NEEDS YOU"])
+def _notes(row: Row, cells: Cells, widths: dict[str, int]) -> Iterator[Text]:
+    if cells["NOW"] and "NOW" not in widths:
+        yield words.on_one_line(cells["NOW"])
+    if row.needs and (command := words.own_command(row.plan, row.needs[0])):
+        yield command
     if cells["NEXT"] and "NEXT" not in widths:
         yield cells["NEXT"]
 
@@ -136,9 +138,8 @@ def _cells(row: Row, name: Text, width: int, now: float) -> Cells:
         "DONE": _progress(plan.milestone_progress, width),
         "OPEN": text(str(len(plan.open_items) or ""), "dim"),
         "IDLE": text(words.age(plan.last_activity, now), "dim"),
-        "AGENT": _at_work(plan, now),
         "NEXT": text(plan.step.command if plan.step else "", "cyan"),
-        "NEEDS YOU": _need(row, now),
+        "NOW": text(" · ", "dim").join(filter(None, (_at_work(plan, now), _need(row, now)))),
     }
 
 
@@ -199,10 +200,12 @@ def _widths(rows: list[Cells], width: int) -> dict[str, int]:
         if _tells_something(heading, column)
     }
     wanted["PROJECT"] = min(max(wanted["PROJECT"], len("  PROJECT")), width)
-    for heading in _ORDER_OF_LEAVING:
-        if _total(min(room, _NARROWEST.get(name, room)) for name, room in wanted.items()) > width:
-            wanted.pop(heading, None)
-    return _shrunk(wanted, width)
+    least = {heading: min(room, _NARROWEST.get(heading, room)) for heading, room in wanted.items()}
+    kept = ["PROJECT"]
+    for heading in _FIRST_TO_GET_ROOM:
+        if heading in wanted and _total(least[each] for each in (*kept, heading)) <= width:
+            kept.append(heading)
+    return _shrunk({heading: room for heading, room in wanted.items() if heading in kept}, width)
 
 
 def _tells_something(heading: str, column: list[Text]) -> bool:

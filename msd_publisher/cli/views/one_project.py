@@ -1,6 +1,7 @@
 """`msd-state`: what needs the user, what to type, and how far the milestone is."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from rich.console import Group, RenderableType
@@ -54,15 +55,17 @@ def _problem(error: Fault | None) -> list[Text]:
     return [text(error.message), text(error.remedy, "dim")]
 
 
-def _items(plan: Overview, items: tuple[Attention, ...], now: float) -> Iterator[Text]:
-    """An item's command stands below it, unless it is the next step's anyway."""
-    for item, (label, message) in zip(items, words.items(plan, items, now), strict=True):
-        if item.kind == "agent":
-            yield label + words.linked(message, plan, item.file)
-        else:
-            yield label + message + _place(plan, item)
-        if item.command and not (plan.step and item.command == plan.step.command):
-            yield text(f"  {item.command}", "cyan")
+def _items(plan: Overview, items: tuple[Attention, ...], now: float, *, in_brief: bool = False) -> Iterator[Text]:
+    """A command that several items in a row share, as todos do, stands once below the last of them."""
+    described = zip(items, words.items(plan, items, now), strict=True)
+    for _, alike in groupby(described, key=lambda each: each[0].command):
+        for item, (label, message) in alike:
+            if in_brief or item.kind == "agent":
+                yield words.on_one_line(label + words.linked(message, plan, item.file))
+            else:
+                yield label + message + _place(plan, item)
+        if command := words.own_command(plan, item):
+            yield command
 
 
 def _place(plan: Overview, item: Attention) -> Text:
@@ -73,12 +76,13 @@ def _place(plan: Overview, item: Attention) -> Text:
 
 
 def _open_items(plan: Overview, now: float, *, unfold: bool, were_asked_for: bool) -> list[Text]:
-    """One looks through them before closing a milestone, so then they are listed unasked."""
+    """One looks through them before closing a milestone, so then they are listed unasked, a line each."""
     if not plan.open_items:
         return [text("nothing")] if were_asked_for else []
-    is_time_to_close = plan.step is not None and plan.step.action == "close"
-    if were_asked_for or unfold or is_time_to_close:
+    if were_asked_for or unfold:
         return list(_items(plan, plan.open_items, now))
+    if plan.step and plan.step.action == "close":
+        return list(_items(plan, plan.open_items, now, in_brief=True))
     return [text(words.count(len(plan.open_items), "item")) + text("; see msd-state --open", "dim")]
 
 

@@ -27,6 +27,13 @@ _STAGES: dict[Stage | None, Text] = {
     "human_check": text("your check", "yellow"),
     "verified": text("verified", "dim"),
 }
+# Once work has moved on, these are open items, and must not look like alarms.
+_STAGES_PASSED = _STAGES | {
+    "executing": text("executing", "dim"),
+    "gaps_found": text("gaps open", "dim"),
+    "human_check": text("check open", "dim"),
+}
+_STAGES_BEFORE_THE_END = ("discussed", "planned", "executing")
 _NARROWEST_NAME = 16
 _LONGEST_PLAN = 100
 _MOST_FINISHED = 3  # milestones that get a line each
@@ -136,7 +143,16 @@ def _cells(phase: PhaseDetail) -> Cells:
     if phase.deferred:
         name += text(" (deferred)", "dim")
     number = text("  ") + _mark(phase) + text(f" {phase.number}", style)
-    return number, name, _STAGES.get(phase.stage, Text()), text(_count_of_plans(phase), "dim")
+    return number, name, _stage(phase), text(_count_of_plans(phase), "dim")
+
+
+def _stage(phase: PhaseDetail) -> Text:
+    """A complete phase is not said to be under way. Its count of plans shows what did not run."""
+    if phase.at_hand:
+        return _STAGES.get(phase.stage, Text())
+    if phase.status == "complete" and phase.stage in _STAGES_BEFORE_THE_END:
+        return Text()
+    return _STAGES_PASSED.get(phase.stage, Text())
 
 
 def _mark(phase: PhaseDetail) -> Text:

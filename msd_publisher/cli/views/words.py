@@ -33,7 +33,7 @@ KINDS = {
     "loop": Kind("loop", "bold yellow", repeated_as="Loop "),
     "left-behind": Kind("left behind", "yellow"),
     "debug": Kind("debug", "yellow"),
-    "quick-task": Kind("quick task", "yellow"),
+    "quick-task": Kind("quick task", "yellow", repeated_as="Quick task "),
     "todo": Kind("todo", "yellow"),
     "deferred-item": Kind("deferred", "yellow"),
 }
@@ -69,6 +69,13 @@ def items(plan: Overview, listed: Iterable[Attention], now: float) -> Iterator[t
             label = text(kind.label, kind.style)
             message = item.message.removeprefix(kind.repeated_as).removeprefix(": ")
         yield label, text(message and f": {message}")
+
+
+def own_command(plan: Overview, item: Attention) -> Text | None:
+    """What deals with an item, to stand below it. None where that is the next step anyway."""
+    if not item.command or (plan.step and item.command == plan.step.command):
+        return None
+    return text(f"  {item.command}", "cyan")
 
 
 def agent(session: Agent, now: float) -> Text:

@@ -1,7 +1,9 @@
 """The list of projects: what stands in it, in which order, and that it fits."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
@@ -115,6 +117,21 @@ def test_a_column_that_says_the_same_in_every_row_goes_but_the_command_stays():
     assert table(plan("a"), plan("b")).splitlines()[2].split() == ["PROJECT", "NEXT"]
     assert "BRANCH" in table(plan("a"), plan("b", branch="oars"))
     assert "BRANCH" in table(plan("a"))
+
+
+@pytest.mark.parametrize("width", [80, 120])
+def test_a_long_row_keeps_its_command_and_lengthens_no_other(width):
+    crowded = plan("a-project-with-a-long-name", 29, item(message="No rope " * 20), branch="feature/a-new-sail")
+    plans = [crowded, plan("at-work", 28, agents=(session("working"),)), plan("quiet", 27)]
+    rows = table(*plans, width=width).splitlines()[3:]
+    assert [STEP.command in row for row in rows if not row.startswith("    ")] == [True] * 3
+    assert rows[-1].startswith("  quiet")
+    assert "claude working 2m" in "".join(rows)
+
+
+def test_a_needs_own_command_is_shown_where_it_is_not_the_step():
+    assert table(plan("a", 29, replace(item(), command="/gsd-debug"))).splitlines()[-1].strip() == "/gsd-debug"
+    assert table(plan("a", 29, replace(item(), command=STEP.command))).count(STEP.command) == 1
 
 
 TEXTS = st.text("ab 船é\u0301\x1b[", min_size=1, max_size=70)

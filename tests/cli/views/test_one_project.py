@@ -64,10 +64,16 @@ def test_open_items_are_counted_and_listed_on_request(boat):
     assert "Needs you" not in shown(boat, "--open")
 
 
-def test_open_items_are_listed_unasked_when_it_is_time_to_close(tmp_path):
-    lay(tmp_path, plan("x:verified") | {"todos/pending/paint.md": "---\ntitle: Paint the hull\n---\n"})
-    assert "complete-milestone" in shown(tmp_path)
-    assert "Paint the hull" in shown(tmp_path)
+def test_open_items_are_listed_unasked_at_the_close_a_line_each_and_a_shared_command_once(tmp_path):
+    todos = {f"todos/pending/{part}.md": f"---\ntitle: Paint the {part}\n---\n" for part in ("deck", "hull")}
+    text = shown(lay(tmp_path, plan("x:verified") | todos))
+    assert "complete-milestone" in text
+    assert re.search(r"Open +todo: Paint the deck\n +todo: Paint the hull\n +/gsd:capture --list\n", text)
+
+
+def test_only_the_phase_at_hand_is_said_to_want_a_check_and_no_complete_one_to_be_under_way(tmp_path):
+    text = shown(lay(tmp_path, plan("x:planned x:human_check ~:human_check", current=3)))
+    assert re.findall(r"Step \d +(.*?) *\d/\d plans", text) == ["", "check open", "your check"]
 
 
 @needs.terminals
