@@ -39,11 +39,11 @@ function isInSandbox() {
 
 // Only a hook that has run in this session counts: Codex skips an untrusted one without a word.
 function hookWillFollow(folder) {
-  const { file, marker } = JSON.parse(process.env.MSD_AGENT_HOOK);
+  const { file, marker, ask } = JSON.parse(process.env.MSD_AGENT_HOOK); // A marker's path, or a whole command.
   const sessions = [process.env.CLAUDE_CODE_SESSION_ID, process.env.CODEX_SESSION_ID, process.env.CODEX_THREAD_ID];
-  const ask = ['/bin/sh', '-c', 'msd_mark=$0; . "$0" && msd_is_followed "$@"', marker];
-  const isInstalled = fs.readFileSync(file, 'utf8').includes('msd_agent');
-  return isInstalled && succeeds(ask, folder, ...sessions.filter(Boolean));
+  const command = ask ?? ['/bin/sh', '-c', 'msd_mark=$0; . "$0" && msd_is_followed "$@"', marker];
+  const isInstalled = fs.readFileSync(file.replace(/^~/, () => require('os').homedir()), 'utf8').includes('msd_agent');
+  return isInstalled && succeeds(command, folder, ...sessions.filter(Boolean));
 }
 
 // Only for the log: `phase add`, `query phase.add`.

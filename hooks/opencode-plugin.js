@@ -1,39 +1,66 @@
 // Written by msd-hooks install (msd-publisher); msd-hooks uninstall removes it.
-// It keeps .planning/state.json fresh, and does nothing where that package is missing.
+// It keeps .planning/state.json fresh, and tells msd-state whether a session is working, asking or stopped.
+// It does nothing where that package is missing.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 
 const WIRING = {};
 const CHANGING_TOOLS = ["bash", "edit", "write", "multiedit", "patch", "apply_patch"];
 
-function shell() {
-  if (process.platform !== "win32") return ["/bin/sh", ["-c", WIRING.sh]];
+function shell(commands) {
+  if (process.platform !== "win32") return ["/bin/sh", ["-c", commands.sh]];
   const powershell = `${process.env.SystemRoot}\\System32\\WindowsPowerShell\\v1.0\\powershell.exe`;
-  return [powershell, ["-NoProfile", "-NonInteractive", "-Command", WIRING.powershell]];
+  return [powershell, ["-NoProfile", "-NonInteractive", "-Command", commands.powershell]];
 }
 
-function mark(cwd, details) {
+function run(commands, cwd, details) {
   return new Promise((done) => {
-    const hook = spawn(...shell(), { cwd, stdio: ["pipe", "ignore", "ignore"], timeout: 10000, windowsHide: true });
+    const options = { cwd, stdio: ["pipe", "ignore", "ignore"], timeout: 10000, windowsHide: true };
+    const hook = spawn(...shell(commands), options);
     hook.on("error", done).on("exit", done);
     hook.stdin.on("error", () => {}).end(JSON.stringify({ cwd, ...details }));
   }).catch(() => {});
 }
 
 function addPreload(env) {
-  if (!WIRING.preload || !existsSync(WIRING.preload.file)) return;
+  const file = WIRING.preload?.file.replace(/^~/, () => homedir());
+  if (!file || !existsSync(file)) return;
+  const option = `--require "${file.replace(/["\\]/g, "\\$&")}"`;
   const own = env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? "";
-  if (!own.includes(WIRING.preload.option)) env.NODE_OPTIONS = `${own} ${WIRING.preload.option}`.trimStart();
+  if (!own.includes(option)) env.NODE_OPTIONS = `${own} ${option}`.trimStart();
   Object.assign(env, WIRING.preload.variables);
 }
 
-export const MsdPublisher = async ({ directory }) => ({
-  "shell.env": async (_, output) => addPreload(output.env),
-  "tool.execute.after": async ({ tool, args }) => {
-    if (!CHANGING_TOOLS.includes(tool)) return;
-    await mark(directory, { tool_input: { file_path: args?.filePath, command: args?.patchText } });
-  },
-  event: async ({ event }) => {
-    if (["session.created", "session.idle"].includes(event.type)) await mark(directory);
-  },
-});
+export const MsdPublisher = async ({ directory }) => {
+  const owners = new Map(); // for a subagent's session, the user's
+  const busy = new Set(); // OpenCode says "busy" at each step, and once will do.
+  let told = Promise.resolve(); // It does not wait for `event`, so we keep the order ourselves.
+
+  function tell(means, session, dialog) {
+    const owner = owners.get(session);
+    const details = { session_id: owner ?? session, agent_id: dialog ?? (owner && session) };
+    told = told.then(() => run(WIRING.meanings[means] ?? WIRING, directory, details));
+    return told;
+  }
+
+  return {
+    "shell.env": async (_, output) => addPreload(output.env),
+    "tool.execute.after": async ({ tool, args }) => {
+      if (!CHANGING_TOOLS.includes(tool)) return;
+      await run(WIRING, directory, { tool_input: { file_path: args?.filePath, command: args?.patchText } });
+    },
+    event: async ({ event: { type, properties = {} } }) => {
+      const { info, status } = properties;
+      const isOfSession = type.startsWith("session.");
+      if (isOfSession && info?.parentID) owners.set(info.id, owners.get(info.parentID) ?? info.parentID);
+      const hook = WIRING.events[type];
+      if (!hook || (hook.status && hook.status !== status?.type)) return;
+      const session = properties.sessionID ?? info?.id;
+      if (hook.means === "working" && busy.has(session)) return;
+      if (hook.means === "working") busy.add(session);
+      else if (isOfSession) busy.delete(session);
+      await tell(hook.means, session, isOfSession ? undefined : (properties.requestID ?? properties.id));
+    },
+  };
+};

@@ -4,7 +4,7 @@ import itertools
 import os
 import time
 
-from msd_publisher.quick import agent_events, agent_process
+from msd_publisher.quick import agent_events, agent_process, agent_store
 from tests.support import runtime
 
 _hook_pids = itertools.count(1)
@@ -13,12 +13,12 @@ _hook_pids = itertools.count(1)
 def tell(project, agent, *meanings, session="s1", pid=None, ago=0.0, strand="", own_record=""):
     """One event for each meaning, `ago` seconds back. A session is listed once it has worked or asked."""
     pid = pid or os.getpid()
+    runtime(project).mkdir(parents=True, exist_ok=True)
     for meaning in meanings:
-        ticket = runtime(project) / f"{agent_events.TICKET}{next(_hook_pids)}"
-        ticket.parent.mkdir(parents=True, exist_ok=True)
-        ticket.touch()
+        at = time.time_ns() - int(ago * 1e9)
         event = agent_events.Event(
-            at=time.time_ns() - int(ago * 1e9),
+            name=agent_events.name_for(at / 1e9, next(_hook_pids)),
+            at=at,
             agent=agent,
             session=session,
             pid=pid,
@@ -27,4 +27,4 @@ def tell(project, agent, *meanings, session="s1", pid=None, ago=0.0, strand="", 
             strand=strand,
             own_record=str(own_record),
         )
-        agent_events.store(event, str(ticket))
+        agent_store.add(runtime(project), event)

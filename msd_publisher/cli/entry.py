@@ -4,7 +4,6 @@ Each imports only once it knows its way, since the ordinary code takes ten times
 The sh marker reaches Python through `msd-publish`, which always stands beside it.
 """
 
-import os
 import sys
 
 
@@ -25,6 +24,8 @@ def publish() -> int:
             from msd_publisher.marker import leave
 
             leave(place, boundary, int(pid))
+        case ["--marker", "-C", plan, "--agent", *words]:
+            _answer_agent(plan, words)
         case ["--marker", *words]:
             from msd_publisher.marker import command
 
@@ -34,6 +35,16 @@ def publish() -> int:
 
             return publish.main(words)
     return 0
+
+
+def _answer_agent(plan: str, words: list[str]) -> None:
+    from msd_publisher.quick import agent_hook
+
+    call = agent_hook.Call(plan, *words)
+    if not agent_hook.answer_if_quiet(call):
+        from msd_publisher.marker import command
+
+        command.answer_agent(call)
 
 
 def state() -> int:
@@ -47,15 +58,13 @@ def state() -> int:
 def _has_shown_the_line() -> bool:
     from msd_publisher.quick import line
 
-    if "--agent" in sys.argv and not any(word.startswith("-C") for word in sys.argv):
+    words, own_session = sys.argv[2:], ""
+    if "--agent" in words and not any(word.startswith("-C") for word in words):
         from msd_publisher.quick import payload
 
-        # Stdin can be read only once, so the ordinary command too gets the folder by a flag.
-        folder = os.path.abspath(payload.read()[1][0])
-        if not os.path.isdir(folder):
-            return True
-        sys.argv[1:] = [word for word in sys.argv[1:] if word != "--agent"] + ["-C", folder]
+        words = [word for word in words if word != "--agent"] + ["-C", payload.read().folders[0]]
+        own_session = payload.read().session
     try:
-        return line.show_from_record(sys.argv[2:])
+        return line.show_from_record(words, own_session)
     except OSError:  # The current folder is gone, or the reader is.
         return False

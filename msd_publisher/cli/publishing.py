@@ -10,6 +10,7 @@ from msd_publisher.marker import leaving
 from msd_publisher.publisher import publish as publisher
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
+from msd_publisher.quick import claims
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built, build
 from msd_publisher.snapshot.context import Context, shared_warnings
@@ -24,7 +25,7 @@ def publish(program: str, project: Project, version: str | None = None, *, force
 
 def format_for_commit(program: str, project: Project, version: str | None) -> int:
     """The pre-commit hook of teams that track the file: refresh it, and fail if it was stale."""
-    if leaving.is_switched_off():
+    if claims.is_switched_off():
         return 0
     if _commit_names_its_files():
         leaving.leave(project.folder, "pre-commit hook", leaving.hook_process())

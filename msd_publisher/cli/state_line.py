@@ -23,7 +23,8 @@ def show(options: Namespace) -> int:
     project = _find(options.place, agent=options.agent)
     if project is None:
         return 0
-    fields = line.with_attention(_fields(project, options.project, options.workstream), project.runtime)
+    own_session = payload.read().session if options.agent else ""
+    fields = line.with_attention(_fields(project, options.project, options.workstream), project.runtime, own_session)
     text = line.text(fields, options.format, line.WIDTH if options.width is None else options.width, options.escape)
     if options.as_json:
         texts = {name: fields[name] for name in line.TEXTS}
@@ -36,7 +37,7 @@ def show(options: Namespace) -> int:
 
 def _find(place: str, *, agent: bool) -> Project | None:
     try:
-        return projects.find(Path(payload.read()[1][0], place) if agent else place)
+        return projects.find(Path(payload.read().folders[0], place) if agent else place)
     except NoProjectError:
         return None
     except FileError:

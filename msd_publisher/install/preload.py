@@ -6,9 +6,9 @@ does nothing by itself, and nothing once the package is gone.
 """
 
 import json
-import os
 import re
 import sys
+from pathlib import Path
 
 from msd_publisher.system import files, paths, traits, user_folders, writes
 
@@ -23,8 +23,8 @@ _LEAVE_IN_PYTHON = (
 )
 
 
-def file() -> str:
-    return os.path.join(user_folders.data(), "msd-publisher", NAME)
+def file() -> Path:
+    return Path(user_folders.data(), "msd-publisher", NAME)
 
 
 def content() -> bytes:
@@ -36,14 +36,15 @@ def keep_copy() -> None:
     if files.read(file()) == content():
         return
     try:
-        os.makedirs(os.path.dirname(file()), exist_ok=True)
+        file().parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise files.failure("create", file(), error) from error
     writes.atomic(file(), content(), mode=0o644)
 
 
-def option() -> str:
-    escaped = file().replace("\\", "\\\\").replace('"', '\\"')
+def option(path: str | None = None) -> str:
+    """For the copy, or for another spelling of its path."""
+    escaped = (path or str(file())).replace("\\", "\\\\").replace('"', '\\"')
     return f'--require "{escaped}"'
 
 
@@ -58,17 +59,17 @@ def removed_from(node_options: str) -> str:
     return _ANY_OPTION.sub("", node_options).strip()
 
 
-def marker_command(scripts: str) -> list[str]:
+def marker_command(scripts: Path) -> list[str]:
     """A command that takes DIR BOUNDARY PID, and fails when no marker could be left."""
-    script = os.path.join(scripts, "msd-mark")
-    if not traits.HAS_OWN_SH or not os.path.exists("/bin/sh") or not os.path.isfile(script):
+    script = scripts / "msd-mark"
+    if not traits.HAS_OWN_SH or not Path("/bin/sh").exists() or not script.is_file():
         return [sys.executable, "-E", "-P", "-c", _LEAVE_IN_PYTHON]
-    return ["/bin/sh", "-c", _LEAVE_IN_SH, script]
+    return ["/bin/sh", "-c", _LEAVE_IN_SH, str(script)]
 
 
-def variables(scripts: str, hook_file: str | None = None) -> dict[str, str]:
+def variables(scripts: Path, hook_file: Path | None = None) -> dict[str, str]:
     """What the preload reads. `hook_file` has the hooks that follow an agent's commands outside its sandbox."""
     values = {MARKER_VARIABLE: json.dumps(marker_command(scripts))}
     if hook_file:
-        values[HOOK_VARIABLE] = json.dumps({"file": hook_file, "marker": os.path.join(scripts, "msd-mark")})
+        values[HOOK_VARIABLE] = json.dumps({"file": str(hook_file), "marker": str(scripts / "msd-mark")})
     return values

@@ -1,10 +1,15 @@
 """msd-mark in Python: for systems without sh, and for what the script hands over."""
 
 import os
+from contextlib import suppress
 
 from msd_publisher import __version__
+from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.marker.leaving import hook_process, leave, leave_for_subfolders
-from msd_publisher.quick import payload
+from msd_publisher.quick import agent_hook, claims
+from msd_publisher.system.files import AnyPath
+from msd_publisher.workspace import project as projects
+from msd_publisher.workspace import runtime
 
 HELP = """\
 usage: msd-mark [-C DIR] [WHAT]
@@ -32,8 +37,8 @@ def main(arguments: list[str]) -> int:
             print(HELP)
         case ["--version", *_]:
             print(f"msd-mark {__version__}")
-        case ["--agent", *_]:
-            _mark_for_agent(place)
+        case ["--agent", *words]:
+            answer_agent(agent_hook.Call(place, *words))
         case ["--everywhere", boundary]:  # for the script's `msd_everywhere` on Windows
             leave(place, boundary, hook_process())
             leave_for_subfolders(place, boundary, hook_process())
@@ -42,9 +47,21 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def _mark_for_agent(place: str) -> None:
-    """`place` names a plan that is in a subfolder of where the agent works."""
-    event, folders = payload.read()
-    for folder in folders:
-        if not leave(os.path.join(folder, place), f"agent {event}"):
-            leave(folder, f"agent {event}")
+def answer_agent(call: agent_hook.Call) -> None:
+    """Store what the call says of its session, and leave a marker in each project that it names."""
+    if claims.is_switched_off():
+        return
+    with suppress(Error, OSError, ValueError):
+        if call.meaning and (kept_in := _runtime_for_session(call)):
+            call.tell(kept_in)
+    for folder in call.folders():
+        leave(call.place_of_plan(folder), f"agent {call.payload.event}")
+
+
+def _runtime_for_session(call: agent_hook.Call) -> AnyPath | None:
+    try:
+        project = projects.find_for_marker(call.place_of_plan(call.sessions_folder()))
+    except NoProjectError:
+        return agent_hook.runtime_of_work_tree(call)
+    runtime.prepare(project)
+    return project.runtime

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msd_publisher.errors import Error
 from msd_publisher.marker import liveness
-from msd_publisher.quick.claims import DIRTY
+from msd_publisher.quick.claims import DIRTY, is_switched_off
 from msd_publisher.system import files, paths, processes, writes
 from msd_publisher.system.files import AnyPath
 from msd_publisher.workspace import project as projects
@@ -21,10 +21,6 @@ _PUBLISHER = (sys.executable, "-E", "-P", "-c", _START, str(paths.PACKAGE.parent
 def mark(dir: str | os.PathLike[str] = ".", boundary: str = "mark") -> bool:
     """Leave a marker and return at once. False, and no exception, when none could be left."""
     return leave(dir, boundary)
-
-
-def is_switched_off() -> bool:
-    return os.environ.get("MSD_SKIP", "") not in ("", "0")
 
 
 def leave(place: AnyPath, boundary: str, wait_for: int = 0) -> bool:

@@ -1,9 +1,8 @@
 """What coding agents' hooks have told of their sessions: one small file for each event, in `msd/agents/`.
 
-1. While the agent waits, its hook creates an empty ticket, `event.PID`. The ticket's time is the event's, and
-   fixes its place among the others. Within one tick of the clock, the hooks' pids do.
-2. In the background, the ticket is filled in and renamed into the folder. So events may arrive in any order,
-   each is whole, and none ever changes. No lock is needed.
+An event is named after the birth of its hook's process, which is started while the agent waits. So the names
+give the order, though hooks finish in the background and at their own pace. Each event is whole and never
+changes, so no lock is needed.
 
 An event holds names, numbers and the path of the agent's own record. It never holds the user's text.
 """
@@ -13,8 +12,7 @@ import time
 
 from msd_publisher.errors import FileError
 from msd_publisher.system import files
-
-TICKET = "event."
+from msd_publisher.system.files import AnyPath
 
 # What an event can mean. Each agent's entry in `install/agents/catalog.py` says which means what.
 WORKING = "working"
@@ -27,6 +25,7 @@ MEANINGS = (WORKING, ASKING, STOPPED, ENDED, DONE)
 _FOLDER = "agents"
 _LONGEST_NAME = 100
 _LARGEST_EVENT = 8192
+_LAST_MOMENT = 2**63
 
 
 class Event:
@@ -35,6 +34,7 @@ class Event:
     def __init__(
         self,
         *,
+        name: str,
         at: int,
         agent: str,
         session: str,
@@ -43,8 +43,8 @@ class Event:
         meaning: str,
         strand: str = "",
         own_record: str = "",
-        file: str = "",
     ) -> None:
+        self.name = name
         self.at = at  # nanoseconds since the epoch
         self.agent = plain(agent)
         self.session = plain(session)
@@ -53,7 +53,6 @@ class Event:
         self.meaning = meaning
         self.strand = plain(strand)
         self.own_record = own_record  # where the agent itself keeps the session's state, if it does
-        self.file = file
 
     @property
     def seconds(self) -> float:
@@ -61,6 +60,15 @@ class Event:
 
     def age(self) -> float:
         return time.time() - self.seconds
+
+    def encode(self) -> bytes:
+        fields = (self.at, self.agent, self.session, self.pid, self.birth, self.meaning, self.strand, self.own_record)
+        return os.fsencode("\n".join(map(str, fields)))
+
+
+def name_for(birth: float, pid: int) -> str:
+    """Within one tick of the clock, the pids give the order."""
+    return f"{birth:020.6f}-{pid:010}"
 
 
 def plain(name: str) -> str:
@@ -70,7 +78,7 @@ def plain(name: str) -> str:
     )
 
 
-def work_tree_runtime(runtime: str | os.PathLike[str]) -> str:
+def _work_tree_runtime(runtime: AnyPath) -> str:
     """`msd/`, also for a plan in a subfolder, whose own files are in `msd/@apps/@web/`."""
     folder = os.fspath(runtime)
     while os.path.basename(folder).startswith("@"):
@@ -78,12 +86,12 @@ def work_tree_runtime(runtime: str | os.PathLike[str]) -> str:
     return folder
 
 
-def events_folder(runtime: str | os.PathLike[str]) -> str:
+def events_folder(runtime: AnyPath) -> str:
     """The same for all plans of one work tree. It need not exist."""
-    return os.path.join(work_tree_runtime(runtime), _FOLDER)
+    return os.path.join(_work_tree_runtime(runtime), _FOLDER)
 
 
-def by_session(runtime: str | os.PathLike[str]) -> list[list[Event]]:
+def by_session(runtime: AnyPath) -> list[list[Event]]:
     """Each session's events, the earliest first."""
     folder = events_folder(runtime)
     sessions: dict[object, list[Event]] = {}
@@ -93,42 +101,21 @@ def by_session(runtime: str | os.PathLike[str]) -> list[list[Event]]:
     return list(sessions.values())
 
 
-def store(event: Event, ticket: str) -> None:
-    """Raises OSError."""
-    runtime, name = os.path.split(ticket)
-    folder = events_folder(runtime)
-    if os.path.islink(folder):
-        os.unlink(folder)
-    if not os.path.isdir(folder):
-        _make(folder)
-    fields = (event.agent, event.session, str(event.pid), event.birth, event.meaning, event.strand, event.own_record)
-    with open(files.open_regular(ticket, os.O_WRONLY | os.O_TRUNC), "wb") as file:
-        file.write(os.fsencode("\n".join(fields)))
-    hook_pid = name.removeprefix(TICKET)
-    os.replace(ticket, os.path.join(folder, f"{event.at:020}-{hook_pid:0>10}"))
-
-
-def _make(folder: str) -> None:
-    """Never its parents, which may have just been deleted."""
-    try:
-        os.mkdir(folder)
-    except FileExistsError:
-        return
-
-
 def _names_in(folder: str) -> list[str]:
     return [] if os.path.islink(folder) else files.names_in(folder)
 
 
 def _load(folder: str, name: str) -> Event | None:
-    file = os.path.join(folder, name)
+    if not name[-10:].isdecimal():
+        return None
     try:
-        text = os.fsdecode(files.read(file, _LARGEST_EVENT, follow=False) or b"")
-        agent, session, pid, birth, meaning, strand, own_record = text.split("\n", 6)
-        if meaning not in MEANINGS:
+        text = os.fsdecode(files.read(os.path.join(folder, name), _LARGEST_EVENT, follow=False) or b"")
+        at, agent, session, pid, birth, meaning, strand, own_record = text.split("\n", 7)
+        if meaning not in MEANINGS or not 0 < int(at) < _LAST_MOMENT:
             return None
         return Event(
-            at=int(name[:20]),
+            name=name,
+            at=int(at),
             agent=agent,
             session=session,
             pid=int(pid),
@@ -136,7 +123,6 @@ def _load(folder: str, name: str) -> Event | None:
             meaning=meaning,
             strand=strand,
             own_record=own_record,
-            file=file,
         )
     except (FileError, ValueError):
         return None

@@ -4,7 +4,7 @@ import os
 import sys
 
 _PROC = "/proc"
-_POWERSHELLS = ("powershell.exe", "pwsh.exe")
+_BETWEEN_AGENT_AND_US = ("powershell", "pwsh", "cmd", "bash", "sh", "msd-publish", "python")
 
 
 class Process:
@@ -20,17 +20,17 @@ def look_up(pid: int) -> Process | None:
     return _in_psutil(pid)
 
 
-def above_powershell() -> int:
-    """The agent whose hook started us on Windows, where PowerShell and some launchers stand between."""
+def above_our_shell() -> int:
+    """The agent whose hook started us, where that hook waits for us, as on Windows. 0 if it is gone."""
     import psutil
 
     try:
         for ancestor in psutil.Process().parents():
-            if ancestor.name().lower() in _POWERSHELLS:
-                return ancestor.ppid()
+            if ancestor.name().lower().removesuffix(".exe") not in _BETWEEN_AGENT_AND_US:
+                return ancestor.pid
     except psutil.Error:
         pass
-    return os.getppid()
+    return 0
 
 
 def _in_proc(pid: int) -> Process | None:
@@ -54,5 +54,5 @@ def _in_psutil(pid: int) -> Process | None:
             return None
         has_terminal = sys.platform != "win32" and process.terminal() is not None
         return Process(birth=str(process.create_time()), has_terminal=has_terminal)
-    except (psutil.Error, OSError, OverflowError):
+    except (psutil.Error, OSError, OverflowError, ValueError):
         return None

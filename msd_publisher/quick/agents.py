@@ -3,17 +3,15 @@
 Nothing here writes or raises. A session whose process is gone is not listed, whatever was left behind.
 """
 
-import os
 import time
 
 from msd_publisher.errors import FileError
 from msd_publisher.quick import agent_events, agent_process
-from msd_publisher.quick.agent_events import ASKING, DONE, ENDED, STOPPED, WORKING, Event, events_folder
-from msd_publisher.system import files
+from msd_publisher.quick.agent_events import ASKING, ENDED, STOPPED, WORKING, Event, events_folder
+from msd_publisher.system import files, timing
+from msd_publisher.system.files import AnyPath
 
 __all__ = ["ASKING", "STOPPED", "WORKING", "Session", "events_folder", "open_sessions", "own_records"]
-
-LONGEST_SILENCE = 12 * 3600  # seconds, for a session whose process proves nothing
 
 _MOST_PRESSING_FIRST = (ASKING, STOPPED, WORKING)
 # At `shell` the turn is over, and a command still runs in the background.
@@ -42,14 +40,14 @@ class Session:
         return self.state != WORKING
 
 
-def open_sessions(runtime: str | os.PathLike[str]) -> list[Session]:
+def open_sessions(runtime: AnyPath) -> list[Session]:
     """For the work tree of the project with this runtime folder. The most pressing first, then the oldest."""
     histories = agent_events.by_session(runtime)
     sessions = [session for events in histories if (session := session_of(events, histories))]
     return sorted(sessions, key=lambda session: (_MOST_PRESSING_FIRST.index(session.state), session.since))
 
 
-def own_records(runtime: str | os.PathLike[str]) -> list[str]:
+def own_records(runtime: AnyPath) -> list[str]:
     """What a follower must watch beside the names in `events_folder`. An ending process shows in neither."""
     last_events = [events[-1] for events in agent_events.by_session(runtime)]
     return sorted({event.own_record for event in last_events if event.own_record and _process_of(event)})
@@ -60,14 +58,14 @@ def state_of(events: list[Event]) -> State | None:
     strands: dict[str, str] = {}
     state: State | None = None
     for event in events:
-        if event.meaning == ENDED:
-            strands = {}
-        elif event.meaning == DONE:
-            strands = {name: meaning for name, meaning in strands.items() if name != event.strand or not name}
-        elif event.meaning != STOPPED:
+        if event.meaning in (WORKING, ASKING):
             strands[event.strand] = event.meaning
-        elif strands and not event.strand:
+        elif event.strand:  # However a strand finishes, the rest goes on.
+            strands.pop(event.strand, None)
+        elif event.meaning == STOPPED and strands:
             strands = {"": STOPPED}
+        elif event.meaning == ENDED:
+            strands = {}
         now = next((meaning for meaning in (ASKING, WORKING, STOPPED) if meaning in strands.values()), None)
         if now is None:
             state = None
@@ -88,7 +86,7 @@ def session_of(events: list[Event], histories: list[list[Event]]) -> Session | N
     elif process.has_terminal:
         if state[0] == STOPPED and _is_replaced(last, histories):
             return None
-    elif last.age() > LONGEST_SILENCE:
+    elif last.age() > timing.AGENT_SILENCE:
         return None
     return Session(agent=last.agent, session=last.session, state=state[0], since=state[1])
 
@@ -106,7 +104,7 @@ def claudes_word(event: Event) -> State | None:
         state, since = _CLAUDES_STATUSES[record["status"]], record["statusUpdatedAt"] / 1000
     except (FileError, ValueError, LookupError, TypeError, OverflowError, RecursionError):
         return None
-    return (state, since) if 0 < since < time.time() + LONGEST_SILENCE else None
+    return (state, since) if 0 < since < time.time() + timing.AGENT_SILENCE else None
 
 
 def _process_of(event: Event) -> agent_process.Process | None:

@@ -28,6 +28,10 @@ class Marker:
         return self.pid > 1
 
 
+def is_switched_off() -> bool:
+    return os.environ.get("MSD_SKIP", "") not in ("", "0")
+
+
 def claim(path: AnyPath) -> str | None:
     """Take a file of markers, and give its new path. None when another publisher has it. Raises FileError."""
     claimed = os.path.join(os.path.dirname(path), CLAIMED + os.urandom(6).hex())

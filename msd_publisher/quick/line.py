@@ -21,7 +21,7 @@ _ELLIPSIS = "…"
 _EMOJI_SELECTOR = "\ufe0f"  # It makes the narrow symbol before it wide.
 
 
-def show_from_record(words: list[str]) -> bool:
+def show_from_record(words: list[str], own_session: str = "") -> bool:
     """`words` are those after `line`. False, with nothing printed, leaves them to the ordinary command."""
     options = _plain_options(words)
     if options is None or not os.path.isdir(place := options.get("-C", os.curdir)):
@@ -38,7 +38,7 @@ def show_from_record(words: list[str]) -> bool:
     fields = last.lines.get(_root_meant(project, options.get("--workstream") or options.get("--ws")))
     if fields is None:
         return False
-    fields = with_attention(fields, runtime) | {"source": "file"}
+    fields = with_attention(fields, runtime, own_session) | {"source": "file"}
     streams.prepare()
     print(text(fields, options.get("--format"), int(options.get("--width", WIDTH)), options.get("--escape")))
     sys.stdout.flush()
@@ -76,9 +76,13 @@ def _name_in(file: str | None) -> str:
         return ""
 
 
-def with_attention(fields: Fields, runtime: AnyPath) -> Fields:
-    """Adds the most pressing kind of need, and how many more there are: `blocker +2`."""
-    kinds = ["agent" for session in agents.open_sessions(runtime) if session.waits] + fields["needs"].split()
+def with_attention(fields: Fields, runtime: AnyPath, own_session: str = "") -> Fields:
+    """Adds the most pressing kind of need, and how many more there are: `blocker +2`.
+
+    An agent's own status line is no news of that agent: it has stopped whenever someone reads it.
+    """
+    others = [session for session in agents.open_sessions(runtime) if session.session != own_session]
+    kinds = ["agent" for session in others if session.waits] + fields["needs"].split()
     if len(kinds) > 1:
         return fields | {"attention": f"{kinds[0]} +{len(kinds) - 1}"}
     return fields | {"attention": "".join(kinds)}

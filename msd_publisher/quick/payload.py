@@ -1,58 +1,78 @@
-"""A coding agent's hook payload on stdin. It may be empty, broken, huge or never closed.
+"""A coding agent's payload on stdin. It may be empty, broken, huge or never closed.
 
-Only the folders and the event's name are taken: the rest holds command output, which we never keep.
+Only folders and ids are taken: the rest holds prompts and command output, which we never keep.
 """
 
-from __future__ import annotations
-
+import functools
 import json
 import os
 import re
 import threading
 from contextlib import suppress
 
-from msd_publisher.system import files
+from msd_publisher.system import files, timing
 
-_QUIET = 0.25  # seconds without a byte, after which an open stdin is given up
-_PATIENCE = 8  # such periods in all
 _MOST_FOLDERS = 20
 _FILE_KEYS = ("file_path", "filePath", "notebook_path", "path")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.M)  # Codex's apply_patch
+_PATCHED_FILE = r"(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$"  # Codex's apply_patch
 
 
-def read() -> tuple[str, list[str]]:
-    """The event's name, and the folders that the payload is about: where the agent works, then where it edited."""
-    payload = _parse(_receive()) or {}
-    working = _working_folders(payload) or [os.curdir]
-    edited = (os.path.join(working[0], path) for path in _edited_files(payload))
+class Payload:
+    def __init__(self, fields: dict[str, object]) -> None:
+        self.event = _event(fields)
+        self.folders = _folders(fields)  # where the agent works, then where it edited
+        self.session = _first_text(fields, "session_id", "sessionId")
+        self.strand = _first_text(fields, "agent_id")
+        self.has_subagents_at_work = _has_subagents_at_work(fields)
+        self.is_cursors = "cursor_version" in fields
+
+
+@functools.cache  # Stdin can be read only once.
+def read() -> Payload:
+    return Payload(_parse(_receive()) or {})
+
+
+def _event(fields: dict[str, object]) -> str:
+    event = _first_text(fields, "hook_event_name")
+    return event if event.isascii() and event.isalnum() and len(event) <= 40 else "hook"
+
+
+def _has_subagents_at_work(fields: dict[str, object]) -> bool:
+    tasks = fields.get("background_tasks")
+    return isinstance(tasks, list) and any(_as_object(task).get("type") == "subagent" for task in tasks)
+
+
+def _folders(fields: dict[str, object]) -> list[str]:
+    working = _working_folders(fields) or [os.curdir]
+    edited = (os.path.join(working[0], path) for path in _edited_files(fields))
     holders = [_project_holding(path) for path in edited]
-    return _event(payload), list(dict.fromkeys(working + holders))[:_MOST_FOLDERS]
+    return list(dict.fromkeys(working + holders))[:_MOST_FOLDERS]
 
 
-def _event(payload: dict[str, object]) -> str:
-    event = payload.get("hook_event_name")
-    return event if isinstance(event, str) and re.fullmatch(r"\w{1,40}", event) else "hook"
-
-
-def _working_folders(payload: dict[str, object]) -> list[str]:
-    roots = payload.get("workspace_roots")
-    named = [payload.get("cwd"), _as_object(payload.get("workspace")).get("current_dir")]
+def _working_folders(fields: dict[str, object]) -> list[str]:
+    roots = fields.get("workspace_roots")
+    named = [fields.get("cwd"), _as_object(fields.get("workspace")).get("current_dir")]
     return _texts(named + roots if isinstance(roots, list) else named)
 
 
-def _edited_files(payload: dict[str, object]) -> list[str]:
-    arguments = payload.get("tool_input") or payload.get("toolArgs")
+def _edited_files(fields: dict[str, object]) -> list[str]:
+    arguments = fields.get("tool_input") or fields.get("toolArgs")
     if isinstance(arguments, str):  # Copilot CLI sends them as JSON inside a string.
         arguments = _parse(arguments)
     given = _as_object(arguments)
-    named = _texts([payload.get("file_path"), *map(given.get, _FILE_KEYS)])
-    return named + _PATCHED_FILE.findall("".join(_texts([given.get("command")])))
+    named = _texts([fields.get("file_path"), *map(given.get, _FILE_KEYS)])
+    command = _first_text(given, "command")
+    return named + re.findall(_PATCHED_FILE, command) if "*** " in command else named
 
 
 def _project_holding(path: str) -> str:
     """The file's own folder may be gone by now, but not the one that holds `.planning/`."""
     above, planning, _ = os.path.normpath(path).partition(f"{os.sep}.planning{os.sep}")
     return above if planning else os.path.dirname(path)
+
+
+def _first_text(fields: dict[str, object], *keys: str) -> str:
+    return next(iter(_texts([fields.get(key) for key in keys])), "")
 
 
 def _texts(values: list[object]) -> list[str]:
@@ -69,14 +89,10 @@ def _receive() -> bytes:
                 if len(chunk) < 1 << 16 and chunk.rstrip().endswith(b"}") and _parse(bytes(data)) is not None:
                     return
 
-    # A thread, because Windows cannot poll a pipe.
-    reader = threading.Thread(target=drain, daemon=True)
-    reader.start()
-    for _ in range(_PATIENCE):
-        before = len(data)
-        reader.join(_QUIET)
-        if not reader.is_alive() or len(data) == before:
-            break
+    if not os.isatty(0):
+        reader = threading.Thread(target=drain, daemon=True)  # A thread, because Windows cannot poll a pipe.
+        reader.start()
+        reader.join(timing.PAYLOAD_PATIENCE)
     return bytes(data)
 
 

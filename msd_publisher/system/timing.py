@@ -30,6 +30,11 @@ GIVE_UP = 1800.0  # on that process, and on whoever is in the way of a write
 LOOK_SOON = 0.005
 LOOK_LATER = 0.1
 
+# Coding agents
+PAYLOAD_PATIENCE = 2.0  # with a stdin that is neither whole nor closed
+LATEST_EVENT = 60.0  # after its hook's start, by which an event has been stored or never will be
+AGENT_SILENCE = 12 * 3600.0  # after which a session is dropped, if its process proves nothing
+
 # Installing
 HOOK_TRIAL = 10.0  # for a hook that is tried to publish
 GIT_CONFIG_LOCK = 1.0  # After 2 s, filelock would take git's lock for abandoned.

@@ -6,9 +6,11 @@ import subprocess
 import time
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from msd_publisher.quick import agents
-from msd_publisher.quick.agent_events import Event
+from msd_publisher.quick import agent_store, agents
+from msd_publisher.quick.agent_events import MEANINGS, Event
 from tests.agent_events import tell
 from tests.support import CAT, make_project, runtime, write
 
@@ -17,13 +19,14 @@ def shown(project):
     return [(session.session, session.state) for session in agents.open_sessions(runtime(project))]
 
 
-def state_after(words):
+def events_of(words):
     """Each word is a meaning, or `strand:meaning`. The first happens at second 0, the next at 1."""
     events = []
     for second, word in enumerate(words.split()):
         strand, _, meaning = word.rpartition(":")
-        events.append(Event(at=second * 10**9, agent="a", session="s", pid=1, birth="", meaning=meaning, strand=strand))
-    return agents.state_of(events)
+        session = {"agent": "a", "session": "s", "pid": 1, "birth": ""}
+        events.append(Event(name=str(second), at=second * 10**9, meaning=meaning, strand=strand, **session))
+    return events
 
 
 @pytest.mark.parametrize(
@@ -48,7 +51,39 @@ def state_after(words):
     ],
 )
 def test_events_give_a_state_and_its_beginning(words, state):
-    assert state_after(words) == state
+    assert agents.state_of(events_of(words)) == state
+
+
+@given(st.lists(st.tuples(st.sampled_from(["", "", "a", "b"]), st.sampled_from(MEANINGS)), max_size=40))
+def test_what_is_forgotten_never_changes_the_state(story):
+    events = events_of(" ".join(f"{strand}:{meaning}" for strand, meaning in story))
+    kept = []
+    for count, event in enumerate(events, 1):
+        kept = agent_store.worth_keeping([*kept, event])
+        assert agents.state_of(kept) == agents.state_of(events[:count])
+
+
+def stored(project):
+    return list((runtime(project) / "agents").iterdir())
+
+
+def test_a_long_session_keeps_few_events(project):
+    tell(project, "claude", *["working", "working", "asking", "working", "stopped"] * 30)
+    assert len(stored(project)) <= 6
+    for number in range(100):
+        tell(project, "claude", "working", "done", strand=f"sub{number}")
+    assert len(stored(project)) <= agent_store.MOST_EVENTS + 2
+    assert shown(project) == [("s1", "stopped")]
+
+
+def test_the_next_event_clears_away_what_is_over(project):
+    with subprocess.Popen(CAT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as agent:
+        tell(project, "qwen", "asking", session="killed", pid=agent.pid, ago=100)
+        agent.kill()
+    tell(project, "qwen", "working", "ended", session="closed", ago=100)
+    os.utime(write(runtime(project) / "agents/half.tmp", ""), (0, 0))
+    tell(project, "qwen", "working")
+    assert len(stored(project)) == 1
 
 
 def test_with_no_agent_nothing_is_listed_or_made(repository):
@@ -89,7 +124,7 @@ def test_another_process_with_the_same_pid_is_not_the_agent(project):
     tell(project, "claude", "asking")
     (file,) = (runtime(project) / "agents").iterdir()
     fields = file.read_bytes().split(b"\n")
-    fields[3] += b"1"
+    fields[4] += b"1"
     file.write_bytes(b"\n".join(fields))
     assert shown(project) == []
 
@@ -179,7 +214,7 @@ def test_so_it_does_where_the_record_is_broken_or_missing(project, text):
 
 def test_strange_files_among_the_events_are_passed_by_and_names_stay_text(project):
     tell(project, "codex", "asking", session="a\x1b[2J\n$(b)")
-    write(runtime(project) / "agents/notes.txt", "a\nb\n1\n2\nasking\n\n")
+    write(runtime(project) / "agents/notes.txt", "1\na\nb\n1\n2\nasking\n\n")
     write(runtime(project) / "agents" / ("0" * 20), "half")
     (runtime(project) / "agents" / ("1" * 20)).mkdir()
     assert shown(project) == [("a__2J___b_", "asking")]

@@ -27,7 +27,7 @@ def uninstall(site: Site, agent: Agent) -> list[Edit]:
 
 def leftover_notice() -> str | None:
     """What to say after an uninstall, which leaves the preload in place."""
-    if not Path(preload.file()).exists():
+    if not preload.file().exists():
         return None
     return (
         f"{preload.file()} stays: in an agent that is still running, node would not start without it. "

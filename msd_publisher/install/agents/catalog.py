@@ -1,9 +1,11 @@
 """The coding agents that we know: one entry of data for each."""
 
 import os
+from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
+
+from msd_publisher.quick.agent_events import ASKING, DONE, ENDED, STOPPED, WORKING
 
 
 class HookList(Enum):
@@ -24,7 +26,8 @@ class Environment(Enum):
     PLUGIN = auto()
 
 
-class UserFolder(NamedTuple):
+@dataclass(frozen=True)
+class UserFolder:
     """`~/parent/name`, unless a variable names the folder or its parent."""
 
     name: str
@@ -39,29 +42,44 @@ class UserFolder(NamedTuple):
         return Path(parent, self.name).absolute()
 
 
-class Agent(NamedTuple):
+@dataclass(frozen=True)
+class Hook:
+    """An event that we take. Each leaves a marker, and one with a meaning also tells the session's state."""
+
+    event: str
+    means: str = ""
+    matcher: str = ""
+
+
+@dataclass(frozen=True)
+class Agent:
     name: str
     title: str
     signs: tuple[str, ...]  # A project that has one of these uses the agent.
     project_file: str
     user_folder: UserFolder
     user_file: str
+    hooks: tuple[Hook, ...]  # The first follows a tool.
     shape: HookList = HookList.GROUPED
-    tool_events: tuple[str, ...] = ()
-    other_events: tuple[str, ...] = ()
-    matcher: str = ""
     fields: tuple[tuple[str, object], ...] = ()  # what a hook has beside its command
     sh_key: str = "command"
     powershell_key: str = ""  # where a hook can have a second command, for Windows
     picks_shell: bool = False  # On Windows, a hook can ask for PowerShell. The others use it anyway.
     uses_login_shell: bool = False  # which may be zsh
+    wraps_command: bool = False  # Its payload comes as a heredoc, or down a PowerShell pipeline.
     has_sandbox: bool = False
     also_read_by: str = ""  # another agent that runs the hooks in the project's file
     environment: Environment = Environment.NOWHERE
     project_advice: str = ""  # what the user must do before a project's hooks run
     user_advice: str = ""
+    asks_for_trust: bool = False  # in a changed hook
+
+    @property
+    def tells_state(self) -> bool:
+        return any(hook.means for hook in self.hooks)
 
 
+_ANY_TOOL = ".*"  # Any may open a dialog, and for most agents only the tool's end shows that it was answered.
 _TRUST_IN_CODEX = "Codex skips a new or changed hook until you trust it there."
 _AGENTS = (
     Agent(
@@ -71,9 +89,17 @@ _AGENTS = (
         project_file=".claude/settings.local.json",
         user_folder=UserFolder(".claude", variable="CLAUDE_CONFIG_DIR"),
         user_file="settings.json",
-        tool_events=("PostToolUse", "PostToolUseFailure"),
-        other_events=("Stop", "SessionStart"),
-        matcher="Bash|PowerShell|Edit|Write|MultiEdit",
+        hooks=(
+            Hook("PostToolUse", WORKING, _ANY_TOOL),
+            Hook("PostToolUseFailure", WORKING, _ANY_TOOL),
+            Hook("Stop", STOPPED),
+            Hook("SessionStart"),
+            Hook("UserPromptSubmit", WORKING),
+            Hook("PermissionRequest", ASKING),
+            Hook("SubagentStop", DONE),
+            Hook("StopFailure", STOPPED),
+            Hook("SessionEnd", ENDED),
+        ),
         fields=(("type", "command"), ("timeout", 10)),
         picks_shell=True,
         has_sandbox=True,
@@ -87,9 +113,17 @@ _AGENTS = (
         project_file=".codex/hooks.json",
         user_folder=UserFolder(".codex", variable="CODEX_HOME"),
         user_file="hooks.json",
-        tool_events=("PostToolUse",),
-        other_events=("Stop", "SessionStart"),
-        matcher="Bash|apply_patch",
+        hooks=(
+            Hook("PostToolUse", WORKING, _ANY_TOOL),
+            Hook("Stop", STOPPED),
+            Hook("SessionStart"),
+            Hook("UserPromptSubmit", WORKING),
+            Hook("PermissionRequest", ASKING),
+            Hook("PreToolUse", ASKING, "request_user_input"),
+            Hook("SubagentStop", DONE),
+            Hook("Interrupt", STOPPED),
+            Hook("SessionEnd", ENDED),
+        ),
         fields=(("type", "command"), ("timeout", 10)),
         powershell_key="commandWindows",
         uses_login_shell=True,
@@ -97,6 +131,7 @@ _AGENTS = (
         environment=Environment.CONFIG_TOML,
         project_advice=_TRUST_IN_CODEX,
         user_advice=_TRUST_IN_CODEX,
+        asks_for_trust=True,
     ),
     Agent(
         name="gemini",
@@ -105,8 +140,13 @@ _AGENTS = (
         project_file=".gemini/settings.json",
         user_folder=UserFolder(".gemini", parent_variable="GEMINI_CLI_HOME"),
         user_file="settings.json",
-        tool_events=("AfterTool",),
-        matcher="run_shell_command|write_file|replace",
+        hooks=(
+            Hook("AfterTool", WORKING, _ANY_TOOL),
+            Hook("BeforeAgent", WORKING),
+            Hook("Notification", ASKING),  # Its only kind is ToolPermission, for questions too.
+            Hook("AfterAgent", STOPPED),
+            Hook("SessionEnd", ENDED),
+        ),
         fields=(("type", "command"), ("timeout", 10_000)),
         environment=Environment.DOTENV,
     ),
@@ -118,9 +158,10 @@ _AGENTS = (
         user_folder=UserFolder(".cursor"),
         user_file="hooks.json",
         shape=HookList.FLAT,
-        tool_events=("afterShellExecution", "afterFileEdit"),
+        hooks=(Hook("afterShellExecution"), Hook("afterFileEdit")),
         fields=(("timeout", 10),),
         uses_login_shell=True,
+        wraps_command=True,
     ),
     Agent(
         name="copilot",
@@ -131,7 +172,15 @@ _AGENTS = (
         user_folder=UserFolder(".copilot", variable="COPILOT_HOME"),
         user_file="hooks/msd-publisher.json",
         shape=HookList.FLAT,
-        tool_events=("postToolUse",),
+        hooks=(
+            Hook("postToolUse", WORKING),
+            Hook("userPromptSubmitted", WORKING),
+            # `permissionRequest` fires also for a call that opens no dialog.
+            Hook("notification", ASKING, "permission_prompt|elicitation_dialog"),
+            Hook("agentStop", STOPPED),
+            Hook("errorOccurred", STOPPED),
+            Hook("sessionEnd", ENDED),
+        ),
         fields=(("type", "command"), ("timeoutSec", 10)),
         sh_key="bash",
         powershell_key="powershell",
@@ -147,6 +196,18 @@ _AGENTS = (
         ),
         user_file="plugins/msd-publisher.js",
         shape=HookList.PLUGIN,
+        hooks=(
+            Hook("tool.execute.after"),  # After Esc it comes later than `session.idle`, so it means nothing.
+            Hook("session.created"),
+            Hook("session.status", WORKING, "busy"),
+            Hook("permission.asked", ASKING),
+            Hook("permission.replied", DONE),
+            Hook("question.asked", ASKING),
+            Hook("question.replied", DONE),
+            Hook("question.rejected", DONE),
+            Hook("session.idle", STOPPED),
+            Hook("session.deleted", ENDED),
+        ),
         environment=Environment.PLUGIN,
     ),
     Agent(
@@ -156,9 +217,17 @@ _AGENTS = (
         project_file=".qwen/settings.json",
         user_folder=UserFolder(".qwen", variable="QWEN_HOME"),
         user_file="settings.json",
-        tool_events=("PostToolUse", "PostToolUseFailure"),
-        other_events=("Stop", "SessionStart"),
-        matcher="run_shell_command|write_file|edit",
+        hooks=(
+            Hook("PostToolUse", WORKING, _ANY_TOOL),
+            Hook("PostToolUseFailure", WORKING, _ANY_TOOL),
+            Hook("Stop", STOPPED),
+            Hook("SessionStart"),
+            Hook("UserPromptSubmit", WORKING),
+            Hook("PreToolUse", WORKING, _ANY_TOOL),  # It comes after the dialog.
+            Hook("Notification", ASKING, "permission_prompt"),
+            Hook("Notification", STOPPED, "idle_prompt"),
+            Hook("SessionEnd", ENDED),
+        ),
         # No timeout: some releases count it in seconds, and others in milliseconds.
         fields=(("type", "command"),),
         picks_shell=True,

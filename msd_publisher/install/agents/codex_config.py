@@ -11,6 +11,9 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
 from msd_publisher.errors import FileError
 from msd_publisher.install import preload
 from msd_publisher.install.agents.commands import Call
@@ -27,7 +30,7 @@ _OUR_VARIABLES = ("NODE_OPTIONS", preload.MARKER_VARIABLE, preload.HOOK_VARIABLE
 
 def wire(text: str, call: Call) -> str:
     bare = strip(text, call)
-    wanted = call.variables()
+    wanted = call.fixed_variables()
     own = _variables_in(bare).get("NODE_OPTIONS")
     if own is None:
         own = _inherited_options(call) or _variables_in(text).get(_COPIED, "")
@@ -71,7 +74,7 @@ def overruled(folder: Path, call: Call) -> str | None:
 
 def _options_in(config: Path) -> str | None:
     with suppress(FileError, KeyError, ValueError):
-        text = decode(files.read(str(config)) or b"", str(config))
+        text = decode(files.read(config) or b"", str(config))
         return str(_variables_in(text)["NODE_OPTIONS"])
     return None
 
@@ -85,8 +88,6 @@ def _inherited_options(call: Call) -> str:
 
 def _with_variables(text: str, variables: dict[str, Any]) -> str:
     """The text with exactly these variables. Tomlkit can misplace a key, so its work is read back."""
-    from tomlkit.exceptions import TOMLKitError
-
     for inline in (False, True):  # Only an inline table can stand among dotted keys.
         with suppress(TOMLKitError, ValueError):
             edited = _edit(text, variables, inline)
@@ -96,8 +97,6 @@ def _with_variables(text: str, variables: dict[str, Any]) -> str:
 
 
 def _edit(text: str, variables: dict[str, Any], inline: bool) -> str:
-    import tomlkit
-
     document: Any = tomlkit.parse(text)
     policy = as_object(_parse(text).get(_POLICY))
     if not variables and policy.keys() == {"set"}:

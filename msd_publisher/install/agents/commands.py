@@ -5,98 +5,140 @@ exit status 2 replaces a tool's result. None uses a variable of the environment 
 since Gemini CLI expands those first, and then warns of a changed hook.
 """
 
-import os
+import json
 import re
 import shlex
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
-from msd_publisher.install import preload
+from msd_publisher.install import preload, sites
+from msd_publisher.install.agents import legacy
 from msd_publisher.install.agents.catalog import AGENTS, Agent
-from msd_publisher.system import programs
+from msd_publisher.system import programs, traits
 
+_IN_HOME = "~/"
+
+_SH_HOME = '"${HOME-}"'
+_SH_WORD = r"""(?:[^\s;'"]|'[^']*'|"[^"]*")+"""
 # A relative entry of PATH would lead into the repository.
-_FIND_IN_SH = (
+_SH_SEARCH = (
     "IFS=:; for msd_mark in ${PATH-}; do msd_mark=$msd_mark/msd-mark;"
     ' case $msd_mark in /*/*) [ -f "$msd_mark" ] && break ;; esac; msd_mark=; done; unset IFS'
 )
-_DROP_RELATIVE_PATH_ENTRIES = (
-    "[Environment]::SetEnvironmentVariable('PATH', [Environment]::GetEnvironmentVariable('PATH')"
-    r" -split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\/]' -join [IO.Path]::PathSeparator)"
-)
+
+_POWERSHELL_HOME = "[Environment]::GetEnvironmentVariable('USERPROFILE') + "
+_POWERSHELL_QUOTES = "'‘’‚‛"
+_POWERSHELL_WORD = r"'((?:[^']|'')*)'"
+_POWERSHELL_PATH = "[Environment]::GetEnvironmentVariable('PATH')"
+_ONLY_ABSOLUTE_ENTRIES = r"-split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\/]' -join [IO.Path]::PathSeparator"
 # What the user's shell has set for their own Python would break ours.
 _OWN_PYTHON = "; ".join(f"[Environment]::SetEnvironmentVariable('{name}', '')" for name in ("PYTHONPATH", "PYTHONHOME"))
-_SH_WORD = r"""(?:[^\s;'"]|'[^']*'|"[^"]*")+"""
-_POWERSHELL_QUOTES = "'‘’‚‛"
-# What release 0.1.0 wrote.
-_FIRST_FORM = re.compile(
-    r'(?:PATH=(?P<scripts>.*):"\$PATH" msd-mark|".*msd-publish" --marker) (?P<arguments>.*--agent)'
-    r"(?: >/dev/null 2>&1 \|\| true)?",
-    re.DOTALL,
-)
 
 
-class Call(NamedTuple):
+@dataclass(frozen=True)
+class Call:
     """How one agent's hooks reach the marker."""
 
     agent: Agent
     file: Path  # that holds the hooks
     plan: str  # the project's folder, seen from where the agent works
-    scripts: str  # the folder of our commands
-    is_shared: bool  # Teammates get the file too, so it may hold no path of this machine.
-    is_in_project: bool
+    scripts: Path  # the folder of our commands
+    home: Path | None = None  # only for the user's own hooks
+    is_shared: bool = False  # Other machines get the file too, so it may hold no path of this one.
 
-    def variables(self) -> dict[str, str]:
-        """What the preload needs in the agent's commands, beside NODE_OPTIONS."""
-        if self.agent.has_sandbox:
-            return preload.variables(self.scripts, hook_file=str(self.file))
-        return preload.variables(self.scripts)
+    @property
+    def is_in_project(self) -> bool:
+        return self.home is None
+
+    @property
+    def searches_path(self) -> bool:
+        """The user's own file always does: a tool for dotfiles may copy it with no sign that we could see."""
+        return self.is_shared or not self.is_in_project
+
+    def spelled(self, path: Path) -> str | None:
+        """How the file may name a path: `~/…`, in full, or not at all."""
+        if self.home and (below := sites.below_home(path, self.home)) is not None:
+            return _IN_HOME + below
+        return None if self.is_shared else str(path)
+
+    def preload_file(self) -> str | None:
+        """The same for the preload. On Windows its variables name our Python, which is this machine's."""
+        if traits.HAS_OWN_SH:
+            return self.spelled(preload.file())
+        return None if self.is_shared else str(preload.file())
+
+    def fixed_variables(self) -> dict[str, str]:
+        """What the preload needs in the agent's commands, beside NODE_OPTIONS, by this machine's paths."""
+        return preload.variables(self.scripts, hook_file=self.file if self.agent.has_sandbox else None)
 
 
-def in_sh(call: Call, function: str = "msd_agent") -> str:
+def in_sh(call: Call, meaning: str = "", function: str = "msd_agent") -> str:
     """The marker is sourced, which saves the start of a second shell."""
     steps = [_sh_label(call.plan)]
     if call.agent.uses_login_shell:
         steps.append('[ -z "${ZSH_VERSION-}" ] || emulate sh')
     if call.is_in_project and call.agent.also_read_by:
         steps.append(_leave_it_to(AGENTS[call.agent.also_read_by]))
-    mark = f"{function} {_sh_quote(call.plan)}"
-    if call.is_shared:
-        steps += ["msd_mark=", _FIND_IN_SH]
-        # A teammate's release may be older than the function.
+    mark = f"{function} {_sh_quote(call.plan)}{event_words(call, meaning)}"
+    if call.searches_path:  # The release that is found there may be older than the function.
         older = f'"$msd_mark" -C {_sh_quote(call.plan)} --agent'
         mark = f"if command -v {function} >/dev/null; then {mark}; else {older}; fi"
-    else:
-        steps.append(f"msd_mark={_sh_quote(os.path.join(call.scripts, 'msd-mark'))}")
-    steps.append(f'[ -r "$msd_mark" ] && . "$msd_mark" && {mark}')
-    return _sh_group(steps)
+    return _sh_group([*steps, _finding_marker(call), f'[ -r "$msd_mark" ] && . "$msd_mark" && {mark}'])
 
 
-def in_powershell(call: Call) -> str:
-    arguments = f"--marker -C {_powershell_quote(call.plan)} --agent"
-    if call.is_shared:
-        mark = f"{_DROP_RELATIVE_PATH_ENTRIES}; msd-publish {arguments}"
+def in_powershell(call: Call, meaning: str = "") -> str:
+    """A block, since Cursor puts a command at the end of a pipeline, where no expression may stand."""
+    steps = [_powershell_label(call.plan), _OWN_PYTHON]
+    if call.searches_path:
+        steps.append(_setting_powershells_path(call))
+        program = "msd-publish"
     else:
-        mark = f"& {_powershell_quote(os.path.join(call.scripts, 'msd-publish'))} {arguments}"
-    return f"{_powershell_label(call.plan)} {_OWN_PYTHON}; try {{ {mark} *>&1 | Out-Null }} catch {{}}; exit 0"
+        program = f"& {_powershell_quote(str(call.scripts / 'msd-publish'))}"
+    mark = f"{program} --marker -C {_powershell_quote(call.plan)} --agent{event_words(call, meaning)}"
+    if call.agent.wraps_command:
+        mark = f"$input | {mark}"
+    steps.append(f"try {{ {mark} *>&1 | Out-Null }} catch {{}}")
+    return "& { " + "; ".join(steps) + " }; exit 0"
 
 
 def exporting_preload(call: Call) -> str:
     """For Claude Code, which runs the lines in $CLAUDE_ENV_FILE before each command."""
-    add_option = f'export NODE_OPTIONS="${{NODE_OPTIONS:+$NODE_OPTIONS }}"{shlex.quote(preload.option())}'
-    add_if_readable = f"if [ -r {shlex.quote(preload.file())} ]; then {add_option}; fi"
-    lines = [f'case "${{NODE_OPTIONS-}}" in *{shlex.quote(preload.option())}*) ;; *) {add_if_readable} ;; esac']
-    lines += [f"export {name}={shlex.quote(value)}" for name, value in call.variables().items()]
+    file = call.preload_file() or ""
+    option = _sh_option(file)
+    add = f'if [ -r {_sh_path(file)} ]; then export NODE_OPTIONS="${{NODE_OPTIONS:+$NODE_OPTIONS }}"{option}; fi'
+    if file.startswith(_IN_HOME):  # Node would need these two characters escaped.
+        add = f'case {_SH_HOME} in *[\\"\\\\]*) ;; *) {add} ;; esac'
+    lines = [f'case "${{NODE_OPTIONS-}}" in *{option}*) ;; *) {add} ;; esac']
+    lines += [f"export {name}={shlex.quote(value)}" for name, value in preload_variables(call).items()]
     write = f"printf '%s\\n' {shlex.join(lines)} 2>/dev/null >>\"$CLAUDE_ENV_FILE\""
     return _sh_group([_sh_label(call.plan), f'[ -n "${{CLAUDE_ENV_FILE-}}" ] && {write}'])
 
 
+def preload_variables(call: Call) -> dict[str, str]:
+    """`fixed_variables`, but the user's own hooks find the marker as they do themselves."""
+    if call.is_in_project or not traits.HAS_OWN_SH:
+        return call.fixed_variables()
+
+    def calling(function: str) -> list[str]:
+        return ["/bin/sh", "-c", f'{_finding_marker(call)}; . "$msd_mark" && {function} "$@"', "sh"]
+
+    variables = {preload.MARKER_VARIABLE: json.dumps(calling("msd_leave"))}
+    if call.agent.has_sandbox and (hook_file := call.spelled(call.file)):
+        variables[preload.HOOK_VARIABLE] = json.dumps({"file": hook_file, "ask": calling("msd_is_followed")})
+    return variables
+
+
+def wrapped_as_by_cursor(command: str, payload: str) -> str:
+    if traits.HAS_OWN_SH:
+        return f"{command} <<'END'\n{payload}\nEND"
+    return f"{_powershell_quote(payload)} | & {{ $input | {command} }}"
+
+
 def is_ours(command: str, plan: str) -> bool:
     """Whether this or an earlier release wrote a command, for the project at `plan`."""
-    if command.startswith((f"{{ {_sh_label(plan)};", _powershell_label(plan))):
-        return True
-    first_form = _FIRST_FORM.fullmatch(command)
-    return first_form is not None and first_form["arguments"] == _first_arguments(plan)
+    is_sh = command.startswith(f"{{ {_sh_label(plan)};")
+    is_powershell = command.removeprefix("& { ").startswith(f"{_powershell_label(plan)};")
+    return is_sh or is_powershell or legacy.is_ours(command, plan)
 
 
 def has_label(text: str) -> bool:
@@ -105,31 +147,50 @@ def has_label(text: str) -> bool:
 
 
 def finds_marker(command: str) -> bool:
-    """Whether the program that one of our commands names is still there."""
-    is_on_path = programs.locate("msd-publish") is not None
-    if _FIND_IN_SH in command or _DROP_RELATIVE_PATH_ENTRIES in command:
-        return is_on_path
+    """Whether a program that one of our commands looks for is there."""
+    searches_path = _SH_SEARCH in command or _ONLY_ABSOLUTE_ENTRIES in command
+    if searches_path and programs.locate("msd-publish") is not None:
+        return True
     if named := re.search(rf"; msd_mark=({_SH_WORD});", command):
-        return os.path.isfile(shlex.split(named[1])[0])
-    if named := re.search(r"try \{ & '((?:[^']|'')*)'", command):
+        word = named[1].replace(_SH_HOME, shlex.quote(str(Path.home())), 1)
+        return Path(shlex.split(word)[0]).is_file()
+    if named := re.search(rf"& {_POWERSHELL_WORD} --marker", command):
         return programs.locate(named[1].replace("''", "'")) is not None
-    first_form = _FIRST_FORM.fullmatch(command)
-    if first_form and first_form["scripts"]:
-        scripts = first_form["scripts"].replace('"$HOME"', shlex.quote(str(Path.home())), 1)
-        return is_on_path or Path(*shlex.split(scripts), "msd-mark").is_file()
-    return False
+    if named := re.search(rf"'PATH', ({re.escape(_POWERSHELL_HOME)})?{_POWERSHELL_WORD}", command):
+        home = str(Path.home()) if named[1] else ""
+        return programs.locate(str(Path(home + named[2].replace("''", "'"), "msd-publish"))) is not None
+    return legacy.finds_marker(command)
+
+
+def event_words(call: Call, meaning: str) -> str:
+    """The markers of earlier releases pass them by."""
+    return f" {call.agent.name} {meaning}" if meaning else ""
+
+
+def _finding_marker(call: Call) -> str:
+    """sh that sets $msd_mark."""
+    marker = call.spelled(call.scripts / "msd-mark")
+    if marker is None:
+        return f"msd_mark=; {_SH_SEARCH}"
+    if call.searches_path:
+        return f'msd_mark={_sh_path(marker)}; [ -f "$msd_mark" ] || {{ msd_mark=; {_SH_SEARCH}; }}'
+    return f"msd_mark={_sh_path(marker)}"
+
+
+def _setting_powershells_path(call: Call) -> str:
+    entries = _POWERSHELL_PATH
+    if scripts := call.spelled(call.scripts):
+        first = _powershell_quote(scripts.removeprefix("~"))
+        if scripts.startswith(_IN_HOME):
+            first = _POWERSHELL_HOME + first
+        entries = f"{first} + [IO.Path]::PathSeparator + {entries}"
+    return f"[Environment]::SetEnvironmentVariable('PATH', {entries} {_ONLY_ABSOLUTE_ENTRIES})"
 
 
 def _leave_it_to(other: Agent) -> str:
     """Stop when the hook was started by another agent, which has a hook of its own."""
     folder = f"{other.name.upper()}_PROJECT_DIR"
     return f'[ ! -f "${{{folder}:-/dev/null}}/{other.project_file}" ] || exit 0'
-
-
-def _first_arguments(plan: str) -> str:
-    if plan == ".":
-        return "--agent"
-    return shlex.join(["-C", plan, "--agent"])
 
 
 def _sh_group(steps: list[str]) -> str:
@@ -141,13 +202,28 @@ def _sh_label(plan: str) -> str:
     return f": msd-publisher {_sh_quote(plan)}"
 
 
+def _sh_path(spelled: str) -> str:
+    if spelled.startswith(_IN_HOME):
+        return _SH_HOME + _sh_quote(spelled.removeprefix("~"))
+    return _sh_quote(spelled)
+
+
+def _sh_option(spelled: str) -> str:
+    """Node's option for the preload, as one word."""
+    option = preload.option(spelled)
+    if spelled.startswith(_IN_HOME):
+        before, _, after = option.partition("~")
+        return shlex.quote(before) + _SH_HOME + shlex.quote(after)
+    return shlex.quote(option)
+
+
 def _sh_quote(word: str) -> str:
     """The empty quotes keep Gemini CLI from taking what follows a $ for a variable."""
     return shlex.quote(word).replace("$", "$''")
 
 
 def _powershell_label(plan: str) -> str:
-    return f"[void]{_powershell_quote(f'msd-publisher {plan}')};"
+    return f"[void]{_powershell_quote(f'msd-publisher {plan}')}"
 
 
 def _powershell_quote(word: str) -> str:

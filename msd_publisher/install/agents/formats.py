@@ -62,10 +62,13 @@ class AgentFile(Generic[_Format]):
         except ValueError as error:
             raise self._config.refusal(str(error)) from None
 
+    def mentions(self, word: str) -> bool:
+        return word in self._config.text
+
     def bare(self) -> str | None:
         """The text without what is ours; None when that was all. A text that never names us may be broken."""
         text = self._config.text
-        if "msd-mark" not in text and "msd-publish" not in text:
+        if not self.mentions("msd-mark") and not self.mentions("msd-publish"):
             return text
         stripped = self.ask(self.format.strip)
         return stripped if stripped.strip() else None

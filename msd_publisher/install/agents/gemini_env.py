@@ -31,7 +31,7 @@ def wire(text: str, call: Call) -> str:
     # refuses such a word if it starts with a dash, and skips it if it starts with a blank.
     node_options = " " + preload.added_to(_own_options(bare))
     lines = [_BEGIN, f"NODE_OPTIONS={_quote(node_options)}"]
-    for name, value in call.variables().items():
+    for name, value in call.fixed_variables().items():
         json_without_apostrophes = value.replace("'", r"\u0027")
         lines.append(f"{name}={_quote(json_without_apostrophes)}")
     if bare and not bare.endswith(("\n", "\r")):

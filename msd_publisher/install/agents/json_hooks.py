@@ -1,20 +1,22 @@
 """Our hooks in an agent's JSON file. Each function raises ValueError for a file that the agent could not read."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.catalog import Agent, Environment, HookList
+from msd_publisher.install.agents.catalog import Agent, Environment, Hook, HookList
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.system import jsonc, programs, traits
 from msd_publisher.system.json_files import as_object
 
 _ONLY_WHAT_WE_ADDED = ("{}", '{"version":1}')
 
-_Hook = dict[str, object]
+_Entry = dict[str, object]
 
 
-class _Found(NamedTuple):
+@dataclass(frozen=True)
+class _Found:
     event: str
     hook: dict[str, Any]
     route: jsonc.Route  # to the hook, or to the largest thing that holds nothing else
@@ -27,8 +29,9 @@ def wire(text: str, call: Call) -> str:
     text = strip(text, call)
     if call.agent.shape is HookList.FLAT and "version" not in jsonc.load(text):
         text = jsonc.append(text, [], 1, key="version")
-    for event, (entry,) in entries.items():
-        text = _add(text, event, entry)
+    for event, listed in entries.items():
+        for entry in listed:
+            text = _add(text, event, entry)
     return text
 
 
@@ -45,7 +48,7 @@ def strip(text: str, call: Call) -> str:
 def tool_command(text: str, call: Call) -> str | None:
     """What our hook runs after a tool, if there is one."""
     for found in _ours(_read_hooks(text, call), call):
-        if found.event == call.agent.tool_events[0]:
+        if found.event == call.agent.hooks[0].event:
             return str(found.hook.get(_key_for_this_system(call.agent)))
     return None
 
@@ -53,7 +56,7 @@ def tool_command(text: str, call: Call) -> str | None:
 def sets_environment(call: Call) -> bool:
     """Only Bash reads Claude Code's file of variables, and on Windows Bash comes with git."""
     has_bash = traits.HAS_OWN_SH or programs.locate("git") is not None
-    return call.agent.environment is Environment.SESSION_HOOK and has_bash and not call.is_shared
+    return call.agent.environment is Environment.SESSION_HOOK and has_bash and call.preload_file() is not None
 
 
 def _key_for_this_system(agent: Agent) -> str:
@@ -63,39 +66,39 @@ def _key_for_this_system(agent: Agent) -> str:
 
 
 def _entries(call: Call) -> dict[str, list[Any]]:
-    agent = call.agent
-    if agent.shape is HookList.FLAT:
-        return {event: [_hook(call)] for event in agent.tool_events}
     entries: dict[str, list[Any]] = {}
-    for event in agent.tool_events:
-        entries[event] = [{"matcher": agent.matcher, "hooks": [_hook(call)]}]
-    for event in agent.other_events:
-        entries[event] = [{"hooks": _other_hooks(call, event)}]
+    for hook in call.agent.hooks:
+        entry: _Entry = {"matcher": hook.matcher} if hook.matcher else {}
+        if call.agent.shape is HookList.FLAT:
+            entry |= _marking(call, hook)
+        else:
+            entry["hooks"] = _group(call, hook)
+        entries.setdefault(hook.event, []).append(entry)
     return entries
 
 
-def _other_hooks(call: Call, event: str) -> list[_Hook]:
-    if event != "SessionStart" or not call.agent.has_sandbox:
-        return [_hook(call)]
-    hooks = [_hook(call, function="msd_session")]
+def _group(call: Call, hook: Hook) -> list[_Entry]:
+    if hook.event != "SessionStart" or not call.agent.has_sandbox:
+        return [_marking(call, hook)]
+    group = [_marking(call, hook, function="msd_session")]
     if sets_environment(call):
-        hooks.append(dict(call.agent.fields, command=commands.exporting_preload(call)))
-    return hooks
+        group.append(dict(call.agent.fields, command=commands.exporting_preload(call)))
+    return group
 
 
-def _hook(call: Call, function: str = "msd_agent") -> _Hook:
+def _marking(call: Call, hook: Hook, function: str = "msd_agent") -> _Entry:
     agent = call.agent
-    hook = dict(agent.fields)
+    in_sh = commands.in_sh(call, hook.means, function)
+    in_powershell = commands.in_powershell(call, hook.means)
+    entry = dict(agent.fields)
     if agent.powershell_key:
-        hook[agent.sh_key] = commands.in_sh(call, function)
-        hook[agent.powershell_key] = commands.in_powershell(call)
-    elif traits.HAS_OWN_SH:
-        hook["command"] = commands.in_sh(call, function)
+        entry[agent.sh_key] = in_sh
+        entry[agent.powershell_key] = in_powershell
     else:
-        hook["command"] = commands.in_powershell(call)
+        entry["command"] = in_sh if traits.HAS_OWN_SH else in_powershell
     if agent.picks_shell and not traits.HAS_OWN_SH:
-        hook["shell"] = "powershell"
-    return hook
+        entry["shell"] = "powershell"
+    return entry
 
 
 def _add(text: str, event: str, entry: object) -> str:
@@ -112,7 +115,7 @@ def _read_hooks(text: str, call: Call) -> dict[str, Any]:
         top = jsonc.load(text)
     except ValueError as error:
         raise ValueError(f"it is not valid JSON ({error})") from None
-    events = call.agent.tool_events + call.agent.other_events
+    events = [hook.event for hook in call.agent.hooks]
     if isinstance(top, dict):
         hooks = top.get("hooks", {})
         if isinstance(hooks, dict) and all(isinstance(hooks.get(event, []), list) for event in events):

@@ -2,9 +2,7 @@
 
 import json
 import re
-from pathlib import Path
 
-from msd_publisher.install import preload
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.system import json_files, paths, traits
@@ -16,10 +14,15 @@ _WIRING = "const WIRING = {};"
 def wire(text: str, call: Call) -> str:
     if strip(text, call).strip():
         raise ValueError("it is not the plugin that msd-hooks writes")
-    wiring: dict[str, object] = {"sh": commands.in_sh(call), "powershell": commands.in_powershell(call)}
+    hooks = call.agent.hooks
+    wiring: dict[str, object] = {
+        **_commands(call, ""),
+        "events": {hook.event: {"means": hook.means, "status": hook.matcher} for hook in hooks[1:]},
+        "meanings": {hook.means: _commands(call, hook.means) for hook in hooks if hook.means},
+    }
     if sets_environment(call):
-        wiring["preload"] = {"file": preload.file(), "option": preload.option(), "variables": call.variables()}
-    template = Path(paths.shipped("opencode-plugin.js")).read_text(encoding="utf-8")
+        wiring["preload"] = {"file": call.preload_file(), "variables": commands.preload_variables(call)}
+    template = paths.shipped("opencode-plugin.js").read_text(encoding="utf-8")
     plugin = template.replace(_WIRING, _WIRING.format(json.dumps(wiring, indent=2)))
     if text.splitlines() == plugin.splitlines():  # Git may have changed the line ends.
         return text
@@ -39,4 +42,8 @@ def tool_command(text: str, call: Call) -> str | None:
 
 
 def sets_environment(call: Call) -> bool:
-    return not call.is_shared
+    return call.preload_file() is not None
+
+
+def _commands(call: Call, meaning: str) -> dict[str, str]:
+    return {"sh": commands.in_sh(call, meaning), "powershell": commands.in_powershell(call, meaning)}

@@ -2,10 +2,12 @@
 
 A project's file that names a path of this machine is never tracked, and is kept out of `git status`.
 A file that teammates get finds the marker through PATH, and cannot name the preload.
+The user's own files go by the home folder and PATH, since people carry them to other machines.
 """
 
 import hashlib
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from msd_publisher.errors import Error
@@ -16,9 +18,11 @@ from msd_publisher.install.agents.commands import Call
 from msd_publisher.install.agents.formats import HOOK_FORMATS, VARIABLE_FORMATS, AgentFile, HookFormat, VariableFormat
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
+from msd_publisher.quick.agent_events import ASKING
 from msd_publisher.system import files, programs
 
 _SHARED = "its {} is shared through git, and cannot name a file on this machine; run msd-hooks install --global"
+_SYNCED = "its {} is linked or tracked, so the preload, which other machines lack, is left out; start it with msd-run"
 
 
 class AgentWiring:
@@ -27,8 +31,7 @@ class AgentWiring:
     def __init__(self, site: Site, agent: Agent) -> None:
         self._site = site
         self.call = _private_call(site, agent)
-        if isinstance(site, ProjectSite) and _is_shared(site, self._hook_file()):
-            self.call = self.call._replace(is_shared=True)
+        self.call = replace(self.call, is_shared=_is_shared(site, self._hook_file(), self.call.file))
         self._hooks = self._hook_file()
         self._variables: AgentFile[VariableFormat] | None = None
         try:
@@ -72,16 +75,27 @@ class AgentWiring:
         """Whether the hooks are as `install` would write them now."""
         return not self._hooks.install()
 
+    def tells_state(self) -> bool:
+        """Up to release 0.2.0 the hooks only marked."""
+        return self._hooks.mentions(commands.event_words(self.call, ASKING))
+
     def why_the_host_waits(self, folder: Path, install_command: str) -> str | None:
         """For the agent as started in `folder`. None when the wait is gone."""
+        if self._obstacle and self._variables and self._variables.uninstall():
+            return f"{self._variables.path} names a preload that other machines lack; run {install_command}"
         if self._obstacle:
             return self._obstacle
-        sets_variables = self._variables or self._hooks
-        if sets_variables.install() or not Path(preload.file()).is_file():
+        if not self._names_preload() or not preload.file().is_file():
             return f"run {install_command}"
         if self._variables:
             return self._variables.format.overruled(folder, self.call)
         return None
+
+    def _names_preload(self) -> bool:
+        if self._variables:
+            return not self._variables.install()
+        command = self.tool_command()
+        return command is not None and commands.finds_marker(command) and self._hooks.mentions(preload.NAME)
 
     def _hook_file(self) -> AgentFile[HookFormat]:
         return AgentFile(self._site, self.call.file, HOOK_FORMATS[self.call.agent.shape], self.call)
@@ -94,14 +108,19 @@ class AgentWiring:
 
     def _obstacle_to_preload(self) -> str | None:
         if self._variables:
-            if isinstance(self._site, ProjectSite) and local_files.is_tracked(self._site, self._variables.path):
-                return _SHARED.format(self._variables.path.name)
+            # These take only a fixed path, and node does not start where that leads nowhere.
+            file = self.call.file.with_name(self._variables.format.NAME)
+            if _travels(self._site, file):
+                return self._cannot_name_preload(file)
             return self._variables.ask(self._variables.format.obstacle)
         if self._hooks.format.sets_environment(self.call):
             return None
         if self.call.is_shared and self.call.agent.environment is not Environment.NOWHERE:
-            return _SHARED.format(self.call.file.name)
+            return self._cannot_name_preload(self.call.file)
         return "only msd-run can remove it"
+
+    def _cannot_name_preload(self, file: Path) -> str:
+        return (_SHARED if self.call.is_in_project else _SYNCED).format(file.name)
 
 
 def working_folder(site: ProjectSite, agent: Agent) -> Path | None:
@@ -126,18 +145,24 @@ def _private_call(site: Site, agent: Agent) -> Call:
         agent=agent,
         file=file,
         plan=plan,
-        scripts=str(site.scripts),
-        is_shared=False,
-        is_in_project=isinstance(site, ProjectSite),
+        scripts=site.scripts,
+        home=site.home if isinstance(site, UserSite) else None,
     )
 
 
-def _is_shared(site: ProjectSite, hooks: AgentFile[HookFormat]) -> bool:
-    """Whether git tracks a file, or it is the user's own and they may be about to commit it."""
-    if site.repository is None:
-        return False
-    if local_files.is_tracked(site, hooks.path):
+def _travels(site: Site, file: Path) -> bool:
+    """Whether other machines get a file."""
+    if isinstance(site, UserSite):
+        return local_files.is_synced(site, file)
+    return local_files.is_tracked(site, file)
+
+
+def _is_shared(site: Site, hooks: AgentFile[HookFormat], file: Path) -> bool:
+    """Whether a file travels, or it is the user's own in a project and they may be about to commit it."""
+    if _travels(site, file):
         return True
+    if isinstance(site, UserSite) or site.repository is None:
+        return False
     is_users_own = hooks.path.exists() and hooks.bare() is not None
     if not is_users_own or ".local." in hooks.path.name or local_files.is_ignored(site, hooks.path):
         return False
@@ -148,4 +173,4 @@ def _copy_preload() -> list[Edit]:
     old = files.read(preload.file())
     if old == preload.content():
         return []
-    return [Edit(Path(preload.file()), old=old, new=preload.content(), mode=0o644)]
+    return [Edit(preload.file(), old=old, new=preload.content(), mode=0o644)]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sysconfig
 
@@ -18,6 +17,7 @@ from tests.install.agents.wired import (
     fire,
     in_plugin,
     install,
+    needs_powershell,
 )
 from tests.support import (
     MARK,
@@ -36,14 +36,13 @@ from tests.support import (
     write,
 )
 
-WITH_FAILURE = ["PostToolUse", "PostToolUseFailure", "Stop", "SessionStart"]
-EVENTS = {
-    "claude": WITH_FAILURE,
-    "codex": ["PostToolUse", "Stop", "SessionStart"],
-    "gemini": ["AfterTool"],
-    "cursor": ["afterShellExecution", "afterFileEdit"],
-    "copilot": ["postToolUse"],
-    "qwen": WITH_FAILURE,
+AFTER_A_TOOL = {
+    "claude": {"PostToolUse", "PostToolUseFailure"},
+    "codex": {"PostToolUse"},
+    "gemini": {"AfterTool"},
+    "cursor": {"afterShellExecution", "afterFileEdit"},
+    "copilot": {"postToolUse"},
+    "qwen": {"PostToolUse", "PostToolUseFailure"},
 }
 
 
@@ -65,12 +64,12 @@ def test_the_hook_publishes_in_silence_with_nothing_of_ours_on_path(project, age
     file.parent.mkdir(parents=True)
     assert ("trust" in install(project)) == (agent in ("codex", "copilot"))
     config = json.loads(file.read_text())
-    assert list(config["hooks"]) == EVENTS[agent]
+    assert config["hooks"].keys() >= AFTER_A_TOOL[agent]
     assert ("version" in config) == (agent in ("cursor", "copilot"))
     finish_phase(project)
     fire(commands(file)[0], project, {"cwd": str(project), "tool_response": "secret " * 200_000}, PATH=BARE_PATH)
     assert_gets_published(project)
-    assert not any(b"secret" in path.read_bytes() for path in runtime(project).iterdir() if path.is_file())
+    assert not any(b"secret" in path.read_bytes() for path in runtime(project).rglob("*") if path.is_file())
     run("msd-hooks", "uninstall", project)
     assert list(file.parent.iterdir()) == []
 
@@ -225,7 +224,7 @@ def test_two_projects_share_one_agents_files(tmp_path):
     assert list((tmp_path / ".codex").iterdir()) == []
 
 
-@pytest.mark.skipif(not shutil.which("pwsh"), reason="this test needs PowerShell (pwsh)")
+@needs_powershell
 @pytest.mark.parametrize("is_tracked", [False, True])
 @needs.sh
 def test_the_powershell_form_publishes_and_is_silent(tmp_path, is_tracked):

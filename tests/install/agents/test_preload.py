@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,7 @@ from msd_publisher.install import preload
 from msd_publisher.system import paths
 from tests import needs
 from tests.install.agents.wired import FILES, commands, coverage, environment_of, fire, install
-from tests.support import run, runtime, settle, wait_for, with_git, write
+from tests.support import run, settle, with_git, write
 
 pytestmark = needs.sh
 
@@ -71,7 +70,7 @@ def test_an_agent_that_the_first_release_started_outlives_an_upgrade(publishes_i
 @pytest.mark.parametrize("agent", ["claude", "opencode"])
 def test_a_deleted_preload_is_not_named_where_we_can_check(agent, project):
     install(project, agent)
-    Path(preload.file()).unlink()
+    preload.file().unlink()
     assert "NODE_OPTIONS" not in environment_of(agent, project)
     assert not coverage(project)[f"{agent}-wait"]["covered"]
 
@@ -82,8 +81,6 @@ def test_in_a_sandbox_the_host_publishes_unless_this_sessions_hooks_have_run(rep
     assert publishes_inline(sandbox)
     (start,) = commands(repository / FILES["codex"], "SessionStart")
     fire(start, repository, {"session_id": "abc-1", "cwd": str(repository)})
-    sessions = runtime(repository) / "sessions"
-    wait_for(lambda: sessions.exists() and sessions.read_text())
     assert not publishes_inline(sandbox)
     assert publishes_inline(sandbox | {"CODEX_THREAD_ID": "abc"})
     run("msd-hooks", "uninstall", repository)
@@ -160,8 +157,18 @@ def test_status_knows_that_gemini_prefers_the_shells_options(project, monkeypatc
 def test_node_starts_in_geminis_container_which_lacks_the_preload(project):
     install(project, "gemini")
     options = environment_of("gemini", project)["NODE_OPTIONS"]
-    Path(preload.file()).unlink()
+    preload.file().unlink()
     assert run(needs.program("node"), "-p", "1", env=os.environ | {"NODE_OPTIONS": f'"{options}"'}).stdout == "1\n"
+
+
+def test_nodes_permission_model_must_allow_the_preload(project):
+    install(project, "codex")
+    node = needs.program("node")
+    flag = "--permission" if "  --permission" in run(node, "--help").stdout else "--experimental-permission"
+    environment = environment_of("codex", project)
+    assert "restricted" in run(node, flag, "-p", "1", env=environment, check=False).stderr
+    assert run(node, flag, f"--allow-fs-read={preload.file()}", "-p", "1", env=environment).stdout == "1\n"
+    assert run(node, flag, "-p", "1", env=environment | {"NODE_OPTIONS": ""}).stdout == "1\n"
 
 
 def test_status_names_msd_run_for_the_other_agents(project):
@@ -170,4 +177,4 @@ def test_status_names_msd_run_for_the_other_agents(project):
     for agent in ("qwen", "copilot", "cursor"):
         assert not items[f"{agent}-wait"]["covered"]
         assert "msd-run" in items[f"{agent}-wait"]["text"]
-    assert not Path(preload.file()).exists()
+    assert not preload.file().exists()

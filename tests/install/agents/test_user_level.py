@@ -36,9 +36,10 @@ def test_each_agent_is_wired_and_tried_and_only_the_preload_stays(site, home):
     before = contents(home)
     carry_out(agents.install, site)
     covered = {item.name for item in agents.survey(site) if item.covered}
-    assert covered == {*agents.AGENTS, "claude-wait", "codex-wait", "gemini-wait", "opencode-wait"}
+    with_state = {f"{name}-state" for name in agents.AGENTS if name != "cursor"}
+    assert covered == {*agents.AGENTS, *with_state, "claude-wait", "codex-wait", "gemini-wait", "opencode-wait"}
     carry_out(agents.uninstall, site)
-    Path(preload.file()).unlink()
+    preload.file().unlink()
     assert contents(home) == before
 
 

@@ -3,16 +3,17 @@
 import json
 import os
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from msd_publisher.install.agents import AGENTS, commands, json_hooks
+from msd_publisher.install.agents import AGENTS, commands, json_hooks, status
 from msd_publisher.install.git_hooks import commands as git_commands
 from msd_publisher.system import traits
 from tests import needs
-from tests.install.agents.wired import FILES
-from tests.support import SCRIPTS, is_fresh, published, run, script, settle, wait_for
+from tests.install.agents.wired import FILES, needs_powershell
+from tests.support import SCRIPTS, is_fresh, make_project, published, run, script, settle, wait_for
 
 
 @pytest.fixture(params=FILES)
@@ -22,9 +23,7 @@ def call(request, monkeypatch):
         agent=AGENTS[request.param],
         file=Path("hooks.json"),
         plan="my apps/ferry",
-        scripts=r"C:\Users\Pat O'Brien\Scripts",
-        is_shared=False,
-        is_in_project=True,
+        scripts=Path(r"C:\Users\Pat O'Brien\Scripts"),
     )
 
 
@@ -44,6 +43,30 @@ def test_we_know_the_hook_again(call):
     wired = json_hooks.wire("", call)
     assert json_hooks.wire(wired, call) == wired
     assert json_hooks.strip(wired, call) == ""
+
+
+@needs_powershell
+@needs.sh
+@pytest.mark.parametrize("is_global", [False, True])
+def test_the_payload_that_cursor_pipes_in_reaches_the_marker(project, tmp_path, home, monkeypatch, is_global):
+    monkeypatch.setattr(traits, "HAS_OWN_SH", False)
+    call = commands.Call(AGENTS["cursor"], Path("hooks.json"), ".", SCRIPTS, home=home if is_global else None)
+    payload = json.dumps({"workspace_roots": [str(project)]})
+    wrapped = commands.wrapped_as_by_cursor(commands.in_powershell(call), payload)
+    done = run("pwsh", "-NoProfile", "-Command", wrapped, cwd=tmp_path)
+    assert done.stdout + done.stderr == ""
+    wait_for(lambda: published(project))
+
+
+@needs_powershell
+@needs.sh
+def test_status_tries_a_command_inside_cursors_pipeline(tmp_path, monkeypatch):
+    project = make_project(tmp_path / "ferry")
+    monkeypatch.setattr(traits, "HAS_OWN_SH", False)
+    starts_with_an_expression = "[void]'msd-publisher .'; exit 0"
+    status.run_hook(AGENTS["qwen"], starts_with_an_expression, project)
+    with pytest.raises(subprocess.CalledProcessError):
+        status.run_hook(AGENTS["cursor"], starts_with_an_expression, project)
 
 
 @needs.sh

@@ -2,7 +2,11 @@
 
 import json
 import os
+import shutil
 import tomllib
+from contextlib import contextmanager
+
+import pytest
 
 from tests import needs
 from tests.support import run
@@ -18,6 +22,8 @@ FILES = {
 PLUGIN = ".opencode/plugins/msd-publisher.js"
 BARE_PATH = "/usr/bin:/bin"
 
+needs_powershell = pytest.mark.skipif(not shutil.which("pwsh"), reason="this test needs PowerShell (pwsh)")
+
 
 def install(project, *agents):
     return run("msd-hooks", "install", *(f"--agent={agent}" for agent in agents), project).stdout
@@ -31,10 +37,24 @@ def commands(file, event=None):
 
 
 def fire(command, folder, payload=None, shell="/bin/sh", **variables):
-    """Run a hook, which must be silent and succeed."""
+    """Run a hook, which must be silent and succeed, and wait for what it leaves to the background."""
     stdin = json.dumps(payload or {"cwd": str(folder)})
-    done = run(shell, "-c", command, cwd=folder, input=stdin, env=os.environ | variables)
+    with until_children_end() as inherited:
+        done = run(shell, "-c", command, cwd=folder, input=stdin, env=os.environ | variables, pass_fds=inherited)
     assert done.stdout + done.stderr == ""
+
+
+@contextmanager
+def until_children_end():
+    """Descriptors for a command to inherit. A publisher does not keep them."""
+    needs.require_sh()
+    ours, theirs = os.pipe()
+    with open(ours, "rb") as pipe:
+        try:
+            yield [theirs]
+        finally:
+            os.close(theirs)
+        pipe.read()
 
 
 def coverage(*words):
@@ -49,9 +69,13 @@ def environment_of(agent, project):
 
 
 def _from_claude(project):
+    return exported_by_claude(project / FILES["claude"], project)
+
+
+def exported_by_claude(file, project):
     script = project.parent / "claude-env.sh"
     script.unlink(missing_ok=True)
-    fire(commands(project / FILES["claude"], "SessionStart")[-1], project, CLAUDE_ENV_FILE=str(script))
+    fire(commands(file, "SessionStart")[-1], project, CLAUDE_ENV_FILE=str(script))
     listing = run("sh", "-c", '. "$0"; . "$0"; env', script).stdout
     return dict(line.split("=", 1) for line in listing.splitlines() if line.startswith(("NODE_", "MSD_")))
 
@@ -72,8 +96,12 @@ def _from_opencode(project):
     return json.loads(in_plugin(project, script))
 
 
-def in_plugin(project, script):
-    """Run JavaScript that has the plugin's `hooks`."""
+def with_plugin(project, script):
+    """A command that runs JavaScript which has the plugin's `hooks`."""
     start = "const hooks = await MsdPublisher({ directory: process.cwd() });"
     module = (project / PLUGIN).read_text(encoding="utf-8") + start + script
-    return run(needs.program("node"), "--input-type=module", input=module, cwd=project).stdout
+    return [needs.program("node"), "--input-type=module", "--eval", module]
+
+
+def in_plugin(project, script):
+    return run(*with_plugin(project, script), cwd=project).stdout
