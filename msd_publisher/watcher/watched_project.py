@@ -20,7 +20,6 @@ from msd_publisher.marker import leaving, liveness
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.marker.post import Post
 from msd_publisher.overview import needs
-from msd_publisher.overview.model import Agent
 from msd_publisher.publisher import guard, tracking
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.background import in_background
@@ -66,22 +65,26 @@ class WatchedProject:
         self._retry = 0.0  # the pause after the last failure
 
         self._told: dict[Path, Outlook] = {}  # by the path of each `state.json`
+        self._agents_ledger = Ledger()  # kept apart, since no `state.json` rests on it
         self._troubles: set[str] = set()  # those that we have said, and that still stand
         self._holds_said: set[str] = set()
 
     def look(self, cause: Cause) -> Look:
-        old_ledger = self._ledger
+        old_ledger, old_agents_ledger = self._ledger, self._agents_ledger
         try:
             again_in = self._keep_fresh(cause)
         except Error as error:
-            again_in = self._fail([error], old_ledger)
+            has_gone_meanwhile = not self._project.has_plan()
+            again_in = self._fail([] if has_gone_meanwhile else [error], old_ledger)
         except Exception as error:  # One project's trouble must not end the watcher.
             again_in = self._fail([Error(f"internal error in {self._project.folder}: {error!r}.")], old_ledger)
-        return Look(again_in=again_in, has_new_interest=self._ledger is not old_ledger)
+        has_read_anew = self._ledger is not old_ledger or self._agents_ledger is not old_agents_ledger
+        return Look(again_in=again_in, has_new_interest=has_read_anew)
 
     def interest(self) -> Interest:
         interest = Interest()
         interest.add_ledger(self._ledger)
+        interest.add_ledger(self._agents_ledger)
         interest.add_path(self._project.planning)
         interest.add_arrival_of(self._project.runtime / DIRTY)
         return interest
@@ -126,7 +129,7 @@ class WatchedProject:
             if not self._take_charge():
                 return math.inf
         self._inbox.collect(self._loop.clock())
-        if self._is_outdated() or self._has_marker_to_answer():
+        if self._is_outdated() or self._has_marker_to_answer() or self._agents_have_news():
             self._publish(cause)
         if not self._is_busy:
             self._inbox.answered()
@@ -187,12 +190,21 @@ class WatchedProject:
 
     def _is_outdated(self) -> bool:
         clock_was_set_back = time.time() < self._published_at  # So `updated_at` lies in the future.
-        if clock_was_set_back or self._loop.clock() >= self._expires_at or self._ledger.has_changed():
-            return True
-        return not all(needs.agents_still_hold(self._project, agents) for agents in self._agents_told())
+        return clock_was_set_back or self._loop.clock() >= self._expires_at or self._ledger.has_changed()
 
-    def _agents_told(self) -> set[tuple[Agent, ...]]:
-        return {outlook.headline.agents for outlook in self._told.values() if outlook.headline.agents}
+    def _agents_have_news(self) -> bool:
+        """Each tool call stores an event, and few of them change a state."""
+        if self._agents_ledger.has_changed():
+            self._agents_ledger = Ledger()
+            agents = needs.agents_in(self._project, self._agents_ledger)
+        elif self._has_told_of_agents():
+            agents = needs.agents_in(self._project, Ledger())
+        else:
+            return False
+        return any(outlook.headline.agents != agents for outlook in self._told.values())
+
+    def _has_told_of_agents(self) -> bool:
+        return any(outlook.headline.agents for outlook in self._told.values())
 
     def _has_marker_to_answer(self) -> bool:
         """The stamps are compared anew: only a comparison after the claim covers all that the marker stands for."""
@@ -206,7 +218,7 @@ class WatchedProject:
         pauses = [self._expires_at - self._loop.clock()]
         if self._inbox.is_waiting():
             pauses.append(timing.LOOK_SOON if self._inbox.is_counting_down() else timing.LOOK_LATER)
-        if self._agents_told():
+        if self._has_told_of_agents():
             pauses.append(timing.AGENT_RECHECK)
         return min(pauses)
 
@@ -259,8 +271,9 @@ class WatchedProject:
         return self._retry
 
     def _tell_changes(self, report: PublishReport) -> None:
-        """What it reads of open work, loops and agents goes into the report's ledger."""
+        """What it reads of open work goes into the report's ledger."""
         before, self._told = self._told, {}
+        self._agents_ledger = Ledger()
         for outcome in report.outcomes:
             old = before.get(outcome.path)
             if outcome.is_right():
@@ -269,7 +282,7 @@ class WatchedProject:
                 snapshot = old.snapshot
             else:
                 continue
-            new = Outlook(snapshot=snapshot, headline=needs.headline(self._project, outcome.built, report.ledger))
+            new = Outlook(snapshot=snapshot, headline=needs.headline(self._project, outcome.built, self._agents_ledger))
             report.ledger.absorb(outcome.built.ledger)
             self._told[outcome.path] = new
             if new != old:

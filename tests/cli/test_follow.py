@@ -132,7 +132,8 @@ def tmux(tmp_path_factory):
     folder = tmp_path_factory.mktemp("tmux")
 
     def command(*words):
-        return run("tmux", "-u", "-f", os.devnull, "-S", "socket", *words, cwd=folder).stdout
+        # The environment is named, since readline has put LINES and COLUMNS into the one that is inherited.
+        return run("tmux", "-u", "-f", os.devnull, "-S", "socket", *words, cwd=folder, env=os.environ).stdout
 
     command("new-session", "-d", "-x", "100", "-y", "8", "-c", os.getcwd(), "sh")
     yield command

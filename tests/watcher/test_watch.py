@@ -81,9 +81,7 @@ def test_each_change_gets_one_line(project, watching):
     watcher = watching(project)
     finish_phase(project)
     wait_for(lambda: watcher.out().count("\n") == 2)
-    assert (
-        watcher.out().splitlines()[1] == "phase 2 complete · next: /gsd-new-milestone · step: /gsd-complete-milestone"
-    )
+    assert watcher.out().splitlines()[1] == "phase 2 complete · next: /gsd-complete-milestone"
     assert statuses(project) == NEW
 
 
@@ -122,6 +120,9 @@ def test_it_follows_a_phase_through_its_folder(project, watching):
 
 
 def test_a_loop_that_waits_for_a_person_is_attention(project, watching):
+    def blocked():
+        return [each["to"] for each in events_of(watcher, "attention_changed") if "no key" in str(each["to"])]
+
     watcher = watching(project, "--json")
     for words in (
         "init csv --goal Export",
@@ -132,8 +133,18 @@ def test_a_loop_that_waits_for_a_person_is_attention(project, watching):
         "task result csv T1 BLOCKED no key",
     ):
         run("msd-loop", *words.split(), cwd=project)
-    changed = wait_for(lambda: events_of(watcher, "attention_changed"))[-1]
-    assert [item["kind"] for item in changed["to"]] == ["loop"]
+    assert [item["kind"] for item in wait_for(blocked)[-1]] == ["loop"]
+
+
+def test_a_new_todo_is_an_open_item_and_no_alarm(project, watching):
+    watcher = watching(project, "--json")
+    write(project / "new", "# Paint\n")
+    (project / ".planning/todos/pending").mkdir(parents=True)
+    (project / "new").replace(project / ".planning/todos/pending/paint.md")
+    (changed,) = wait_for(lambda: events_of(watcher, "open_items_changed"))
+    assert [item["kind"] for item in changed["to"]] == ["todo"]
+    assert changed["to"] == state_of(project)["open_items"]
+    assert events_of(watcher, "attention_changed") == []
 
 
 def test_it_follows_settings_and_workstreams(project, watching):

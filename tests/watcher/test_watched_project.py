@@ -286,6 +286,14 @@ def test_a_project_that_is_being_removed_gets_no_folder_of_ours(project, monkeyp
         assert set(project.rglob("*")) == before
 
 
+def test_a_project_that_goes_just_after_the_guard_has_looked_brings_no_warning(project, monkeypatch):
+    monkeypatch.setattr(guard, "is_being_removed", lambda *_: shutil.rmtree(project))
+    with closing(Stepped(project)) as watcher:
+        watcher.until(lambda: not project.exists())
+        watcher.skip(0)
+        assert watcher.warnings == []
+
+
 def test_a_deleted_post_is_taken_again_only_after_the_next_publish(repository, stepped):
     watcher = stepped(repository)
     remove_folder(runtime(repository))
@@ -308,3 +316,14 @@ def test_an_agent_is_told_of_until_it_dies_and_the_file_is_left_alone(repository
     watcher.skip(5)
     assert states() == []
     assert files_in(repository, skipped=".git") == before
+
+
+def test_a_tool_call_brings_no_publish_and_the_next_question_is_still_told(repository, stepped, publishes):
+    tell(repository, "codex", "working")
+    watcher = stepped(repository)
+    publishes.clear()
+    tell(repository, "codex", "working")
+    watcher.skip(10_000)
+    assert publishes == []
+    tell(repository, "codex", "asking")
+    watcher.until(lambda: watcher.updates[-1].new.headline.attention)
