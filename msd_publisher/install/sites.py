@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import user_folders
+from msd_publisher.install import git_client
+from msd_publisher.system import files, paths, user_folders
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
@@ -69,6 +70,14 @@ class ProjectSite:
             remedy = "Change it by hand, or use msd-hooks install --global, which needs no file of the project."
             raise FileError(f"{path} leads outside the project, so it was left alone.", remedy)
 
+    def refuse_borrowed_git_folder(self) -> None:
+        """Git would follow such a pointer, and so would each of our writes."""
+        if self.repository and (pointer := _pointer_to_another(self.repository)):
+            raise FileError(
+                f"{pointer} leads to the git folder of another work tree, so nothing was changed.",
+                "If you have moved this work tree, run git worktree repair. Or use msd-hooks install --global.",
+            )
+
     def seen_from(self, folder: Path) -> str:
         """The project's folder, for a command that runs in `folder`."""
         return Path(os.path.relpath(self.folder, folder)).as_posix()
@@ -90,6 +99,29 @@ class UserSite:
 
 
 Site = ProjectSite | UserSite
+
+
+def _pointer_to_another(repository: Repository) -> Path | None:
+    has_forged_common = (repository.folder / "commondir").exists() and repository.common == repository.folder
+    if has_forged_common:
+        return repository.folder / "commondir"
+    top, git_folder = paths.real(repository.top), paths.real(repository.folder)
+    if git_folder.is_relative_to(top):
+        return None
+    owner = _work_tree_of(git_folder)
+    if owner and paths.real(owner) != top:
+        return repository.top / ".git"
+    return None
+
+
+def _work_tree_of(git_folder: Path) -> Path | None:
+    """None when it shows none, as after `git init --separate-git-dir`."""
+    if entry := paths.pointed_to(git_folder / "gitdir"):  # of a linked work tree
+        return entry.parent
+    if git_folder.name == ".git":
+        return git_folder.parent if files.names_in(git_folder.parent) != [".git"] else None
+    named = dict(git_client.settings_in(git_folder / "config", r"^core\.worktree$"))  # of a submodule
+    return git_folder / named["core.worktree"] if named else None
 
 
 def below_home(path: Path, home: Path) -> str | None:

@@ -79,6 +79,18 @@ def test_a_git_entry_that_names_another_work_trees_folder(tmp_path, victim, each
     assert_stays_inside(archive, victim)
 
 
+@pytest.mark.parametrize("kind", ["worktrees", "modules"])
+def test_a_git_file_that_names_the_folder_of_a_linked_work_tree_or_a_submodule(repository, tmp_path, victim, kind):
+    if kind == "worktrees":
+        git(victim, "worktree", "add", "-q", tmp_path / "inner")
+    else:
+        git(victim, "-c", "protocol.file.allow=always", "submodule", "add", repository, "inner")
+    archive = make_project(tmp_path / "archive")
+    write(archive / ".git", f"gitdir: {victim}/.git/{kind}/inner\n")
+    assert_stays_inside(archive, victim)
+    assert "the git folder of another work tree" in hooks(archive, "install", check=False).stderr
+
+
 def test_the_repair_of_lfs_follows_no_setting_out(repository, victim, lfs):
     wire_as_the_first_release(repository)
     (repository / ".git/lfs/objects").mkdir(parents=True)
@@ -98,11 +110,12 @@ def test_for_a_hooks_folder_that_the_user_linked_we_print_lines_that_work(reposi
     assert "Add each line" not in hooks(repository, "install").stdout
 
 
-@pytest.mark.parametrize("kind", ["separate", "submodule"])
+@pytest.mark.parametrize("kind", ["elsewhere", "store/.git", "submodule"])
 def test_a_git_folder_that_git_itself_put_elsewhere_is_the_repositorys_own(tmp_path, victim, each_git, kind):
-    if kind == "separate":
+    if kind != "submodule":
         project = tmp_path / "clone"
-        git(tmp_path, "clone", "-q", "--separate-git-dir", tmp_path / "elsewhere", victim, project)
+        (tmp_path / "store").mkdir()
+        git(tmp_path, "clone", "-q", "--separate-git-dir", tmp_path / kind, victim, project)
     else:
         project = tmp_path / "outer/inner"
         git(tmp_path, "init", "-q", "outer")
