@@ -21,6 +21,7 @@ class Changes:
     def __init__(self, *, dry_run: bool) -> None:
         self.dry_run = dry_run
         self.has_failed = False
+        self.has_wired_an_agent = False
         self.count = 0
 
     def make(self, work_out: Callable[[], list[Edit]]) -> bool:
@@ -70,14 +71,41 @@ class Changes:
 
 def install_agents(site: Site, options: Namespace, changes: Changes) -> None:
     for agent in _chosen_agents(site, options):
-        if changes.make(partial(agents.install, site, agent)) and (advice := agents.advice(site, agent)):
-            console.say(advice)
+        if changes.make(partial(agents.install, site, agent)):
+            changes.has_wired_an_agent = True
 
 
 def uninstall_agents(site: Site, changes: Changes) -> None:
     had_hooks = [changes.make(partial(agents.uninstall, site, agent)) for agent in agents.AGENTS.values()]
     if any(had_hooks) and (notice := agents.leftover_notice()):
         console.say(notice)
+
+
+def finish_install(items: list[Item], options: Namespace, changes: Changes, *, to_try: str) -> int:
+    """End with what works, and with what went wrong or else the one thing to do next."""
+    items = [item for item in items if not item.is_detail and not _is_declined(item, options)]
+    working = [item.text for item in items if item.covered]
+    faults = [item.text for item in items if not item.covered and not item.next_step]
+    step = next((item.next_step for item in items if item.next_step), to_try)
+    if changes.has_wired_an_agent:
+        step = f"restart your coding agents, then {step}"
+
+    console.say("")
+    if working:
+        _say_list("Covered:", working)
+    if faults:
+        _say_list("Not covered:", faults)
+    console.say(f"More: {PROGRAM} status{' --global' if options.is_global else ''}")
+    if not changes.has_failed and (working or not faults):
+        console.say(f"Next: {step}")
+    return changes.exit_status()
+
+
+def _is_declined(item: Item, options: Namespace) -> bool:
+    """Whether it is the gap of an agent that the user has left out."""
+    if item.covered or item.name not in agents.AGENTS:
+        return False
+    return bool(options.no_agents or (options.agent and item.name not in options.agent))
 
 
 def finish_uninstall(changes: Changes) -> int:

@@ -9,11 +9,11 @@ from pathlib import Path
 from msd_publisher.cli import console, hooks_changes
 from msd_publisher.cli.hooks_changes import Changes
 from msd_publisher.errors import Error, FileError
-from msd_publisher.install import coverage, git_client, receipts, service
+from msd_publisher.install import checks, coverage, git_client, receipts, service
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import config_hooks
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import paths, programs
+from msd_publisher.system import paths, programs, timing
 from msd_publisher.workspace import watched
 
 
@@ -25,10 +25,10 @@ def install(options: Namespace) -> int:
     hooks_changes.install_agents(site, options, changes)
     if folders:
         _install_service(site, folders, changes)
-    if not options.dry_run:
-        console.say("")
-        hooks_changes.say_coverage(coverage.of_user(site))
-    return changes.exit_status()
+    if options.dry_run:
+        return changes.exit_status()
+    to_try = "run msd-state projects" if folders else "run msd-state in a project"
+    return hooks_changes.finish_install(coverage.of_user(site), options, changes, to_try=to_try)
 
 
 def uninstall(options: Namespace) -> int:
@@ -85,17 +85,21 @@ def _install_service(site: UserSite, folders: list[Path], changes: Changes) -> N
 
 def _start_service(site: UserSite, folders: list[Path], changes: Changes) -> None:
     job = service.job_for(site, folders)
+    remedy = f"Run it yourself: {shlex.join(job.command)}"
     try:
         service.manager().start(site, job)
     except Error as error:
-        remedy = f"Run it yourself: {shlex.join(job.command)}"
         changes.fail(Error(f"the watcher could not be started as a service: {error}", remedy))
-    else:
+        return
+    present = [folder for folder in folders if os.path.isdir(folder)]
+    if checks.comes_true(lambda: all(map(coverage.is_watched, present)), within=timing.WATCHER_START):
         console.say("started the watcher")
+    else:
+        changes.fail(Error("the watcher's service was started, but has not reported in.", remedy))
 
 
 def _stop_service(site: UserSite, changes: Changes) -> None:
     if changes.dry_run:
         console.say("would stop the watcher")
     else:
-        service.manager().stop(site)
+        service.stop(site)

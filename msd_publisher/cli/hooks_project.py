@@ -20,6 +20,7 @@ from msd_publisher.workspace import memory, project
 
 def install(options: Namespace) -> int:
     site = _site(project.find(_start(options)))
+    site.refuse_borrowed_git_folder()
     changes = Changes(dry_run=options.dry_run)
     if site.repository and options.pre_commit:
         changes.make(partial(runners.install, site))
@@ -31,10 +32,9 @@ def install(options: Namespace) -> int:
     if options.dry_run:
         console.say("would publish .planning/state.json, and list it in git's info/exclude unless it is tracked")
         return changes.exit_status()
-    publish_status = publishing.publish(PROGRAM, site.project)
-    console.say("")
-    _say_coverage(site)
-    return publish_status or changes.exit_status()
+    if publishing.publish(PROGRAM, site.project) != 0:
+        changes.has_failed = True
+    return hooks_changes.finish_install(coverage.of_project(site), options, changes, to_try="run msd-state")
 
 
 def uninstall(options: Namespace) -> int:
@@ -42,6 +42,7 @@ def uninstall(options: Namespace) -> int:
         site = _site(project.find(_start(options)))
     except NoProjectError:  # The hooks may outlive the plan.
         site = _site(project.Project(project.real_folder(_start(options))))
+    site.refuse_borrowed_git_folder()
     changes = Changes(dry_run=options.dry_run)
     if site.repository:
         changes.make(partial(config_hooks.remove_from_repository, site))

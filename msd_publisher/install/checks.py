@@ -16,7 +16,8 @@ class Item:
     name: str
     covered: bool
     text: str
-    is_detail: bool = False  # It tells of no failure and of no refresh, so `install --global` leaves it to `status`.
+    is_detail: bool = False  # It tells of no failure and of no refresh, so `install` leaves it to `status`.
+    next_step: str = ""  # for a gap that is no failure: what the user does to close it
 
 
 def publishes(fire_hook: Callable[[Path], object]) -> bool:

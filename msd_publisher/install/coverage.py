@@ -1,5 +1,7 @@
 """What keeps `state.json` fresh now, and what does not. Only a hook that will fire counts."""
 
+import os
+from dataclasses import replace
 from pathlib import Path
 
 from msd_publisher.errors import Error
@@ -8,7 +10,10 @@ from msd_publisher.install.checks import Item
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite, UserSite
 from msd_publisher.marker import liveness
+from msd_publisher.watcher import running
+from msd_publisher.watcher.running import RunningWatcher
 from msd_publisher.workspace import watched
+from msd_publisher.workspace.project import PLANNING
 
 _INSTALL = "msd-hooks install --global"
 # Each command, and the events of which one is enough to see it.
@@ -27,7 +32,12 @@ _PUSH_IS_UNSEEN = Item(
     name="push",
     covered=False,
     text=f"git push, which only ends the advice to ship: needs git {git_client.FIRST_WITH_CONFIG_HOOKS} or msd-watch",
+    is_detail=True,
 )
+_NO_REPOSITORY = Item(
+    name="git", covered=False, text="git commands: this project is not in a git repository", is_detail=True
+)
+_NO_WATCHER = Item(name="watcher", covered=False, text=f"hand edits: run {_INSTALL} --watch FOLDER", is_detail=True)
 
 
 def of_project(site: ProjectSite) -> list[Item]:
@@ -36,21 +46,40 @@ def of_project(site: ProjectSite) -> list[Item]:
 
 def of_user(site: UserSite) -> list[Item]:
     """Each piece is tried, and not only read."""
-    return [_user_git_item(site), *_service_items(site), *agents.survey(site)]
+    watcher_items = _watcher_items(site)
+    git_item = _user_git_item(site, has_watcher=bool(watcher_items))
+    return [git_item, *(watcher_items or [_NO_WATCHER]), *agents.survey(site)]
+
+
+def is_watched(folder: Path) -> bool:
+    return _watcher_over(folder, running.watchers()) is not None
 
 
 def _git_items(site: ProjectSite) -> list[Item]:
+    """Git's hooks and a runner's entry are two ways to one end, so the gaps of the way not taken are details."""
     if site.repository is None:
-        return [Item(name="git", covered=False, text="git commands: this project is not in a git repository")]
-    items = _runner_items(site)
+        return [_NO_REPOSITORY]
+    by_runner = _runner_items(site)
     wanted = list(_SEEN_AT)
-    if any(item.covered for item in items):
+    if _covers_any(by_runner):
         wanted = [command for command in _SEEN_AT if command not in _SEEN_BY_RUNNER]
     try:
-        items += _hook_items(site, wanted)
+        by_hooks = _hook_items(site, wanted)
     except Error as error:
-        items.append(Item(name="git", covered=False, text=f"git {_listed(wanted)}: {error}"))
-    return items + legacy.survey(site)
+        by_hooks = [Item(name="git", covered=False, text=f"git {_listed(wanted)}: {error}")]
+    if _covers_any(by_hooks):
+        by_runner = _with_gaps_as_details(by_runner)
+    elif by_runner:
+        by_hooks = _with_gaps_as_details(by_hooks)
+    return by_runner + by_hooks + legacy.survey(site)
+
+
+def _covers_any(items: list[Item]) -> bool:
+    return any(item.covered for item in items)
+
+
+def _with_gaps_as_details(items: list[Item]) -> list[Item]:
+    return [replace(item, is_detail=not item.covered) for item in items]
 
 
 def _listed(commands: list[str]) -> str:
@@ -80,34 +109,34 @@ def _remedy(site: ProjectSite) -> str:
 
 def _runner_items(site: ProjectSite) -> list[Item]:
     try:
-        if not runners.has_entry(site):
-            return []
-        fault = _runner_fault(site)
+        return [_runner_item(site)] if runners.has_entry(site) else []
     except Error as error:
         return [Item(name="pre-commit", covered=False, text=str(error))]
-    what = f"{_listed(_SEEN_BY_RUNNER)}, through {runners.runner_of(site)}"
-    if fault:
-        return [Item(name="pre-commit", covered=False, text=f"{what}: {fault}")]
-    return [Item(name="pre-commit", covered=True, text=what)]
 
 
-def _runner_fault(site: ProjectSite) -> str | None:
+def _runner_item(site: ProjectSite) -> Item:
+    runner = runners.runner_of(site)
+    what = f"{_listed(_SEEN_BY_RUNNER)}, through {runner}"
     if not runners.entry_works(site):
-        return "its entry finds no msd-mark; run msd-hooks install --pre-commit"
+        fault = "its entry finds no msd-mark; run msd-hooks install --pre-commit"
+        return Item(name="pre-commit", covered=False, text=f"{what}: {fault}")
     if missing := runners.missing_stages(site):
-        return f"run {runners.runner_of(site)} install" + "".join(f" -t {stage}" for stage in missing)
-    return None
+        step = f"run {runner} install" + "".join(f" -t {stage}" for stage in missing)
+        return Item(name="pre-commit", covered=False, text=f"{what}: {step}", next_step=step)
+    return Item(name="pre-commit", covered=True, text=what)
 
 
 def _watcher_item(site: ProjectSite) -> Item:
     if pid := liveness.watcher_of(site.project.runtime):
         return Item(name="watcher", covered=True, text=f"hand edits: a watcher (pid {pid}) has this project")
     text = "hand edits: only msd-watch sees one at once, and no watcher is running"
-    return Item(name="watcher", covered=False, text=text)
+    return Item(name="watcher", covered=False, text=text, is_detail=True)
 
 
-def _user_git_item(site: UserSite) -> Item:
+def _user_git_item(site: UserSite, *, has_watcher: bool) -> Item:
     try:
+        if not git_client.has_config_hooks():
+            return _old_git_item(has_watcher=has_watcher)
         fault = _user_git_fault(site)
     except Error as error:
         fault = str(error)
@@ -116,15 +145,22 @@ def _user_git_item(site: UserSite) -> Item:
     return Item(name="git", covered=True, text=f"git {_listed(list(_SEEN_AT))}")
 
 
+def _old_git_item(*, has_watcher: bool) -> Item:
+    reason = f"one hook for all projects needs git {git_client.FIRST_WITH_CONFIG_HOOKS}"
+    if has_watcher:
+        text = f"git commands where no watcher is: {reason}; run msd-hooks install in each such project"
+        return Item(name="git", covered=False, text=text, is_detail=True)
+    return Item(
+        name="git",
+        covered=False,
+        text=f"git commands: {reason}; run msd-hooks install in each project, or use --watch",
+        next_step=f"run {_INSTALL} --watch FOLDER to cover git commands, since {reason}",
+    )
+
+
 def _user_git_fault(site: UserSite) -> str | None:
-    if not git_client.has_config_hooks():
-        return (
-            f"one hook for all projects needs git {git_client.FIRST_WITH_CONFIG_HOOKS}; "
-            "run msd-hooks install in each project, or use --watch"
-        )
-    if config_hooks.our_events(git_client.outside_any_repository(), config_hooks.FOR_ALL_PROJECTS) != set(
-        config_hooks.EVENTS
-    ):
+    events = config_hooks.our_events(git_client.outside_any_repository(), config_hooks.FOR_ALL_PROJECTS)
+    if events != set(config_hooks.EVENTS):
         if config_hooks.lacks_path_entry(site):
             return f"your git config is linked or tracked, so its hook needs {site.scripts} on PATH"
         return f"no working hook; run {_INSTALL}"
@@ -133,27 +169,63 @@ def _user_git_fault(site: UserSite) -> str | None:
     return None
 
 
-def _service_items(site: UserSite) -> list[Item]:
-    folders = watched.folders()
-    if not folders or not service.is_installed(site):
-        return [Item(name="watcher", covered=False, text=f"hand edits: run {_INSTALL} --watch FOLDER")]
-    manager_fault = _service_fault(site)
-    return [_watched_item(folder, manager_fault) for folder in folders]
+def _watcher_items(site: UserSite) -> list[Item]:
+    """What the running watchers say that they see, whoever started them, and what the service should see."""
+    watchers = running.watchers()
+    given = [folder for watcher in watchers for folder in (*watcher.under, *watcher.named)]
+    folders = dict.fromkeys([*watched.folders(), *given])
+    refused = _refused_to_all(watchers)
+    return [
+        *(_folder_item(site, folder, watchers) for folder in folders if not _is_closed(folder, refused)),
+        *map(_refusal_item, refused),
+        *(_outdated_item(watcher) for watcher in watchers if watcher.is_outdated),
+    ]
 
 
-def _watched_item(folder: Path, manager_fault: str | None) -> Item:
+def _watcher_over(folder: Path, watchers: list[RunningWatcher]) -> RunningWatcher | None:
+    for watcher in watchers:
+        if any(map(folder.is_relative_to, watcher.under)) or folder in watcher.named:
+            return watcher
+    return None
+
+
+def _refused_to_all(watchers: list[RunningWatcher]) -> list[Path]:
+    """A watcher in a terminal may read what the service may not."""
+    refused = []
+    for folder in dict.fromkeys(folder for watcher in watchers for folder in watcher.unreadable):
+        not_refused = [watcher for watcher in watchers if not any(map(folder.is_relative_to, watcher.unreadable))]
+        if _watcher_over(folder, not_refused) is None:
+            refused.append(folder)
+    return refused
+
+
+def _is_closed(folder: Path, refused: list[Path]) -> bool:
+    return folder in refused or folder / PLANNING in refused
+
+
+def _folder_item(site: UserSite, folder: Path, watchers: list[RunningWatcher]) -> Item:
     what = f"every change under {folder}, hand edits too"
-    if manager_fault:
-        return Item(name="watcher", covered=False, text=f"{what}: {manager_fault}")
-    if not folder.is_dir():
+    if not os.path.isdir(folder):
         return Item(name="watcher", covered=False, text=f"{what}: that folder is gone")
-    return Item(name="watcher", covered=True, text=what)
+    if watcher := _watcher_over(folder, watchers):
+        return Item(name="watcher", covered=True, text=f"{what} (watcher {watcher.pid})")
+    return Item(name="watcher", covered=False, text=f"{what}: {_service_fault(site)}")
 
 
-def _service_fault(site: UserSite) -> str | None:
+def _service_fault(site: UserSite) -> str:
     try:
-        if service.manager().is_running(site):
-            return None
+        if service.is_installed(site) and service.manager().is_running(site):
+            return f"the watcher's service runs, but does not report this folder; run {_INSTALL}"
     except Error as error:
         return str(error)
     return f"the watcher's service is not running; run {_INSTALL}"
+
+
+def _refusal_item(folder: Path) -> Item:
+    notice = running.unreadable_notice(folder)
+    return Item(name="watcher", covered=False, text=f"{notice} {notice.remedy}")
+
+
+def _outdated_item(watcher: RunningWatcher) -> Item:
+    remedy = f"restart it, or run {_INSTALL} if it is the service"
+    return Item(name="watcher", covered=False, text=f"watcher {watcher.pid} still runs another release: {remedy}")

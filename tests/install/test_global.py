@@ -77,7 +77,10 @@ def test_a_linked_git_config_stays_a_link_and_keeps_later_settings(own_home, new
 
 def test_an_old_git_is_left_alone_and_we_say_what_to_do(own_home, old_git):
     said = hooks(own_home, "install", "--global").stdout
-    assert "needs git 2.54" in said.partition("Not covered:")[2]
+    assert (
+        "--watch FOLDER to cover git commands, since one hook for all projects needs git 2.54"
+        in said.partition("Next:")[2]
+    )
     assert whole(own_home) == ({}, [])
 
 

@@ -176,7 +176,7 @@ def test_install_adds_an_entry_that_works_and_uninstall_gives_the_bytes_back(rep
     run("msd-hooks", "install", "--pre-commit", cwd=repository)
     assert path.read_bytes() == wired
     assert all(line in wired.decode() for line in (config or "").replace("repos: []", "").splitlines())
-    run(runner, *re.search(r"run pre-commit (.*)", said)[1].split(), cwd=repository)
+    run(runner, *re.search(r"Next: run pre-commit (.*)", said)[1].split(), cwd=repository)
     assert "Covered:\n  commit, checkout" in run("msd-hooks", "status", cwd=repository).stdout
     finish_phase(repository)
     commit(repository)

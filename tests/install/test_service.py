@@ -15,12 +15,12 @@ from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.workspace import watched
 from tests import needs
-from tests.install.wired import covered, hooks, whole
-from tests.support import contents, make_project, published, run, script, wait_for, write
+from tests.install.systemctl import UNIT, stop
+from tests.install.wired import copy_of_our_commands, covered, hooks, whole
+from tests.support import CHECKOUT, contents, make_project, published, run, script, wait_for, write
 
 pytestmark = pytest.mark.usefixtures("own_home")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has systemd")
-UNIT = ".config/systemd/user/msd-publisher.service"
 
 
 @pytest.fixture
@@ -32,13 +32,30 @@ def code(tmp_path):
 
 @pytest.fixture
 def systemctl(tmp_path, monkeypatch):
-    """The file of its calls. The unit counts as running from `restart` until `stop`."""
-    body = """cd "${0%/*}"; echo "$2" >>calls
-case $2 in restart) echo running >state ;; stop) echo dead >state ;; esac
-case $3 in *SubState) cat state ;; *LoadState) cat load-state || echo loaded ;; esac"""
-    folder = script(tmp_path / "manager/systemctl", body).parent
+    """The file of its calls."""
+    body = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); from tests.install.systemctl import main; main()"
+    folder = script(tmp_path / "manager/systemctl", body, sys.executable).parent
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
-    return folder / "calls"
+    yield folder / "calls"
+    stop(folder)
+
+
+@linux_only
+def test_a_good_install_ends_with_what_works_and_one_step(own_home, code, systemctl, each_git):
+    (own_home / ".claude").mkdir()
+    said = hooks(own_home, "install", "--global", "--watch", code).stdout
+    assert f"  every change under {code}, hand edits too" in said.partition("Covered:")[2]
+    assert not any(gap in said for gap in ("Not covered", "--watch", "GSD's wait"))
+    assert said.endswith("\nNext: restart your coding agents, then run msd-state projects\n")
+
+
+@linux_only
+def test_a_service_that_starts_and_dies_is_a_failure(own_home, code, tmp_path, systemctl):
+    commands = copy_of_our_commands(tmp_path / "bin")
+    script(commands / "msd-watch", "exit 1")
+    done = run(commands / "msd-hooks", "install", "--global", "--watch", code, check=False)
+    assert (done.returncode, "has not reported in" in done.stderr) == (1, True)
+    assert str(code) in done.stdout.partition("Not covered:")[2]
 
 
 @linux_only
