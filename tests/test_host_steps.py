@@ -81,18 +81,19 @@ def test_a_phase_with_gaps_a_pause_and_a_resume(host, lifecycle, tmp_path):
     begin = "state begin-phase --phase 2 --name Forecast --plans"
     advance = ("state advance-plan", "state update-progress", "roadmap update-plan-progress 2")
     gap_plan = "---\ngap_closure: true\n---\n"
+    for_gaps = "execute-phase 2 --gaps-only"
     assert after({}) == ("discuss-phase 2", [])
     assert after({"02-CONTEXT.md": "# Context"}) == ("plan-phase 2", [])
     assert after({"02-01-PLAN.md": "# Plan"}, f"{planned} 1", f"{begin} 1") == ("execute-phase 2", [])
     assert after({"02-01-SUMMARY.md": "# Summary"}, *advance) == ("verify-work 2", [])
     assert after({"02-VERIFICATION.md": says("gaps_found")}) == ("plan-phase 2 --gaps", ["gaps"])
-    assert after({"02-02-PLAN.md": gap_plan}, f"{planned} 2", f"{begin} 2") == ("execute-phase 2", [])
+    assert after({"02-02-PLAN.md": gap_plan}, f"{planned} 2", f"{begin} 2") == (for_gaps, [])
 
     handoff = {"phase": "02", "status": "paused", "timestamp": datetime.now(UTC).isoformat()}
     lay(project, {"HANDOFF.json": json.dumps(handoff)})
     assert after({}, "state record-session --stopped-at Paused") == ("resume-work", ["paused"])
     (project / ".planning/HANDOFF.json").unlink()
-    assert after({}, "state record-session --stopped-at Resumed") == ("execute-phase 2", [])
+    assert after({}, "state record-session --stopped-at Resumed") == (for_gaps, [])
 
     assert after({"02-02-SUMMARY.md": "# Summary"}, *advance) == ("verify-work 2", [])
     assert after({"02-VERIFICATION.md": says("passed")}, "phase complete 2") == ("complete-milestone", [])

@@ -35,7 +35,7 @@ def _explanation(context: Context, root: Path) -> Json:
     reasoning = {"situation": verdict.situation, "because": verdict.because, "source": _place(verdict.source)}
     warnings = built.warnings + shared_warnings(context)
     return {
-        "path": built.stored.path,
+        "path": str(built.stored.path),
         "fresh": not built.is_stale(),
         "stale_because": built.stored.stale_because(built.content),
         "last_failure": memory.last_failure(context.project),

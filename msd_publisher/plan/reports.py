@@ -16,6 +16,7 @@ from msd_publisher.plan.statuses import read_status
 from msd_publisher.plan.visible import Numbered, split_lines, visible_lines
 
 _MOST_CHARACTERS = 64 * 1024  # in which a line like `Status:` is sought
+_WAVE = re.compile(r"\d{1,6}(?!\d)")  # GSD runs `2a` in wave 2.
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated", "audited")
@@ -56,12 +57,13 @@ class Report:
         return starts_with_any(self.front.text("gap_closure"), _YES)
 
     def stops_for_a_person(self) -> bool:
-        """A plan with a checkpoint."""
-        return starts_with_any(self.front.text("autonomous"), _NO)
+        """A plan with a checkpoint. As in GSD, so is any whose `autonomous` is not true."""
+        autonomous = self.front.text("autonomous")
+        return bool(autonomous) and not starts_with_any(autonomous, _YES)
 
     def wave(self) -> int | None:
-        wave = self.front.text("wave")
-        return int(wave) if wave.isdecimal() else None
+        digits = _WAVE.match(self.front.text("wave"))
+        return int(digits[0]) if digits else None
 
     def field(self, key: str) -> Numbered | None:
         """The first line of the body with this label, and its value."""
