@@ -6,15 +6,17 @@ It ends when its reader goes, even while nothing changes.
 import signal
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from msd_publisher.cli import console
-from msd_publisher.cli.views import live
-from msd_publisher.cli.views.printing import Output, ScanBar, View
+from msd_publisher.cli import console, state_project, state_projects
+from msd_publisher.cli.views import live, many_projects, one_project
+from msd_publisher.cli.views.printing import Output, View
+from msd_publisher.cli.views.scan_bar import ScanBar
 from msd_publisher.errors import Error
 from msd_publisher.overview import needs
 from msd_publisher.overview.model import Overview
@@ -22,6 +24,7 @@ from msd_publisher.overview.observer import Extent, Observer
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import streams, timing
 from msd_publisher.watcher.follow import Answer, Following
+from msd_publisher.workspace import roots
 from msd_publisher.workspace.project import Project
 
 PROGRAM = "msd-state"
@@ -29,8 +32,41 @@ PROGRAM = "msd-state"
 Plans = list[Overview]
 
 
+def show(options: Namespace) -> None:
+    if options.view == "projects":
+        _follow_many(options)
+    elif project := state_project.find(options):
+        _follow_one(project, options)
+
+
+def _follow_many(options: Namespace) -> None:
+    folders = state_projects.folders_meant(options)
+    with _following(Observer.each_root, state_projects.extent(options), under=folders) as followed:
+        if options.as_json:
+            _print_json(followed, partial(state_projects.as_json, options))
+        else:
+            _draw(followed, partial(state_projects.view, options), pinned=many_projects.HEAD_LINES)
+
+
+def _follow_one(project: Project, options: Namespace) -> None:
+    def ask(observer: Observer) -> Plans:
+        return [observer.chosen_root_or_broken(options.project, options.workstream)]
+
+    _refuse_a_wrong_name(project, options)
+    with _following(ask, state_project.extent(options), projects=[project]) as followed:
+        if options.as_json:
+            _print_json(followed, lambda plans: plans[0].to_dict())
+        else:
+            _draw(followed, lambda plans: one_project.view_of(plans[0], unfold=options.all, list_open=options.open))
+
+
+def _refuse_a_wrong_name(project: Project, options: Namespace) -> None:
+    with suppress(roots.SeveralRootsError):
+        roots.chosen(project, options.project, options.workstream)
+
+
 @contextmanager
-def following(
+def _following(
     ask: Callable[[Observer], Plans], extent: Extent, *, projects: Sequence[Project] = (), under: Sequence[Path] = ()
 ) -> Iterator[Following[Plans]]:
     """Gives it once its first answer is whole."""
@@ -51,12 +87,12 @@ def following(
         yield followed
 
 
-def print_json(followed: Following[Plans], as_json: Callable[[Plans], object]) -> None:
+def _print_json(followed: Following[Plans], as_json: Callable[[Plans], object]) -> None:
     for value, _ in groupby(map(as_json, _answers(followed))):  # A change may not show, and then is not printed.
         console.say_json(value, indent=False)
 
 
-def show(followed: Following[Plans], as_view: Callable[[Plans], View], *, pinned: int = 0) -> None:
+def _draw(followed: Following[Plans], as_view: Callable[[Plans], View], *, pinned: int = 0) -> None:
     """`pinned` lines at the top of the live view do not scroll."""
     output = Output()
     if output.is_interactive and not output.legacy_windows:

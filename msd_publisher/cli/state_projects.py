@@ -6,9 +6,10 @@ from argparse import Namespace
 from functools import partial
 from pathlib import Path
 
-from msd_publisher.cli import console, state_follow
+from msd_publisher.cli import console
 from msd_publisher.cli.views import many_projects, printing
-from msd_publisher.cli.views.printing import ScanBar, View
+from msd_publisher.cli.views.printing import View
+from msd_publisher.cli.views.scan_bar import ScanBar
 from msd_publisher.overview import listing
 from msd_publisher.overview.model import Overview
 from msd_publisher.overview.observer import Extent, Observer
@@ -18,23 +19,19 @@ from msd_publisher.workspace.project import real_folder
 PROGRAM = "msd-state"
 
 
-def show(options: Namespace) -> int:
-    folders = _folders(options)
-    if options.follow:
-        _follow(folders, options)
-        return 0
-    plans = _scan(folders, _extent(options))
+def show(options: Namespace) -> None:
+    folders = folders_meant(options)
+    plans = _scan(folders, extent(options))
     if options.as_json:
-        console.say_json(_as_json(options, plans))
+        console.say_json(as_json(options, plans))
     elif plans:
-        printing.show(_view(options, plans))
+        printing.show(view(options, plans))
     else:
         message = f"there is no GSD project in {', '.join(map(str, folders))}, down to {search.DEPTH} folders deep."
         console.warn(PROGRAM, message, "Name the folder that holds your projects: msd-state projects FOLDER")
-    return 0
 
 
-def _folders(options: Namespace) -> list[Path]:
+def folders_meant(options: Namespace) -> list[Path]:
     """Those that were named; else the watched ones; else this one."""
     if options.folders or options.place != os.curdir:
         return [real_folder(Path(options.place, folder)) for folder in options.folders or [""]]
@@ -45,10 +42,21 @@ def _folders(options: Namespace) -> list[Path]:
     return [folder for folder in remembered if folder.is_dir()] or [real_folder(Path())]
 
 
-def _extent(options: Namespace) -> Extent:
+def extent(options: Namespace) -> Extent:
     if options.detail:
         return Extent.DETAIL
     return Extent.USUAL if options.as_json else Extent.ROW
+
+
+def as_json(options: Namespace, plans: list[Overview]) -> object:
+    rows = listing.rows(plans, time.time())
+    if options.waiting:
+        rows = listing.waiting(rows, idle_too=options.all)
+    return [row.plan.to_dict() for row in rows]
+
+
+def view(options: Namespace, plans: list[Overview]) -> View:
+    return partial(many_projects.view, plans, unfold=options.all, only_waiting=options.waiting)
 
 
 def _scan(folders: list[Path], extent: Extent) -> list[Overview]:
@@ -60,22 +68,3 @@ def _scan(folders: list[Path], extent: Extent) -> list[Overview]:
             bar.update(done, len(projects))
             plans += Observer(project, extent=extent).each_root()
     return plans
-
-
-def _follow(folders: list[Path], options: Namespace) -> None:
-    with state_follow.following(Observer.each_root, _extent(options), under=folders) as followed:
-        if options.as_json:
-            state_follow.print_json(followed, partial(_as_json, options))
-        else:
-            state_follow.show(followed, partial(_view, options), pinned=many_projects.HEAD_LINES)
-
-
-def _as_json(options: Namespace, plans: list[Overview]) -> object:
-    rows = listing.rows(plans, time.time())
-    if options.waiting:
-        rows = listing.waiting(rows, idle_too=options.all)
-    return [row.plan.to_dict() for row in rows]
-
-
-def _view(options: Namespace, plans: list[Overview]) -> View:
-    return partial(many_projects.view, plans, unfold=options.all, only_waiting=options.waiting)

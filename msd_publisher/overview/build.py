@@ -114,7 +114,13 @@ def with_detail(overview: Overview, built: Built) -> Overview:
             for phase, more in zip(phases, detail.phases, strict=True)
         )
     diagnostics = dict.fromkeys(map(_diagnostic, (*built.all_findings(), *detail.findings)))
-    return replace(overview, phases=phases, requirements=detail.requirements, diagnostics=tuple(diagnostics))
+    return replace(
+        overview,
+        phases=phases,
+        other_folders=detail.other_folders,
+        requirements=detail.requirements,
+        diagnostics=tuple(diagnostics),
+    )
 
 
 def _recommendation(verdict: Verdict) -> Recommendation:

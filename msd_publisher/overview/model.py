@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from msd_publisher.advice.model import ItemKind, Stage, StepAction
-from msd_publisher.plan.detail import PhaseDocument, PlanDetail, Requirement
+from msd_publisher.plan.detail import OtherFolder, PhaseDocument, PlanDetail, Requirement
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,6 +172,7 @@ class Overview:
     milestones: tuple[KnownMilestone, ...] = ()
     progress: Count = Count()
     phases: tuple[PhaseDetail, ...] = ()
+    other_folders: tuple[OtherFolder, ...] | None = None  # read only on request
     requirements: tuple[Requirement, ...] | None = None  # read only on request
     position: StatedPosition = StatedPosition()
     blockers: tuple[str, ...] = ()

@@ -75,6 +75,10 @@ export interface Overview {
   progress: Count1;
   phases: PhaseDetail[];
   /**
+   * Phase folders that belong to no phase of the roadmap. Null without `--detail`.
+   */
+  other_folders: OtherFolder[] | null;
+  /**
    * Null without `--detail`, and without a REQUIREMENTS.md.
    */
   requirements: Requirement[] | null;
@@ -284,6 +288,18 @@ export interface PlanDetail {
    */
   finished_at: string | null;
   duration_seconds: number | null;
+}
+export interface OtherFolder {
+  /**
+   * The phase's number, as the folder's name gives it.
+   */
+  number: string;
+  /**
+   * From `root`, with `/`.
+   */
+  folder: string;
+  documents: PhaseDocument[];
+  plans: PlanDetail[];
 }
 /**
  * One requirement of REQUIREMENTS.md.

@@ -47,16 +47,18 @@ def test_the_schema_knows_every_word_of_the_advice():
 
 
 def test_detail_is_null_unless_it_is_asked_for(project):
-    lay(project, folder(1, "executed") | folder(2, "planned"))
+    lay(project, folder(1, "executed") | folder(2, "planned") | folder(7, "planned"))
     write(project / ".planning/REQUIREMENTS.md", "- [x] **BOAT-01**: It floats\n")
     usual = msd_publisher.inspect(project)
-    assert (usual.requirements, usual.phases[0].plans, usual.phases[0].folder) == (None, None, None)
+    assert (usual.requirements, usual.phases[0].plans, usual.phases[0].folder, usual.other_folders) == (None,) * 4
 
     detailed = msd_publisher.inspect(project, detail=True)
     assert [(plan.id, plan.done) for phase in detailed.phases for plan in phase.plans] == [
         ("01-01", True),
         ("02-01", False),
     ]
+    assert [(other.number, other.plans[0].id) for other in detailed.other_folders] == [("7", "07-01")]
+    schema("overview").validate(detailed.to_dict())
     assert detailed.requirements[0].id == "BOAT-01"
     assert json.loads(run("msd-state", "--json", "--detail", project).stdout) == detailed.to_dict()
     assert json.loads(run("msd-state", "projects", "--json", "--detail", project).stdout) == [detailed.to_dict()]

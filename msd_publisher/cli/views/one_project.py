@@ -1,21 +1,41 @@
-"""`msd-state`: what needs the user, what to type, and how far the milestone is."""
+"""`msd-state` and `msd-state next`: what needs the user, what to type, and how far the milestone is."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 from rich.console import Group, RenderableType
+from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
 from msd_publisher.cli.views import many_projects, phases, words
+from msd_publisher.cli.views.printing import View
 from msd_publisher.cli.views.words import GAP, text
-from msd_publisher.overview.model import Attention, Concern, Count, DiagnosticDetail, Fault, Overview, StateFile
+from msd_publisher.overview.model import (
+    Attention,
+    Concern,
+    Count,
+    DiagnosticDetail,
+    Fault,
+    Overview,
+    Recommendation,
+    StateFile,
+)
 from msd_publisher.publisher import tracking
 
 _LABEL = len("Needs you") + GAP
 _BAR = 20
 _MOST_CONCERNS = 3
+_NARROWEST_ACTION = 16  # for the words beside a command
+_ACTION_INDENT = 5
+
+
+def view_of(answer: Overview | Recommendation, *, unfold: bool, list_open: bool) -> View:
+    if isinstance(answer, Recommendation):
+        return partial(_next, answer)
+    return partial(view, answer, unfold=unfold, list_open=list_open)
 
 
 def view(plan: Overview, width: int, now: float, *, unfold: bool = False, list_open: bool = False) -> RenderableType:
@@ -40,6 +60,20 @@ def view(plan: Overview, width: int, now: float, *, unfold: bool = False, list_o
         _labelled("Unclear", _unclear(plan.diagnostics)),
         _labelled("File", list(_file(plan.file))),
     )
+
+
+def _next(recommended: Recommendation, width: int, now: float) -> RenderableType:
+    """A command is not squeezed: in a narrow terminal its label goes below it."""
+    actions = [(text("▸  ", "green") + text(recommended.command, "bold"), text(recommended.label))]
+    actions += [(text(f"   {other.command}"), text(other.label, "dim")) for other in recommended.alternatives]
+    has_room_for_labels = width - GAP - max(command.cell_len for command, _ in actions) >= _NARROWEST_ACTION
+    table = Table.grid(Column(no_wrap=has_room_for_labels, overflow="fold"), padding=(0, GAP))
+    for command, label in actions:
+        if has_room_for_labels:
+            table.add_row(command, label)
+        else:
+            table.add_row(Group(command, Padding.indent(label, _ACTION_INDENT)))
+    return Group(text(recommended.reason), "", table)
 
 
 def _labelled(label: str, paragraphs: Sequence[RenderableType], style: str = "dim") -> RenderableType:
