@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from msd_publisher.quick import agent_events, agent_process
+from msd_publisher.quick import agent_events, agent_process, agent_store
 
 HERE = Path(__file__).resolve().parent
 # Rich's own page fetches a font from the web.
@@ -64,11 +64,11 @@ def plan_file(objective: str, wave: int, *, autonomous: bool = True) -> str:
 
 
 EXECUTED = {"01-PLAN.md": "", "01-SUMMARY.md": ""}
-CHECK = "---\nstatus: human_needed\nhuman_verification:\n  - test: Print a label\n---\n"
+CHECK = "---\nstatus: human_needed\nhuman_verification:\n  - test: Print a tag\n---\n"
 PROJECTS = [
     Invented(
         name="ferry-tickets",
-        milestone="v2.0 Season passes",
+        milestone="v2.0 Payments",
         phases="Fares, Passes, Card payments, Refunds, Gate scanner",
         done=2,
         idle=timedelta(minutes=2),
@@ -83,14 +83,14 @@ PROJECTS = [
     Invented(
         name="seed-library",
         milestone="v1.2 Lending",
-        phases="Catalogue, Members, Loans, Label printing, Reminders",
+        phases="Catalogue, Members, Loans, Seed tags, Reminders",
         done=3,
         idle=timedelta(hours=2),
         files=EXECUTED | {"VERIFICATION.md": CHECK},
     ),
     Invented(
         name="bird-count",
-        milestone="v1.0 First survey",
+        milestone="v1.0 Survey",
         phases="Species, Sightings, Map, Export",
         done=1,
         idle=timedelta(minutes=14),
@@ -134,13 +134,18 @@ def make(project: Invented, parent: Path) -> None:
 
 def open_session(runtime: Path, agent: str, meaning: str, *, ago: timedelta) -> None:
     """The event that the agent's hook would have left. This process stands in for the agent's."""
-    process = agent_process.look_up(os.getpid())
-    at = int((time.time() - ago.total_seconds()) * 1e9)
-    event = agent_events.Event(at=at, agent=agent, session="1", pid=os.getpid(), birth=process.birth, meaning=meaning)
-    ticket = runtime / f"{agent_events.TICKET}1"
+    pid, at = os.getpid(), time.time() - ago.total_seconds()
+    event = agent_events.Event(
+        name=agent_events.name_for(at, pid),
+        at=int(at * 1e9),
+        agent=agent,
+        session="1",
+        pid=pid,
+        birth=agent_process.look_up(pid).birth,
+        meaning=meaning,
+    )
     runtime.mkdir()
-    ticket.touch()
-    agent_events.store(event, str(ticket))
+    agent_store.add(runtime, event)
 
 
 def write_phase(folder: Path, files: dict[str, str]) -> None:
