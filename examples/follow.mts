@@ -6,7 +6,8 @@ import { createInterface } from "node:readline";
 import type { Overview, PhaseDetail, PlanDetail } from "../msd_publisher/schemas/overview.js";
 
 function planLine(plan: PlanDetail): string {
-  const notes = [plan.wave !== null && `wave ${plan.wave}`, !plan.autonomous && "stops for you", plan.objective];
+  const willStop = !plan.autonomous && !plan.done;
+  const notes = [plan.wave !== null && `wave ${plan.wave}`, willStop && "stops for you", plan.objective];
   return [`    [${plan.done ? "x" : " "}] ${plan.id}`, ...notes.filter(Boolean)].join(" · ");
 }
 

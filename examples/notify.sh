@@ -6,10 +6,13 @@ if command -v notify-send >/dev/null; then
 	notify() { # notify-send reads markup and backslashes in its text.
 		notify-send -- "$1" "$(printf '%s\n' "$2" | sed 's/&/\&amp;/g; s/</\&lt;/g; s/>/\&gt;/g; s/\\/\&#92;/g')"
 	}
-else
+elif command -v osascript >/dev/null; then
 	notify() { # As arguments, the texts are never read as AppleScript.
 		osascript -e 'on run argv' -e 'display notification (item 2 of argv) with title (item 1 of argv)' -e 'end run' "$1" "$2"
 	}
+else
+	echo "notify.sh: there is no notify-send to notify with. On Debian and Ubuntu it is in libnotify-bin." >&2
+	exit 1
 fi
 
 msd-state projects --json --follow "$@" |

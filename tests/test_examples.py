@@ -59,7 +59,7 @@ def test_the_typescript_reader_follows_the_stream(project, tmp_path):
         assert headline.endswith("execute-phase 2")
         assert board[1:] == ["> 2 Step 2 · planned", "    [ ] 02-01 · wave 1 · stops for you · Tie the rope."]
         write(project / ".planning/phases/02-step-2/02-01-SUMMARY.md", "# Summary\n")
-        assert list(iter(reader.line, ""))[-1].startswith("    [x] 02-01")
+        assert list(iter(reader.line, ""))[-1] == "    [x] 02-01 · wave 1 · Tie the rope."
 
 
 @contextmanager
@@ -106,6 +106,13 @@ def test_the_notifier_tells_of_each_agent_and_not_of_a_need_that_a_new_worktree_
         for session in ("first", "second"):
             tell(project, "claude", "asking", session=session)
             assert next_call()[-1] == "ferry: claude is asking you"
+
+
+@needs.sh
+def test_the_notifier_says_at_once_that_it_has_nothing_to_notify_with(tmp_path):
+    refused = run(EXAMPLES / "notify.sh", env=os.environ | {"PATH": str(tmp_path)}, check=False)
+    assert refused.returncode == 1
+    assert "no notify-send" in refused.stderr
 
 
 @needs.sh
