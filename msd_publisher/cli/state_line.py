@@ -51,9 +51,7 @@ def _fields(project: Project, sub_project: str | None, workstream: str | None) -
     try:
         root = roots.chosen(project, sub_project, workstream)
     except roots.SeveralRootsError as several:
-        names = ", ".join(root.name for root in several.roots)
-        nothing = dict.fromkeys(line.TEXTS, "") | dict.fromkeys(line.NUMBERS, "0")
-        return nothing | {"source": "markdown", "needs": "loop " * waiting_loops, "workstreams": names}
+        return line_fields.of_several(project, several.roots, waiting_loops=waiting_loops) | {"source": "markdown"}
     built = build(Context(project), root)
     source = "markdown" if built.is_stale() else "file"
     return line_fields.of(built, waiting_loops=waiting_loops) | {"source": source}

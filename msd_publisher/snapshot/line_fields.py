@@ -1,10 +1,19 @@
 """The fields of `msd-state line` for a planning root. A publish saves them for the fast path."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import get_args
+
+from msd_publisher.advice.model import AttentionKind, Item
+from msd_publisher.errors import Error
 from msd_publisher.loops import waiting
 from msd_publisher.plan.model import Phase
+from msd_publisher.quick import line
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.quick.record import Fields
-from msd_publisher.snapshot.build import Built
+from msd_publisher.snapshot.build import Built, build
+from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace.project import Project
 
 
@@ -14,11 +23,10 @@ def of(built: Built, *, waiting_loops: int) -> Fields:
     complete = sum(phase["status"] == "complete" for phase in phases)
     recommended = built.content["next"] or {}
     under_way = _phase_under_way(built)
-    needs = [item.kind for item in advice.attention] + ["loop"] * waiting_loops
     return {
         "step": advice.step.command,
         "stage": advice.stage or "",
-        "needs": " ".join(needs),
+        "needs": _needs(advice.attention, waiting_loops),
         "phase": under_way.number if under_way else "",
         "name": (under_way and under_way.name) or "",
         "milestone": built.content["milestone"] or "",
@@ -31,9 +39,25 @@ def of(built: Built, *, waiting_loops: int) -> Fields:
     }
 
 
+def of_several(project: Project, roots: Sequence[Path], *, waiting_loops: int) -> Fields:
+    """Where no workstream is chosen there is no step, but a need in any of them is still a need."""
+    attention: list[Item] = []
+    for root in roots:
+        with suppress(Error):  # A broken one does not take the line from the others.
+            attention += build(Context(project), root).advice.attention
+    nothing = dict.fromkeys(line.TEXTS, "") | dict.fromkeys(line.NUMBERS, "0")
+    return nothing | {"needs": _needs(attention, waiting_loops), "workstreams": ", ".join(root.name for root in roots)}
+
+
 def count_waiting_loops(project: Project, ledger: Ledger) -> int:
     ledger.variable("MSD_LOOP_DIR")
     return len(waiting.in_project(project.folder, ledger))
+
+
+def _needs(attention: Sequence[Item], waiting_loops: int) -> str:
+    """Their kinds, the most pressing first."""
+    kinds = [item.kind for item in attention] + ["loop"] * waiting_loops
+    return " ".join(sorted(kinds, key=get_args(AttentionKind).index))
 
 
 def _phase_under_way(built: Built) -> Phase | None:

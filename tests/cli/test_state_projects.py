@@ -94,6 +94,16 @@ def test_a_project_with_several_workstreams_and_none_chosen_lists_them(code):
     assert "discuss-phase 1" in run("msd-state", "--ws", "web", cwd=fleet).stdout
 
 
+@pytest.mark.parametrize("is_published", [False, True])
+def test_the_line_marks_a_need_in_any_workstream_while_none_is_chosen(code, is_published):
+    write(code / "fleet/.planning/workstreams/api/STATE.md", state() + "## Blockers\n- No rope\n")
+    write(code / "fleet/.planning/workstreams/web/STATE.md", state("paused"))
+    if is_published:
+        run("msd-publish", code / "fleet")
+    assert run("msd-state", "line", cwd=code / "fleet").stdout == "! workstreams: api, web\n"
+    assert run("msd-state", "line", "--format", "{attention}", cwd=code / "fleet").stdout == "paused +1\n"
+
+
 def test_folders_of_one_name_are_told_apart(tmp_path):
     shutil.copytree(make_project(tmp_path / "home/ferry"), tmp_path / "work/ferry")
     table = run("msd-state", "projects").stdout
