@@ -85,7 +85,6 @@ class Terminal:
                 yield
             finally:
                 print(self.screen().strip())
-                print(run("cat", self.home / "events.log", check=False).stdout)
                 started = self.processes()
                 self.harness.terminate()
                 for process in started:
@@ -119,6 +118,12 @@ class Terminal:
         self.sees(text)
         self.press("Enter")
 
+    def prompt(self, name):
+        """Begin a turn in which the model is held."""
+        self.enter(f"private {name}")
+        self.runs(name)
+        self.shows("prompted", "working")
+
     def runs(self, name):
         wait_for((self.project / f"{name}.runs").exists, PATIENCE)
 
@@ -134,11 +139,10 @@ class Terminal:
         with suppress(AssertionError):
             wait_for(lambda: self.states() == expected or time.sleep(0.05), 20)
         time.sleep(STEADY)
-        assert (scene, self.states()) == (scene, expected)
-        print(scene, time.time() % 1000)
-        return
         told = json.loads(run("msd-state", "--json", self.project).stdout)
-        assert [(session["agent"], session["state"]) for session in told["agents"]] == expected
+        assert [(session["agent"], session["state"]) for session in told["agents"]] == expected, scene
+        raises_alarm = any(need["kind"] == "agent" for need in told["attention"])
+        assert raises_alarm == (state in ("asking", "stopped")), scene
 
     def stored(self):
         return b"".join(file.read_bytes() for file in runtime(self.project).rglob("*") if file.is_file())
@@ -155,24 +159,31 @@ def folder():
 def test_each_scene_of_a_session(folder, agent):
     terminal = Terminal(folder, agent)
     interface = terminal.interface
-    slow_turn = ["wait:8", "end"]
-    steps = ["wait:8", "sh:hold first", "ask:Which colour?", *slow_turn, "sh:touch refused", *slow_turn * 3]
+    steps = [
+        *("hold:one", "sh:hold command", "ask:Which colour?", "hold:answer", "end"),
+        "sh:touch refused",
+        *("hold:three", "end"),
+        *("hold:four", "end"),
+        *("hold:five", "end"),
+    ]
     with terminal.running(*steps):
         terminal.shows("started", None)
-        terminal.enter("private one")
-        terminal.shows("prompted", "working")
+        terminal.prompt("one")
+        terminal.let_end("one")
 
         terminal.sees(interface.dialog)
         terminal.shows("dialog", "asking")
         terminal.press("Enter")
-        terminal.runs("first")
+        terminal.runs("command")
         terminal.shows("approved", "working")
-        terminal.let_end("first")
+        terminal.let_end("command")
 
         terminal.sees("Green")
         terminal.shows("question", "asking")
         terminal.press("Enter")
+        terminal.runs("answer")
         terminal.shows("answered", "working")
+        terminal.let_end("answer")
         terminal.shows("turn ended", "stopped")
 
         terminal.enter("private two")
@@ -181,18 +192,19 @@ def test_each_scene_of_a_session(folder, agent):
         terminal.press("Escape")
         terminal.shows("denied", "stopped")
 
-        terminal.enter("private three")
-        terminal.shows("prompted", "working")
+        terminal.prompt("three")
         terminal.press("Escape", interface.escapes)
         terminal.shows("interrupted", "stopped")
+        terminal.let_end("three")
 
-        terminal.enter("private four")
-        terminal.shows("prompted", "working")
+        terminal.prompt("four")
+        terminal.let_end("four")
         terminal.shows("turn ended", "stopped")
         terminal.enter(interface.clear)
         terminal.shows("cleared", None)
-        terminal.enter("private five")
-        terminal.shows("prompted", "working")
+
+        terminal.prompt("five")
+        terminal.let_end("five")
         terminal.shows("turn ended", "stopped")
 
         assert b"private" not in terminal.stored()
