@@ -15,7 +15,6 @@ from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.system import streams
 from msd_publisher.system.files import AnyPath
-from msd_publisher.system.streams import inert as inert
 
 
 def shown(path: AnyPath) -> str:
@@ -27,7 +26,7 @@ def shown(path: AnyPath) -> str:
 
 
 def say(line: str) -> None:
-    print(inert(line))
+    print(streams.inert(line))
 
 
 def say_json(value: object, *, indent: bool = True) -> None:
@@ -49,9 +48,9 @@ def say_json_bytes(data: bytes) -> None:
 
 def warn(program: str, message: str, remedy: str = "") -> None:
     """Say what and where on one line of stderr, and what to do on the next."""
-    print(f"{program}: {inert(message)}", file=sys.stderr)
+    print(f"{program}: {streams.inert(message)}", file=sys.stderr)
     if remedy:
-        print(f"  {inert(remedy)}", file=sys.stderr)
+        print(f"  {streams.inert(remedy)}", file=sys.stderr)
 
 
 class _Parser(ArgumentParser):
@@ -105,9 +104,9 @@ def warn_of(program: str, errors: list[Error]) -> None:
         warn(program, message, remedy)
 
 
-def scripts_folder() -> str:
+def scripts_folder() -> Path:
     """Where our commands are. The folder that we were started from outlasts an upgrade under pipx and uv."""
     folder = Path(os.path.abspath(sys.argv[0])).parent
     if (folder / "msd-mark").is_file():
-        return str(folder)
-    return sysconfig.get_path("scripts")
+        return folder
+    return Path(sysconfig.get_path("scripts"))

@@ -11,6 +11,7 @@ from msd_publisher.install import agents
 from msd_publisher.install.checks import Item
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import Site
+from msd_publisher.system import streams
 
 PROGRAM = "msd-hooks"
 
@@ -66,7 +67,7 @@ class Changes:
             task, lines = "Make this change yourself, then run this again:", edit.diff()
         self.fail(FileError(f"cannot {edit.verb()} {edit.path}: it or its folder is read-only.", task))
         for line in lines:
-            print(console.inert(line), file=sys.stderr)
+            print(streams.inert(line), file=sys.stderr)
 
 
 def install_agents(site: Site, options: Namespace, changes: Changes) -> None:

@@ -58,7 +58,7 @@ COMMANDS = {"install": install, "uninstall": uninstall, "status": status}
 
 
 def _site() -> UserSite:
-    return UserSite(home=Path.home(), scripts=Path(console.scripts_folder()))
+    return UserSite(home=Path.home(), scripts=console.scripts_folder())
 
 
 def _existing_folder(name: str) -> Path:

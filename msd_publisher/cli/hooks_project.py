@@ -79,7 +79,7 @@ def _start(options: Namespace) -> str:
 
 
 def _site(found: project.Project) -> ProjectSite:
-    return ProjectSite(project=found, scripts=Path(console.scripts_folder()))
+    return ProjectSite(project=found, scripts=console.scripts_folder())
 
 
 def _install_git_hooks(site: ProjectSite, changes: Changes) -> None:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from msd_publisher.cli import console, state_line, state_project
 from msd_publisher.overview.model import as_json
+from msd_publisher.system import streams
 
 PROGRAM = "msd-state"
 _VIEWS = ("projects", "next", "line")
@@ -41,7 +42,7 @@ def main() -> int:
     options = parser.parse_intermixed_args()
     if options.view and options.view not in _VIEWS:
         if not os.path.exists(os.path.join(options.place, options.view)):
-            parser.error(f"{console.inert(options.view)} is neither a folder nor one of: {', '.join(_VIEWS)}")
+            parser.error(f"{streams.inert(options.view)} is neither a folder nor one of: {', '.join(_VIEWS)}")
         options.view, options.folders = None, [options.view, *options.folders]
     if misuse := _misuse(options):
         parser.error(misuse)

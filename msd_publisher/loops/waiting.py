@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from msd_publisher.errors import Error, FileError
 from msd_publisher.loops import queries, stops
 from msd_publisher.loops.model import Loop, State, Task
-from msd_publisher.loops.places import Places, name_of
+from msd_publisher.loops.places import SUFFIX, Places, name_of
 from msd_publisher.loops.reading import loop_from
 from msd_publisher.loops.resume import next_item
 from msd_publisher.system.files import AnyPath
@@ -25,7 +25,7 @@ _LONGEST_QUOTE = 200
 class Ledger(Protocol):
     """The caller's way of reading, so that it can tell later whether anything has changed."""
 
-    def names(self, folder: Path) -> list[str]: ...
+    def names(self, folder: Path, ending: str) -> list[str]: ...
     def read(self, path: Path) -> bytes | None: ...
     def follow(self, path: Path) -> None: ...
     def variable(self, name: str) -> str: ...
@@ -70,7 +70,7 @@ def _files(places: Places, ledger: Ledger) -> list[Path]:
         ledger.variable(name)
     for pointer in places.pointers():
         ledger.follow(pointer)
-    return places.files(ledger.names)
+    return places.files(lambda folder: ledger.names(folder, SUFFIX))
 
 
 def _active(files: list[Path], places: Places, ledger: Ledger) -> list[Loop]:

@@ -26,14 +26,22 @@ def serve(folder: str) -> None:
     with suppress(Error, OSError):  # The runtime folder is gone or closed, so there is nowhere to say it.
         project = Project(paths.real(folder))
         runtime.refuse_links(project)
-        server_of(project).run(project.folder)
+        _take_over(server_of(project), project.folder)
 
 
 def serve_subfolders(top: str) -> None:
     """Become the one publisher of all the plans in subfolders of a work tree."""
     with suppress(Error, OSError):
         if around := repository.find(paths.real(top)):
-            Server(runtime.prepare_for_subfolders(around), partial(_refresh_subfolders, around)).run(around.top)
+            server = Server(runtime.prepare_for_subfolders(around), partial(_refresh_subfolders, around))
+            _take_over(server, around.top)
+
+
+def _take_over(server: "Server", folder: Path) -> None:
+    """We let go of the marker's descriptors only once we answer as alive through one of our own."""
+    server.announce()
+    detaching.let_go_of_caller(keeping=server.presence.hold.token if server.presence else None)
+    server.run(folder)
 
 
 def server_of(project: Project) -> "Server":
@@ -97,8 +105,6 @@ class Server:
 
     def run(self, folder: Path) -> None:
         """Until no marker is left, or the folder that we serve has gone."""
-        self.announce()
-        detaching.let_go_of_caller(keeping=self.presence.hold.token if self.presence else None)
         try:
             while os.path.isdir(folder) and (pause := self.step(time.monotonic())) is not None:
                 time.sleep(pause)

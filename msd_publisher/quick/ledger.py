@@ -27,12 +27,15 @@ _OUR_NAMES = (SNAPSHOT, ".cache")
 class Entry:
     """How one thing looked."""
 
-    __slots__ = ("content", "settled", "stamp")
+    __slots__ = ("content", "ending", "settled", "stamp")
 
-    def __init__(self, *, stamp: files.Stamp | None = None, content: str = "", settled: bool = False) -> None:
+    def __init__(
+        self, *, stamp: files.Stamp | None = None, content: str = "", settled: bool = False, ending: str = ""
+    ) -> None:
         self.stamp = stamp
         self.content = content  # a checksum, or the value itself
         self.settled = settled  # Any further change will show in the stamp.
+        self.ending = ending  # In a folder, only the names that end so count.
 
 
 class Ledger:
@@ -58,9 +61,9 @@ class Ledger:
             entry.content = _file_checksum(path)
         self._note(FILE, path, entry)
 
-    def names(self, folder: AnyPath) -> list[str]:
+    def names(self, folder: AnyPath, ending: str = "") -> list[str]:
         """The sorted names in a folder, without our own; none when it is missing or unreadable."""
-        names, entry = _listed(folder)
+        names, entry = _listed(folder, ending)
         self._note(FOLDER, folder, entry)
         return names
 
@@ -106,20 +109,21 @@ class Ledger:
         return [name for (_, name), entry in self.entries.items() if entry.stamp and not os.path.lexists(name)]
 
     def to_fields(self) -> list[str]:
-        """Five texts for each entry, none with a NUL."""
+        """Six texts for each entry, none with a NUL."""
         fields: list[str] = []
         for (kind, name), entry in self.entries.items():
             stamp = " ".join(map(str, entry.stamp or ()))
-            fields += (kind, name, stamp, entry.content, "settled" * entry.settled)
+            fields += (kind, name, stamp, entry.content, "settled" * entry.settled, entry.ending)
         return fields
 
     @classmethod
     def from_fields(cls, fields: list[str]) -> Ledger:
         """Raises ValueError for what `to_fields` did not give."""
         ledger = cls()
-        for start in range(0, len(fields), 5):
-            kind, name, stamp, content, settled = fields[start : start + 5]
-            ledger.entries[kind, name] = Entry(stamp=_parse_stamp(stamp), content=content, settled=bool(settled))
+        for start in range(0, len(fields), 6):
+            kind, name, stamp, content, settled, ending = fields[start : start + 6]
+            entry = Entry(stamp=_parse_stamp(stamp), content=content, settled=bool(settled), ending=ending)
+            ledger.entries[kind, name] = entry
         return ledger
 
 
@@ -141,7 +145,7 @@ def _still_holds(kind: str, name: str, entry: Entry) -> bool:
     if stamp == entry.stamp and entry.settled:
         return True
     if kind == FOLDER:
-        _, now = _listed(name)
+        _, now = _listed(name, entry.ending)
         holds = bool(now.stamp) == bool(entry.stamp) and now.content == entry.content
     else:
         now = Entry(stamp=stamp, settled=is_settled(stamp))
@@ -151,19 +155,20 @@ def _still_holds(kind: str, name: str, entry: Entry) -> bool:
     return holds
 
 
-def _listed(folder: AnyPath) -> tuple[list[str], Entry]:
+def _listed(folder: AnyPath, ending: str) -> tuple[list[str], Entry]:
     """The names in a folder, and an entry that also knows what each of them is."""
     stamp = files.stamp(folder)
     settled = is_settled(stamp)
     try:
         with os.scandir(folder) as found:
-            natures = {child.name: _nature_of(child) for child in found if not child.name.startswith(_OUR_NAMES)}
+            wanted = (child for child in found if child.name.endswith(ending))
+            natures = {child.name: _nature_of(child) for child in wanted if not child.name.startswith(_OUR_NAMES)}
     except OSError:
         natures = {}
     names = sorted(natures)
     checksum = _checksum(os.fsencode("\0".join(f"{name}/{natures[name]}" for name in names)))
     has_links = any(nature not in (FILE, FOLDER) for nature in natures.values())  # Their targets move unseen.
-    return names, Entry(stamp=stamp, content=checksum, settled=settled and not has_links)
+    return names, Entry(stamp=stamp, content=checksum, settled=settled and not has_links, ending=ending)
 
 
 def _nature_of(child: os.DirEntry[str]) -> str:

@@ -24,7 +24,7 @@ from msd_publisher.snapshot.documents import LAST_GOOD_STANDS
 from msd_publisher.snapshot.gather import Sources, gather
 from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.snapshot.stored import Stored
-from msd_publisher.workspace.spellings import PREFIXES
+from msd_publisher.workspace.settings import PREFIXES
 
 
 @dataclass(frozen=True)

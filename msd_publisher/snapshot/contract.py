@@ -8,7 +8,7 @@ import orjson
 
 from msd_publisher.plan.model import Finding, MilestoneTitle, Phase
 from msd_publisher.system.clock import timestamp
-from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
+from msd_publisher.workspace.settings import CONTRACTS, PREFIXES
 
 Content = dict[str, Any]  # a snapshot as JSON values, in the contract's order
 

@@ -25,8 +25,7 @@ from msd_publisher.system.text import Decoder
 from msd_publisher.workspace import config as configs
 from msd_publisher.workspace import host, installs
 from msd_publisher.workspace.config import HostConfig
-from msd_publisher.workspace.settings import Settings
-from msd_publisher.workspace.spellings import PREFIXES
+from msd_publisher.workspace.settings import PREFIXES, Settings
 
 
 @dataclass(frozen=True)

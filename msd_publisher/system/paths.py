@@ -72,8 +72,3 @@ def shipped(name: str) -> Path:
     """A file of `hooks/`, which is inside the package in a wheel and beside it in a checkout."""
     inside = PACKAGE / "hooks" / name
     return inside if inside.exists() else PACKAGE.parent / "hooks" / name
-
-
-def is_inside(path: AnyPath, folder: AnyPath) -> bool:
-    """Whether a path is a folder or lies below it. Links are not followed."""
-    return Path(path).is_relative_to(folder)

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msd_publisher.errors import FileError
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import paths, user_folders
-from msd_publisher.workspace.ledger import Ledger
 
 _BRANDS = ("gsd", "msd")
 

@@ -11,8 +11,9 @@ from msd_publisher.errors import FileError, SettingsError
 from msd_publisher.system import files, jsonc, programs, user_folders
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import SETTINGS, Project
-from msd_publisher.workspace.spellings import CONTRACTS, PREFIXES
 
+CONTRACTS = {"1.0": "1.0.0", "1.1": "1.1.0"}
+PREFIXES = ("/gsd:", "/gsd-", "$gsd-", "/msd:", "/msd-", "$msd-")
 _SIZE_LIMIT = 64 * 1024
 # These choose a program to run, and nothing in a repository may do that.
 _USER_ONLY = ("classifier", "host")

@@ -303,7 +303,7 @@ def test_marker_works_without_proc_and_setsid(project, tmp_path, lock, shell):
         assert done.stdout + done.stderr == ""
         wait_for(lambda: list(runtime(project).glob("claimed.*")))
     (publisher,) = publishers(project)
-    assert os.getpgid(publisher.pid) != os.getpgid(0)
+    wait_for(lambda: os.getpgid(publisher.pid) != os.getpgid(0))
     lock.close()
     settle(project)
     assert statuses(project) == NEW

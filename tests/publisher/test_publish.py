@@ -5,9 +5,8 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher.system import files, writes
 from msd_publisher.quick import log
-from msd_publisher.workspace.project import Project
+from msd_publisher.system import files, writes
 from tests import needs
 from tests.support import (
     files_in,
@@ -209,7 +208,7 @@ def test_a_bad_state_does_not_cost_the_phases(project):
     finish_phase(project)
     with pytest.raises(msd_publisher.FileError, match=r"STATE\.md"):
         msd_publisher.publish(project)
-    assert (statuses(project), published(project)["next"]["command"]) == (["complete"] * 2, "/gsd:new-milestone")
+    assert (statuses(project), published(project)["next"]["command"]) == (["complete"] * 2, "/gsd:complete-milestone")
 
 
 def test_with_nothing_to_go_by_there_is_no_next(project):
@@ -280,9 +279,8 @@ def test_damaged_runtime_files_cost_nothing(repository, junk):
 
 def test_the_log_is_bounded(project):
     msd_publisher.publish(project)
-    found = Project(project)
     for _ in range(300):
-        log.add(found, "x" * 1000)
+        log.add(runtime(project), "x" * 1000)
     assert sum(path.stat().st_size for path in runtime(project).glob("log*")) < 140_000
 
 

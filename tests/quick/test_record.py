@@ -73,6 +73,16 @@ def test_an_edit_within_one_tick_of_the_clock_is_seen(project, monkeypatch):
     assert not is_on_record(project)
 
 
+def test_of_the_files_in_claude_codes_folder_of_plans_only_a_loop_ends_the_shortcut(project):
+    """It gets a new file for each session in plan mode, and every project reads it."""
+    plans = write(Path.home() / ".claude/plans/first.md", "").parent
+    msd_publisher.publish(project)
+    write(plans / "second.md", "")
+    assert is_on_record(project)
+    write(plans / "deck.state.json", "{}")
+    assert not is_on_record(project)
+
+
 def test_a_setting_in_a_variable_ends_the_shortcut(fresh, monkeypatch):
     monkeypatch.setenv("MSD_COMMAND_PREFIX", "/msd-")
     assert not is_on_record(fresh)
@@ -186,7 +196,8 @@ def test_after_random_changes_the_fast_path_agrees_with_a_full_read(project, tmp
         if line.show_from_record(words):
             answers += 1
             from_the_record = capsys.readouterr().out
-            state_command.main(["line", *words])
+            monkeypatch.setattr(sys, "argv", ["msd-state", "line", *words])
+            state_command.main()
             assert from_the_record == capsys.readouterr().out
         let_the_clock_tick(tmp_path)
         msd_publisher.publish(project)

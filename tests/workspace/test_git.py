@@ -46,7 +46,7 @@ def waiting(repository, tmp_path):
 
 def command(project, **options):
     run("msd-publish", project, **options)
-    return published(project)["next"]["command"]
+    return published(project).next.command
 
 
 def test_gits_signals_decide_the_last_two_situations(waiting):
@@ -88,7 +88,7 @@ def test_a_branch_that_moves_just_after_gits_status_calls_for_another_look(waiti
     if looker == "publisher":
         assert publish(project, Request(background=True, patient=False), "test").is_busy()
     else:
-        assert Observer(project, ledger).chosen_root(None, None)["next"]["command"].endswith("ship")
+        assert Observer(project, ledger).chosen_root(None, None).next.command.endswith("ship")
         assert ledger.has_changed()
 
 

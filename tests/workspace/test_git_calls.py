@@ -22,6 +22,8 @@ NAMES_A_PROGRAM = re.compile(
     r"(cmd|command|program|editor|pager|helper|askpass|fsmonitor|gitproxy|browser|viewer|external|textconv|driver"
     r"|\.clean|\.smudge|\.process|tunnel|difffilter|uploadpack|receivepack|hook|\.tool|guitool|(tool|man|browser)\.<\w+>\.path)$"
 )
+# These only sound like it, and git refuses to start when one is not a boolean.
+IS_A_SWITCH = re.compile(r"^advice\.|^color\.|cachetextconv$")
 # The list leaves these out, or gives only their section.
 ALSO_PROGRAMS = (
     *(f"filter.trap.{key}" for key in ("clean", "smudge", "process")),
@@ -54,7 +56,8 @@ IN_OUR_OWN_FOLDER = (Call.INIT, Call.STAGE)
 
 def settings_that_name_a_program():
     listed = run("git", "help", "--config").stdout.split()
-    return [re.sub(r"<.*>|\*", "trap", name) for name in listed if NAMES_A_PROGRAM.search(name.lower())]
+    programs = [name for name in listed if NAMES_A_PROGRAM.search(name.lower()) and not IS_A_SWITCH.search(name)]
+    return [re.sub(r"<.*>|\*", "trap", name) for name in programs]
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import msd_publisher
-from msd_publisher.quick.ledger import Ledger
 from msd_publisher.quick import pointer
+from msd_publisher.quick.ledger import Ledger
 from msd_publisher.workspace import installs, roots
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -112,9 +112,9 @@ def test_an_install_replaces_the_last_prefix_and_between_two_the_last_one_stays(
 @needs.links
 def test_a_tool_inside_the_repository_is_never_the_one_to_run(project, monkeypatch):
     planted = write(project / ".claude/gsd-core/bin/gsd-tools.cjs", "")
-    assert installs.tool(Ledger(), outside=str(project)) is None
+    assert installs.tool(Ledger(), outside=project) is None
     (Path.home() / ".claude").symlink_to(project / ".claude")
     monkeypatch.setenv("CODEX_HOME", str(planted.parents[2]))
-    assert installs.tool(Ledger(), outside=str(project)) is None
+    assert installs.tool(Ledger(), outside=project) is None
     own = write(Path.home() / ".qwen/gsd-core/bin/gsd-tools.cjs", "")
-    assert installs.tool(Ledger(), outside=str(project)) == str(own)
+    assert installs.tool(Ledger(), outside=project) == own

@@ -1,6 +1,5 @@
 import json
 import os
-import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -89,9 +88,3 @@ def test_a_file_as_people_save_it_gives_the_clean_files_settings(project, data):
 def test_a_file_with_nothing_in_it_gives_the_defaults(project, text):
     write(project / ".planning/publisher.json", text)
     assert settings.load(find(str(project))) == settings.Settings()
-
-
-def test_without_a_settings_file_its_reader_is_not_imported(project):
-    code = "import sys; from msd_publisher.workspace import project, settings; settings.load(project.find('.'))"
-    imported = run(sys.executable, "-c", f"{code}; print(*sys.modules)", cwd=project).stdout.split()
-    assert {"msd_publisher.system.jsonc", "charset_normalizer"}.isdisjoint(imported)

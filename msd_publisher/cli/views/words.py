@@ -11,8 +11,8 @@ from pathlib import Path
 from rich.style import Style
 from rich.text import Text
 
-from msd_publisher.cli import console
 from msd_publisher.overview.model import Agent, Attention, Count, Overview
+from msd_publisher.system import streams
 
 GAP = 2  # between two columns
 
@@ -42,7 +42,7 @@ _UNITS = {"y": 365 * _DAY, "mo": 30 * _DAY, "d": _DAY, "h": 3600, "m": 60}
 
 
 def text(value: str | None, style: str = "") -> Text:
-    return Text.assemble((console.inert(value or ""), style))
+    return Text.assemble((streams.inert(value or ""), style))
 
 
 def on_one_line(line: Text) -> Text:
