@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from msd_publisher.cli import console, state_line, state_project
 from msd_publisher.overview.model import as_json
+from msd_publisher.quick import line as quick_line
 from msd_publisher.system import streams
 
 PROGRAM = "msd-state"
@@ -70,8 +71,8 @@ def make_parser() -> ArgumentParser:
     console.add_root_options(parser)
     line = parser.add_argument_group("for line")
     line.add_argument("--format", help="text with the fields below")
-    line.add_argument("--width", type=int, metavar="N", help=f"at most N columns (default: {state_line.WIDTH}; 0: any)")
-    line.add_argument("--escape", choices=[*state_line.ESCAPES], help="keep the plan's text inert in that program")
+    line.add_argument("--width", type=int, metavar="N", help=f"at most N columns (default: {quick_line.WIDTH}; 0: any)")
+    line.add_argument("--escape", choices=[*quick_line.ESCAPES], help="keep the plan's text inert in that program")
     line.add_argument("--agent", action="store_true", help="take the project from an agent's JSON on stdin")
     return parser
 
@@ -94,8 +95,8 @@ def _misuse(options: Namespace) -> str | None:
         return "`projects` shows every workstream, so it takes no --workstream or --project"
     if options.follow and options.view in ("next", "line"):
         return "--follow goes with `msd-state` and `msd-state projects`"
-    if unknown := state_line.unknown_fields(options.format or ""):
-        return f"--format has no field {unknown[0]}; it has: {', '.join(state_line.FIELDS)}"
+    if unknown := quick_line.unknown_fields(options.format or ""):
+        return f"--format has no field {unknown[0]}; it has: {', '.join(quick_line.FIELDS)}"
     if (options.width or 0) < 0:
         return "--width cannot be negative"
     return None

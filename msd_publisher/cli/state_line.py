@@ -15,9 +15,6 @@ from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.project import Project
 
-FIELDS = (*line.TEXTS, *line.NUMBERS)
-WIDTH, ESCAPES, unknown_fields = line.WIDTH, line.ESCAPES, line.unknown_fields
-
 
 def show(options: Namespace) -> int:
     project = _find(options.place, agent=options.agent)

@@ -13,6 +13,7 @@ from msd_publisher.system.files import AnyPath
 
 NUMBERS = ("milestone_done", "milestone_total", "milestone_percent", "done", "total", "percent")
 TEXTS = ("step", "stage", "attention", "phase", "name", "milestone", "version", "next", "label", "reason", "source")
+FIELDS = TEXTS + NUMBERS
 WIDTH = 80
 ESCAPES = {"tmux": "#", "zsh": "%"}  # the character that starts a directive there, and that doubling disarms
 
@@ -89,7 +90,7 @@ def with_attention(fields: Fields, runtime: AnyPath, own_session: str = "") -> F
 
 
 def unknown_fields(template: str) -> list[str]:
-    return [f"{{{name}}}" for name in _split(template)[1::2] if name not in TEXTS + NUMBERS]
+    return [f"{{{name}}}" for name in _split(template)[1::2] if name not in FIELDS]
 
 
 def text(fields: Fields, template: str | None, width: int, escape: str | None) -> str:

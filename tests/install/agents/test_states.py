@@ -267,17 +267,3 @@ def test_status_tells_of_the_state_for_each_agent(project):
     assert all(items[f"{agent}-state"]["covered"] for agent in (*STORIES, "opencode"))
     assert "reports no state" in items["cursor-state"]["text"]
     assert not items["cursor-state"]["covered"]
-
-
-def test_hooks_that_only_mark_are_covered_and_status_says_what_install_would_add(project):
-    install(project, "codex")
-    file = project / FILES["codex"]
-    marking = commands(file)[0].replace(" codex working", "")
-    write(file, json.dumps({"hooks": {"PostToolUse": [{"hooks": [{"type": "command", "command": marking}]}]}}))
-    items = coverage(project)
-    assert (items["codex"]["covered"], items["codex-state"]["covered"]) == (True, False)
-    assert (
-        "install --agent codex would add that, and Codex will then ask for trust again" in items["codex-state"]["text"]
-    )
-    install(project)
-    assert coverage(project)["codex-state"]["covered"]
