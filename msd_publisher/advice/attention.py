@@ -45,12 +45,20 @@ def item(
     return Item(kind=kind, phase=phase, message=message, file=source.file, line=source.line, command=command, since=iso)
 
 
-def about_outcome(work: PhaseWork, outcome: Outcome) -> Item:
+def about_reports(work: PhaseWork, stage: Stage) -> list[Item]:
+    """One item for a phase's gaps, or for its checks, from the first report that names what it wants."""
+    outcomes = [outcome for outcome in work.open_outcomes() if outcome.stage == stage]
+    outcomes.sort(key=lambda outcome: not outcome.wanted)
+    return [_about_outcome(work, outcome) for outcome in outcomes[:1]]
+
+
+def _about_outcome(work: PhaseWork, outcome: Outcome) -> Item:
     since = outcome.report.written()
+    phase = f"Phase {work.number}" if outcome.wanted else f"Phase {work.number_and_name()}"
     if outcome.stage == "gaps_found":
-        message = _with_first(f"Phase {work.number} has gaps to close", outcome.wanted)
+        message = _with_first(f"{phase} has gaps to close", outcome.wanted)
         return item("gaps", work.number, message, outcome.source, gaps_command(work), since)
-    message = _with_first(f"Phase {work.number} waits for your check", outcome.wanted)
+    message = _with_first(f"{phase} waits for your check", outcome.wanted)
     return item("human-check", work.number, message, outcome.source, f"verify-work {work.number}", since)
 
 
@@ -105,9 +113,7 @@ def _blocking_actions(headway: Headway, pause: Pause | None) -> Iterator[Item]:
 
 def _reports_at_hand(headway: Headway, stage: Stage) -> list[Item]:
     work = headway.at_hand
-    if work is None or work.stage() != stage:
-        return []
-    return [about_outcome(work, outcome) for outcome in work.open_outcomes() if outcome.stage == stage][:1]
+    return about_reports(work, stage) if work and work.stage() == stage else []
 
 
 def _audit_gaps(facts: Facts, headway: Headway) -> Iterator[Item]:
@@ -135,11 +141,19 @@ def _was_checked_after(work: PhaseWork, moment: Moment | None) -> bool:
 def _state_awaits(facts: Facts, headway: Headway) -> list[Item]:
     """STATE.md's status or `stopped_at` says that it awaits a person."""
     fields = [field for field in fields_that_await_a_person(facts.plan) if _is_news(field, facts, headway)]
+    phase, command = _where_state_waits(facts, headway)
+    return [item("human-check", phase, _quote(field.value), field.source, command) for field in fields[:1]]
+
+
+def _where_state_waits(facts: Facts, headway: Headway) -> tuple[str | None, str | None]:
+    """The phase, and its command. Executing it again takes up a checkpoint, and verifying it takes up a UAT."""
     work = headway.at_hand
-    # Executing the phase again takes up a checkpoint, and verifying it takes up a UAT.
-    choice = steps.for_phase(work) if work else None
-    command = choice.command(_at_hand(headway)) if choice and choice.action in ("execute", "verify") else None
-    return [item("human-check", _at_hand(headway), _quote(field.value), field.source, command) for field in fields[:1]]
+    if work and (choice := steps.for_phase(work)).action in ("execute", "verify"):
+        return work.number, choice.command(work.number)
+    for finished in headway.finished:
+        if facts.is_current(finished.number):
+            return finished.number, f"verify-work {finished.number}"
+    return _at_hand(headway), None
 
 
 def _is_news(field: Field, facts: Facts, headway: Headway) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from msd_publisher.advice import steps
 from msd_publisher.advice.at_hand import Headway
-from msd_publisher.advice.attention import about_open_work, about_outcome, gaps_command, item
+from msd_publisher.advice.attention import about_open_work, about_reports, gaps_command, item
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Item
 from msd_publisher.advice.phase_work import PhaseWork
@@ -53,8 +53,7 @@ def _is_closed(facts: Facts, work: PhaseWork) -> bool:
 
 def _reports(work: PhaseWork) -> list[Item]:
     """One item for its gaps and one for its checks, whatever its summaries say."""
-    first_of_each = {outcome.stage: outcome for outcome in reversed(work.open_outcomes())}
-    return [about_outcome(work, outcome) for outcome in first_of_each.values()]
+    return about_reports(work, "gaps_found") + about_reports(work, "human_check")
 
 
 def _deferred_verifications(facts: Facts, phases: list[PhaseWork], *, known: list[Item]) -> list[Item]:
@@ -81,9 +80,9 @@ def _is_dealt_with(work: PhaseWork) -> bool:
 
 def _about_row(work: PhaseWork, row: PhaseRow) -> Item:
     if "gap" in row.state.lower():
-        message = f"An unattended run put off the gaps of phase {work.number}"
+        message = f"An unattended run put off the gaps of phase {work.number_and_name()}"
         return item("gaps", work.number, message, row.source, gaps_command(work))
-    message = f"An unattended run put off your check of phase {work.number}"
+    message = f"An unattended run put off your check of phase {work.number_and_name()}"
     return item("human-check", work.number, message, row.source, f"verify-work {work.number}")
 
 
@@ -98,7 +97,8 @@ def _left_behind(headway: Headway, phases: list[PhaseWork]) -> Iterator[Item]:
 
 def _about_unfinished(work: PhaseWork) -> Item:
     choice = steps.for_phase(work)
-    message = f"Work has moved on, but {choice.because}"
+    name = f' from "{work.phase.name}"' if work.phase and work.phase.name else ""
+    message = f"Work has moved on{name}, but {choice.because}"
     source, *_ = work.in_roadmap() + work.in_folder()
     return item("left-behind", work.number, message, source, choice.command(work.number))
 
@@ -106,5 +106,5 @@ def _about_unfinished(work: PhaseWork) -> Item:
 def _about_dropped_plans(work: PhaseWork, folder: PhaseFolder) -> Item:
     first, *more = folder.waiting_plans
     plans = f"plan {plan_id(first, folder.number)} and {len(more)} more"
-    message = f"Phase {work.number} is closed, but {plans} never ran"
+    message = f"Phase {work.number_and_name()} is closed, but {plans} never ran"
     return item("left-behind", work.number, message, Source(first.path), f"execute-phase {work.number}")

@@ -27,6 +27,10 @@ class PhaseWork:
     phase: Phase | None = None
     folder: PhaseFolder | None = None
 
+    def number_and_name(self) -> str:
+        """`4 (Night ferry)`."""
+        return f"{self.number} ({self.phase.name})" if self.phase and self.phase.name else self.number
+
     def is_ticked(self) -> bool:
         """Its row says complete. A box will do for a row that was never kept, once the milestone is said to be."""
         if self.phase is None:

@@ -175,12 +175,18 @@ def _when_milestone_is_closed(facts: Facts, headway: Headway) -> Choice | None:
         return _choice("open", f"milestone {version} is archived", (Source(path),))
     if version and (path := _later_archived_roadmap(facts, version)):
         return _choice("open", f"a later milestone than {version} is archived", (Source(path),))
-    if archive.lacks_new_milestone():
+    if archive.lacks_new_milestone() and not _follows_the_archive(facts, headway):
         evidence = (Source(max(archive.roadmaps.values())),)
         return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
     if facts.said == "milestone_over":
         return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
+
+
+def _follows_the_archive(facts: Facts, headway: Headway) -> bool:
+    """The finished phases belong to a milestone that has neither shipped nor been archived. It had no requirements."""
+    last = headway.finished[-1] if headway.finished else None
+    return bool(last and last.phase and last.phase.milestone and not last.has_shipped())
 
 
 def _later_archived_roadmap(facts: Facts, version: str) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from msd_publisher.plan.ids import version_key, whole_number
-from msd_publisher.plan.milestones.mention import MilestoneMention
+from msd_publisher.plan.milestones.mention import MilestoneMention, MilestoneState
 from msd_publisher.plan.model import ROADMAP, Milestone, Phase, Source
 
 # Where a name stands, best first. All but the last outrank STATE.md's name.
@@ -85,8 +85,18 @@ def _milestone(mentions: list[MilestoneMention]) -> Milestone:
         name=naming.name if naming else None,
         source=Source(ROADMAP, first.line.number),
         name_source=Source(ROADMAP, naming.line.number) if naming else None,
-        shipped=any(mention.state == "closed" for mention in mentions),
+        shipped=any(mention.state == "closed" for mention in mentions) and not _is_used_again(mentions),
     )
+
+
+def _is_used_again(mentions: list[MilestoneMention]) -> bool:
+    """A version that has shipped is in progress once more, with later phases. A release often resets the numbers."""
+    shipped, running = _phase_ranges(mentions, "closed"), _phase_ranges(mentions, "active")
+    return bool(shipped and running) and all(old.stop <= new.start for old in shipped for new in running)
+
+
+def _phase_ranges(mentions: list[MilestoneMention], state: MilestoneState) -> list[range]:
+    return [phases for mention in mentions if mention.state == state and (phases := mention.phase_range())]
 
 
 def _name_rank(mention: MilestoneMention) -> int:
