@@ -89,10 +89,15 @@ def _about_row(work: PhaseWork, row: PhaseRow) -> Item:
 def _left_behind(headway: Headway, phases: list[PhaseWork]) -> Iterator[Item]:
     unfinished, finished = set(headway.left_behind), set(headway.finished)
     for work in phases:
-        if work in unfinished:
+        if work in unfinished and not _is_listed_for_its_report(work):
             yield _about_unfinished(work)
         elif work in finished and work.folder and len(work.folder.waiting_plans) >= _FEWEST_DROPPED_PLANS:
             yield _about_dropped_plans(work, work.folder)
+
+
+def _is_listed_for_its_report(work: PhaseWork) -> bool:
+    """Or its owner has acknowledged that report."""
+    return work.stage() in ("gaps_found", "human_check")
 
 
 def _about_unfinished(work: PhaseWork) -> Item:

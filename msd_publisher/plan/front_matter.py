@@ -18,6 +18,7 @@ Value = str | list["Value"] | dict[str, "Value"]
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML may be built without libyaml.
 _DEEPEST = 20
 _PAIR = re.compile(r"""(?P<indent> *)["']?(?P<key>[\w-]+)["']? ?: *(?P<value>.*)""")
+_FENCE = re.compile(r"```(?:ya?ml|markdown|md)?")
 _ALIAS = re.compile(r"\*[\w-]+")
 
 
@@ -114,13 +115,21 @@ def read_front_matter(text: str) -> FrontMatter:
 
 
 def find_front_matter(lines: list[str]) -> FrontMatter:
+    """What was copied from a chat may still have its code fence, around the rules or between them."""
     filled = ((number, line.rstrip()) for number, line in enumerate(lines, 1) if line.strip())
-    _, first = next(filled, (0, ""))
-    if first.strip() == "---" and (closed := _until_closed(filled)):
+    unfenced = ((number, line) for number, line in filled if not _FENCE.fullmatch(line))
+    start, first = next(unfenced, (0, ""))
+    if first.strip() == "---" and (closed := _until_closed(unfenced)):
         *inside, (end, _) = closed
         if _starts_with_key(inside):
-            return FrontMatter(inside, end)
+            return FrontMatter(inside, end + 1 if _is_fenced(lines, start, end) else end)
     return FrontMatter([], end=0)
+
+
+def _is_fenced(lines: list[str], start: int, end: int) -> bool:
+    """Whether a fence opens before the line with the number `start`, and closes right after `end`."""
+    opens = any(line.strip() for line in lines[: start - 1])
+    return opens and end < len(lines) and lines[end].rstrip() == "```"
 
 
 def _until_closed(lines: Iterable[Numbered]) -> list[Numbered]:

@@ -58,3 +58,17 @@ def test_a_reports_status_is_yaml(entry):
 
 def test_endless_nesting_is_a_bad_entry():
     assert read("a: " + "[" * 100_000 + "\nb: x")[1] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "end"),
+    [
+        ("```yaml\n---\nwave: 2\n---\n```\n# Plan\n", 5),
+        ("---\n```yaml\nwave: 2\n```\n---\n# Plan\n", 5),
+        ("```markdown\n---\nwave: 2\n---\n# Plan\n```\n", 4),
+        ("---\nwave: 2\n---\n```\nan example\n```\n", 3),
+    ],
+)
+def test_a_code_fence_from_a_chat_does_not_hide_it(text, end):
+    front = read_front_matter(text)
+    assert (front.text("wave"), front.end, front.bad_lines()) == ("2", end, [])
