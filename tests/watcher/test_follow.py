@@ -97,6 +97,18 @@ def test_it_follows_a_linked_file(project, tmp_path, view):
     following.until_text(project, "new")
 
 
+@pytest.mark.parametrize("where", ["ferry/docs", "outside"])
+@needs.links
+def test_it_follows_a_linked_folder(tmp_path, view, where):
+    project = make_project(tmp_path / "ferry")
+    target = (project / ".planning").rename(tmp_path / where)
+    (project / ".planning").symlink_to(target)
+    following = view(project)
+    for text in ("first", "again", "once more"):
+        write(target / "ROADMAP.md", text)
+        following.until_text(project, text)
+
+
 def test_projects_and_worktrees_come_and_go(repository, tmp_path, view):
     following = view(under=[tmp_path])
     late = make_project(tmp_path / "group/late")
