@@ -3,8 +3,6 @@
 An agent is an entry in `catalog`. A kind of file that only one agent has is a module beside it.
 """
 
-from pathlib import Path
-
 from msd_publisher.install import preload
 from msd_publisher.install.agents.catalog import AGENTS, Agent
 from msd_publisher.install.agents.status import advice, is_used, survey

@@ -11,7 +11,7 @@ import pytest
 
 from msd_publisher.quick import agent_store, agents
 from tests import needs
-from tests.install.agents.wired import FILES, commands, coverage, fire, install, with_plugin
+from tests.install.agents.wired import FILES, coverage, fire, install, with_plugin
 from tests.support import SCRIPTS, files_in, git, make_project, run, runtime, script, settle, wait_for, write
 
 pytestmark = needs.sh
@@ -245,7 +245,10 @@ OPENCODES_STORY = [
         "asking",
     ),
     ([("question.replied", {"sessionID": "s1", "requestID": "q1"}), ("session.idle", {"sessionID": "sub"})], "working"),
-    ([("session.status", {"sessionID": "s1", "status": {"type": "idle"}}), ("session.idle", {"sessionID": "s1"})], "stopped"),
+    (
+        [("session.status", {"sessionID": "s1", "status": {"type": "idle"}}), ("session.idle", {"sessionID": "s1"})],
+        "stopped",
+    ),
     ([("session.deleted", {"info": {"id": "s1"}})], None),
 ]  # fmt: skip
 
