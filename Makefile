@@ -25,8 +25,8 @@ check: $(TOOLS) ## lint, types, shell scripts and the order of imports
 test: $(TOOLS) ## run the tests, or some of them: ARGS=tests/plan
 	$(BIN)/pytest -n 3 $(ARGS)
 
-agents: $(TOOLS) ## run six real coding agents against a stand-in model (Linux; needs unshare, ip and micromamba)
-	$(BIN)/pytest tests/agents/real_agents.py $(ARGS)
+agents: $(TOOLS) ## run six real coding agents against a stand-in model (Linux; needs unshare, ip, tmux and micromamba)
+	$(BIN)/pytest tests/agents/real_agents.py tests/agents/real_states.py $(ARGS)
 
 wine: $(TOOLS) ## run the tests under Wine, which it sets up first (Debian or Ubuntu; needs micromamba)
 	PATH="$(abspath $(BIN)):$$PATH" tests/wine/run -m pytest -n 2 $(ARGS)
