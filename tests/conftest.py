@@ -9,8 +9,9 @@ import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.install.systemctl import stop as stop_unit
 from tests.needs import give_up
-from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, host_command, make_project, publishers
+from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, host_command, make_project, publishers, script
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -99,6 +100,16 @@ def watch(tmp_path_factory):
     yield start
     for watcher in started:
         watcher.kill()
+
+
+@pytest.fixture
+def systemctl(tmp_path, monkeypatch):
+    """A stand-in on PATH, which really runs our unit. Gives the file of its calls."""
+    body = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); from tests.install.systemctl import main; main()"
+    folder = script(tmp_path / "manager/systemctl", body, sys.executable).parent
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+    yield folder / "calls"
+    stop_unit(folder)
 
 
 @pytest.fixture(scope="session")

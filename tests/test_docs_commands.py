@@ -29,7 +29,7 @@ LINES = sorted(
 
 
 @pytest.fixture
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, systemctl):
     """The service manager, the notifier, the agent and GSD are stand-ins that note their calls."""
     for name in ("code/tide-table", "one", "two"):
         shutil.copytree(CHECKOUT / "examples/tide-table", tmp_path / name, ignore=shutil.ignore_patterns("state.json"))
@@ -39,7 +39,7 @@ def home(tmp_path, monkeypatch):
     commit(project)
     git(tmp_path, "init", "-q", "--bare", "remote")
     git(project, "remote", "add", "origin", tmp_path / "remote")
-    for name in ("systemctl", "launchctl", "notify-send", "qwen", "gsd-tools"):
+    for name in ("launchctl", "notify-send", "qwen", "gsd-tools"):
         script(tmp_path / "bin" / name, f'echo {name} "$@" >>{tmp_path}/output')
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("HOME", str(tmp_path))

@@ -74,6 +74,8 @@ def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situatio
         text = roadmap(*ROWS.get(situation, ("Complete", "In Progress")))
         write(tmp_path / ".planning/ROADMAP.md", text.replace("Step 1", 'Größe "帆" \\ 🚢'))
         write(tmp_path / ".planning/STATE.md", STATES[situation])
+        if situation == "complete":  # Until the milestone is archived, we say to complete it.
+            write(tmp_path / ".planning/milestones/v1.0-ROADMAP.md", text)
         if situation == "idle-stranded":
             with_unpushed_commit(tmp_path)
         theirs = json.loads(run(HOST_TOOLS / "oracle", tmp_path).stdout)["snapshot"]
@@ -81,9 +83,11 @@ def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situatio
         their_bytes = run(host[0], "-e", serialise, json.dumps(theirs)).stdout
         assert without_time(run("msd-publish", "--print").stdout) == without_time(their_bytes)
     entry = json.loads(run(*host, "smart-entry", "--json").stdout)
-    ours = json.loads(run("msd-state", "next", "--json").stdout)
+    assert json.loads(run("msd-state", "next", "--json").stdout)["situation"] == entry["situation"] == situation
+    if situation == "no-project":
+        return
+    ours = json.loads(run("msd-state", "--json").stdout)["next"]
     assert (ours["situation"], ours["reason"]) == (situation, entry["summary"])
-    assert entry["situation"] == situation
     actions = [ours, *ours["alternatives"]]
     assert [(a["command"], a["label"]) for a in actions] == [(a["command"], a["label"]) for a in entry["actions"]]
 
@@ -117,13 +121,25 @@ print(json.dumps([sys.argv[1], theirs, published(here)]), file=open({str(record)
     return [json.loads(line) for line in record.read_text().splitlines()], output
 
 
+def as_done(phase):
+    """We call a phase in progress as soon as a plan has run, and the host only once its row says so."""
+    return phase | {"status": phase["status"] == "complete"}
+
+
+def begun(snapshot):
+    return {phase["number"] for phase in snapshot["phases"] if phase["status"] != "pending"}
+
+
 def test_the_lifecycle_with_markers_alone_and_under_msd_run(host, tmp_path):
     steps, output = lifecycle(tmp_path, "plain", shlex.join(host), delete=True)
     assert len(steps) == 25
     for step, theirs, ours in steps:
         # We also list the phases that have no row. test_host_steps.py has the advice.
         listed = {phase["number"] for phase in theirs["phases"]}
-        assert [phase for phase in ours["phases"] if phase["number"] in listed] == theirs["phases"], step
+        assert [as_done(phase) for phase in ours["phases"] if phase["number"] in listed] == [
+            as_done(phase) for phase in theirs["phases"]
+        ], step
+        assert begun(theirs) <= begun(ours), step
         assert ours["milestone"].startswith(theirs["milestone"]), step
     by_step = {step: ours for step, _, ours in steps}
     assert [phase["number"] for phase in by_step["phase-insert"]["phases"]] == ["1", "01.1", "2", "3", "4", "5"]

@@ -98,4 +98,5 @@ def test_hooks_as_the_first_release_installed_them_still_work_and_uninstall(repo
     commit(repository)
     wait_for(lambda: is_fresh(repository))
     run("msd-hooks", "uninstall", repository)
-    assert (hook.exists(), config.exists()) == (False, False)
+    assert not hook.exists()
+    assert "msd-mark" not in config.read_text()  # The file stays, since it is tracked by now.

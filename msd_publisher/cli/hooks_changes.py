@@ -74,6 +74,8 @@ def install_agents(site: Site, options: Namespace, changes: Changes) -> None:
     for agent in _chosen_agents(site, options):
         if changes.make(partial(agents.install, site, agent)):
             changes.has_wired_an_agent = True
+            if notice := agents.preload_notice(site, agent):
+                console.say(notice)
 
 
 def uninstall_agents(site: Site, changes: Changes) -> None:

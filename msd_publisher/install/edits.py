@@ -26,7 +26,7 @@ class Edit:
     mode: int | None = None  # None: the file keeps its mode, and a new one gets the usual
     before: Callable[[], None] | None = None  # what else must happen first
     after: Callable[[], None] | None = None
-    needs_git_lock: bool = False
+    git_config: Path | None = None  # the config file whose lock is held meanwhile
 
     def verb(self) -> str:
         if self.new is None:
@@ -54,7 +54,7 @@ class Edit:
 
     def apply(self) -> None:
         try:
-            with self._git_lock() if self.needs_git_lock else nullcontext():
+            with self._git_lock(self.git_config) if self.git_config else nullcontext():
                 if self.before:
                     self.before()
                 self._change_file()
@@ -74,17 +74,17 @@ class Edit:
         writes.atomic(self.path, self.new, mode=mode)
 
     @contextmanager
-    def _git_lock(self) -> Iterator[None]:
+    def _git_lock(self, config: Path) -> Iterator[None]:
         """Git writes no config while this file exists. Ours names our process, so a killed run's is taken over."""
-        lock = f"{self.path}.lock"
+        lock = f"{config}.lock"
         try:
             with SoftFileLock(lock, timeout=timing.GIT_CONFIG_LOCK):
-                if files.read(self.path) != self.old:
+                if self.path == config and files.read(config) != self.old:
                     raise FileError(f"{self.path} has just changed, so it was left alone.", "Run this again.")
                 yield
         except Timeout:
             remedy = f"Run this again. If no git is running, remove {lock} first."
-            raise FileError(f"git has locked {self.path}, so it was left alone.", remedy) from None
+            raise FileError(f"git has locked {config}, so it was left alone.", remedy) from None
 
 
 def leftovers(path: Path) -> list[Edit]:

@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from itertools import groupby
 
 from msd_publisher.quick import agent_events, agents
 from msd_publisher.quick.agent_events import ENDED, STOPPED, WORKING, Event
@@ -35,21 +36,30 @@ def note_hooks_run(runtime: AnyPath, session: str) -> None:
 def worth_keeping(events: list[Event]) -> list[Event]:
     """Those of a session that decide its state, also once a latecomer has arrived."""
     latest_turn = events[_end_of_previous_turn(events) :]
+    thinned = [event for _, stretch in groupby(latest_turn, _ends_a_turn) for event in _ends_of_runs(list(stretch))]
+    own_last = [event for event in thinned if not event.strand][-2:]  # which a crowd of subagents must not push out
+    return [event for event in thinned if event in thinned[-MOST_EVENTS:] or event in own_last]
+
+
+def _ends_of_runs(events: list[Event]) -> list[Event]:
+    """Of a strand's run of like events, the first gives its beginning, and the last outweighs a latecomer."""
     strands: dict[str, list[Event]] = {}
-    for event in latest_turn:
+    for event in events:
         strand = strands.setdefault(event.strand, [])
         if [earlier.meaning for earlier in strand[-2:]] == [event.meaning] * 2:
-            strand.pop()  # Of a run of like events, the first gives its beginning, and the last outweighs a latecomer.
+            strand.pop()
         strand.append(event)
-    thinned = [event for event in latest_turn if event in strands[event.strand]]
-    own_last = strands.get("", [])[-2:]  # which a crowd of subagents must not push out
-    return [event for event in thinned if event in thinned[-MOST_EVENTS:] or event in own_last]
+    return [event for event in events if event in strands[event.strand]]
+
+
+def _ends_a_turn(event: Event) -> bool:
+    return event.meaning in (STOPPED, ENDED) and not event.strand
 
 
 def _end_of_previous_turn(events: list[Event]) -> int:
     previous = latest = 0
     for index, event in enumerate(events):
-        if event.meaning in (STOPPED, ENDED) and not event.strand:
+        if _ends_a_turn(event):
             latest = index
         elif event.meaning == WORKING and not event.strand:
             previous = latest

@@ -8,6 +8,7 @@ from msd_publisher.system.files import AnyPath
 PLANNING = ".planning"
 SNAPSHOT = "state.json"
 RUNTIME = "msd"
+_CACHE = ".cache"
 
 
 def upward(folder: str) -> list[str]:
@@ -39,6 +40,13 @@ def runtime_of(project: AnyPath) -> str:
     return runtime_in_git(project, *work_tree) if work_tree else runtime_without_git(project)
 
 
+def is_behind_a_link(runtime: AnyPath) -> bool:
+    """Writing there would then lead out of the git folder, or out of the plan."""
+    folder, name = os.path.split(runtime)
+    has_own_parent = name.startswith("@") or os.path.basename(folder) == _CACHE
+    return os.path.islink(runtime) or (has_own_parent and is_behind_a_link(folder))
+
+
 def runtime_in_git(project: AnyPath, top: AnyPath, git_folder: AnyPath) -> str:
     """`msd/`, or `msd/@apps/@web/` for a project in a subfolder. The @ keeps folders apart from our files."""
     steps = os.path.relpath(project, top).split(os.sep)
@@ -46,4 +54,4 @@ def runtime_in_git(project: AnyPath, top: AnyPath, git_folder: AnyPath) -> str:
 
 
 def runtime_without_git(project: AnyPath) -> str:
-    return os.path.join(project, PLANNING, ".cache", RUNTIME)
+    return os.path.join(project, PLANNING, _CACHE, RUNTIME)

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import msd_publisher
 from msd_publisher.errors import FileError
+from msd_publisher.quick import places
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import files
 from msd_publisher.system.files import AnyPath
@@ -36,6 +37,8 @@ class Record:
 
 def load(project: AnyPath, runtime: AnyPath) -> Record | None:
     """The last publish's record, if this very code wrote it for this very folder, and not for a copy's original."""
+    if places.is_behind_a_link(runtime):
+        return None
     try:
         data = files.read(os.path.join(runtime, NAME), files.DERIVED_LIMIT, follow=False) or b""
         code, folder, saved_at, count, *texts, end = data.decode(errors="surrogatepass").split("\0")

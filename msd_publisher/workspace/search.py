@@ -54,10 +54,10 @@ def is_worth_listing(project: Project) -> bool:
 def is_unreadable(folder: Path) -> bool:
     """Only trying tells: macOS closes some folders to some programs, whatever their modes say."""
     try:
-        os.scandir(folder).close()
+        os.scandir(os.path.join(folder, os.curdir)).close()  # To reach its dot, we must be let in.
     except OSError as error:
         return isinstance(error, PermissionError)
-    return not os.access(folder, os.X_OK)
+    return False
 
 
 def survey(tops: Sequence[Path], on_folder: Callable[[Path], None] | None = None) -> Survey:

@@ -33,7 +33,8 @@ pytestmark = needs.sh
 
 def test_the_snapshot_is_fresh_after_every_git_command(repository, tmp_path, each_git):
     said = hooks(repository, "install").stdout
-    assert all(words in said for words in ("Covered:\n  git commit", "only msd-run", "only msd-watch"))
+    assert "Covered:\n  git commit" in said
+    assert all(words in hooks(repository, "status").stdout for words in ("only msd-run", "only msd-watch"))
     sees_push = "push" in covered(repository)["git"]
     assert sees_push == (each_git == "new_git")
     tell_the_story(repository, tmp_path, plain_hooks=True, push=sees_push)
@@ -116,7 +117,7 @@ def test_no_program_of_the_repository_runs_through_a_relative_path_entry(reposit
 
 
 def test_a_tracked_file_breaks_no_git_command(tracked, tmp_path, each_git):
-    assert "rm --cached" in hooks(tracked, "install").stdout
+    assert "install --untrack" in hooks(tracked, "install").stdout
     tell_the_story(tracked, tmp_path, tracked=True)
 
 

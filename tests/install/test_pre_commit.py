@@ -183,7 +183,7 @@ def test_install_adds_an_entry_that_works_and_uninstall_gives_the_bytes_back(rep
     settle(repository)
     assert is_fresh(repository)
     run("msd-hooks", "uninstall", cwd=repository)
-    assert (path.read_bytes().decode() if path.exists() else None) == config
+    assert path.read_bytes().decode() == ("repos: []\n" if config is None else config)  # It is tracked by now.
 
 
 @pytest.mark.parametrize("runner", ["prek"], indirect=True)

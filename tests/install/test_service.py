@@ -15,9 +15,9 @@ from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.workspace import watched
 from tests import needs
-from tests.install.systemctl import UNIT, stop
+from tests.install.systemctl import UNIT
 from tests.install.wired import copy_of_our_commands, covered, hooks, whole
-from tests.support import CHECKOUT, contents, make_project, published, run, script, wait_for, write
+from tests.support import contents, make_project, published, run, script, wait_for, write
 
 pytestmark = pytest.mark.usefixtures("own_home")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has systemd")
@@ -28,16 +28,6 @@ def code(tmp_path):
     folder = tmp_path / "my code, 100%h $HOME's 船"
     folder.mkdir()
     return folder
-
-
-@pytest.fixture
-def systemctl(tmp_path, monkeypatch):
-    """The file of its calls."""
-    body = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); from tests.install.systemctl import main; main()"
-    folder = script(tmp_path / "manager/systemctl", body, sys.executable).parent
-    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
-    yield folder / "calls"
-    stop(folder)
 
 
 @linux_only

@@ -57,7 +57,7 @@ def test_detail_is_null_unless_it_is_asked_for(project):
         ("01-01", True),
         ("02-01", False),
     ]
-    assert [(other.number, other.plans[0].id) for other in detailed.other_folders] == [("7", "07-01")]
+    assert [(other.number, other.plans[0].id) for other in detailed.other_folders] == [("07", "07-01")]
     schema("overview").validate(detailed.to_dict())
     assert detailed.requirements[0].id == "BOAT-01"
     assert json.loads(run("msd-state", "--json", "--detail", project).stdout) == detailed.to_dict()

@@ -161,7 +161,7 @@ def watcher_events(folder):
     """The keys of each kind of event."""
     plan = folder / "ferry/.planning"
     write(plan / "ROADMAP.md", roadmap("Pending", "In Progress", "Complete", "Pending", "Pending"))
-    write(plan / "STATE.md", state())
+    write(plan / "STATE.md", state() + "\n## Blockers\n\n- No oars\n")
     edited = roadmap("In Progress", "Complete", "Pending", "Pending", "Pending").replace("v1.0 Crossing", "v1.0 Return")
     watcher = Watcher(folder, "--json", plan.parent)
     try:

@@ -42,7 +42,7 @@ def unpack(entries, folder, scripts):
             path.unlink(missing_ok=True)
             path.symlink_to(with_paths(entry["link"], folder, scripts))
             continue
-        path.write_bytes(with_paths(entry["latin-1"], folder, scripts).encode("latin-1"))
+        path.write_bytes(os.fsencode(with_paths(os.fsdecode(entry["latin-1"].encode("latin-1")), folder, scripts)))
         path.chmod(0o755 if entry["executable"] else 0o644)
         if "receipt" in entry:
             receipt = entry["receipt"] | {"wired": hashlib.sha256(path.read_bytes()).hexdigest()}

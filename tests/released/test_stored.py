@@ -56,9 +56,7 @@ def restore(tmp_path, request):
 
 
 @pytest.fixture
-def restore_home(home, tmp_path, new_git, monkeypatch):
-    monkeypatch.setenv("PATH", str(folders.stand_in_for_systemctl(tmp_path / "manager")), prepend=os.pathsep)
-
+def restore_home(home, new_git, systemctl):
     def restore(release, side="wired"):
         shutil.rmtree(home)
         (home / "code").mkdir(parents=True)
@@ -213,6 +211,7 @@ def test_the_watched_folders_are_still_known(restore_home, home, release):
 def test_install_leaves_a_home_as_a_first_install_would(restore_home, home, tmp_path, release):
     restore_home(release)
     run("msd-hooks", "install", "--global")
+    run("systemctl", "--user", "stop")
     upgraded = words_in(home)
     assert "restart" in (tmp_path / "manager/calls").read_text()
     restore_home(release, "bare")

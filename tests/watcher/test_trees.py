@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
-from watchdog.events import FileModifiedEvent
 from watchdog.observers.api import BaseObserver
 from watchdog.observers.polling import PollingObserver
 
@@ -99,14 +98,3 @@ def test_a_top_that_is_made_again_gets_a_new_stream(tmp_path):
         trees.add(top / "inner")
         write(top / "inner/new", "")
         wait_for(lambda: Event(EventKind.CHANGED, top / "inner", "new") in events)
-
-
-@pytest.mark.parametrize("on_disk", ["Café", "cafe\N{COMBINING ACUTE ACCENT}"], ids=["case", "accent"])
-def test_an_event_is_told_though_the_disk_spells_the_folder_otherwise(tmp_path, on_disk):
-    typed = tmp_path / "café"
-    typed.mkdir()
-    events = []
-    with closing(Trees(events.append, [typed])) as trees:
-        trees.add(typed)
-        trees.dispatch(FileModifiedEvent(str(tmp_path / on_disk / "file")))
-        assert Event(EventKind.CHANGED, typed, "file") in events

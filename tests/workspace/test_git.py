@@ -46,7 +46,7 @@ def waiting(repository, tmp_path):
 
 def command(project, **options):
     run("msd-publish", project, **options)
-    return published(project).next.command
+    return published(project)["next"]["command"]
 
 
 def test_gits_signals_decide_the_last_two_situations(waiting):

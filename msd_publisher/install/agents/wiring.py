@@ -67,6 +67,10 @@ class AgentWiring:
             edits += local_files.reveal(self._site, *private)
         return edits
 
+    def why_preload_is_left_out(self) -> str | None:
+        """Only where the user's file is the cause. Some agents never take it, and `status` tells of those."""
+        return self._obstacle if self.call.agent.environment is not Environment.NOWHERE else None
+
     def tool_command(self) -> str | None:
         """What our hook runs after a tool, if there is one."""
         return self._hooks.ask(self._hooks.format.tool_command)

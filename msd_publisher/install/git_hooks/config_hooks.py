@@ -108,7 +108,8 @@ def _remove(config: ConfigFile, name: str) -> list[Edit]:
 
 
 def _under_git_lock(config: ConfigFile, edits: list[Edit]) -> list[Edit]:
-    return [replace(edit, needs_git_lock=edit.path == config.path) for edit in edits]
+    """The removal of a killed run's leftovers too, so that its lock goes with them."""
+    return [replace(edit, git_config=config.path) for edit in edits]
 
 
 def _without_section(config: ConfigFile, text: str, name: str) -> str | None:

@@ -97,7 +97,9 @@ class Trees(events.FileSystemEventHandler):
             self._tell(event, Path(os.fsdecode(path)))
 
     def _top_of(self, folder: Path) -> Path | None:
-        """The outermost, so that no stream lies within another."""
+        """The outermost, so that no stream lies within another. No stream tells of what lies behind a link."""
+        if os.path.realpath(folder) != str(folder):
+            return None
         return next(filter(self._is_top, (*reversed(folder.parents), folder)), None)
 
     def _is_top(self, folder: Path) -> bool:
