@@ -18,7 +18,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-OUR_VARIABLES = ("MSD_", "GSD_", "GIT_", "PRE_COMMIT", "NO_COLOR", "FORCE_COLOR", "COLUMNS")
+OUR_VARIABLES = ("MSD_", "GSD_", "GIT_", "PRE_COMMIT", "NO_COLOR", "FORCE_COLOR", "COLUMNS", "LINES")
 # The tests may run inside a coding agent, and these would lead them to its files.
 AGENT_VARIABLES = (
     "CLAUDE",

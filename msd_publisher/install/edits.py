@@ -14,7 +14,7 @@ from pathlib import Path
 from filelock import SoftFileLock, Timeout
 
 from msd_publisher.errors import FileError
-from msd_publisher.system import files, timing, writes
+from msd_publisher.system import files, processes, timing, writes
 from msd_publisher.system.text import decode
 
 
@@ -26,7 +26,7 @@ class Edit:
     mode: int | None = None  # None: the file keeps its mode, and a new one gets the usual
     before: Callable[[], None] | None = None  # what else must happen first
     after: Callable[[], None] | None = None
-    git_config: Path | None = None  # the config file whose lock is held meanwhile
+    needs_git_lock: bool = False
 
     def verb(self) -> str:
         if self.new is None:
@@ -54,7 +54,7 @@ class Edit:
 
     def apply(self) -> None:
         try:
-            with self._git_lock(self.git_config) if self.git_config else nullcontext():
+            with self._git_lock() if self.needs_git_lock else nullcontext():
                 if self.before:
                     self.before()
                 self._change_file()
@@ -74,22 +74,30 @@ class Edit:
         writes.atomic(self.path, self.new, mode=mode)
 
     @contextmanager
-    def _git_lock(self, config: Path) -> Iterator[None]:
-        """Git writes no config while this file exists. Ours names our process, so a killed run's is taken over."""
-        lock = f"{config}.lock"
+    def _git_lock(self) -> Iterator[None]:
+        """Git writes no config while this file exists."""
+        lock = f"{self.path}.lock"
         try:
             with SoftFileLock(lock, timeout=timing.GIT_CONFIG_LOCK):
-                if self.path == config and files.read(config) != self.old:
+                if files.read(self.path) != self.old:
                     raise FileError(f"{self.path} has just changed, so it was left alone.", "Run this again.")
                 yield
         except Timeout:
             remedy = f"Run this again. If no git is running, remove {lock} first."
-            raise FileError(f"git has locked {config}, so it was left alone.", remedy) from None
+            raise FileError(f"git has locked {self.path}, so it was left alone.", remedy) from None
 
 
 def leftovers(path: Path) -> list[Edit]:
     """Remove what a killed write of a file has left beside it. That may hold secrets, so a dry run shows no text."""
     return [Edit(Path(temporary), old=b"", new=None) for temporary in sorted(writes.temporaries_of(path))]
+
+
+def abandoned_git_lock(config: Path) -> list[Edit]:
+    """Remove the lock of a killed run, which keeps git from writing that file. Git's own locks name no process."""
+    lock = SoftFileLock(f"{config}.lock")
+    if lock.pid is None or processes.is_running(lock.pid):
+        return []
+    return [Edit(Path(lock.lock_file), old=b"", new=None)]
 
 
 def _lines(data: bytes | None) -> list[str]:

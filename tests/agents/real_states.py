@@ -40,7 +40,9 @@ class Interface:
 INTERFACES = {
     "claude": Interface(ready="for shortcuts", dialog="Do you want to proceed"),
     "codex": Interface(
-        ready="gpt-5.5", dialog="Would you like to run", lags={"approved": "asking", "cleared": "stopped"}
+        ready="Ask Codex to do anything",
+        dialog="Would you like to run",
+        lags={"approved": "asking", "cleared": "stopped"},
     ),
     "opencode": Interface(
         ready="Ask anything", dialog="Permission required", clear="/new", escapes=2, lags={"cleared": "stopped"}

@@ -33,8 +33,8 @@ def start(notes):
     with suppress(FileNotFoundError):
         unit = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", UNIT.removeprefix(".config/"))
         line = re.search("^ExecStart=:(.*)", unit.read_text(encoding="utf-8"), re.M)[1]
-        meanings = {"%h": str(Path.home()), "%%": "%"}
-        words = [re.sub("%h|%%", lambda found: meanings[found[0]], word) for word in shlex.split(line)]
+        meanings = {"%h": str(Path.home()), "%%": "%", r"\x22": '"'}
+        words = [re.sub(r"%h|%%|\\x22", lambda found: meanings[found[0]], word) for word in shlex.split(line)]
         with open(os.devnull, "r+") as nothing:
             child = subprocess.Popen(words, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)
         (notes / "pid").write_text(str(child.pid))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from msd_publisher.install import git_client, local_files
 from msd_publisher.install.config import ConfigFile
-from msd_publisher.install.edits import Edit
+from msd_publisher.install.edits import Edit, abandoned_git_lock
 from msd_publisher.install.git_hooks import commands
 from msd_publisher.install.sites import ProjectSite, UserSite
 from msd_publisher.system import programs, user_folders
@@ -108,8 +108,8 @@ def _remove(config: ConfigFile, name: str) -> list[Edit]:
 
 
 def _under_git_lock(config: ConfigFile, edits: list[Edit]) -> list[Edit]:
-    """The removal of a killed run's leftovers too, so that its lock goes with them."""
-    return [replace(edit, git_config=config.path) for edit in edits]
+    locked = [replace(edit, needs_git_lock=edit.path == config.path) for edit in edits]
+    return abandoned_git_lock(config.path) + locked
 
 
 def _without_section(config: ConfigFile, text: str, name: str) -> str | None:
