@@ -40,7 +40,7 @@ class Interface:
 INTERFACES = {
     "claude": Interface(ready="for shortcuts", dialog="Do you want to proceed"),
     "codex": Interface(
-        ready="Ask Codex to do anything",
+        ready="Ask Codex",
         dialog="Would you like to run",
         lags={"approved": "asking", "cleared": "stopped"},
     ),

@@ -16,7 +16,7 @@ from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.catalog import Agent, Environment, HookList
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.install.agents.formats import HOOK_FORMATS, VARIABLE_FORMATS, AgentFile, HookFormat, VariableFormat
-from msd_publisher.install.edits import Edit
+from msd_publisher.install.edits import Edit, leftovers
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
 from msd_publisher.quick.agent_events import ASKING
 from msd_publisher.system import files, programs
@@ -55,7 +55,7 @@ class AgentWiring:
         return edits
 
     def uninstall(self) -> list[Edit]:
-        edits = self._hooks.uninstall()
+        edits = leftovers(preload.file()) + self._hooks.uninstall()
         serves_another_project = commands.has_label(self._hooks.bare() or "")
         if serves_another_project:
             return edits
@@ -177,4 +177,4 @@ def _copy_preload() -> list[Edit]:
     old = files.read(preload.file())
     if old == preload.content():
         return []
-    return [Edit(preload.file(), old=old, new=preload.content(), mode=0o644)]
+    return [*leftovers(preload.file()), Edit(preload.file(), old=old, new=preload.content(), mode=0o644)]
