@@ -98,6 +98,10 @@ def test_a_status_a_date_a_range_or_punctuation_is_no_name(words):
     assert read("", front(milestone="v1.1", milestone_name=f'"{words}"')).milestone.name is None
 
 
+def test_a_version_and_its_name_in_one_span_of_code():
+    assert read("", "- Milestone: `v1.1 estuary-gauges` — shipped 2026-01-02\n").milestone.name == "estuary-gauges"
+
+
 @pytest.mark.parametrize("name", ["Complete Coverage of Tides", "Active Learning", "2026 Season", "3D"])
 def test_a_name_may_start_like_one_of_those(name):
     assert read(f"## v1.1 {name}").milestone.name == name

@@ -56,4 +56,6 @@ def words_after_version(text: str) -> str | None:
     words = name_in(text)
     if words and words[0] + words[-1] in _ENCLOSURES:
         return words[1:-1]
+    if words and words.count("`") == 1:  # It was opened before the version.
+        return words.removesuffix("`")
     return words
