@@ -3,7 +3,8 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from msd_publisher.cli import console, state_line, state_project
+from msd_publisher.cli import console, state_follow, state_line, state_project, state_projects
+from msd_publisher.cli.views import one_project, printing
 from msd_publisher.overview.model import as_json
 from msd_publisher.quick import line as quick_line
 from msd_publisher.system import streams
@@ -103,22 +104,15 @@ def _misuse(options: Namespace) -> str | None:
 
 
 def _show(options: Namespace) -> int:
-    """Watchdog and rich take a fifth of a cold answer's time, so only the ways that use them load them."""
     if options.view == "line":
         return state_line.show(options)
     if options.follow:
-        from msd_publisher.cli import state_follow
-
         state_follow.show(options)
     elif options.view == "projects":
-        from msd_publisher.cli import state_projects
-
         state_projects.show(options)
     elif answer := state_project.answer(options):
         if options.as_json:
             console.say_json(as_json(answer))
         else:
-            from msd_publisher.cli.views import one_project, printing
-
             printing.show(one_project.view_of(answer, unfold=options.all, list_open=options.open))
     return 0
