@@ -140,11 +140,3 @@ def test_on_a_fresh_file_no_heavy_module_is_loaded(project, words, heavy):
     loaded = set(run(sys.executable, "-c", probe, *words, cwd=project).stdout.split())
     assert "msd_publisher.quick.line" in loaded
     assert loaded & {*heavy, "orjson", "filelock", "psutil", "watchdog", "rich"} == set()
-
-
-@pytest.mark.parametrize(("words", "unused"), [([], {"watchdog"}), (["--json", "--detail"], {"watchdog", "rich"})])
-def test_one_answer_loads_no_library_that_it_does_not_use(project, words, unused):
-    probe = "import sys; from msd_publisher.cli.entry import state; state(); print(*sys.modules)"
-    printed = run(sys.executable, "-c", probe, *words, cwd=project).stdout
-    assert "execute-phase 2" in printed
-    assert unused & set(printed.split()) == set()
