@@ -13,6 +13,9 @@ _OF_INTEREST = ("git", "rm", "pre-commit", "prek", "python")
 _RUNNERS = ("pre-commit", "pre_commit", "prek")
 _RUN_NO_HOOK = {"auto-update", "autoupdate", "cache", "clean", "gc", "install", "install-hooks", "self", "uninstall"}
 _LEAVE_FILES_ALONE = {"add", "commit", "status"}
+_SWAP_FILES = {
+    "am", "checkout", "cherry-pick", "merge", "pull", "rebase", "reset", "restore", "revert", "stash", "switch",
+}  # fmt: skip
 
 
 class Activity:
@@ -45,6 +48,9 @@ class Activity:
         if self._repository is None or not os.path.exists(f"{self._repository.index}.lock"):
             return False
         return not self._git_subcommands() <= _LEAVE_FILES_ALONE
+
+    def git_may_swap_files(self) -> bool:
+        return not _SWAP_FILES.isdisjoint(self._git_subcommands())
 
     def _git_subcommands(self) -> set[str]:
         gits = (command for command in self.commands if command.program == "git")

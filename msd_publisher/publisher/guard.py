@@ -5,8 +5,11 @@ A plan that grows or is reworded passes at once. Otherwise the guard has two par
 
 1. After a loss, the plan must have been quiet for a moment. That covers any remover, whatever its name.
 2. No `rm` or `git worktree remove` may be at work on it. Those can be busy for long in another folder.
+
+On Windows even reading can be in the way, so there we also give way to a git that swaps files.
 """
 
+import math
 import os
 import time
 from collections.abc import Iterator
@@ -16,7 +19,7 @@ from msd_publisher.plan.model import ROADMAP
 from msd_publisher.publisher.activity import Activity, git_operands
 from msd_publisher.quick import record
 from msd_publisher.quick.ledger import Ledger
-from msd_publisher.system import files, paths, timing
+from msd_publisher.system import files, paths, timing, traits
 from msd_publisher.system.processes import Command
 from msd_publisher.workspace.project import DOCUMENTS, Project
 
@@ -90,6 +93,23 @@ def _folders_of(roots: list[Path]) -> Iterator[Path]:
 
 def _nearest_folder(path: Path) -> Path:
     return next(filter(os.path.isdir, paths.upward(path)), path)
+
+
+def reading_would_hinder_git(project: Project) -> bool:
+    """A checkout deletes a file and makes it again. On Windows that fails if we have the old one open."""
+    return traits.READERS_HINDER_WRITERS and Activity(project).git_may_swap_files()
+
+
+class GivingWay:
+    """For those who look at a plan again and again. Git commands often come in a row, so a pause must follow."""
+
+    def __init__(self) -> None:
+        self._until = -math.inf
+
+    def must_wait(self, project: Project, now: float, *, after_an_event: bool) -> bool:
+        if (after_an_event or now < self._until) and reading_would_hinder_git(project):
+            self._until = now + timing.QUIET_AFTER_GIT
+        return now < self._until
 
 
 def is_being_removed(project: Project, activity: Activity | None = None) -> bool:

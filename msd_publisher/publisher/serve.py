@@ -115,6 +115,8 @@ class Server:
 def _refresh(project: Project, cause: str) -> bool:
     if not os.path.isdir(project.planning):
         return True
+    if guard.reading_would_hinder_git(project):
+        return False
     if record.holds(project.folder, project.runtime):
         log.add(project.runtime, f"{cause} -> {claims.NOTHING_CHANGED}")
         return True

@@ -22,6 +22,7 @@ RUNNER_AGE = 1800.0
 # A plan that is half saved, or is being taken away
 QUIET = 0.4
 QUIET_AT_FIRST = 0.05  # with no earlier look to compare with
+QUIET_AFTER_GIT = 1.0  # on Windows, before we open a file that git has swapped
 FLUX_PATIENCE = 2.0  # A plan that stays in flux for longer is published as it is.
 
 # Serving markers

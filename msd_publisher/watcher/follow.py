@@ -157,12 +157,15 @@ class _FollowedProject(Generic[Value]):
         self._still_holds: Callable[[], bool] | None = None
         self._expires_at = -math.inf
         self._in_flux_since = math.inf
+        self._giving_way = guard.GivingWay()
 
     def look(self, cause: Cause) -> Look:
+        project = Project(self._folder)
         now = self._loop.clock()
+        if self._giving_way.must_wait(project, now, after_an_event=cause is not Cause.TIMER):
+            return Look(again_in=timing.LOOK_LATER)
         if not self._is_outdated(now):
             return Look(again_in=self._pause(now))
-        project = Project(self._folder)
         ledger = ledger_of_roots(project)
         answer = self._answer(project, ledger)
         is_half_saved = guard.is_in_flux(project.roots(), self._ledger, closed=cause is Cause.SAVE)

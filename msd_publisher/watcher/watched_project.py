@@ -61,6 +61,7 @@ class WatchedProject:
         self._expires_at = math.inf  # when to publish again though the ledger holds, on the loop's clock
         self._published_at = 0.0  # on the wall clock
         self._is_busy = False  # Someone was in the way of the last publish.
+        self._giving_way = guard.GivingWay()
         self._put_off_since = math.inf
         self._retry = 0.0  # the pause after the last failure
 
@@ -70,6 +71,8 @@ class WatchedProject:
         self._holds_said: set[str] = set()
 
     def look(self, cause: Cause) -> Look:
+        if self._giving_way.must_wait(self._project, self._loop.clock(), after_an_event=cause is not Cause.TIMER):
+            return Look(again_in=timing.LOOK_LATER)
         old_ledger, old_agents_ledger = self._ledger, self._agents_ledger
         try:
             again_in = self._keep_fresh(cause)

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import time
 
 import pytest
@@ -9,10 +10,11 @@ import pytest
 import msd_publisher
 from msd_publisher.publisher import background, guard, serve
 from msd_publisher.quick.ledger import Ledger
-from msd_publisher.system import timing
+from msd_publisher.system import timing, traits
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
-from tests.support import finish_phase, published, roadmap, state, statuses, write
+from tests import needs
+from tests.support import commit, finish_phase, published, roadmap, state, statuses, write
 
 LONG = roadmap(*["Complete"] * 9)
 ONE_ROW_LESS = roadmap(*["Complete"] * 8)
@@ -113,3 +115,19 @@ def test_nothing_is_made_in_the_git_folder_of_a_plan_that_has_gone(repository):
     shutil.rmtree(repository / ".planning")
     background.in_background(found, "post-checkout")
     assert os.listdir(found.runtime) == []
+
+
+@needs.sh
+def test_where_readers_hinder_writers_we_give_way_to_a_rebase_and_to_the_next(repository, tmp_path, monkeypatch):
+    monkeypatch.setattr(traits, "READERS_HINDER_WRITERS", True)
+    finish_phase(repository)
+    commit(repository)
+    project, giving_way, gate = Project(repository), guard.GivingWay(), tmp_path / "gate"
+    assert not giving_way.must_wait(project, 0, after_an_event=True)
+
+    os.mkfifo(gate)
+    rebase = ["sh", "-c", '"$@"; :', "sh", "git", "rebase", "-q", "--exec", f"cat {gate}", "HEAD~"]
+    with subprocess.Popen(rebase, cwd=repository), gate.open("w"):  # Through sh, since our own children do not count.
+        assert giving_way.must_wait(project, 1, after_an_event=True)
+    assert giving_way.must_wait(project, 1 + timing.QUIET_AFTER_GIT / 2, after_an_event=False)
+    assert not giving_way.must_wait(project, 1 + timing.QUIET_AFTER_GIT, after_an_event=False)

@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from msd_publisher.marker import liveness
+from msd_publisher.system import writes
 from msd_publisher.workspace import settings
 from tests import needs
 from tests.support import (
@@ -96,7 +97,7 @@ def test_each_change_gets_one_line(project, watching):
 )
 def test_json_lines(project, watching, name, text, expected):
     watcher = watching(project, "--json")
-    write(project / "new", text).replace(project / ".planning" / name)
+    writes.rename(write(project / "new", text), project / ".planning" / name)  # On Windows it may need a second try.
     wait_for(lambda: all(events_of(watcher, event) for event in expected))
     for event in map(json.loads, watcher.out().split("\n")[:-1]):
         assert (event["project"], event["path"]) == (str(project), str(project / ".planning/state.json"))
