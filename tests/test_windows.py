@@ -29,6 +29,7 @@ from tests.support import (
     make_project,
     published,
     publishers,
+    remove_folder,
     roadmap,
     run,
     runtime,
@@ -111,7 +112,7 @@ def test_a_file_that_a_reader_holds_open_is_published_once_it_lets_go(project, c
     with (project / ".planning/state.json").open("rb"):
         done = run(command, cwd=project, check=False)
         failure = wait_for(lambda: memory.last_failure(Project(project)))
-    assert "another program has it open" in failure["message"]
+    assert "another program has it open" in failure.message
     assert ("another program has it open" in done.stderr) == (command == "msd-publish")
     settle(project)
     assert (statuses(project), memory.last_failure(Project(project))) == (NEW, None)
@@ -124,16 +125,19 @@ def test_a_file_that_we_have_open_can_be_renamed_and_deleted(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("how", ["renamed", "deleted"])
-def test_a_watched_project_names_its_watcher_and_can_be_taken_away(project, tmp_path, watch, how):
-    watcher = watch(project)
+@pytest.mark.parametrize(
+    ("how", "is_named"),
+    [("renamed", True), pytest.param("deleted", True, marks=needs.prompt_deletion), ("deleted", False)],
+)
+def test_a_watched_project_names_its_watcher_and_can_be_taken_away(project, tmp_path, watch, how, is_named):
+    watcher = watch(project) if is_named else watch("--under", tmp_path)
     wait_for(watcher.out)
     pid = (runtime(project) / "watcher").read_text().split()[0]
     assert liveness.watcher_of(Project(project).runtime) == int(pid)
     if how == "renamed":
         project.rename(tmp_path / "elsewhere")
     else:
-        shutil.rmtree(project)
+        remove_folder(project)
     assert not project.exists()
 
 

@@ -53,6 +53,8 @@ def is_running(pid: int) -> bool:
 def name_of(process: Process) -> str:
     """Empty when it cannot be seen."""
     try:
+        if sys.platform == "win32":  # Wine tells a process's command line, and not its name.
+            return program_named("".join(process.cmdline()[:1]))
         return program_named(process.name())
     except _UNSEEN:
         return ""
@@ -88,7 +90,7 @@ def commands(names: tuple[str, ...]) -> Iterator[Command]:
     """What is running under a name that starts like one of these, our own children aside."""
     for process in psutil.process_iter():
         with suppress(*_UNSEEN):
-            if process.name().lower().startswith(names) and process.ppid() != os.getpid():
+            if name_of(process).startswith(names) and process.ppid() != os.getpid():
                 yield _command_of(Process(process.pid))  # The listed one may be an earlier owner of that pid.
 
 

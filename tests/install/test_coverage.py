@@ -9,7 +9,7 @@ from msd_publisher.watcher import running
 from tests import needs
 from tests.install.wired import covered, hooks
 from tests.publisher.test_permissions import without_privilege
-from tests.support import make_project, wait_for, write
+from tests.support import make_project, published, wait_for, write
 
 pytestmark = pytest.mark.usefixtures("own_home")
 
@@ -84,10 +84,11 @@ def test_a_folder_that_only_the_watcher_may_not_read_is_not_covered(own_home, tm
     assert (str(code) in works) == (closed != "code")
 
 
+@needs.prompt_deletion
 def test_a_watched_folder_that_is_gone_is_not_covered(own_home, tmp_path, watch):
     kept, gone = (make_project(tmp_path / name / "one").parent for name in ("kept", "gone"))
     watch("--under", kept, "--under", gone)
-    wait_for(running.watchers)
+    wait_for(lambda: published(gone / "one"))
     shutil.rmtree(gone)
     works, _, gaps = hooks(own_home, "status", "--global").stdout.partition("Not covered:")
     assert (str(kept) in works, f"{gone}, hand edits too: that folder is gone" in gaps) == (True, True)

@@ -266,7 +266,7 @@ def test_the_last_edit_wins_and_no_reader_sees_a_torn_file(project):
 
     def read():
         while not done.is_set():
-            seen.add((project / ".planning/state.json").read_bytes())
+            seen.add(files.read(project / ".planning/state.json"))  # On Windows it outlasts the instant of a rename.
 
     reader = threading.Thread(target=read)
     reader.start()

@@ -42,7 +42,8 @@ def unpack(entries, folder, scripts):
             path.unlink(missing_ok=True)
             path.symlink_to(with_paths(entry["link"], folder, scripts))
             continue
-        path.write_bytes(os.fsencode(with_paths(os.fsdecode(entry["latin-1"].encode("latin-1")), folder, scripts)))
+        text = entry["latin-1"].encode("latin-1").decode(errors="surrogateescape")
+        path.write_bytes(with_paths(text, folder, scripts).encode(errors="surrogateescape"))
         path.chmod(0o755 if entry["executable"] else 0o644)
         if "receipt" in entry:
             receipt = entry["receipt"] | {"wired": hashlib.sha256(path.read_bytes()).hexdigest()}

@@ -11,6 +11,7 @@ from watchdog.observers.polling import PollingObserver
 from msd_publisher.system import timing
 from msd_publisher.system.file_events import Event, EventKind
 from msd_publisher.system.file_events.trees import Trees
+from tests import needs
 from tests.support import finish_phase, git, make_project, remove_folder, statuses, wait_for, write
 from tests.watcher.stepping import Stepped
 
@@ -87,6 +88,7 @@ def test_a_refused_stream_means_polling(project, stepped, monkeypatch, refusal):
     assert ["polling every 0.01 s" in warning for warning in watcher.warnings] == [True]
 
 
+@needs.prompt_deletion
 def test_a_top_that_is_made_again_gets_a_new_stream(tmp_path):
     top = write(tmp_path / "top/file", "").parent
     events = []

@@ -286,6 +286,7 @@ def test_a_project_that_is_being_removed_gets_no_folder_of_ours(project, monkeyp
         assert set(project.rglob("*")) == before
 
 
+@needs.prompt_deletion
 def test_a_project_that_goes_just_after_the_guard_has_looked_brings_no_warning(project, monkeypatch):
     monkeypatch.setattr(guard, "is_being_removed", lambda *_: shutil.rmtree(project))
     with closing(Stepped(project)) as watcher:
