@@ -182,6 +182,17 @@ def test_a_git_at_work_in_the_project_is_seen(repository):
         assert "cat-file" in run(sys.executable, "-c", probe).stdout
 
 
+def test_an_agents_state_is_shown_for_as_long_as_the_agent_lives(repository):
+    agent = """const {execFileSync} = require("child_process");
+    const input = JSON.stringify({session_id: "s1", cwd: process.cwd()});
+    execFileSync("msd-publish", ["--marker", "-C", ".", "--agent", "qwen", "asking"], {input});
+    require("fs").writeFileSync("seen", execFileSync("msd-state", ["--json"]));"""
+    run(needs.program("node"), "-e", agent, cwd=repository)
+    seen = json.loads((repository / "seen").read_bytes())
+    assert [(session["agent"], session["state"]) for session in seen["agents"]] == [("qwen", "asking")]
+    assert msd_publisher.inspect(repository).agents == ()
+
+
 def test_a_detached_process_has_a_console_of_its_own_without_a_window(tmp_path):
     """With no console at all, each git that it starts would open a window."""
     probe = """import ctypes, sys; from pathlib import Path

@@ -26,7 +26,8 @@ def above_our_shell() -> int:
 
     try:
         for ancestor in psutil.Process().parents():
-            if ancestor.name().lower().removesuffix(".exe") not in _BETWEEN_AGENT_AND_US:
+            program = os.path.basename("".join(ancestor.cmdline()[:1]))  # Wine does not tell its name.
+            if program.lower().removesuffix(".exe") not in _BETWEEN_AGENT_AND_US:
                 return ancestor.pid
     except psutil.Error:
         pass
