@@ -8,8 +8,9 @@ from pathlib import Path
 
 from msd_publisher.overview.model import Attention, Overview
 from msd_publisher.plan.moments import Moment, read_moment
+from msd_publisher.system import timing
 
-IDLE_AFTER = timedelta(days=14)
+IDLE_AFTER = timedelta(seconds=timing.IDLE_AFTER)
 _LONG_AGO = Moment(start=datetime.min.replace(tzinfo=UTC), is_whole_day=False)
 
 

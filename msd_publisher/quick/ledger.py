@@ -101,10 +101,6 @@ class Ledger:
         holds = (_still_holds(kind, name, entry) for (kind, name), entry in self.entries.items())
         return self.is_in_doubt or not all(holds)
 
-    def has_lost_something(self) -> bool:
-        """Whether a file or folder that was there is gone."""
-        return bool(self.lost_paths())
-
     def lost_paths(self) -> list[str]:
         return [name for (_, name), entry in self.entries.items() if entry.stamp and not os.path.lexists(name)]
 
