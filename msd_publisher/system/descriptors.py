@@ -12,12 +12,11 @@ _KEPT_FOR_WORK = 192
 
 def claim_spare() -> int:
     """Raise our limit as far as we may, and say how many files can stay open for good."""
-    if sys.platform == "win32":  # A hold keeps no file open there.
-        return _WANTED
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY:
-        return _WANTED
-    granted = _WANTED if hard == resource.RLIM_INFINITY else min(hard, _WANTED)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, granted), hard))
-    return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _KEPT_FOR_WORK, 0)
+    if sys.platform != "win32":  # A hold keeps no file open there.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft != resource.RLIM_INFINITY:
+            granted = _WANTED if hard == resource.RLIM_INFINITY else min(hard, _WANTED)
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, granted), hard))
+            return max(resource.getrlimit(resource.RLIMIT_NOFILE)[0] - _KEPT_FOR_WORK, 0)
+    return _WANTED

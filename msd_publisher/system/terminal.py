@@ -14,19 +14,19 @@ if sys.platform != "win32":
 @contextmanager
 def keyboard() -> Iterator[Callable[[], str] | None]:
     """Gives a function that returns the keys pressed since its last call; None where keys cannot be read."""
-    if sys.platform == "win32" or not os.isatty(0):
+    if sys.platform != "win32" and os.isatty(0):
+        before = termios.tcgetattr(0)
+        tty.setcbreak(0)
+        during = termios.tcgetattr(0)
+        during[-1][termios.VSUSP] = b"\0"  # Ctrl-Z would leave the shell on our screen, without a cursor.
+        termios.tcsetattr(0, termios.TCSANOW, during)
+        try:
+            yield _pressed_keys
+        finally:
+            with suppress(termios.error):  # The terminal may be gone.
+                termios.tcsetattr(0, termios.TCSAFLUSH, before)
+    else:
         yield None
-        return
-    before = termios.tcgetattr(0)
-    tty.setcbreak(0)
-    during = termios.tcgetattr(0)
-    during[-1][termios.VSUSP] = b"\0"  # Ctrl-Z would leave the shell on our screen, without a cursor.
-    termios.tcsetattr(0, termios.TCSANOW, during)
-    try:
-        yield _pressed_keys
-    finally:
-        with suppress(termios.error):  # The terminal may be gone.
-            termios.tcsetattr(0, termios.TCSAFLUSH, before)
 
 
 def _pressed_keys() -> str:

@@ -71,5 +71,6 @@ def _service() -> str:
 
 
 def _domain() -> str:
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise NotImplementedError("Windows has no launchd")
     return f"gui/{os.getuid()}"
