@@ -60,7 +60,8 @@ class Bench:
         """A row that sets our figure against a rival's."""
         cells = what, _amount(ours, unit), f"{rival}, {_amount(theirs, unit)}"
         if faster:
-            _print_row(*cells, f"{theirs / ours:.2f}× faster", met=theirs / ours >= faster, target=f"≥ {faster}×")
+            verdict = f"{theirs / ours:.2f}× faster" if ours <= theirs else f"{ours / theirs:.2f}× slower"
+            _print_row(*cells, verdict, met=theirs / ours >= faster, target=f"≥ {faster}× faster")
         else:
             _print_row(*cells, f"{ours / theirs:.2f}×", met=ours / theirs <= at_most, target=f"≤ {at_most}×")
 
