@@ -155,7 +155,11 @@ def pull(player):
 
 
 def ship(player):
-    """While STATE.md names no step, the advice depends on what git has yet to push."""
+    """While STATE.md names no step, the advice depends on what git has yet to push.
+
+    Large files are made old first: one from the index's own second counts as changed, since we run no filter.
+    """
+    player.without_hook(Run("find . -name .git -prune -o -name *.bin -exec touch -t 202601010000 {} +"))
     player.without_hook(Run("rm -rf .planning/phases"))
     player.without_hook(Save(edits.ROADMAP, roadmap("Complete", "In Progress")))
     player.without_hook(Save(".planning/STATE.md", state("ready")))
