@@ -38,7 +38,7 @@ def publish(project: Project, request: Request, cause: str) -> PublishReport:
             report = _after(report, _round(project, request, questions))
         else:
             report = _still_moving(report, request)
-    if not report.put_off:
+    if not report.put_off and os.path.isdir(project.planning):
         _log(project, report, request, cause)
     if request.background and questions.refs_have_moved_since_status():
         return replace(report, put_off=True)
@@ -57,7 +57,7 @@ def _lock(project: Project, request: Request) -> Iterator[None]:
             if not request.background or os.path.isdir(project.runtime):
                 runtime.prepare(project)
                 writes.make_plain(project.runtime / "lock")
-                stack.enter_context(locks.locked(project.runtime / "lock"))
+                stack.enter_context(locks.locked(project.runtime / "lock", guarding=project.planning))
         except FileError as error:
             if not isinstance(error, LocksUnsupportedError) and not files.is_denied(error):
                 raise

@@ -46,7 +46,8 @@ def _open(path: AnyPath) -> int:
 
 
 @contextmanager
-def locked(path: AnyPath, timeout: float = timing.LOCK_PATIENCE) -> Iterator[None]:
+def locked(path: AnyPath, timeout: float = timing.LOCK_PATIENCE, *, guarding: AnyPath | None = None) -> Iterator[None]:
+    """Each try makes the file again, so the wait ends when the folder that it is `guarding` has gone."""
     deadline = time.monotonic() + timeout
     pause = 0.001
     while (descriptor := try_lock(path)) is None:
@@ -57,6 +58,8 @@ def locked(path: AnyPath, timeout: float = timing.LOCK_PATIENCE) -> Iterator[Non
             )
         time.sleep(pause)
         pause = min(pause * 1.5, 0.02)
+        if guarding and not os.path.isdir(guarding):
+            raise FileError(f"{guarding} has just been deleted.")
     try:
         yield
     finally:

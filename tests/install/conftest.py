@@ -24,7 +24,7 @@ def git_has_config_hooks():
 def old_git(tmp_path_factory, monkeypatch):
     """A newer git runs hook files alike, so there it is enough to give an older version."""
     if git_has_config_hooks():
-        older_version = 'case " $*" in *" version") exec echo git version 2.39.0 ;; esac'
+        older_version = 'case " $*" in *" version" | *" --version") exec echo git version 2.39.0 ;; esac'
         environment = with_git(tmp_path_factory.mktemp("git"), older_version)
         monkeypatch.setenv("PATH", environment["PATH"])
 

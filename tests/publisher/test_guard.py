@@ -8,9 +8,9 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher.publisher import background, guard, serve
+from msd_publisher.publisher import background, guard, leftovers, serve
 from msd_publisher.quick.ledger import Ledger
-from msd_publisher.system import timing, traits
+from msd_publisher.system import locks, timing, traits
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
 from tests import needs
@@ -131,3 +131,22 @@ def test_where_readers_hinder_writers_we_give_way_to_a_rebase_and_to_the_next(re
         assert giving_way.must_wait(project, 1, after_an_event=True)
     assert giving_way.must_wait(project, 1 + timing.QUIET_AFTER_GIT / 2, after_an_event=False)
     assert not giving_way.must_wait(project, 1 + timing.QUIET_AFTER_GIT, after_an_event=False)
+
+
+def test_a_plan_that_goes_during_a_publish_leaves_the_git_folder_alone(repository, monkeypatch):
+    project = Project(repository)
+    prepare(project)
+    monkeypatch.setattr(leftovers, "remove", lambda *_: shutil.rmtree(project.planning))
+    assert background.in_background(project, "mark", patient=False)[1] is None
+    assert not {"fresh", "log", "memory.json"} & set(os.listdir(project.runtime))
+
+
+@needs.prompt_deletion
+def test_a_publisher_that_waits_for_the_lock_does_not_make_it_again_once_the_plan_has_gone(repository, monkeypatch):
+    project = Project(repository)
+    prepare(project)
+    lock = project.runtime / "lock"
+    with locks.locked(lock):
+        monkeypatch.setattr(time, "sleep", lambda _: (shutil.rmtree(project.planning), lock.unlink()))
+        assert background.in_background(project, "mark")[1] is None
+    assert not lock.exists()
