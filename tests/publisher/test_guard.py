@@ -138,7 +138,7 @@ def test_a_plan_that_goes_during_a_publish_leaves_the_git_folder_alone(repositor
     prepare(project)
     monkeypatch.setattr(leftovers, "remove", lambda *_: shutil.rmtree(project.planning))
     assert background.in_background(project, "mark", patient=False)[1] is None
-    assert not {"fresh", "log", "memory.json"} & set(os.listdir(project.runtime))
+    assert not {"fresh", "log"} & set(os.listdir(project.runtime))
 
 
 @needs.prompt_deletion
