@@ -97,7 +97,7 @@ def runtime_of_work_tree(call: Call) -> str | None:
     """For a session that has no plan at or above it, in a work tree whose plans are all in subfolders."""
     work_tree = places.work_tree_around(os.path.realpath(call.sessions_folder()))
     runtime = os.path.join(work_tree[1], places.RUNTIME) if work_tree else None
-    return runtime if runtime and os.path.isdir(runtime) and not os.path.islink(runtime) else None
+    return runtime if runtime and os.path.isdir(runtime) and not places.is_behind_a_link(runtime) else None
 
 
 def _nearest_plan(start: str) -> str | None:

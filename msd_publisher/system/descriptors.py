@@ -12,7 +12,7 @@ _KEPT_FOR_WORK = 192
 
 def claim_spare() -> int:
     """Raise our limit as far as we may, and say how many files can stay open for good."""
-    if sys.platform != "win32":  # A hold keeps no file open there.
+    if sys.platform != "win32":  # On Windows a hold keeps no file open.
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if soft != resource.RLIM_INFINITY:
             granted = _WANTED if hard == resource.RLIM_INFINITY else min(hard, _WANTED)

@@ -34,7 +34,8 @@ pytestmark = needs.sh
 def test_the_snapshot_is_fresh_after_every_git_command(repository, tmp_path, each_git):
     said = hooks(repository, "install").stdout
     assert "Covered:\n  git commit" in said
-    assert all(words in hooks(repository, "status").stdout for words in ("only msd-run", "only msd-watch"))
+    status = hooks(repository, "status").stdout
+    assert all(words in status for words in ("only msd-run", "only msd-watch"))
     sees_push = "push" in covered(repository)["git"]
     assert sees_push == (each_git == "new_git")
     tell_the_story(repository, tmp_path, plain_hooks=True, push=sees_push)
