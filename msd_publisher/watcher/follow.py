@@ -169,7 +169,7 @@ class _FollowedProject(Generic[Value]):
         ledger = ledger_of_roots(project)
         answer = self._answer(project, ledger)
         is_half_saved = guard.is_in_flux(project.roots(), self._ledger, closed=cause is Cause.SAVE)
-        if (is_half_saved or ledger.has_changed()) and self._has_patience(now):
+        if (is_half_saved or _is_overtaken(project, answer, ledger)) and self._has_patience(now):
             self._expires_at = now
             return Look(again_in=timing.FOLLOWER_RETRY)
         self._loop.call(partial(self._tell, self._folder, answer))
@@ -198,3 +198,8 @@ class _FollowedProject(Generic[Value]):
         if self._still_holds:
             return min(self._expires_at - now, timing.AGENT_RECHECK)
         return self._expires_at - now
+
+
+def _is_overtaken(project: Project, answer: Answer[Value] | None, ledger: Ledger) -> bool:
+    """A plan that was away only while we looked for it leaves no trace in the ledger."""
+    return ledger.has_changed() or (answer is None and search.is_worth_listing(project))

@@ -242,6 +242,8 @@ class WatchedProject:
             self._fail([failure] if failure else [], _ledger_of_folder(self._project.planning))
 
     def _must_try_again(self, report: PublishReport) -> bool:
+        if not report.outcomes:  # The plan went after we had seen it, and no ledger would tell of its return.
+            return True
         if report.is_busy() or any(map(_was_overwritten, report.outcomes)):
             return True
         # Git itself has swapped a tracked file, and may swap it again before its command ends.

@@ -120,12 +120,12 @@ class Watches(Generic[Owner]):
     def _renew(self, watch: _Watch[Owner]) -> bool:
         """A watch stays with its folder when that is renamed, and ends when it is deleted."""
         inode = watch.folder.stat().st_ino
-        if watch.inode == inode:
+        if watch.is_added and watch.inode == inode:
             return False
         self._stop(watch)
+        watch.inode = inode  # First, since the new watch may bring a doubt at once.
         self._source.add(watch.folder)
         watch.is_added = True
-        watch.inode = inode
         return True
 
     def _leave(self, owner: Owner, watch: _Watch[Owner]) -> None:

@@ -20,6 +20,24 @@ class Exhausted:
         raise OSError(errno.ENOSPC, "inotify watch limit reached")
 
 
+def blink(monkeypatch, project, owner, name, *, at_call=1):
+    """The plan is away during one call of a function, and comes back just as it was. Gives whether that is over."""
+    real = getattr(owner, name)
+    calls = []
+
+    def blinking(*arguments, **options):
+        calls.append(name)
+        if len(calls) != at_call:
+            return real(*arguments, **options)
+        away = (project / ".planning").rename(project / "away")
+        result = real(*arguments, **options)
+        away.rename(project / ".planning")
+        return result
+
+    monkeypatch.setattr(owner, name, blinking)
+    return lambda: len(calls) >= at_call
+
+
 def command(project):
     """The command of `next`, without its prefix."""
     return published(project)["next"]["command"][len("/gsd-") :]

@@ -8,10 +8,11 @@ import pytest
 from msd_publisher.system import timing
 from msd_publisher.watcher.follow import Answer, Following
 from msd_publisher.watcher.loop import WatchOptions
+from msd_publisher.workspace import search
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.support import files_in, git, make_project, remove_folder, wait_for, write
-from tests.watcher.support import Exhausted, only_inotify
+from tests.watcher.support import Exhausted, blink, only_inotify
 
 
 class View:
@@ -120,6 +121,13 @@ def test_projects_and_worktrees_come_and_go(repository, tmp_path, view):
     following.until_projects(repository, renamed)
     remove_folder(renamed)
     following.until_projects(repository)
+
+
+def test_a_plan_that_is_away_for_a_moment_is_listed_when_it_is_back(project, tmp_path, view, monkeypatch):
+    has_blinked = blink(monkeypatch, project, search, "is_worth_listing")
+    following = view(under=[tmp_path], poll=True, interval=0.01)
+    following.until_projects(project)
+    assert has_blinked()
 
 
 def test_an_empty_planning_folder_is_listed_once_it_has_a_plan(tmp_path, view):

@@ -15,6 +15,7 @@ from msd_publisher.marker.inbox import Inbox
 from msd_publisher.publisher import guard
 from msd_publisher.system import descriptors, locks, timing
 from msd_publisher.watcher import watched_project
+from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.agent_events import tell
 from tests.support import (
@@ -33,7 +34,7 @@ from tests.support import (
     write,
 )
 from tests.watcher.stepping import Silent, Stepped
-from tests.watcher.support import NEW, Exhausted, command, ready_to_ship
+from tests.watcher.support import NEW, Exhausted, blink, command, ready_to_ship
 
 
 @pytest.fixture
@@ -251,6 +252,22 @@ def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped,
     watcher.until(lambda: not (repository / ".planning").exists())
     git(repository, "switch", "-q", "main")
     watcher.until(lambda: published(repository))
+
+
+@pytest.mark.parametrize(
+    ("owner", "step", "at_call"),
+    [(Project, "has_plan", 1), (watched_project, "in_background", 1), (Project, "has_plan", 2)],
+    ids=["as the look begins", "as the publish begins", "as the roots are sought"],
+)
+def test_a_plan_that_is_away_for_a_moment_is_published_when_it_is_back(
+    repository, stepped, monkeypatch, owner, step, at_call
+):
+    watcher = stepped(repository, open_source=Silent)
+    has_blinked = blink(monkeypatch, repository, owner, step, at_call=at_call)
+    finish_phase(repository, "Complete")
+    watcher.skip(10_000)
+    assert has_blinked()
+    watcher.until(lambda: len(statuses(repository)) == 3)
 
 
 @needs.proc
