@@ -83,11 +83,11 @@ def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situatio
         their_bytes = run(host[0], "-e", serialise, json.dumps(theirs)).stdout
         assert without_time(run("msd-publish", "--print").stdout) == without_time(their_bytes)
     entry = json.loads(run(*host, "smart-entry", "--json").stdout)
-    assert json.loads(run("msd-state", "next", "--json").stdout)["situation"] == entry["situation"] == situation
-    if situation == "no-project":
-        return
-    ours = json.loads(run("msd-state", "--json").stdout)["next"]
-    assert (ours["situation"], ours["reason"]) == (situation, entry["summary"])
+    ours = json.loads(run("msd-state", "next", "--json").stdout)
+    assert ours["situation"] == entry["situation"] == situation
+    if situation != "no-project":  # In a project that command gives our own step.
+        ours = json.loads(run("msd-state", "--json").stdout)["next"]
+        assert (ours["situation"], ours["reason"]) == (situation, entry["summary"])
     actions = [ours, *ours["alternatives"]]
     assert [(a["command"], a["label"]) for a in actions] == [(a["command"], a["label"]) for a in entry["actions"]]
 
@@ -107,6 +107,7 @@ if {delete}:
     run("msd-mark", sys.argv[1])
 settle(here)
 assert is_fresh(here)
+theirs["have_run"] = [path.parent.name.split("-")[0] for path in here.glob(".planning/phases/*/*-SUMMARY.md")]
 print(json.dumps([sys.argv[1], theirs, published(here)]), file=open({str(record)!r}, "a"))""",
         sys.executable,
     )
@@ -121,13 +122,15 @@ print(json.dumps([sys.argv[1], theirs, published(here)]), file=open({str(record)
     return [json.loads(line) for line in record.read_text().splitlines()], output
 
 
-def as_done(phase):
+def as_we_count(theirs):
     """We call a phase in progress as soon as a plan has run, and the host only once its row says so."""
-    return phase | {"status": phase["status"] == "complete"}
-
-
-def begun(snapshot):
-    return {phase["number"] for phase in snapshot["phases"] if phase["status"] != "pending"}
+    have_run = set(map(float, theirs["have_run"]))
+    return [
+        phase | {"status": "in_progress"}
+        if phase["status"] == "pending" and float(phase["number"]) in have_run
+        else phase
+        for phase in theirs["phases"]
+    ]
 
 
 def test_the_lifecycle_with_markers_alone_and_under_msd_run(host, tmp_path):
@@ -136,10 +139,7 @@ def test_the_lifecycle_with_markers_alone_and_under_msd_run(host, tmp_path):
     for step, theirs, ours in steps:
         # We also list the phases that have no row. test_host_steps.py has the advice.
         listed = {phase["number"] for phase in theirs["phases"]}
-        assert [as_done(phase) for phase in ours["phases"] if phase["number"] in listed] == [
-            as_done(phase) for phase in theirs["phases"]
-        ], step
-        assert begun(theirs) <= begun(ours), step
+        assert [phase for phase in ours["phases"] if phase["number"] in listed] == as_we_count(theirs), step
         assert ours["milestone"].startswith(theirs["milestone"]), step
     by_step = {step: ours for step, _, ours in steps}
     assert [phase["number"] for phase in by_step["phase-insert"]["phases"]] == ["1", "01.1", "2", "3", "4", "5"]

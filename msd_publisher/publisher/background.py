@@ -1,7 +1,5 @@
 """Publishing where nobody looks on. A failure is saved for the next command in the foreground."""
 
-import os
-
 from msd_publisher.errors import Error
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
@@ -15,7 +13,7 @@ def in_background(
     project: Project, cause: str, *, patient: bool = True, closed: bool = False
 ) -> tuple[PublishReport | None, Error | None]:
     """The report, unless all roots failed alike; and the first failure. A plan in flux is put off, not waited for."""
-    if not os.path.isdir(project.planning):  # The git folder may be the next to go, so not even a lock is made.
+    if project.is_gone():
         return PublishReport(), None
     report = None
     try:

@@ -6,6 +6,8 @@ A plan that grows or is reworded passes at once. Otherwise the guard has two par
 1. After a loss, the plan must have been quiet for a moment. That covers any remover, whatever its name.
 2. No `rm` or `git worktree remove` may be at work on it. Those can be busy for long in another folder.
 
+A plan that has gone altogether needs no waiting for: see `Project.is_gone`.
+
 On Windows even reading can be in the way, so there we also give way to a git that swaps files.
 """
 

@@ -38,7 +38,7 @@ def publish(project: Project, request: Request, cause: str) -> PublishReport:
             report = _after(report, _round(project, request, questions))
         else:
             report = _still_moving(report, request)
-    if not report.put_off and os.path.isdir(project.planning):
+    if not report.put_off and not project.is_gone():
         _log(project, report, request, cause)
     if request.background and questions.refs_have_moved_since_status():
         return replace(report, put_off=True)

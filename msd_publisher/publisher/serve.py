@@ -113,7 +113,7 @@ class Server:
 
 
 def _refresh(project: Project, cause: str) -> bool:
-    if not os.path.isdir(project.planning):
+    if project.is_gone():
         return True
     if guard.reading_would_hinder_git(project):
         return False

@@ -8,7 +8,6 @@ own, and make a deleted one again only when there is something to publish.
 """
 
 import math
-import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -146,7 +145,7 @@ class WatchedProject:
             self._inbox = Inbox(self._project.runtime)
 
     def _await_a_plan(self) -> float:
-        if self._is_ours and os.path.isdir(self._project.planning):
+        if self._is_ours and not self._project.is_gone():
             report, _ = in_background(self._project, "", patient=self._has_patience())  # It takes `state.json` away.
             if report and report.is_busy():
                 return self._put_off()

@@ -59,9 +59,13 @@ class Project:
         """Our own files do not count: they outlive a checkout that removes the plan."""
         return os.path.isfile(self.planning / DOCUMENTS[0]) or _holds_plan(self.planning)
 
+    def is_gone(self) -> bool:
+        """Not even `.planning/` is left. The git folder may be the next to go, so we make nothing more in it."""
+        return not os.path.isdir(self.planning)
+
     def has_plan_or_leftovers(self) -> bool:
         """A plan that has gone still needs a publisher, to take its `state.json` away."""
-        return os.path.isdir(self.planning) and (os.path.isdir(self.runtime) or self.has_plan())
+        return not self.is_gone() and (os.path.isdir(self.runtime) or self.has_plan())
 
     def roots(self, ledger: Ledger | None = None) -> list[Path]:
         """Every planning root, `.planning/` first. That one is none if it only holds the others."""

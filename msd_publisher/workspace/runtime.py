@@ -47,11 +47,8 @@ def refuse_links_between(base: Path, path: Path) -> None:
 
 
 def store(project: Project, name: str, data: bytes) -> bool:
-    """Replace one of its files. Any of them may be lost, so a failure is only False.
-
-    Once the plan has gone nothing is stored, since the git folder may be the next to go.
-    """
-    if not os.path.isdir(project.planning):
+    """Replace one of its files. Any of them may be lost, so a failure is only False."""
+    if project.is_gone():
         return False
     try:
         writes.atomic(project.runtime / name, data, via=project.temporary)
