@@ -19,7 +19,7 @@ from msd_publisher.errors import Error
 from msd_publisher.publisher import guard
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import paths, timing
-from msd_publisher.watcher.discovery import Discovery
+from msd_publisher.watcher.discovery import Discovery, Roster
 from msd_publisher.watcher.loop import Cause, Look, WatchLoop, WatchOptions
 from msd_publisher.watcher.watched_project import ledger_of_roots
 from msd_publisher.watcher.watches import Interest
@@ -60,7 +60,7 @@ class Following(Generic[Value]):
         self._on_progress = on_progress
         self._named = frozenset(project.folder for project in projects)
         self._loop = WatchLoop([*self._named, *tops], warn, options or WatchOptions())
-        self._found: dict[Path, _FollowedProject[Value]] = {}
+        self._found = Roster(self._loop, self._follow_found, self._drop)
         self._values: dict[Path, Value] = {}
         self._awaited = set(self._named)  # for the first answer
         self._is_searching = bool(tops)  # for the first time
@@ -118,11 +118,13 @@ class Following(Generic[Value]):
         if self._is_searching:
             self._is_searching = False
             self._awaited |= folders
-        for folder in self._found.keys() - folders:
-            self._loop.remove(self._found.pop(folder), then=partial(self._receive, folder, None))
-        for folder in sorted(folders - self._found.keys()):
-            self._found[folder] = _FollowedProject(self._loop, folder, self._answer_if_listed, self._receive)
-            self._loop.add(self._found[folder])
+        self._found.keep(folders)
+
+    def _follow_found(self, folder: Path) -> "_FollowedProject[Value]":
+        return _FollowedProject(self._loop, folder, self._answer_if_listed, self._receive)
+
+    def _drop(self, folder: Path, _: "_FollowedProject[Value]") -> None:
+        self._receive(folder, None)
 
     def _answer_if_listed(self, project: Project, ledger: Ledger) -> Answer[Value] | None:
         if not search.is_worth_listing(project):

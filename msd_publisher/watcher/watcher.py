@@ -1,14 +1,13 @@
 """The watcher: each project that was named or found, on one loop."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from msd_publisher.errors import Error
 from msd_publisher.system import descriptors
 from msd_publisher.watcher import running
 from msd_publisher.watcher.changes import Update
-from msd_publisher.watcher.discovery import Discovery
+from msd_publisher.watcher.discovery import Discovery, Roster
 from msd_publisher.watcher.loop import WatchLoop, WatchOptions
 from msd_publisher.watcher.watched_project import WatchedProject
 from msd_publisher.workspace import search
@@ -34,8 +33,10 @@ class Watcher:
         self._posts_left = descriptors.claim_spare()
         self._is_stopping = False
         self._named = {folder: self._take_in(folder) for folder in named}
-        self._found: dict[Path, WatchedProject] = {}
+        self._found = Roster(self.loop, self._take_in, self._forget)
         self._unreadable: list[Path] = []
+        for watched in self._named.values():
+            self.loop.add(watched)
         if under:
             self.loop.add(Discovery(self.loop, under, self._keep_found))
 
@@ -59,7 +60,7 @@ class Watcher:
     def let_go(self) -> None:
         """Do what is pending, and answer no more markers."""
         self.loop.finish_looks()
-        for watched in [*self._named.values(), *self._found.values()]:
+        for watched in [*self._named.values(), *self._found.jobs()]:
             watched.finish()
         self.loop.finish_looks()
         running.withdraw()
@@ -70,12 +71,7 @@ class Watcher:
         self.loop.wake()
 
     def _keep_found(self, survey: search.Survey) -> None:
-        folders = set(survey.candidates) - self._named.keys()
-        for folder in self._found.keys() - folders:
-            watched = self._found.pop(folder)
-            self.loop.remove(watched, then=partial(self._forget, watched))
-        for folder in sorted(folders - self._found.keys()):
-            self._found[folder] = self._take_in(folder)
+        self._found.keep(set(survey.candidates) - self._named.keys())
         if survey.unreadable != self._unreadable:
             self._announce(unreadable_below=survey.unreadable)
 
@@ -92,9 +88,8 @@ class Watcher:
     def _take_in(self, folder: Path) -> WatchedProject:
         watched = WatchedProject(folder, self.loop, self._tell, self._warn, may_take_post=self._posts_left > 0)
         self._posts_left -= watched.may_take_post
-        self.loop.add(watched)
         return watched
 
-    def _forget(self, watched: WatchedProject) -> None:
+    def _forget(self, _: Path, watched: WatchedProject) -> None:
         watched.leave()
         self._posts_left += watched.may_take_post

@@ -246,6 +246,27 @@ def test_a_removed_project_is_let_go(tmp_path, stepped, each_source):
     assert not project.exists()
 
 
+def test_a_project_that_moves_during_a_publish_does_not_find_us_its_rival(tmp_path, stepped, monkeypatch):
+    project = make_project(tmp_path / "code/one", repository=True)
+    watcher = stepped(under=[tmp_path / "code"])
+    has_begun, may_go_on = threading.Event(), threading.Event()
+    real = watched_project.in_background
+
+    def held_up(*arguments, **options):
+        has_begun.set()
+        may_go_on.wait(60)
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(watched_project, "in_background", held_up)
+    finish_phase(project, "Complete")
+    watcher.until(has_begun.is_set)
+    moved = project.rename(tmp_path / "code/two")
+    watcher.until(lambda: len(watcher.watcher.loop) == 1)
+    may_go_on.set()
+    watcher.until(lambda: len(statuses(moved)) == 3)
+    assert watcher.warnings == []
+
+
 def test_a_plan_that_git_takes_away_leaves_no_folder_behind(repository, stepped, each_source):
     watcher = stepped(repository)
     git(repository, "switch", "-q", "--orphan", "empty")
