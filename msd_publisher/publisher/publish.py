@@ -35,12 +35,14 @@ def publish(project: Project, request: Request, cause: str) -> PublishReport:
         for _ in range(_ROUNDS):
             if report.put_off or not _has_moved_on(report):
                 break
+            if request.background and questions.knows_status():
+                break  # Another round would judge the newer plan by that answer.
             report = _after(report, _round(project, request, questions))
         else:
             report = _still_moving(report, request)
     if not report.put_off and not project.is_gone():
         _log(project, report, request, cause)
-    if request.background and questions.refs_have_moved_since_status():
+    if request.background and _status_is_out_of_date(questions, report):
         return replace(report, put_off=True)
     return report
 
@@ -125,6 +127,11 @@ def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
 
 def _has_moved_on(report: PublishReport) -> bool:
     return any(outcome.built.inputs_changed() for outcome in report.outcomes)
+
+
+def _status_is_out_of_date(questions: git.Questions, report: PublishReport) -> bool:
+    """Only a new publish asks git again."""
+    return questions.knows_status() and (_has_moved_on(report) or questions.refs_have_moved_since_status())
 
 
 def _after(earlier: PublishReport, later: PublishReport) -> PublishReport:

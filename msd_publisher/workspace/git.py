@@ -83,6 +83,9 @@ class Questions:
                 self._status = _parse_status(entries)
         return self._status
 
+    def knows_status(self) -> bool:
+        return self._status is not None
+
     def refs_have_moved_since_status(self) -> bool:
         """A ledger that noted them only afterwards holds, though the answer may be out of date."""
         if self.repository is None or self._status is None:

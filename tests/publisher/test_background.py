@@ -172,6 +172,17 @@ def test_a_workstream_shares_the_settings_and_no_other_file_of_the_plan_above(re
     assert results(in_background(repository))[-1] == result
 
 
+def test_an_edit_just_after_git_has_called_the_plan_clean_is_not_held(tracked, monkeypatch):
+    finish_phase(tracked, "Complete")
+    commit(tracked)
+    monkeypatch.setattr(timing, "FILE_CLOCK_LAG", 0)  # That commit is no reason to go again.
+    edits = [lambda: finish_phase(tracked)]
+    after_each_decision(monkeypatch, lambda: edits and edits.pop()())
+    assert in_background(tracked).is_busy()
+    in_background(tracked)
+    assert statuses(tracked) == NEW
+
+
 def test_a_file_that_stops_being_tracked_ends_the_shortcut_and_is_excluded(tracked):
     write(tracked / ".git/info/exclude", "")
     in_background(tracked)
