@@ -106,9 +106,10 @@ def make_project(folder, *, repository=False, status="executing"):
     return folder
 
 
-def remove_folder(folder):
-    """Under Wine a deleted file stays in its folder for as long as someone reads it."""
-    wait_for(lambda: shutil.rmtree(folder, ignore_errors=needs.WINE) or not folder.exists())
+def remove_folder(folder, *, is_written_in=False):
+    """Under Wine a deleted file stays in its folder for as long as someone reads it. A writer may make a new one."""
+    may_fail_at_first = needs.WINE or is_written_in
+    wait_for(lambda: shutil.rmtree(folder, ignore_errors=may_fail_at_first) or not folder.exists())
 
 
 def commit(folder, message="work"):

@@ -24,6 +24,7 @@ from tests.support import (
     MARK,
     finish_phase,
     publishers,
+    remove_folder,
     roadmap,
     run,
     runtime,
@@ -159,7 +160,7 @@ def test_runtime_folder_deleted_under_a_waiting_publisher(project, mark, lock):
     finish_phase(project, "Complete")
     mark()
     wait_for(lambda: list(runtime(project).glob("claimed.*")))
-    shutil.rmtree(project / ".planning/.cache")
+    remove_folder(project / ".planning/.cache", is_written_in=True)  # Each try for the lock makes its file.
     finish_phase(project)
     mark()
     settle(project)

@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -28,6 +27,7 @@ from tests.support import (
     make_project,
     published,
     publishers,
+    remove_folder,
     roadmap,
     run,
     runtime,
@@ -211,7 +211,7 @@ def test_it_recovers_when_the_plans_folder_goes(repository, watching, how):
     planning = repository / ".planning"
     for count in (3, 4):
         if how == "deleted":
-            wait_for(lambda: shutil.rmtree(planning, ignore_errors=True) or not planning.exists())
+            remove_folder(planning, is_written_in=True)
         elif how == "renamed":
             planning.rename(repository / f"old{count}")
         elif how == "cleaned":
