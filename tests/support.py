@@ -9,7 +9,7 @@ import subprocess
 import sys
 import sysconfig
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib import resources
 from pathlib import Path
 
@@ -160,6 +160,22 @@ def settle(folder):
         return not liveness.publisher_of(runtime(folder)) and not publishers(folder)
 
     wait_for(idle)
+
+
+@contextmanager
+def standing_still(processes):
+    """Hold them where they are. A deletion in the very instant of a write is beyond the guarantee."""
+
+    def each_that_is_left(action):
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                action(process)
+
+    each_that_is_left(psutil.Process.suspend)
+    try:
+        yield
+    finally:
+        each_that_is_left(psutil.Process.resume)
 
 
 def is_fresh(project):

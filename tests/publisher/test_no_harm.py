@@ -25,11 +25,13 @@ from tests.support import (
     is_fresh,
     make_project,
     published,
+    publishers,
     roadmap,
     run,
     runtime,
     script,
     settle,
+    standing_still,
     state,
     statuses,
     wait_for,
@@ -161,20 +163,31 @@ def large(repository):
     return repository
 
 
-@pytest.mark.parametrize(
-    "remover", [["git", "worktree", "remove"], pytest.param(["rm", "-rf"], marks=needs.sh)], ids=["git", "rm"]
-)
-@needs.prompt_deletion
+@pytest.mark.parametrize("remover", [["git", "worktree", "remove"], ["rm", "-rf"]], ids=["git", "rm"])
+@needs.signals
 def test_a_work_tree_can_be_removed_at_each_stage_of_its_first_publish(large, tmp_path, remover):
     for stage in ("alive", "claimed.*", "lock", "memory.json"):
         linked = tmp_path / stage.strip(".*")
         git(large, "worktree", "add", "-q", "--detach", linked)
         ours = runtime(linked)
         run("msd-mark", cwd=linked)
-        wait_for(lambda: list(ours.glob(stage)) or published(linked))  # noqa: B023
-        run(*remover, linked, cwd=large)
+        wait_for(lambda: (list(ours.glob(stage)) and publishers(linked)) or published(linked))  # noqa: B023
+        with standing_still(publishers(linked)):
+            run(*remover, linked, cwd=large)
         settle(tmp_path)
         assert not linked.exists()
+        assert ours.exists() == (remover[0] == "rm")  # Only git clears its own record of the work tree.
+
+
+@needs.sh
+def test_no_file_appears_in_the_way_of_a_remover_that_has_begun(repository):
+    asking_at_each_file = ["sh", "-c", 'rm -ri "$1"; :', "sh", repository]  # Our own children would not count.
+    with subprocess.Popen(asking_at_each_file, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as remover:
+        remover.stderr.read(1)
+        report = publish(Project(repository), Request(background=True, patient=False), "test")
+    assert (report.put_off, published(repository)) == (True, None)
+    publish(Project(repository), Request(background=True, patient=False), "test")
+    assert statuses(repository) == OLD
 
 
 def test_an_edit_is_published_while_a_commit_waits_for_its_message(repository, tmp_path):

@@ -32,6 +32,7 @@ from tests.support import (
     run,
     runtime,
     settle,
+    standing_still,
     state,
     statuses,
     wait_for,
@@ -419,17 +420,19 @@ def test_a_project_can_be_removed_at_any_time(repository, tmp_path, watching, ho
     with_a_plan_of_real_size(repository)
     watcher = watching("--under", tmp_path)
     moments = random.Random(12)
-    for round_ in range(int(os.environ.get("REMOVAL_ROUNDS", "4"))):
+    for round_ in range(4):
         copy = tmp_path / f"copy{round_}"
         if how == "rm -rf":
             git(tmp_path, "clone", "-q", repository, copy)
         else:
             git(repository, "worktree", "add", "-q", "--detach", copy)
         if round_ % 2:
-            wait_for(lambda: published(copy))  # noqa: B023
+            wait_for(lambda: (runtime(copy) / "log").exists())  # noqa: B023  The last file that a publish makes.
+            run(*how.split(), copy, cwd=repository)
         else:
             time.sleep(moments.uniform(0, 0.5))  # This waits for nothing: it chooses the moment.
-        run(*how.split(), copy, cwd=repository)
+            with standing_still([psutil.Process(watcher.process.pid)]):
+                run(*how.split(), copy, cwd=repository)
     assert (watcher.stop(), watcher.err()) == (0, "")
     assert list(tmp_path.iterdir()) == [repository]
     assert not (repository / ".git/worktrees").exists()
