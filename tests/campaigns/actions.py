@@ -3,12 +3,13 @@
 import shlex
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from tests.campaigns.sides import STATE, WORK, Fault, Outcome
-from tests.support import write
+from tests.support import standing_still, write
 
 SILENT_SUCCESS = Outcome(status=0, stdout="", stderr="")
 _FIXED_TIME = Path(__file__).with_name("fixed-time.cjs")
@@ -24,6 +25,21 @@ class Run:
 
     def __str__(self):
         return f"{self.place}$ {self.line}"
+
+
+@dataclass(frozen=True)
+class Undisturbed:
+    """A command during which the processes that `background` gives stand still."""
+
+    command: Run
+    background: Callable[[], list]
+
+    def on(self, side):
+        with standing_still(self.background() if side.is_wired else []):
+            return self.command.on(side)
+
+    def __str__(self):
+        return f"{self.command} (undisturbed)"
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,11 @@ class Pair:
     def publishers(self):
         return support.publishers(self.wired.folder)
 
+    def background(self):
+        """The publishers, and the watcher if there is one."""
+        watchers = [psutil.Process(self.watcher.process.pid)] if self.watcher else []
+        return self.publishers() + watchers
+
     def kill_publishers(self):
         for process in self.publishers():
             with suppress(psutil.NoSuchProcess):

@@ -27,7 +27,7 @@ def test_each_move_leaves_the_wired_copy_like_the_bare_one(setup, start, host, t
     if setup.lfs is not Lfs.NONE:
         needs.program("git-lfs")
     with rounds.wired_pair(setup, start, tmp_path, installs.COMMANDS) as pair:
-        player = Player(pair, random.Random(str(setup)), host)
+        player = Player(pair, random.Random(str(setup)), host, races_removals=False)
         for move in setup.deck:
             move(player)
         player.check()

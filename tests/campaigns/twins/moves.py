@@ -96,7 +96,7 @@ def work_in_a_workstream(player):
 def drop_a_workstream(player):
     player.without_hook(Save(".planning/workstreams/trial/ROADMAP.md", edits.any_roadmap(player.chance)))
     player.do(player.moment())
-    player.without_hook(Run(player.chance.choice(("rm -rf .planning/workstreams", "git clean --quiet -fd"))))
+    player.without_hook(player.removal(player.chance.choice(("rm -rf .planning/workstreams", "git clean --quiet -fd"))))
 
 
 def _diverge(player, start="main"):
@@ -192,8 +192,8 @@ def stash_all(player):
 
 def _removal_of_worktree(player):
     if player.either():
-        return [Run("git worktree remove ../tree")]
-    return [Run("rm -rf ../tree"), Run("git worktree prune")]
+        return [player.removal("git worktree remove ../tree")]
+    return [player.removal("rm -rf ../tree"), player.removal("git worktree prune")]
 
 
 def add_and_remove_a_worktree(player):
@@ -210,7 +210,7 @@ def work_in_a_worktree(player):
 
 def delete_a_copy(player):
     switch = Run("git switch --force large", place="copy")
-    player.do(Copy("copy"), switch, player.moment(), Run("rm -rf copy", place="."))
+    player.do(Copy("copy"), switch, player.moment(), player.removal("rm -rf copy", place="."))
 
 
 def gsd_changes_the_plan(player):

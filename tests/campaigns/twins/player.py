@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from tests.campaigns import edits, quiet
-from tests.campaigns.actions import Host, Mark, Pause, Run
+from tests.campaigns.actions import Host, Mark, Pause, Run, Undisturbed
 from tests.campaigns.sides import WORK
 from tests.support import run
 
@@ -24,10 +24,13 @@ def _commands_without_a_hook():
 
 
 class Player:
-    def __init__(self, pair, chance, host):
+    """One who `races_removals` meets the documented limit now and then: a deletion in the very instant of a write."""
+
+    def __init__(self, pair, chance, host, *, races_removals=True):
         self.pair = pair
         self.chance = chance
         self._host = host
+        self._races_removals = races_removals
         self._is_checking = True
 
     def do(self, *actions):
@@ -68,6 +71,10 @@ class Player:
 
     def gsd(self, line):
         self.without_hook(Host(self._host, line, wrapped=self.either()))
+
+    def removal(self, line, place=WORK):
+        command = Run(line, place)
+        return command if self._races_removals else Undisturbed(command, self.pair.background)
 
     def either(self):
         return self.chance.choice((True, False))
