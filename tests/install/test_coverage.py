@@ -70,6 +70,15 @@ def test_a_watcher_that_the_user_started_counts_while_it_runs(own_home, tmp_path
     assert "watcher" not in covered(own_home, "--global")
 
 
+def test_a_watcher_without_under_covers_a_project_and_no_folder_of_projects(own_home, tmp_path, watch):
+    code = make_project(tmp_path / "code/one").parent
+    project = make_project(tmp_path / "two")
+    watch(code, project)
+    wait_for(running.watchers)
+    works = hooks(own_home, "status", "--global").stdout.partition("Not covered:")[0]
+    assert (str(code) in works, str(project) in works) == (False, True)
+
+
 @needs.sh
 @pytest.mark.parametrize("closed", ["code", "code/private"])
 def test_a_folder_that_only_the_watcher_may_not_read_is_not_covered(own_home, tmp_path, watch, closed):
