@@ -172,7 +172,7 @@ def _user_git_fault(site: UserSite) -> str | None:
 def _watcher_items(site: UserSite) -> list[Item]:
     """What the running watchers say that they see, whoever started them, and what the service should see."""
     watchers = running.watchers()
-    given = [folder for watcher in watchers for folder in (*watcher.under, *_projects_named_to(watcher))]
+    given = [folder for watcher in watchers for folder in (*watcher.under, *filter(_is_a_project, watcher.named))]
     folders = dict.fromkeys([*watched.folders(), *given])
     refused = _refused_to_all(watchers)
     return [
@@ -184,14 +184,14 @@ def _watcher_items(site: UserSite) -> list[Item]:
 
 def _watcher_over(folder: Path, watchers: list[RunningWatcher]) -> RunningWatcher | None:
     for watcher in watchers:
-        if any(map(folder.is_relative_to, watcher.under)) or folder in _projects_named_to(watcher):
+        if any(map(folder.is_relative_to, watcher.under)) or (folder in watcher.named and _is_a_project(folder)):
             return watcher
     return None
 
 
-def _projects_named_to(watcher: RunningWatcher) -> list[Path]:
+def _is_a_project(folder: Path) -> bool:
     """Without `--under`, a watcher sees nothing of the projects inside a folder."""
-    return [folder for folder in watcher.named if Project(folder).has_plan()]
+    return Project(folder).has_plan()
 
 
 def _refused_to_all(watchers: list[RunningWatcher]) -> list[Path]:
