@@ -249,6 +249,9 @@ class Watcher:
             return [self.process.pid]
         return [self.process.pid, *(child.pid for child in psutil.Process(self.process.pid).children(recursive=True))]
 
+    def processes(self):
+        return [psutil.Process(pid) for pid in self.pids()]
+
     def is_named_in(self, text):
         return any(re.search(rf"pid {pid}\b", text) for pid in self.pids())
 

@@ -46,7 +46,7 @@ class Pair:
 
     def background(self):
         """The publishers, and the watcher if there is one."""
-        watchers = [psutil.Process(self.watcher.process.pid)] if self.watcher else []
+        watchers = self.watcher.processes() if self.watcher else []
         return self.publishers() + watchers
 
     def kill_publishers(self):

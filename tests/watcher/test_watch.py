@@ -431,7 +431,7 @@ def test_a_project_can_be_removed_at_any_time(repository, tmp_path, watching, ho
             run(*how.split(), copy, cwd=repository)
         else:
             time.sleep(moments.uniform(0, 0.5))  # This waits for nothing: it chooses the moment.
-            with standing_still([psutil.Process(watcher.process.pid)]):
+            with standing_still(watcher.processes()):
                 run(*how.split(), copy, cwd=repository)
     assert (watcher.stop(), watcher.err()) == (0, "")
     assert list(tmp_path.iterdir()) == [repository]
