@@ -141,12 +141,24 @@ def is_on_record(project):
     return record.holds(project, runtime(project))
 
 
+def command_line_of(process):
+    """While a process execs, Linux shows its program and no command line. That is waited out."""
+    words = []
+
+    def is_known():
+        words[:] = process.cmdline()
+        return words or not os.path.exists(f"/proc/{process.pid}/exe")
+
+    wait_for(is_known)
+    return words
+
+
 def publishers(folder):
     """The detached publishers of projects in or below a folder."""
     found, parents = [], set()
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            words = process.cmdline()
+            words = command_line_of(process)
             if not {"--serve", "--serve-subfolders"}.isdisjoint(words) and Path(words[-1]).is_relative_to(folder):
                 found.append(process)
                 parents.add(process.ppid())
@@ -154,7 +166,7 @@ def publishers(folder):
 
 
 def settle(folder):
-    """Wait until the background has nothing left to do. A process has no command line while it execs."""
+    """Wait until the background has nothing left to do, in the folder or below it."""
 
     def idle():
         return not liveness.publisher_of(runtime(folder)) and not publishers(folder)
