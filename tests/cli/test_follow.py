@@ -30,7 +30,8 @@ def test_the_whole_answer_comes_at_once_and_after_each_change(repository):
         schema("overview").validate(one.answer())
         assert other.answer()["step"]["action"] == "execute"
         write(repository / ".planning/phases/02-step-2/02-CONTEXT.md", "# Context\n")
-        assert one.answer()["step"]["action"] == other.answer()["step"]["action"] == "plan"
+        for follower in (one, other):  # The new folder, while it is still empty, may get an answer of its own.
+            follower.answer(lambda overview: overview["step"]["action"] == "plan")
         git(repository, "checkout", "-q", "-b", "oars")
         assert one.answer()["branch"] == "oars"
         run("msd-publish", repository)
