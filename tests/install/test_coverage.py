@@ -1,7 +1,5 @@
 """How `install` ends, and what `status --global` says of watchers."""
 
-import shutil
-
 import pytest
 
 from msd_publisher.install import git_client
@@ -9,7 +7,7 @@ from msd_publisher.watcher import running
 from tests import needs
 from tests.install.wired import covered, hooks
 from tests.publisher.test_permissions import without_privilege
-from tests.support import make_project, published, wait_for, write
+from tests.support import make_project, published, remove_folder, wait_for, write
 
 pytestmark = pytest.mark.usefixtures("own_home")
 
@@ -98,7 +96,7 @@ def test_a_watched_folder_that_is_gone_is_not_covered(own_home, tmp_path, watch)
     kept, gone = (make_project(tmp_path / name / "one").parent for name in ("kept", "gone"))
     watch("--under", kept, "--under", gone)
     wait_for(lambda: published(gone / "one"))
-    shutil.rmtree(gone)
+    remove_folder(gone, is_written_in=True)  # The watcher's own records follow the file.
     works, _, gaps = hooks(own_home, "status", "--global").stdout.partition("Not covered:")
     assert (str(kept) in works, f"{gone}, hand edits too: that folder is gone" in gaps) == (True, True)
 
