@@ -93,7 +93,7 @@ def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situatio
 
 
 def lifecycle(tmp_path, name, command, *, delete):
-    """Run the host's whole lifecycle. Gives, for each step, the host's file and the one that settled."""
+    """Run the host's whole lifecycle. Gives, for each step, the host's file if deleted, and the one that settled."""
     record = tmp_path / f"{name}.jsonl"
     after = script(
         tmp_path / f"{name}-after",
@@ -101,13 +101,14 @@ def lifecycle(tmp_path, name, command, *, delete):
 sys.path.insert(0, {str(CHECKOUT)!r})
 from tests.support import *
 here = pathlib.Path.cwd()
-theirs = published(here)
+theirs = None
 if {delete}:
+    theirs = published(here)
+    theirs["have_run"] = [path.parent.name.split("-")[0] for path in here.glob(".planning/phases/*/*-SUMMARY.md")]
     (here / ".planning/state.json").unlink()
     run("msd-mark", sys.argv[1])
 settle(here)
 assert is_fresh(here)
-theirs["have_run"] = [path.parent.name.split("-")[0] for path in here.glob(".planning/phases/*/*-SUMMARY.md")]
 print(json.dumps([sys.argv[1], theirs, published(here)]), file=open({str(record)!r}, "a"))""",
         sys.executable,
     )
