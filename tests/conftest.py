@@ -31,6 +31,9 @@ AGENT_VARIABLES = (
     "SANDBOX_RUNTIME",
     "NODE_OPTIONS",
 )
+# Git's maintenance outlives a commit, and changes the git folder while a test copies or compares it.
+# These are variables because some tests have a git config of their own.
+NO_MAINTENANCE = {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "maintenance.auto", "GIT_CONFIG_VALUE_0": "false"}
 
 
 def use_scratch_home(folder, monkeypatch):
@@ -56,8 +59,10 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     config.mkdir()
     use_scratch_home(home, monkeypatch)
     (config / "gitconfig").write_text(
-        "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n"
+        "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
     )
+    for name, value in NO_MAINTENANCE.items():
+        monkeypatch.setenv(name, value)
     monkeypatch.setenv("XDG_CONFIG_HOME", str(config))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(config / "gitconfig"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -120,7 +125,7 @@ def source(tmp_path_factory):
         shutil.copytree(CHECKOUT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", ".pre-commit-hooks.yaml"):
         shutil.copy(CHECKOUT / name, folder)
-    plain = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"}
+    plain = {"PATH": os.environ["PATH"], "GIT_CONFIG_NOSYSTEM": "1"} | NO_MAINTENANCE
     for words in (("init", "-q"), ("add", "-A"), ("commit", "-q", "-m", "source")):
         git(folder, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", *words, env=plain)
     return folder

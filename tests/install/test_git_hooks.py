@@ -111,7 +111,7 @@ def test_no_program_of_the_repository_runs_through_a_relative_path_entry(reposit
     options = {"env": os.environ | {"PATH": f".:{os.environ['PATH']}"}, "cwd": repository}
     run(shutil.which("msd-hooks"), "install", **options)
     finish_phase(repository)
-    run(shutil.which("git"), "-c", "maintenance.auto=false", "commit", "-qam", "done", **options)
+    run(shutil.which("git"), "commit", "-qam", "done", **options)
     settle(repository)
     assert is_fresh(repository)
     assert not (tmp_path / "ran").exists()
