@@ -19,13 +19,12 @@ _NO_LOCKS_HERE = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 
 def try_lock(path: AnyPath) -> int | None:
-    """Lock `path`, creating the file. None when it is taken."""
+    """Lock `path`, creating the file. None when another holds it."""
     try:
         descriptor = _open(path)
         held = False
         try:
-            # A deleted lock file would let in a second holder.
-            held = lock_descriptor(descriptor, blocking=False) and files.is_open_as(descriptor, path)
+            held = lock_descriptor(descriptor, blocking=False)
         finally:
             if not held:
                 os.close(descriptor)
@@ -45,12 +44,21 @@ def _open(path: AnyPath) -> int:
     return descriptor
 
 
+def _try_lock_in_place(path: AnyPath) -> int | None:
+    """None too when the file was deleted meanwhile, since a new one would let in a second holder."""
+    descriptor = try_lock(path)
+    if descriptor is None or files.is_open_as(descriptor, path):
+        return descriptor
+    os.close(descriptor)
+    return None
+
+
 @contextmanager
 def locked(path: AnyPath, timeout: float = timing.LOCK_PATIENCE, *, guarding: AnyPath | None = None) -> Iterator[None]:
     """Each try makes the file again, so the wait ends when the folder that it is `guarding` has gone."""
     deadline = time.monotonic() + timeout
     pause = 0.001
-    while (descriptor := try_lock(path)) is None:
+    while (descriptor := _try_lock_in_place(path)) is None:
         if time.monotonic() > deadline:
             raise FileError(
                 f"another process has held {path} for {timeout:g} s.",

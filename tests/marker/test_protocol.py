@@ -180,7 +180,8 @@ def test_plan_deleted_under_a_waiting_publisher_is_not_brought_back(project, mar
 def test_deleted_lock_file_lets_in_no_second_holder(tmp_path, monkeypatch):
     path = tmp_path / "lock"
     before(monkeypatch, files, "is_open_as", path.unlink)
-    assert locks.try_lock(str(path)) is None
+    with locks.locked(path):
+        assert locks.try_lock(path) is None
 
 
 def test_recorded_process_is_awaited_for_a_second_and_then_to_its_end(project, server):

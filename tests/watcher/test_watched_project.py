@@ -342,6 +342,22 @@ def test_a_deleted_post_is_taken_again_only_after_the_next_publish(repository, s
     watcher.until(lambda: watcher_of(repository))
 
 
+@pytest.mark.skipif(needs.WINDOWS, reason="on Windows the post is no locked file")
+def test_a_post_that_is_deleted_while_it_is_taken_is_no_rival(repository, stepped, monkeypatch):
+    lock_descriptor = locks.lock_descriptor
+
+    def just_after_a_deletion(*arguments, **options):
+        monkeypatch.setattr(locks, "lock_descriptor", lock_descriptor)
+        (runtime(repository) / "watcher").unlink()
+        return lock_descriptor(*arguments, **options)
+
+    monkeypatch.setattr(locks, "lock_descriptor", just_after_a_deletion)
+    watcher = stepped(repository)
+    finish_phase(repository)
+    watcher.until(lambda: statuses(repository) == NEW and watcher_of(repository))
+    assert watcher.warnings == []
+
+
 def test_an_agent_is_told_of_until_it_dies_and_the_file_is_left_alone(repository, stepped, each_source):
     def states():
         return [agent.state for agent in watcher.updates[-1].new.headline.agents]
