@@ -190,6 +190,18 @@ def standing_still(processes):
         each_that_is_left(psutil.Process.resume)
 
 
+def before_next_call(monkeypatch, owner, name, action):
+    """Run `action` once, just before the next call of a function."""
+    function = getattr(owner, name)
+
+    def interleaved(*arguments, **options):
+        monkeypatch.setattr(owner, name, function)
+        action()
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(owner, name, interleaved)
+
+
 def is_fresh(project):
     return contract.same(published(project), msd_publisher.build(project).to_dict())
 

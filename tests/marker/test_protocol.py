@@ -22,6 +22,7 @@ from tests import needs
 from tests.support import (
     CAT,
     MARK,
+    before_next_call,
     finish_phase,
     publishers,
     remove_folder,
@@ -57,18 +58,6 @@ def lock(project):
         yield file
 
 
-def before(monkeypatch, owner, name, action):
-    """Run `action` once, just before the next call of a function."""
-    function = getattr(owner, name)
-
-    def interleaved(*arguments, **options):
-        monkeypatch.setattr(owner, name, function)
-        action()
-        return function(*arguments, **options)
-
-    monkeypatch.setattr(owner, name, interleaved)
-
-
 def test_marker_is_silent_and_the_log_names_its_boundary(project, mark):
     done = mark("phase", "add\x1b")
     settle(project)
@@ -102,13 +91,13 @@ def test_marker_dropped_before_the_claim_starts_no_second_publisher(project, mar
 
 
 def test_marker_dropped_after_the_read_brings_another_round(project, mark, server, monkeypatch):
-    before(monkeypatch, server.inbox, "answered", lambda: (finish_phase(project), mark()))
+    before_next_call(monkeypatch, server.inbox, "answered", lambda: (finish_phase(project), mark()))
     assert (server.step(0), statuses(project)) == (0, OLD)
     assert (server.step(0), statuses(project)) == (None, NEW)
 
 
 def test_marker_dropped_during_exit_is_not_lost(project, mark, server, monkeypatch):
-    before(monkeypatch, server, "withdraw", lambda: (finish_phase(project), mark()))
+    before_next_call(monkeypatch, server, "withdraw", lambda: (finish_phase(project), mark()))
     server.run(project)
     assert (publishers(project), statuses(project)) == ([], NEW)
 
@@ -179,7 +168,7 @@ def test_plan_deleted_under_a_waiting_publisher_is_not_brought_back(project, mar
 @needs.prompt_deletion
 def test_deleted_lock_file_lets_in_no_second_holder(tmp_path, monkeypatch):
     path = tmp_path / "lock"
-    before(monkeypatch, files, "is_open_as", path.unlink)
+    before_next_call(monkeypatch, files, "is_open_as", path.unlink)
     with locks.locked(path):
         assert locks.try_lock(path) is None
 

@@ -20,6 +20,7 @@ from tests import needs
 from tests.agent_events import tell
 from tests.support import (
     CAT,
+    before_next_call,
     commit,
     files_in,
     finish_phase,
@@ -344,14 +345,7 @@ def test_a_deleted_post_is_taken_again_only_after_the_next_publish(repository, s
 
 @pytest.mark.skipif(needs.WINDOWS, reason="on Windows the post is no locked file")
 def test_a_post_that_is_deleted_while_it_is_taken_is_no_rival(repository, stepped, monkeypatch):
-    lock_descriptor = locks.lock_descriptor
-
-    def just_after_a_deletion(*arguments, **options):
-        monkeypatch.setattr(locks, "lock_descriptor", lock_descriptor)
-        (runtime(repository) / "watcher").unlink()
-        return lock_descriptor(*arguments, **options)
-
-    monkeypatch.setattr(locks, "lock_descriptor", just_after_a_deletion)
+    before_next_call(monkeypatch, locks, "lock_descriptor", (runtime(repository) / "watcher").unlink)
     watcher = stepped(repository)
     finish_phase(repository)
     watcher.until(lambda: statuses(repository) == NEW and watcher_of(repository))
