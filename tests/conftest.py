@@ -11,7 +11,17 @@ from hypothesis import HealthCheck, settings
 
 from tests.install.systemctl import stop as stop_unit
 from tests.needs import give_up
-from tests.support import CHECKOUT, HOST_TOOLS, Watcher, commit, git, host_command, make_project, publishers, script
+from tests.support import (
+    CHECKOUT,
+    HOST_TOOLS,
+    Watcher,
+    commit,
+    git,
+    host_command,
+    make_project,
+    publishers,
+    stand_in_for_systemctl,
+)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -110,8 +120,7 @@ def watch(tmp_path_factory):
 @pytest.fixture
 def systemctl(tmp_path, monkeypatch):
     """A stand-in on PATH, which really runs our unit. Gives the file of its calls."""
-    body = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); from tests.install.systemctl import main; main()"
-    folder = script(tmp_path / "manager/systemctl", body, sys.executable).parent
+    folder = stand_in_for_systemctl(tmp_path / "manager")
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     yield folder / "calls"
     stop_unit(folder)

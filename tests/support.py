@@ -218,6 +218,12 @@ def with_git(folder, body):
     return os.environ | {"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"}
 
 
+def stand_in_for_systemctl(folder):
+    """A folder for PATH. Its `systemctl` really runs our unit, and notes each call in the file `calls`."""
+    body = f"import sys; sys.path.insert(0, {str(CHECKOUT)!r}); from tests.install.systemctl import main; main()"
+    return script(folder / "systemctl", body, sys.executable).parent
+
+
 HANG = "trap '' TERM; sleep 600"
 
 

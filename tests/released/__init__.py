@@ -1,4 +1,4 @@
-"""What each release offered and stored, held against today's code. Additions are allowed.
+"""What users stored with each release, opened by today's code.
 
 `record.py` made the data in `tests/data/released` from an install of each release. Never edit the data by hand.
 """

@@ -6,7 +6,7 @@ import os
 import re
 from pathlib import Path
 
-from tests.support import git, script, write
+from tests.support import git, write
 
 IDENTITY = {
     f"GIT_{role}_{key}": value
@@ -60,12 +60,6 @@ def restore_project(folder, entries, scripts, tracked=()):
         git(folder, "commit", "-q", "-m", "start")
     unpack(entries, folder, scripts)
     return folder
-
-
-def stand_in_for_systemctl(folder):
-    """A folder for PATH. It says that the unit runs, and notes each call in the file `calls`."""
-    body = 'echo "$*" >>"${0%/*}/calls"\ncase $* in *SubState*) echo running ;; esac'
-    return script(folder / "systemctl", body).parent
 
 
 def without_paths(text, folder, scripts):

@@ -11,8 +11,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.released import commands, folders, python_names, python_values
-from tests.support import DATA, commit, git, make_project, run, script, settle, write
+from tests.released import folders
+from tests.support import DATA, commit, git, make_project, run, script, settle, stand_in_for_systemctl, write
 
 EVERY_AGENT = [f"--agent={name}" for name in ("claude", "codex", "gemini", "cursor", "copilot", "opencode", "qwen")]
 AGENT_FILES = {
@@ -29,11 +29,13 @@ USER_FILES = {
 # What the release writes on other systems. Only its private modules can say that here.
 ELSEWHERE = """
 import json, sys
-from msd_publisher.install import preload
+from pathlib import Path
+from msd_publisher.install import preload, sites
 from msd_publisher.install.service import job, launchd, startup_folder
-command = job.ServiceCommand([sys.argv[1] + "/msd-watch", "--under", sys.argv[2]], {})
-files = {"launchd": launchd.describe(command), "startup folder": startup_folder.describe(command)}
-print(json.dumps(files | {"marker without sh": preload.marker_command("nowhere")}))
+site = sites.UserSite(home=Path.home(), scripts=Path(sys.argv[1]))
+command = job.ServiceCommand(command=[sys.argv[1] + "/msd-watch", "--under", sys.argv[2]], variables={})
+files = {"launchd": launchd.describe(site, command), "startup folder": startup_folder.describe(site, command)}
+print(json.dumps(files | {"marker without sh": preload.marker_command(Path("nowhere"))}))
 """
 SETTINGS = {
     "user": '{\n  // Mine\n  "contract": "1.1",\n  "classifier": "builtin",\n  "host": ["gsd-tools", "--raw"],\n}\n',
@@ -115,6 +117,8 @@ def _add_own_files(folder):
 def _wired(folder, scripts, *words):
     bare = folders.pack(folder, scripts)
     run("msd-hooks", "install", *words)
+    if "--watch" in words:
+        run("systemctl", "--user", "stop")
     settle(folder)
     packed = folders.pack(folder, scripts)
     _check_receipts(packed, folder, scripts)
@@ -158,13 +162,7 @@ def printed_by_python(scripts, *words):
 
 
 def with_an_old_git(scratch, scripts):
-    full_project = commands.make_full_project(scratch / "values")
     return {
-        "python": printed_by_python(scripts, python_names.__file__),
-        "values": printed_by_python(scripts, python_values.__file__, full_project),
-        "flags": {page: commands.flags(page) for page in commands.HELP_PAGES},
-        "sessions": {name: commands.outcomes(name, scratch / name) for name in commands.SESSIONS},
-        "events": commands.watcher_events(scratch / "events"),
         "pre-commit": wired_through_pre_commit(scratch / "runner", scripts),
         "hooks": wired_with_hook_files(scratch / "hook-files", scripts),
         "loops": loop_files(scratch / "loops", scripts),
@@ -181,7 +179,7 @@ def main(scripts, old_git, new_git):
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name).resolve()
         (scratch / "home").mkdir()
-        tools = folders.stand_in_for_systemctl(scratch / "tools")
+        tools = stand_in_for_systemctl(scratch / "tools")
         os.environ.clear()
         os.environ.update(folders.IDENTITY, HOME=str(scratch / "home"), GIT_CONFIG_NOSYSTEM="1")
         os.environ["PATH"] = f"{scripts}:{tools}:/usr/bin:/bin"

@@ -240,11 +240,12 @@ def test_a_global_uninstall_gives_back_the_original_bytes(restore_home, home, re
 
 def service_command(release, manager):
     if manager == "systemd":
-        return shlex.split(re.search("ExecStart=:(.*)", recorded(release, "home")["wired"][UNIT]["latin-1"])[1])
+        line = re.search("ExecStart=:(.*)", recorded(release, "home")["wired"][UNIT]["latin-1"])[1]
+        return [word.replace("\\x22", '"').replace("%h", "@HOME@") for word in shlex.split(line)]
     text = recorded(release, "elsewhere")[manager]
     if manager == "launchd":
         return plistlib.loads(text.encode())["ProgramArguments"]
-    return shlex.split(text.splitlines()[-1])
+    return shlex.split(text.splitlines()[-1].replace("%USERPROFILE%", "@HOME@"))
 
 
 def watchers_of(folder):
