@@ -1,14 +1,19 @@
-// Part of msd-publisher. Node loads this first when NODE_OPTIONS names it, and refuses to start if it is
-// missing. So a copy stays in the user's data folder after an uninstall, where it does nothing.
+// Part of msd-publisher. In GSD's own tool, it turns the write of state.json into a marker.
 //
-// In GSD's own tool, it turns the inline publish into a marker. The function that it replaces is
-// private, so on any surprise GSD publishes as before.
+// Our gsd_run gives it to node as an argument. msd-run names a copy in NODE_OPTIONS, which reaches every
+// program of node and of Deno, so it touches nothing before it knows that it is in GSD. Node refuses to start
+// when that copy is missing, so the copy stays after an uninstall.
+//
+// The function that it replaces is private, so on any surprise GSD writes as before.
 'use strict';
 const fs = require('fs');
 const path = require('path');
 
 const FIRST_PID_NAMESPACE = 'pid:[4026531836]';
 const SANDBOX_VARIABLES = ['SANDBOX_RUNTIME', 'CODEX_SANDBOX', 'CODEX_SANDBOX_NETWORK_DISABLED'];
+const MARKER_PATIENCE = 5000; // ms
+const GIT_PATIENCE = 300;
+const PLAIN_INDEX = /^DIRC\0\0\0[\x02\x03]/; // Versions 2 and 3 spell out each path.
 
 function attempt(action) {
   try {
@@ -18,10 +23,9 @@ function attempt(action) {
   }
 }
 
-function succeeds(command, ...words) {
-  const [program, ...first] = command;
-  const options = { stdio: 'ignore', timeout: 5000, windowsHide: true };
-  return require('child_process').spawnSync(program, [...first, ...words], options).status === 0;
+function run([program, ...words], options) {
+  const quietly = { stdio: 'ignore', windowsHide: true, killSignal: 'SIGKILL' };
+  return require('child_process').spawnSync(program, words, { ...quietly, ...options });
 }
 
 // Whether our processes are numbered apart from the machine's, and end when this command does.
@@ -37,13 +41,42 @@ function isInSandbox() {
   return SANDBOX_VARIABLES.some((name) => process.env[name]) || attempt(hasPassingPidNamespace);
 }
 
-// Only a hook that has run in this session counts: Codex skips an untrusted one without a word.
-function hookWillFollow(folder) {
-  const { file, marker, ask } = JSON.parse(process.env.MSD_AGENT_HOOK); // A marker's path, or a whole command.
-  const sessions = [process.env.CLAUDE_CODE_SESSION_ID, process.env.CODEX_SESSION_ID, process.env.CODEX_THREAD_ID];
-  const command = ask ?? ['/bin/sh', '-c', 'msd_mark=$0; . "$0" && msd_is_followed "$@"', marker];
-  const isInstalled = fs.readFileSync(file.replace(/^~/, () => require('os').homedir()), 'utf8').includes('msd_agent');
-  return isInstalled && succeeds(command, folder, ...sessions.filter(Boolean));
+// Only our hooks put gsd_run on PATH, so in such a session one of them follows each command.
+function hookWillFollow() {
+  return process.execArgv.some((word) => word.endsWith('host-preload.cjs'));
+}
+
+// The work tree's own git folder, if there is one, and the folder of our files. `hooks/msd-mark` finds them alike.
+function foldersOf(project) {
+  const steps = [];
+  for (let top = project; top !== path.dirname(top); top = path.dirname(top)) {
+    const entry = path.join(top, '.git');
+    const named = attempt(() => fs.readFileSync(entry, 'utf8').replace('gitdir:', '').trim());
+    const git = path.resolve(top, named ?? entry);
+    if (fs.existsSync(path.join(git, 'HEAD'))) return { git, runtime: path.join(git, 'msd', ...steps) };
+    steps.unshift(`@${path.basename(top)}`);
+  }
+  return { runtime: path.join(project, '.planning', '.cache', 'msd') };
+}
+
+function mayBeTracked(project, git) {
+  const file = path.join(git, 'index');
+  if (!fs.existsSync(file)) return false;
+  const index = fs.readFileSync(file);
+  const isSplit = fs.readdirSync(git).some((name) => name.startsWith('sharedindex.'));
+  const showsEachPath = PLAIN_INDEX.test(index.toString('latin1', 0, 8)) && !isSplit;
+  if (showsEachPath && !index.includes('/state.json\0')) return false;
+  const planning = path.join(project, '.planning');
+  const question = ['git', '-C', planning, '-c', 'core.fsmonitor=', 'ls-files', '--', 'state.json', '*/state.json'];
+  const outside = path.parse(project).root; // so that no relative entry of PATH leads into the repository
+  const answer = run(question, { cwd: outside, stdio: ['ignore', 'pipe', 'ignore'], timeout: GIT_PATIENCE });
+  return answer.status !== 0 || answer.stdout.length > 0;
+}
+
+function weWouldWrite(project) {
+  const { git, runtime } = foldersOf(fs.realpathSync(project));
+  const hasFailed = fs.existsSync(path.join(runtime, 'failure.json'));
+  return !hasFailed && !(git && mayBeTracked(project, git));
 }
 
 // Only for the log: `phase add`, `query phase.add`.
@@ -52,23 +85,31 @@ function boundary() {
   return words.join('.').split('.').slice(0, 2).join(' ') || 'host';
 }
 
-// Whether somebody else will publish. In a sandbox, a publisher would die with the command.
-function handOver(folder) {
-  if (isInSandbox()) return hookWillFollow(folder);
-  return succeeds(JSON.parse(process.env.MSD_RUN_MARKER), folder, boundary(), String(process.pid));
+// Whether a publisher will come. One that was started in a sandbox would die with the command.
+function summon(project) {
+  if (isInSandbox()) return hookWillFollow();
+  const marker = [...JSON.parse(process.env.MSD_RUN_MARKER), project, boundary(), String(process.pid)];
+  return run(marker, { timeout: MARKER_PATIENCE }).status === 0;
+}
+
+// The marker is left in any case, since only another publish can end a failure.
+function takeWrite(project) {
+  const wouldWrite = attempt(() => weWouldWrite(project));
+  return summon(project) && wouldWrite;
 }
 
 function replacePublish() {
   const main = fs.realpathSync(process.argv[1]);
-  if (!/^[gm]sd-tools\.cjs$/.test(path.basename(main))) return;
+  const isTurnedOff = (process.env.MSD_SKIP || '0') !== '0';
+  if (!/^[gm]sd-tools\.cjs$/.test(path.basename(main)) || isTurnedOff || !process.env.MSD_RUN_MARKER) return;
   const contract = require(path.join(path.dirname(main), 'lib', 'state-contract.cjs'));
   const inline = contract.publishStateContract;
   if (typeof inline !== 'function') return;
   contract.publishStateContract = function (cwd, ...rest) {
-    if (attempt(() => handOver(path.resolve(cwd)))) return { published: false, reason: 'left to msd-publisher' };
+    if (attempt(() => takeWrite(path.resolve(cwd)))) return { published: false, reason: 'left to msd-publisher' };
     return inline.call(this, cwd, ...rest);
   };
 }
 
-const isTurnedOff = (process.env.MSD_SKIP || '0') !== '0';
-if (process.env.MSD_RUN_MARKER && !isTurnedOff) attempt(replacePublish);
+// Deno asks the user's leave for a look at a file or a variable.
+if (!globalThis.Deno) attempt(replacePublish);

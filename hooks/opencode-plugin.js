@@ -2,7 +2,6 @@
 // It keeps .planning/state.json fresh, and tells msd-state whether a session is working, asking or stopped.
 // It does nothing where that package is missing.
 import { spawn } from "node:child_process";
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 
 const WIRING = {};
@@ -23,13 +22,30 @@ function run(commands, cwd, details) {
   }).catch(() => {});
 }
 
-function addPreload(env) {
-  const file = WIRING.preload?.file.replace(/^~/, () => homedir());
-  if (!file || !existsSync(file)) return;
-  const option = `--require "${file.replace(/["\\]/g, "\\$&")}"`;
-  const own = env.NODE_OPTIONS ?? process.env.NODE_OPTIONS ?? "";
-  if (!own.includes(option)) env.NODE_OPTIONS = `${own} ${option}`.trimStart();
-  Object.assign(env, WIRING.preload.variables);
+// GSD's launcher looks in this folder for OpenCode, unless Claude Code's variable names another.
+function usersFolder() {
+  const { CLAUDE_CONFIG_DIR, OPENCODE_CONFIG_DIR, XDG_CONFIG_HOME } = process.env;
+  return CLAUDE_CONFIG_DIR || OPENCODE_CONFIG_DIR || `${XDG_CONFIG_HOME || `${homedir()}/.config`}/opencode`;
+}
+
+// Ends PATH with the folder of our gsd_run, if that may stand in for GSD. Else it takes out an inherited one.
+async function offerGsdRun(env, cwd) {
+  if (!WIRING.gsd) return;
+  const folder = WIRING.gsd.folder.replace(/^~/, () => homedir());
+  const before = (env.PATH ?? process.env.PATH ?? "").split(":");
+  const others = before.filter((entry) => entry !== folder);
+  const mayStandIn = await new Promise((done) => {
+    const options = { cwd, env: { ...process.env, ...env }, stdio: "ignore", timeout: 10000 };
+    const check = spawn("/bin/sh", ["-c", WIRING.gsd.check, "sh", usersFolder()], options);
+    check.on("error", () => done(false)).on("exit", (status) => done(status === 0));
+  });
+  if (mayStandIn) {
+    env.PATH = [...others, folder].join(":");
+    env.MSD_GSD_TOOLS = `${usersFolder()}/gsd-core/bin/gsd-tools.cjs`;
+    env.MSD_RUN_MARKER = WIRING.gsd.marker;
+  } else if (others.length < before.length) {
+    env.PATH = others.join(":");
+  }
 }
 
 export const MsdPublisher = async ({ directory }) => {
@@ -45,7 +61,7 @@ export const MsdPublisher = async ({ directory }) => {
   }
 
   return {
-    "shell.env": async (_, output) => addPreload(output.env),
+    "shell.env": async (_, output) => offerGsdRun(output.env, directory),
     "tool.execute.after": async ({ tool, args }) => {
       if (!CHANGING_TOOLS.includes(tool)) return;
       await run(WIRING, directory, { tool_input: { file_path: args?.filePath, command: args?.patchText } });

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from msd_publisher.overview.model import Overview
 from msd_publisher.overview.observer import Extent, Observer
-from msd_publisher.publisher import publish as publishing
+from msd_publisher.publisher import attempts
 from msd_publisher.publisher.decide import Request
 from msd_publisher.snapshot import build as snapshot
 from msd_publisher.snapshot import contract as wire
@@ -96,7 +96,7 @@ def publish(
     A failure is raised only after all that could be written has been.
     """
     request = Request(force=force, contract=contract)
-    report = publishing.publish(projects.find(dir), request, "publish()")
+    report = attempts.in_foreground(projects.find(dir), request, "publish()")
     if failures := report.failures():
         raise failures[0]
     return tuple(

@@ -14,7 +14,7 @@ class NoProjectError(Error):
 
 
 class SettingsError(Error):
-    """A setting is unknown, has a wrong value, or its file does not parse."""
+    """A setting has a wrong value, or its file does not parse."""
 
 
 class NoRootError(SettingsError):

@@ -59,6 +59,18 @@ def host_command(package):
     return [shutil.which("node"), f"{package.strip()}/gsd-core/bin/gsd-tools.cjs"]
 
 
+def install_gsd(host, agent, home):
+    """Into a home folder, by GSD's own installer."""
+    installer = Path(host[1]).parents[2] / "bin/install.js"
+    run(host[0], installer, f"--{agent}", "--global", cwd=home, env={"PATH": os.environ["PATH"], "HOME": str(home)})
+
+
+def launcher_of(agents_folder):
+    """The line of sh with which an install's workflows define `gsd_run`."""
+    workflow = (agents_folder / "gsd-core/workflows/add-phase.md").read_text(encoding="utf-8")
+    return re.search(r"(?m)^_GSD_SHIM_NAME=.*", workflow)[0]
+
+
 def git(folder, *words, **options):
     if words[0] in ("clone", "fetch", "pull", "push"):
         needs.require_git_transport()
@@ -257,7 +269,6 @@ def resavings(text):
         "bom": text.encode("utf-8-sig"),
         "utf-16": text.replace("\n", "\r\n").encode("utf-16"),
         "utf-16-be": ("\ufeff" + text).encode("utf-16-be"),
-        "windows-1252": text.encode("cp1252"),
         "no final newline": text.rstrip("\n").encode(),
         "trailing spaces": text.replace("\n", "  \n").encode(),
         "blank first line": ("\n" + text).encode(),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import sysconfig
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
@@ -15,6 +16,9 @@ from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.system import streams
 from msd_publisher.system.files import AnyPath
+
+# JSON lets these stand raw in a string, but a terminal may obey them.
+_ACTIVE_IN_JSON = re.compile(b"|".join(chr(code).encode() for code in streams.ACTIVE if code >= ord(" ")))
 
 
 def shown(path: AnyPath) -> str:
@@ -39,8 +43,8 @@ def say_json(value: object, *, indent: bool = True) -> None:
 
 
 def say_json_bytes(data: bytes) -> None:
-    if sys.stdout.isatty():  # JSON lets these stand raw in a string, but a terminal may obey them.
-        data = data.decode().translate({code: f"\\u{code:04x}" for code in streams.ACTIVE if code > 31}).encode()
+    if not streams.output_is_a_file():  # A pipe may end in a terminal too.
+        data = _ACTIVE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), data)
     sys.stdout.flush()
     sys.stdout.buffer.write(data)
     sys.stdout.buffer.flush()

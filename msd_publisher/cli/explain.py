@@ -99,7 +99,7 @@ def _about_the_file(explanation: Json) -> Iterator[str]:
     else:
         yield f"{path} is stale: {explanation['stale_because']}."
     if failure := explanation["last_failure"]:
-        yield f"The background publish at {failure['at']} failed: {failure['message']}"
+        yield f"The publish at {failure['at']} failed: {failure['message']}"
         yield f"  {failure['remedy']}"
 
 

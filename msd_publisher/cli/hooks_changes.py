@@ -7,7 +7,7 @@ from functools import partial
 
 from msd_publisher.cli import console
 from msd_publisher.errors import Error, FileError
-from msd_publisher.install import agents
+from msd_publisher.install import agents, upgrade
 from msd_publisher.install.checks import Item
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import Site
@@ -51,7 +51,7 @@ class Changes:
         path = console.shown(edit.path)
         if self.dry_run:
             console.say(f"would {edit.verb()} {path}")
-            for line in edit.diff():
+            for line in edit.our_lines():
                 console.say(f"    {line}")
         else:
             edit.apply()
@@ -64,24 +64,29 @@ class Changes:
         elif appended := edit.appended_lines():
             task, lines = "Add these lines to it yourself, then run this again:", appended
         else:
-            task, lines = "Make this change yourself, then run this again:", edit.diff()
+            task, lines = "Make this change yourself, then run this again:", edit.our_lines()
         self.fail(FileError(f"cannot {edit.verb()} {edit.path}: it or its folder is read-only.", task))
         for line in lines:
             print(streams.inert(line), file=sys.stderr)
 
 
 def install_agents(site: Site, options: Namespace, changes: Changes) -> None:
-    for agent in _chosen_agents(site, options):
-        if changes.make(partial(agents.install, site, agent)):
-            changes.has_wired_an_agent = True
-            if notice := agents.preload_notice(site, agent):
-                console.say(notice)
+    chosen = _chosen_agents(site, options)
+    changes.make(upgrade.renew_first_preload)
+    for agent in agents.AGENTS.values():
+        has_changed = False
+        if agent in chosen:
+            has_changed = changes.make(partial(agents.install, site, agent))
+        if agent not in chosen or not agent.sets_path:
+            has_changed |= changes.make(partial(agents.remove_node_options, site, agent))
+        changes.has_wired_an_agent |= has_changed
 
 
 def uninstall_agents(site: Site, changes: Changes) -> None:
-    had_hooks = [changes.make(partial(agents.uninstall, site, agent)) for agent in agents.AGENTS.values()]
-    if any(had_hooks) and (notice := agents.leftover_notice()):
-        console.say(notice)
+    for agent in agents.AGENTS.values():
+        if not agent.sets_path:  # First, so that a folder that we made is empty in the end.
+            changes.make(partial(agents.remove_node_options, site, agent))
+        changes.make(partial(agents.uninstall, site, agent))
 
 
 def finish_install(items: list[Item], options: Namespace, changes: Changes, *, to_try: str) -> int:

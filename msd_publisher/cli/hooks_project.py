@@ -9,11 +9,12 @@ from pathlib import Path
 from msd_publisher.cli import console, hooks_changes, publishing
 from msd_publisher.cli.hooks_changes import PROGRAM, Changes
 from msd_publisher.errors import NoProjectError
-from msd_publisher.install import coverage, git_client, legacy, runners
+from msd_publisher.install import coverage, git_client, runners, upgrade
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite
 from msd_publisher.publisher import tracking
+from msd_publisher.publisher.decide import Request
 from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace import memory, project
 
@@ -32,7 +33,7 @@ def install(options: Namespace) -> int:
     if options.dry_run:
         console.say("would publish .planning/state.json, and list it in git's info/exclude unless it is tracked")
         return changes.exit_status()
-    if publishing.publish(PROGRAM, site.project) != 0:
+    if publishing.publish(PROGRAM, site.project, Request(spares_tracked=True)) != 0:
         changes.has_failed = True
     return hooks_changes.finish_install(coverage.of_project(site), options, changes, to_try="run msd-state")
 
@@ -47,7 +48,7 @@ def uninstall(options: Namespace) -> int:
     if site.repository:
         changes.make(partial(config_hooks.remove_from_repository, site))
         changes.make(partial(wiring.remove_from_files, site))
-        changes.make(partial(legacy.retire_hooks, site, {site.place}))
+        changes.make(partial(upgrade.retire_hooks, site, {site.place}))
         changes.make(partial(runners.uninstall, site))
     hooks_changes.uninstall_agents(site, changes)
     return hooks_changes.finish_uninstall(changes)
@@ -87,15 +88,15 @@ def _install_git_hooks(site: ProjectSite, changes: Changes) -> None:
         _say_lines_to_add(wiring.lines_to_add_by_hand(site))
         return wiring.install(site)
 
-    changes.make(partial(legacy.remove_lines_added_by_hand, site))
+    changes.make(partial(upgrade.remove_lines_added_by_hand, site))
     changes.make(work_out)
     if not changes.has_failed:
         _retire_hooks(site, changes)
 
 
 def _retire_hooks(site: ProjectSite, changes: Changes) -> None:
-    has_missed_uploads = legacy.has_kept_lfs_from_uploading(site)
-    if changes.make(partial(legacy.retire_hooks, site, legacy.places_in_retired_hooks(site))) and has_missed_uploads:
+    has_missed_uploads = upgrade.has_kept_lfs_from_uploading(site)
+    if changes.make(partial(upgrade.retire_hooks, site, upgrade.places_in_retired_hooks(site))) and has_missed_uploads:
         console.warn(
             PROGRAM,
             "an older msd-hooks had taken the hooks of Git LFS, so your pushes may have uploaded no large file.",

@@ -5,7 +5,7 @@ import sys
 
 from msd_publisher.loops import LoopError, codec
 from msd_publisher.system import files
-from msd_publisher.system.text import decode
+from msd_publisher.system.text import decode_whole
 
 _STDIN = "-"
 
@@ -13,7 +13,7 @@ _STDIN = "-"
 def argument(word: str) -> str:
     if word.isprintable():
         return word
-    return decode(os.fsencode(word), "an argument")  # Bytes that are not UTF-8 arrive as unprintable surrogates.
+    return decode_whole(os.fsencode(word), "an argument")  # Bytes that are not UTF-8 arrive as surrogates.
 
 
 def text(word: str) -> str:
@@ -48,7 +48,7 @@ def review(file: str) -> str:
     data = files.read(file)
     if data is None:
         raise LoopError(f"there is no file {file}.", "Give the path of the review, or pipe it in.")
-    return decode(data, "the review")
+    return decode_whole(data, "the review")
 
 
 def _stdin() -> str:
@@ -57,7 +57,7 @@ def _stdin() -> str:
     data = sys.stdin.buffer.read(files.LIMIT + 1)
     if len(data) > files.LIMIT:
         raise LoopError("stdin holds more than 16 MiB.", "Keep long output in a file, and store its name.")
-    return decode(data, "stdin").replace("\r\n", "\n").rstrip("\n")
+    return decode_whole(data, "stdin").replace("\r\n", "\n").rstrip("\n")
 
 
 def _items_in(piped: str) -> list[object]:

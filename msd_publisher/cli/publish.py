@@ -6,6 +6,7 @@ from pathlib import Path
 
 from msd_publisher.cli import console, explain, publishing
 from msd_publisher.errors import Error
+from msd_publisher.publisher.decide import Request
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots as planning_roots
 from msd_publisher.workspace.project import Project
@@ -33,7 +34,7 @@ def make_parser() -> ArgumentParser:
     modes.add_argument("--print", action="store_true", help="print what the file would hold; write nothing")
     modes.add_argument("--check", action="store_true", help="exit 1 if the file is stale; write nothing")
     modes.add_argument("--explain", action="store_true", help="say where each value comes from; write nothing")
-    modes.add_argument("--force", action="store_true", help="replace another tool's state.json, keeping a backup")
+    modes.add_argument("--force", action="store_true", help="write over another tool's file, keeping a backup")
     modes.add_argument("--pre-commit", action="store_true", help="like a formatter: refresh, and exit 1 if stale")
     parser.add_argument("--json", action="store_true", help="with --explain: print JSON")
     parser.add_argument("--contract", metavar="VERSION", choices=("1.0", "1.1", "1.0.0", "1.1.0"), help="1.0 or 1.1")
@@ -69,4 +70,4 @@ def _run(project: Project, options: Namespace) -> int:
         return publishing.check(PROGRAM, project, roots, options.contract)
     if options.pre_commit:
         return publishing.format_for_commit(PROGRAM, project, options.contract)
-    return publishing.publish(PROGRAM, project, options.contract, force=options.force)
+    return publishing.publish(PROGRAM, project, Request(force=options.force, contract=options.contract))

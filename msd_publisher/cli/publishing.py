@@ -1,13 +1,11 @@
 """Publishing, printing and checking in the foreground, in words."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 
 from msd_publisher.cli import console
-from msd_publisher.errors import Error
 from msd_publisher.marker import leaving
-from msd_publisher.publisher import publish as publisher
+from msd_publisher.publisher import attempts, tracking
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.quick import claims
@@ -18,9 +16,8 @@ from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
 
-def publish(program: str, project: Project, version: str | None = None, *, force: bool = False) -> int:
-    report = _publish_and_tell(program, project, Request(force=force, contract=version), cause=program)
-    return 1 if report.failures() else 0
+def publish(program: str, project: Project, request: Request) -> int:
+    return 1 if _publish_and_tell(program, project, request, cause=program).failures() else 0
 
 
 def format_for_commit(program: str, project: Project, version: str | None) -> int:
@@ -34,7 +31,8 @@ def format_for_commit(program: str, project: Project, version: str | None) -> in
     if any(outcome.result == "written" for outcome in report.outcomes):
         console.warn(program, "state.json was stale and is now refreshed.", "Stage it with git add, then commit again.")
         return 1
-    return 1 if report.failures() else 0
+    is_stashed = any(outcome.result == "stashed" for outcome in report.outcomes)
+    return 1 if report.failures() and not is_stashed else 0
 
 
 def _commit_names_its_files() -> bool:
@@ -43,9 +41,10 @@ def _commit_names_its_files() -> bool:
 
 
 def _publish_and_tell(program: str, project: Project, request: Request, cause: str) -> PublishReport:
-    report = publisher.publish(project, request, cause)
-    show_saved_failure(program, project, report.failures())
-    memory.forget_failure(project)
+    earlier = memory.last_failure(project)
+    report = attempts.in_foreground(project, request, cause)
+    if earlier and earlier.message not in map(str, report.failures()):
+        _tell_failure(program, earlier)
     for outcome in report.outcomes:
         _tell(program, outcome)
     for path in report.removed:
@@ -84,16 +83,15 @@ def print_snapshot(program: str, project: Project, root: Path, version: str | No
 def check(program: str, project: Project, roots: list[Path], version: str | None) -> int:
     context = Context(project, version)
     show_saved_failure(program, project)
-    right = [_check_root(program, build(context, root)) for root in roots]
+    right = [_check_root(program, context, build(context, root)) for root in roots]
     console.warn_of(program, shared_warnings(context))
     return 0 if all(right) else 1
 
 
-def _check_root(program: str, built: Built) -> bool:
+def _check_root(program: str, context: Context, built: Built) -> bool:
     path = console.shown(built.stored.path)
     if reason := built.stored.stale_because(built.content):
-        force = " --force" if built.stored.foreign else ""
-        console.warn(program, f"{path} is stale: {reason}.", f"To refresh it: msd-publish --once{force}")
+        console.warn(program, f"{path} is stale: {reason}.", tracking.how_to_refresh(context, built.stored))
     else:
         console.say(f"{path} is fresh: {summary(built.content)}")
     console.warn_of(program, built.failures + built.warnings)
@@ -112,8 +110,10 @@ def summary(content: contract.Content) -> str:
     return " · ".join(filter(None, parts))
 
 
-def show_saved_failure(program: str, project: Project, told_anyway: Sequence[Error] = ()) -> None:
-    """Tell a person of the background's last failure."""
-    failure = memory.last_failure(project)
-    if failure and failure.message not in map(str, told_anyway):
-        console.warn(program, f"the background publish at {failure.at} failed: {failure.message}", failure.remedy)
+def show_saved_failure(program: str, project: Project) -> None:
+    if failure := memory.last_failure(project):
+        _tell_failure(program, failure)
+
+
+def _tell_failure(program: str, failure: memory.Failure) -> None:
+    console.warn(program, f"the publish at {failure.at} failed: {failure.message}", failure.remedy)

@@ -19,7 +19,7 @@ Run COMMAND so that no GSD command inside it waits to write .planning/state.json
 The file is refreshed in the background instead. COMMAND takes over this process:
 its streams, signals and exit status are its own.
 
-After msd-hooks install, Claude Code, Codex, Gemini CLI and OpenCode need no msd-run.
+It adds a small script to NODE_OPTIONS. msd-hooks status says where you need it.
 
 examples:
   msd-run gsd-tools phase add Alerts    one command
@@ -67,8 +67,7 @@ def _with_preload(environment: dict[str, str]) -> dict[str, str]:
             "Set XDG_DATA_HOME to a folder that you can write to.",
         )
         return environment
-    node_options = preload.added_to(environment.get("NODE_OPTIONS", ""))
-    return environment | preload.variables(console.scripts_folder()) | {"NODE_OPTIONS": node_options}
+    return environment | preload.variables(console.scripts_folder(), environment.get("NODE_OPTIONS", ""))
 
 
 def _leave_marker(environment: dict[str, str]) -> None:

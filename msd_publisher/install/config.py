@@ -16,6 +16,7 @@ from msd_publisher.install.edits import Edit, leftovers
 from msd_publisher.install.receipts import Receipt
 from msd_publisher.install.sites import ProjectSite, Site
 from msd_publisher.system import files
+from msd_publisher.system.text import decode_whole
 
 _BYTE_ORDER_MARK = "\ufeff"
 # Any other file is read as UTF-8, with each stray byte kept as it is. So the same bytes are written back.
@@ -45,12 +46,21 @@ class ConfigFile:
     def refusal(self, reason: str) -> Error:
         return FileError(f"{self.path} was left alone: {reason}.", "Correct the file, then run this again.")
 
+    def require_utf8(self) -> None:
+        """For JSON, YAML and TOML. Git's config and a shell script may hold any bytes, and those are kept."""
+        decode_whole(self.data or b"", self.path)
+
+    def has_gained(self, bare: str | None) -> bool:
+        """Whether someone else has written in the file since we did. While we hid it, that may have been a secret."""
+        return bool(bare) and self._receipt.was_edited(self.data)
+
     def install(self, bare: str | None, wired: str) -> list[Edit]:
         if wired == self.text:
             return self._leftovers()
         new = self._encode(wired)
-        keep_receipt = partial(self._receipt.keep, first=self._without_ours(bare), wired=new)
-        return [*self._leftovers(), Edit(self.path, old=self.data, new=new, before=keep_receipt)]
+        keep_receipt = partial(self._receipt.keep, found=self.data, first=self._without_ours(bare), wired=new)
+        edit = Edit(self.path, old=self.data, new=new, users_text=bare or "", before=keep_receipt)
+        return [*self._leftovers(), edit]
 
     def uninstall(self, bare: str | None, *, empty: str = "") -> list[Edit]:
         """`empty` is what stays of a tracked file in which nothing else is."""
@@ -61,7 +71,8 @@ class ConfigFile:
             new = self._encode(empty)
         if new == self.data:
             return self._leftovers()
-        return [*self._leftovers(), Edit(self.path, old=self.data, new=new, after=self._receipt.discard)]
+        edit = Edit(self.path, old=self.data, new=new, users_text=bare or "", after=self._receipt.discard)
+        return [*self._leftovers(), edit]
 
     def _leftovers(self) -> list[Edit]:
         return leftovers(self.path) + leftovers(self._receipt.path)

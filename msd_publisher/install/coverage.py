@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from msd_publisher.errors import Error
-from msd_publisher.install import agents, checks, git_client, legacy, runners, service
+from msd_publisher.install import agents, checks, git_client, runners, service, upgrade
 from msd_publisher.install.checks import Item
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite, UserSite
@@ -71,7 +71,7 @@ def _git_items(site: ProjectSite) -> list[Item]:
         by_runner = _with_gaps_as_details(by_runner)
     elif by_runner:
         by_hooks = _with_gaps_as_details(by_hooks)
-    return by_runner + by_hooks + legacy.survey(site)
+    return by_runner + by_hooks + upgrade.survey(site)
 
 
 def _covers_any(items: list[Item]) -> bool:

@@ -3,9 +3,10 @@
 A file changes by a rename, so a killed run leaves it whole. The next run removes the temporary file.
 """
 
-import difflib
 import os
+import re
 import stat
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
@@ -17,12 +18,15 @@ from msd_publisher.errors import FileError
 from msd_publisher.system import files, processes, timing, writes
 from msd_publisher.system.text import decode
 
+_WORD = re.compile(r"""[^\s"',:=\[\]{}]+""")
+
 
 @dataclass(frozen=True)
 class Edit:
     path: Path
     old: bytes | None  # None: there is no such file
     new: bytes | None  # None: the file goes
+    users_text: str = ""  # all in the file that is not ours
     mode: int | None = None  # None: the file keeps its mode, and a new one gets the usual
     before: Callable[[], None] | None = None  # what else must happen first
     after: Callable[[], None] | None = None
@@ -35,9 +39,19 @@ class Edit:
             return "create"
         return "update"
 
-    def diff(self) -> list[str]:
-        lines = difflib.unified_diff(_lines(self.old), _lines(self.new), lineterm="", n=1)
-        return list(lines)[2:]  # The first two would name the file.
+    def our_lines(self) -> list[str]:
+        """Those that go, with `-`, and those that come, with `+`. Nothing of the user's shows: it may be a key."""
+        old, new, users = _lines(self.old), _lines(self.new), self.users_text.splitlines()
+        gone = [line for line in _without(old, _union(new, users)) if "msd" in line.lower()]
+        come = _without(new, _union(old, users))
+        # A line of the user's that one side lacks has been joined with ours, as in JSON on one line.
+        joined = _without(users, old) + _without(users, new)
+        private = {word for line in joined for word in _WORD.findall(line)}
+
+        def masked(line: str) -> str:
+            return _WORD.sub(lambda word: "…" if word[0] in private else word[0], line)
+
+        return [f"-{masked(line)}" for line in gone] + [f"+{masked(line)}" for line in come]
 
     def appended_lines(self) -> list[str] | None:
         """What the file gains at its end. None when it changes in another way."""
@@ -101,4 +115,19 @@ def abandoned_git_lock(config: Path) -> list[Edit]:
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return decode(data or b"", "the file").splitlines()
+    return decode(data or b"").splitlines()
+
+
+def _without(lines: list[str], others: list[str]) -> list[str]:
+    """Each of the others takes one equal line away. A line that only gained or lost its comma is equal."""
+    left = Counter(line.rstrip(",") for line in others)
+    kept = []
+    for line in lines:
+        left[line.rstrip(",")] -= 1
+        if left[line.rstrip(",")] < 0:
+            kept.append(line)
+    return kept
+
+
+def _union(lines: list[str], others: list[str]) -> list[str]:
+    return lines + _without(others, lines)

@@ -36,12 +36,19 @@ class Receipt:
             return None
         return base64.b64decode(first)
 
-    def keep(self, *, first: bytes | None, wired: bytes) -> None:
+    def was_edited(self, data: bytes | None) -> bool:
+        """Whether someone else has changed the file at any time since we first did."""
+        saved = self._load()
+        return bool(saved) and (bool(saved.get("edited")) or not self.describes(data or b""))
+
+    def keep(self, *, found: bytes | None, first: bytes | None, wired: bytes) -> None:
         make_folder(self._site, self._file.parent)
         content = {"wired": _digest(wired), "first": None, "made_folder": self._made_folder()}
+        if found and self.was_edited(found):
+            content["edited"] = True
         if first is not None:
             content["first"] = base64.b64encode(first).decode()
-        writes.atomic(self.path, json.dumps(content).encode(), mode=0o600)
+        writes.atomic(self.path, json.dumps(content).encode(), mode=writes.PRIVATE)
 
     def discard(self) -> None:
         """Forget the file, and remove the folders that we made and that are now empty."""

@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from msd_publisher.install import legacy
+from msd_publisher.install import upgrade
 from msd_publisher.install.git_hooks import commands
 from msd_publisher.system.text import line_end
 
@@ -77,7 +77,7 @@ def _cut(text: str, place: str, types_line: Callable[[tuple[str, ...]], str]) ->
     first = contents.index(begin)
     del lines[first : contents.index(end, first) + 1]
     if not any(BEGIN in line for line in lines):
-        ours = (types_line(STAGES), types_line(legacy.RUNNER_STAGES))
+        ours = (types_line(STAGES), types_line(upgrade.RUNNER_STAGES))
         lines = [line for line in lines if line.strip() not in ours]
     return "".join(lines)
 

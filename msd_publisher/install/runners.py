@@ -5,7 +5,7 @@ Git tracks that file, so the entry goes through the relay and holds no path of t
 
 from typing import Any
 
-from msd_publisher.install import git_client, legacy
+from msd_publisher.install import git_client, upgrade
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands, config_hooks, hook_files, wiring
@@ -24,6 +24,7 @@ def runner_of(site: ProjectSite) -> str:
 def install(site: ProjectSite) -> list[Edit]:
     file_format = _format_in_use(site)
     config = ConfigFile(site, site.top / file_format.file_name)
+    config.require_utf8()
     try:
         return _add_entry(config, file_format, site.place) + wiring.add_relay(site)
     except ValueError as error:
@@ -90,7 +91,7 @@ def _works(site: ProjectSite, entry: str) -> bool:
     """An entry that names neither the relay nor a folder has the runner install this package."""
     if commands.RELAY in entry:
         return wiring.relay_works(site)
-    return not legacy.is_dead_runner_entry(entry)
+    return not upgrade.is_dead_runner_entry(entry)
 
 
 def _marking_hooks_of(site: ProjectSite) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from msd_publisher.loops import checks, codec, legacy
 from msd_publisher.loops.model import DEBUG_PHASES, Loop, LoopError, State
 from msd_publisher.loops.places import name_of
 from msd_publisher.loops.tasks import split_result
-from msd_publisher.system.text import decode
+from msd_publisher.system.text import decode_whole
 
 _MEND = "The file was left as it is. Correct it by hand, or restore it from a backup."
 _DOS_END_OF_FILE = "\x1a"
@@ -15,7 +15,7 @@ _DOS_END_OF_FILE = "\x1a"
 
 def loop_from(data: bytes | None, path: Path) -> Loop:
     try:
-        document = _document(decode(data or b"", str(path)))
+        document = _document(decode_whole(data or b"", path))
         if legacy.is_version_1(document):
             version = 1
             state = legacy.upgraded(document, name_of(path))

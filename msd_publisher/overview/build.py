@@ -228,6 +228,7 @@ def _state_file(context: Context, built: Built, ledger: Ledger) -> StateFile:
         path=str(built.stored.path),
         fresh=not built.is_stale(),
         stale_because=built.stored.stale_because(built.content),
+        remedy=tracking.how_to_refresh(context, built.stored) if built.is_stale() else None,
         tracked=bool(tracking.is_tracked(context, built.stored.path)),
         last_failure=SavedFault(**asdict(failure)) if failure else None,
     )

@@ -142,6 +142,7 @@ class StateFile:
     path: str
     fresh: bool
     stale_because: str | None
+    remedy: str | None  # for a stale file
     tracked: bool
     last_failure: SavedFault | None
 

@@ -1,7 +1,7 @@
 """When we write. Pure: it asks its two witnesses for a fact only when the answer depends on it.
 
 A derived file that git tracks cannot be fresh and harmless at once, since rewriting it breaks
-rebases, pulls and switches. So the background never dirties a clean plan.
+rebases, pulls and switches. So only someone who asks for it turns a clean file into a modified one.
 """
 
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ class Decision(Enum):
     WRITE = auto()
     LEAVE = auto()  # It is right as it is.
     WAIT = auto()  # Someone is at work; try again in a moment.
-    HOLD_TRACKED = auto()  # until the plan has uncommitted changes
+    HOLD_TRACKED = auto()  # until something else has modified the file
     HOLD_STASHED = auto()  # until the stash is popped, which would fail on a file that we made again
     REFUSE_FOREIGN = auto()
     REFUSE_UNKNOWN = auto()  # Git does not say whether it tracks the file.
@@ -22,6 +22,7 @@ class Decision(Enum):
 @dataclass(frozen=True, kw_only=True)
 class Request:
     background: bool = False
+    spares_tracked: bool = False  # In the foreground too, a tracked file that is clean stays so.
     force: bool = False
     contract: str | None = None
     formatter: bool = False  # the pre-commit hook of teams that track the file on purpose
@@ -40,10 +41,11 @@ class StoredFile:
 class GitView(Protocol):
     def tracks_the_file(self) -> bool | None: ...
     def has_stashed_the_file(self) -> bool | None: ...
-    def plan_has_uncommitted_changes(self) -> bool: ...
+    def file_differs_from_index(self) -> bool: ...
     def is_in_operation(self) -> bool: ...
     def command_is_under_way(self) -> bool: ...
     def hook_runner_is_at_work(self) -> bool: ...
+    def index_has_changed(self) -> bool: ...
     def may_be_starting_to_track(self) -> bool: ...
     def may_be_stashing_the_file(self) -> bool: ...
 
@@ -54,7 +56,7 @@ def decide(file: StoredFile, git: GitView, request: Request) -> Decision:
     if not _is_due(file, git, request):
         return Decision.LEAVE
     if not request.background:
-        return Decision.WRITE
+        return _in_foreground(file, git, request)
     if git.hook_runner_is_at_work():
         return Decision.WAIT
     tracked = git.tracks_the_file()
@@ -72,13 +74,22 @@ def _is_due(file: StoredFile, git: GitView, request: Request) -> bool:
     return file.is_behind and not request.formatter and git.tracks_the_file() is False
 
 
+def _in_foreground(file: StoredFile, git: GitView, request: Request) -> Decision:
+    if git.tracks_the_file():
+        is_spared = request.spares_tracked and not git.file_differs_from_index()
+        return Decision.HOLD_TRACKED if is_spared else Decision.WRITE
+    if not file.exists and not request.force and git.has_stashed_the_file():
+        return Decision.HOLD_STASHED
+    return Decision.WRITE
+
+
 def _for_tracked_file(git: GitView) -> Decision:
     if git.command_is_under_way():
         return Decision.WAIT
-    if git.is_in_operation() or not git.plan_has_uncommitted_changes():
+    if git.is_in_operation() or not git.file_differs_from_index():
         return Decision.HOLD_TRACKED
     # The status takes long enough for a command to start.
-    if git.command_is_under_way() or git.is_in_operation():
+    if git.command_is_under_way() or git.is_in_operation() or git.index_has_changed():
         return Decision.WAIT
     return Decision.WRITE
 

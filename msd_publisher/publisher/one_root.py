@@ -1,6 +1,5 @@
 """Deciding for one planning root, and carrying that out."""
 
-import os
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -35,12 +34,12 @@ def settle(context: Context, built: Built, request: Request, activity: Activity)
         case Decision.HOLD_TRACKED:
             return outcome("held", tracking.hold_notice(path))
         case Decision.HOLD_STASHED:
-            return outcome("held", tracking.stash_notice(path))
+            return outcome("stashed", tracking.stash_notice(path))
         case Decision.REFUSE_FOREIGN:
             return outcome("failed", _refusal(built.stored))
         case Decision.REFUSE_UNKNOWN:
             return outcome("failed", tracking.unknown_notice(context, path))
-    if built.inputs_changed() or (request.background and _was_just_taken_away(built.stored)):  # the last look
+    if built.inputs_changed() or (request.background and _has_just_changed(built.stored)):  # the last look
         return outcome("busy")
     try:
         return outcome("written", backup=_write(context.project, built))
@@ -96,9 +95,9 @@ def _is_older_than_an_input(context: Context, built: Built) -> bool:
     return any(built.stored.predates(stamp) and clock.of_file(stamp) <= now for stamp in stamps)
 
 
-def _was_just_taken_away(stored: Stored) -> bool:
-    """It may be in a stash by now, which the decision did not know."""
-    return stored.exists and not os.path.lexists(stored.path)
+def _has_just_changed(stored: Stored) -> bool:
+    """It may be in a stash by now, or git may have restored it, which the decision did not know."""
+    return files.stamp(stored.path) != stored.stamp
 
 
 def _refusal(stored: Stored) -> Error:

@@ -85,11 +85,14 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Publ
     outcomes = [one_root.settle(context, built, request, activity) for built in builds]
     leftovers.remove(context, gone)
 
+    is_unsure = bool(warnings or context.git.problem)
     warnings += [warning for built in builds for warning in built.warnings] + shared_warnings(context)
     excluded = not request.background and context.memory.facts.exclusion_is_untold
     if excluded:
         context.memory.facts.exclusion_is_untold = False
-    report = PublishReport(outcomes=outcomes, ledger=ledger, warnings=warnings, removed=gone, excluded=excluded)
+    report = PublishReport(
+        outcomes=outcomes, ledger=ledger, warnings=warnings, is_unsure=is_unsure, removed=gone, excluded=excluded
+    )
     record.keep(context, report, request)
     return report
 

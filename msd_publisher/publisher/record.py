@@ -71,6 +71,6 @@ def _follow_tracking(context: Context, report: PublishReport) -> None:
 
 def _stamps_tell_all(report: PublishReport, request: Request) -> bool:
     """Whether the next look would say the same, and nothing more, as long as the ledger holds."""
-    has_more_to_say = report.warnings or report.failures()
+    has_more_to_say = report.is_unsure or report.failures()
     depends_on_more = request.contract or request.formatter or any(each.built.volatile for each in report.outcomes)
     return not has_more_to_say and not depends_on_more

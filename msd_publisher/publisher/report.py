@@ -9,8 +9,8 @@ from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import contract
 from msd_publisher.snapshot.build import Built
 
-# `held` stays so until something changes; `busy` passes in a moment.
-Result = Literal["written", "unchanged", "held", "busy", "failed"]
+# `held` (tracked) and `stashed` stay so until something changes; `busy` passes in a moment.
+Result = Literal["written", "unchanged", "held", "stashed", "busy", "failed"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +35,7 @@ class Outcome:
         return self.result == "busy" or isinstance(self.error, InUseError)
 
     def on_disk(self) -> contract.Content:
-        """What the file holds now, if it is right."""
+        """What the file holds now, or else what it should hold."""
         if self.result == "unchanged" and self.built.stored.content:
             return self.built.stored.content
         return self.built.content
@@ -46,6 +46,7 @@ class PublishReport:
     outcomes: list[Outcome] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)  # all that the files depend on, and the files themselves
     warnings: list[Error] = field(default_factory=list)
+    is_unsure: bool = False  # Git or a write gave trouble, which may pass though no file changes.
     removed: list[Path] = field(default_factory=list)  # snapshots of planning roots that have gone
     excluded: bool = False  # `info/exclude` has gained a line that no person was told of yet
     put_off: bool = False  # The plan or a branch is in flux, so this is not the last word.
@@ -55,5 +56,7 @@ class PublishReport:
 
     def failures(self) -> list[Error]:
         """What a person should mend: a file that was not written, a document that was not read."""
-        failed = [outcome.error for outcome in self.outcomes if outcome.error and outcome.result == "failed"]
+        failed = [
+            outcome.error for outcome in self.outcomes if outcome.error and outcome.result in ("failed", "stashed")
+        ]
         return failed + [failure for outcome in self.outcomes for failure in outcome.built.failures]

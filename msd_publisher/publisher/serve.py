@@ -11,7 +11,7 @@ from msd_publisher.errors import Error
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.marker.liveness import Presence
 from msd_publisher.publisher import guard
-from msd_publisher.publisher.background import in_background
+from msd_publisher.publisher.attempts import in_background
 from msd_publisher.quick import claims, log, record
 from msd_publisher.system import detaching, paths, timing
 from msd_publisher.workspace import repository, runtime

@@ -1,13 +1,15 @@
 """Git's view of a snapshot: the facts that `decide` asks for, and what a person is told about them."""
 
+import os
 import shlex
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
-from msd_publisher.errors import Error
+from msd_publisher.errors import Error, FileError
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.snapshot.context import Context
+from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system import files
-from msd_publisher.workspace.project import HOST_CONFIG, SETTINGS, SNAPSHOT
+from msd_publisher.workspace.project import SNAPSHOT
 from msd_publisher.workspace.repository import Repository
 
 
@@ -17,9 +19,9 @@ class OutsideGit:
     def tracks_the_file(self) -> bool:
         return False
 
-    has_stashed_the_file = plan_has_uncommitted_changes = is_in_operation = tracks_the_file
+    has_stashed_the_file = file_differs_from_index = is_in_operation = tracks_the_file
     command_is_under_way = hook_runner_is_at_work = tracks_the_file
-    may_be_starting_to_track = may_be_stashing_the_file = tracks_the_file
+    index_has_changed = may_be_starting_to_track = may_be_stashing_the_file = tracks_the_file
 
 
 class InsideGit:
@@ -33,19 +35,13 @@ class InsideGit:
         return is_tracked(self._context, self._path)
 
     def has_stashed_the_file(self) -> bool | None:
-        """None when this publish has no git call left. Work trees share their stashes, so only ours counts."""
-        if not self._context.memory.has_published(self._path):
-            return False
-        is_stashed = self._context.git.has_stashed_any(_published_snapshots(self._context))
+        """None when this publish has no git call left."""
+        is_stashed = is_in_a_stash(self._context, self._path)
         return False if is_stashed is None and self._context.git.problem else is_stashed
 
-    def plan_has_uncommitted_changes(self) -> bool:
-        """In the snapshot itself, or in a tracked file of its plan."""
+    def file_differs_from_index(self) -> bool:
         status = self._context.git.status()
-        root = PurePosixPath(self._repository.relative(self._path)).parent
-        planning = PurePosixPath(self._repository.relative(self._context.project.planning / SNAPSHOT)).parent
-        changed = map(PurePosixPath, status.changed if status else ())
-        return any(_is_of_the_plan(path, root, planning) for path in changed)
+        return status is not None and self._repository.relative(self._path) in status.unstaged
 
     def is_in_operation(self) -> bool:
         return self._repository.in_operation()
@@ -60,11 +56,13 @@ class InsideGit:
     def may_be_stashing_the_file(self) -> bool:
         return self._activity.stash_is_at_work()
 
+    def index_has_changed(self) -> bool:
+        """Since git's first answer."""
+        return files.stamp(self._repository.index) != self._context.git.index_stamp
+
     def may_be_starting_to_track(self) -> bool:
         """A checkout writes its files before its index."""
-        if Activity(self._context.project).git_may_be_writing_files():
-            return True
-        return files.stamp(self._repository.index) != self._context.git.index_stamp
+        return Activity(self._context.project).git_may_be_writing_files() or self.index_has_changed()
 
 
 def view_of(context: Context, path: Path, activity: Activity) -> InsideGit | OutsideGit:
@@ -74,17 +72,19 @@ def view_of(context: Context, path: Path, activity: Activity) -> InsideGit | Out
     return InsideGit(context, repository, path, activity)
 
 
-def _published_snapshots(context: Context) -> list[Path]:
-    """A stash takes them all along, so one git call answers for them all."""
+def is_in_a_stash(context: Context, path: Path) -> bool | None:
+    """Whether a stash has taken the missing file along. None when git gives no answer.
+
+    Work trees share their stashes. One that was made before this work tree cannot hold a file from here.
+    """
+    repository = context.project.repository
+    if repository is None:
+        return False
+    # A stash takes them all along, so one git call answers for them all.
     snapshots = (root / SNAPSHOT for root in context.project.roots())
-    return [path for path in snapshots if context.memory.has_published(path)]
-
-
-def _is_of_the_plan(path: PurePosixPath, root: PurePosixPath, planning: PurePosixPath) -> bool:
-    """A file of the planning root, a phase's file, or the settings. Not another workstream's."""
-    if path in (planning / HOST_CONFIG, planning / SETTINGS):
-        return True
-    return path.parent == root or any(path.is_relative_to(root / name) for name in ("phases", "milestones"))
+    missing = [snapshot for snapshot in snapshots if snapshot == path or not os.path.lexists(snapshot)]
+    since = None if context.memory.has_published(path) else repository.linked_at()
+    return context.git.has_stashed_any(missing, since=since)
 
 
 def is_tracked(context: Context, path: Path) -> bool | None:
@@ -111,15 +111,15 @@ def tracked_snapshots(context: Context) -> list[Path]:
 
 def hold_notice(path: Path) -> Error:
     return Error(
-        f"git tracks {path}, so it is refreshed in the background only while the plan has uncommitted changes.",
+        f"git tracks {path}, so the background refreshes it only once something else has modified it.",
         f"To keep it always fresh: git -C {shlex.quote(str(path.parent))} rm --cached {path.name}",
     )
 
 
 def stash_notice(path: Path) -> Error:
-    return Error(
-        f"{path} is in a git stash. It is not made again in the background, since git stash pop would fail on it.",
-        "Pop or drop that stash, or run msd-publish.",
+    return FileError(
+        f"{path} is in a git stash. It is not made again, since git stash pop would fail on it.",
+        "Pop or drop that stash. To make the file all the same: msd-publish --force",
     )
 
 
@@ -128,3 +128,12 @@ def unknown_notice(context: Context, path: Path) -> Error:
         f"{context.git.problem} So it is not known whether git tracks {path}, and it was left alone.",
         "Mend git, or publish by hand: msd-publish --once",
     )
+
+
+def how_to_refresh(context: Context, stored: Stored) -> str:
+    """For a stale file."""
+    if stored.foreign:
+        return "To refresh it: msd-publish --once --force"
+    if not stored.exists and is_in_a_stash(context, stored.path):
+        return "A git stash holds it. Pop or drop that stash."
+    return "To refresh it: msd-publish --once"

@@ -12,8 +12,6 @@ from msd_publisher.quick import agent_events, agent_process, agent_store, claims
 from msd_publisher.quick.agent_events import MEANINGS, STOPPED, WORKING, Event
 from msd_publisher.system.files import AnyPath
 
-STARTED = "started"  # in the place of a meaning: the hooks of this session run, so the preload may count on them
-
 
 class Call:
     """`plan` is the project's folder, seen from where the agent works. The hooks of earlier releases give no more."""
@@ -44,9 +42,7 @@ class Call:
         if not self.payload.session or self._is_borrowed():
             return
         with suppress(FileError, OSError):
-            if self.meaning == STARTED:
-                agent_store.note_hooks_run(runtime, self.payload.session)
-            elif self.meaning in MEANINGS and (event := self._event()):
+            if self.meaning in MEANINGS and (event := self._event()):
                 agent_store.add(runtime, event)
 
     def _is_borrowed(self) -> bool:

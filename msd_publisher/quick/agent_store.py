@@ -11,8 +11,6 @@ from msd_publisher.system import files, timing, writes
 from msd_publisher.system.files import AnyPath
 
 MOST_EVENTS = 64  # of one session
-MOST_HOOKED = 100
-_HOOKED = "hooked"  # It has an empty file for each session whose hooks run. `msd_is_followed` looks there.
 
 
 def add(runtime: AnyPath, event: Event) -> None:
@@ -21,16 +19,6 @@ def add(runtime: AnyPath, event: Event) -> None:
     _make(folder)
     writes.atomic(os.path.join(folder, event.name), event.encode())
     _forget(runtime)
-
-
-def note_hooks_run(runtime: AnyPath, session: str) -> None:
-    """Raises FileError and OSError."""
-    folder = os.path.join(runtime, _HOOKED)
-    _make(folder)
-    writes.atomic(os.path.join(folder, agent_events.plain(session)), b"")
-    notes = [os.path.join(folder, name) for name in files.names_in(folder)]
-    for note in sorted(notes, key=_age_of)[MOST_HOOKED:]:
-        writes.remove(note)
 
 
 def worth_keeping(events: list[Event]) -> list[Event]:

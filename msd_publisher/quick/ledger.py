@@ -12,7 +12,6 @@ from __future__ import annotations
 import os
 import time
 from binascii import crc32
-from collections.abc import Callable
 
 from msd_publisher.errors import FileError
 from msd_publisher.quick.places import SNAPSHOT
@@ -85,10 +84,6 @@ class Ledger:
         """Depend on all that another ledger depends on, too."""
         for key, entry in other.entries.items():
             self.entries.setdefault(key, entry)
-
-    def keep_only(self, is_wanted: Callable[[str, str], bool]) -> None:
-        """`is_wanted` gets each entry's kind, and its path or name."""
-        self.entries = {key: entry for key, entry in self.entries.items() if is_wanted(*key)}
 
     def paths(self) -> list[str]:
         """Each file and folder that was looked at, whether or not it was there."""

@@ -19,4 +19,4 @@ def add(runtime: AnyPath, line: str) -> None:
         writes.make_plain(path)
         if os.path.exists(path) and os.path.getsize(path) > _LIMIT:
             os.replace(path, path + ".1")
-        writes.append(path, f"{clock.timestamp(time.time())} [{os.getpid()}] {text}\n".encode())
+        writes.append(path, f"{clock.timestamp(time.time())} [{os.getpid()}] {text}\n".encode(), mode=writes.PRIVATE)

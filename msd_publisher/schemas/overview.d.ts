@@ -374,11 +374,15 @@ export interface StateFile {
   fresh: boolean;
   stale_because: string | null;
   /**
+   * What to do about a stale file.
+   */
+  remedy: string | null;
+  /**
    * Git tracks it.
    */
   tracked: boolean;
   /**
-   * Of a publish in the background.
+   * Of the last publish, if it failed.
    */
   last_failure: SavedFault | null;
 }

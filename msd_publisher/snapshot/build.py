@@ -174,11 +174,11 @@ def _as_published(facts: Facts) -> Plan:
 def _warnings(sources: Sources, findings: list[Finding]) -> list[Error]:
     about_documents = [document.finding for document in (sources.roadmap, sources.state) if document.finding]
     conflicts = [finding for finding in about_documents if finding.code == "conflict-markers"]
-    guesses = [finding for finding in findings if finding.code == "not-utf-8"]
+    stray_bytes = [finding for finding in findings if finding.code == "not-utf-8"]
     return [
         *sources.warnings,
         *(troubles.as_warning(replace(finding, assumed=LAST_GOOD_STANDS), sources.root) for finding in conflicts),
-        *(troubles.as_warning(finding, sources.root) for finding in guesses),
+        *(troubles.as_warning(finding, sources.root) for finding in stray_bytes),
     ]
 
 

@@ -28,14 +28,7 @@ def _ledger_of_settings(project: Project) -> Ledger:
 
 def shared_warnings(context: Context) -> list[Error]:
     """What went wrong for the whole project, once its roots are built."""
-    warnings = [_ignored_setting(context.project, key) for key in context.settings.ignored]
+    warnings = list(context.settings.warnings)
     if problem := context.git.problem:
         warnings.append(Error(f"{problem} Git's signals count as unknown in {context.project.folder}.", problem.remedy))
     return warnings
-
-
-def _ignored_setting(project: Project, key: str) -> Error:
-    return Error(
-        f'"{key}" in {settings.project_file(project)} is ignored: a repository may not choose what we run.',
-        f"Set it in {settings.user_file()}, or as MSD_{key.upper()}.",
-    )

@@ -12,7 +12,7 @@ from msd_publisher.plan.model import ROADMAP, STATE, Finding
 from msd_publisher.plan.reader import Roadmap, read_roadmap
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import troubles
-from msd_publisher.system.text import Decoder
+from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.workspace.memory import Memory
 
 LAST_GOOD_STANDS = "The last good values stand, if there are any."
@@ -32,20 +32,20 @@ class Loaded(Generic[Parsed]):
 
 
 def load_roadmap(
-    root: Path, ledger: Ledger, memory: Memory, decoder: Decoder, *, prefixed_ids: bool
+    root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, prefixed_ids: bool
 ) -> Loaded[Roadmap]:
     path = root / ROADMAP
     return _load(
         path,
         ledger,
         memory,
-        lambda data: read_roadmap(scan(decoder.decode(data, path)), prefixed_ids=prefixed_ids),
+        lambda data: read_roadmap(scan(files.decoded(path.name, data)), prefixed_ids=prefixed_ids),
     )
 
 
-def load_state(root: Path, ledger: Ledger, memory: Memory, decoder: Decoder) -> Loaded[Document]:
+def load_state(root: Path, ledger: Ledger, memory: Memory, files: RootFiles) -> Loaded[Document]:
     path = root / STATE
-    return _load(path, ledger, memory, lambda data: scan(decoder.decode(data, path)))
+    return _load(path, ledger, memory, lambda data: scan(files.decoded(path.name, data)))
 
 
 def _load(path: Path, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Parsed]) -> Loaded[Parsed]:

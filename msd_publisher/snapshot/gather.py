@@ -21,7 +21,6 @@ from msd_publisher.snapshot.folders import gather_facts
 from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system.programs import NoAnswerError
-from msd_publisher.system.text import Decoder
 from msd_publisher.workspace import config as configs
 from msd_publisher.workspace import host, installs
 from msd_publisher.workspace.config import HostConfig
@@ -48,13 +47,12 @@ def gather(context: Context, root: Path) -> Sources:
     project = context.project
     ledger = Ledger()
     ledger.absorb(context.ledger)
-    decoder = Decoder()
-    config = configs.load(project, root, ledger, decoder)
+    config = configs.load(project, root, ledger)
     stored = Stored(root)
-    roadmap = documents.load_roadmap(root, ledger, context.memory, decoder, prefixed_ids=config.prefixed_ids)
-    state = documents.load_state(root, ledger, context.memory, decoder)
+    files = RootFiles(root=root, planning=project.planning, ledger=ledger)
+    roadmap = documents.load_roadmap(root, ledger, context.memory, files, prefixed_ids=config.prefixed_ids)
+    state = documents.load_state(root, ledger, context.memory, files)
     plan = read_plan(roadmap.facts, state.facts, prefixed_ids=config.prefixed_ids)
-    files = RootFiles(root=root, planning=project.planning, ledger=ledger, decoder=decoder)
     host_verdict, warnings = _ask_host(context, root, ledger)
     findings = [troubles.bad_config(bad, root) for bad in config.bad]
     _, workstream = project.names_of(root)

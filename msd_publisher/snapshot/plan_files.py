@@ -11,18 +11,18 @@ from msd_publisher.plan.model import Finding
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import troubles
 from msd_publisher.system import paths
-from msd_publisher.system.text import Decoder
+from msd_publisher.system.text import decode
 
 _LARGEST = 2 * 1024 * 1024
 _REPLACE_LINK = "Put the file itself in its place."
 
 
 class RootFiles:
-    def __init__(self, *, root: Path, planning: Path, ledger: Ledger, decoder: Decoder) -> None:
+    def __init__(self, *, root: Path, planning: Path, ledger: Ledger) -> None:
         self._root = root
         self._planning = planning
         self._ledger = ledger
-        self._decoder = decoder
+        self._with_stray_bytes: list[Finding] = []
         self.failures: dict[str, FileError] = {}  # by path from the root
 
     def names(self, folder: str) -> list[str]:
@@ -43,15 +43,20 @@ class RootFiles:
             return None
         try:
             data = self._ledger.read(full_path, _LARGEST)
-            return None if data is None else self._decoder.decode(data, full_path)
         except FileError as error:
             self.failures[path] = error
             return None
+        return None if data is None else self.decoded(path, data)
+
+    def decoded(self, path: str, data: bytes) -> str:
+        text = decode(data)
+        self._with_stray_bytes += troubles.stray_bytes(path, text)
+        return text
 
     def findings(self) -> list[Finding]:
         """About the files that were asked for so far."""
         unreadable = [troubles.unreadable_report(file, error, self._root) for file, error in self.failures.items()]
-        return unreadable + [troubles.not_utf8(path, self._root) for path in sorted(self._decoder.guessed)]
+        return unreadable + list(dict.fromkeys(self._with_stray_bytes))
 
     def way_to_planning(self) -> str:
         """What leads from the root to `.planning/`: nothing, or `../../` for a workstream."""

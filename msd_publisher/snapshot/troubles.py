@@ -6,6 +6,7 @@ from pathlib import Path
 from msd_publisher.errors import Error, FileError, TooLargeError
 from msd_publisher.plan.model import ROADMAP, Finding
 from msd_publisher.quick.ledger import Ledger
+from msd_publisher.system.text import UNREADABLE
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.config import BadConfig
 from msd_publisher.workspace.project import Project
@@ -30,15 +31,20 @@ def bad_config_warning(bad: BadConfig) -> Error:
     return Error(f"{place}: {bad.problem}. {_DEFAULTS_APPLY}", _MEND_CONFIG)
 
 
-def not_utf8(path: Path, root: Path) -> Finding:
-    return Finding(
+def stray_bytes(file: str, text: str) -> list[Finding]:
+    """About the first character of a file that could not be decoded, if there is one."""
+    before, unreadable, _ = text.partition(UNREADABLE)
+    if not unreadable:
+        return []
+    finding = Finding(
         code="not-utf-8",
-        file=_from_root(path, root),
-        line=None,
-        message="it is not valid UTF-8",
-        assumed="It is read as Windows-1252. If it is anything else, its accents and ticks are misread.",
-        fix="Save it as UTF-8.",
+        file=file,
+        line=len((before + unreadable).encode().splitlines()),
+        message="a character here is not valid UTF-8",
+        assumed="Each such character is lost, and all else is read as usual.",
+        fix="Save the file as UTF-8, and type the character again.",
     )
+    return [finding]
 
 
 def as_warning(finding: Finding, root: Path) -> Error:

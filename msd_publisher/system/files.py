@@ -82,23 +82,23 @@ def is_same_file(stamp: Stamp, other: Stamp) -> bool:
     return stamp[3] == other[3]
 
 
-def open_regular(path: AnyPath, flags: int, *, follow: bool = False) -> int:
-    """A descriptor for a regular file. Raises OSError for anything else."""
-    descriptor = _open(path, flags, follow)
+def open_regular(path: AnyPath, flags: int, *, follow: bool = False, mode: int | None = None) -> int:
+    """A descriptor for a regular file. `mode` is for one that this creates. Raises OSError for anything else."""
+    descriptor = _open(path, flags, follow, 0o666 if mode is None else mode)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise OSError(errno.EINVAL, "it is not a regular file")
     return descriptor
 
 
-def _open(path: AnyPath, flags: int, follow: bool) -> int:
+def _open(path: AnyPath, flags: int, follow: bool, mode: int) -> int:
     if sys.platform == "win32":
         if not follow and os.path.islink(path):
             raise OSError(errno.ELOOP, "it is a symbolic link")
         if os.path.isdir(path):
             raise OSError(errno.EINVAL, "it is not a regular file")
         return win32.open_shared(os.fspath(path), flags)
-    return os.open(path, flags | os.O_NONBLOCK | (0 if follow else os.O_NOFOLLOW), 0o666)
+    return os.open(path, flags | os.O_NONBLOCK | (0 if follow else os.O_NOFOLLOW), mode)
 
 
 def read(path: AnyPath, limit: int = LIMIT, *, follow: bool = True) -> bytes | None:
@@ -119,6 +119,15 @@ def read(path: AnyPath, limit: int = LIMIT, *, follow: bool = True) -> bytes | N
     raise TooLargeError(
         f"{path} is larger than the limit of {limit / 2**20:g} MiB.", "Move some of its text to another file."
     )
+
+
+def is_private(path: AnyPath) -> bool:
+    """Whether a file is there, and closed to other users. Windows has no such bits: the folder decides."""
+    try:
+        mode = os.stat(path).st_mode
+    except OSError:
+        return False
+    return sys.platform == "win32" or not mode & (stat.S_IRWXG | stat.S_IRWXO)
 
 
 def names_in(folder: AnyPath) -> list[str]:

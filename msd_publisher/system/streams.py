@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import select
+import stat
 import sys
 
 if sys.platform == "win32":
@@ -40,6 +41,13 @@ def reader_is_gone() -> bool:
     poller = select.poll()
     poller.register(sys.stdout, select.POLLERR | select.POLLHUP)
     return any(events & (select.POLLERR | select.POLLHUP) for _, events in poller.poll(0))
+
+
+def output_is_a_file() -> bool:
+    try:
+        return stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+    except OSError:
+        return False
 
 
 def terminal_name() -> str:

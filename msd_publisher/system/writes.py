@@ -15,6 +15,8 @@ from contextlib import suppress
 from msd_publisher.system import files, timing
 from msd_publisher.system.files import AnyPath
 
+PRIVATE = 0o600  # the mode of a file that only its owner may read
+
 
 def atomic(
     path: AnyPath, data: bytes, *, mode: int | None = None, durable: bool = False, via: AnyPath | None = None
@@ -22,7 +24,7 @@ def atomic(
     """Replace `path` through `<via or path>.<random>.tmp`. `durable` also waits for the disk."""
     temporary = f"{via or path}.{os.urandom(4).hex()}.tmp"
     try:
-        with open(files.open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+        with open(files.open_regular(temporary, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode=mode), "wb") as file:
             take_owner_of(file.fileno(), os.path.dirname(path) or os.curdir)
             if mode is not None:
                 os.chmod(file.fileno() if os.chmod in os.supports_fd else temporary, mode)
@@ -40,9 +42,9 @@ def atomic(
         _sync_folder(os.path.dirname(path) or ".")
 
 
-def append(path: AnyPath, data: bytes) -> None:
+def append(path: AnyPath, data: bytes, *, mode: int | None = None) -> None:
     """Add to the end of a file in one write, creating the file. Raises OSError."""
-    with open(files.open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND), "wb") as file:
+    with open(files.open_regular(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, mode=mode), "wb") as file:
         file.write(data)
 
 

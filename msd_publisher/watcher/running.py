@@ -45,7 +45,7 @@ def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequen
     }
     with suppress(OSError, FileError):
         _folder().mkdir(parents=True, exist_ok=True)
-        writes.atomic(_own_record(), json.dumps(record).encode())  # orjson refuses a name that is not UTF-8.
+        writes.atomic(_own_record(), json.dumps(record).encode(), mode=writes.PRIVATE)
 
 
 def withdraw() -> None:

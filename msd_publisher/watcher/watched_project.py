@@ -21,7 +21,7 @@ from msd_publisher.marker.post import Post
 from msd_publisher.overview import needs
 from msd_publisher.publisher import guard, tracking
 from msd_publisher.publisher.activity import Activity
-from msd_publisher.publisher.background import in_background
+from msd_publisher.publisher.attempts import in_background
 from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.quick.claims import DIRTY
 from msd_publisher.quick.ledger import Ledger
@@ -245,13 +245,16 @@ class WatchedProject:
             return True
         if report.is_busy() or any(map(_was_overwritten, report.outcomes)):
             return True
-        # Git itself has swapped a tracked file, and may swap it again before its command ends.
-        was_swapped = any(map(self._was_swapped, report.outcomes))
-        return was_swapped and (report.ledger.has_changed() or _git_is_at_work(self._project))
+        return self._may_have_read_a_stashed_plan(report)
 
-    def _was_swapped(self, outcome: Outcome) -> bool:
-        old = self._told.get(outcome.path)
-        return outcome.result == "unchanged" and old is not None and not contract.same(old.snapshot, outcome.on_disk())
+    def _may_have_read_a_stashed_plan(self, report: PublishReport) -> bool:
+        """A hook runner stashes the user's edits while it runs. A write has checked that for itself.
+
+        The processes come first: once no runner is at work, the stamps show whether one has put edits back.
+        """
+        if all(outcome.result == "written" or outcome.path not in self._told for outcome in report.outcomes):
+            return False
+        return Activity(self._project).runner_is_at_work() or report.ledger.has_changed()
 
     def _absorb(self, report: PublishReport, cost: float) -> None:
         self._say_what_is_held(report)
@@ -280,12 +283,7 @@ class WatchedProject:
         self._agents_ledger = Ledger()
         for outcome in report.outcomes:
             old = before.get(outcome.path)
-            if outcome.is_right():
-                snapshot = outcome.on_disk()
-            elif old:  # A file that could not be brought up to date is no news.
-                snapshot = old.snapshot
-            else:
-                continue
+            snapshot = outcome.on_disk()
             new = Outlook(snapshot=snapshot, headline=needs.headline(self._project, outcome.built, self._agents_ledger))
             report.ledger.absorb(outcome.built.ledger)
             self._told[outcome.path] = new
@@ -338,14 +336,9 @@ def _ledger_of_folder(folder: Path) -> Ledger:
 def _rests_on_more_than_files(report: PublishReport) -> bool:
     """Git or the host had a say, or might have had one if it had answered."""
     has_had_a_say = (outcome.built.volatile or outcome.result == "held" for outcome in report.outcomes)
-    return any(has_had_a_say) or bool(report.warnings)
+    return any(has_had_a_say) or report.is_unsure
 
 
 def _was_overwritten(outcome: Outcome) -> bool:
     """The host writes without our lock. If it did so an instant after us, the ledger has its file, not ours."""
     return outcome.is_right() and not contract.same(Stored(outcome.root).content, outcome.on_disk())
-
-
-def _git_is_at_work(project: Project) -> bool:
-    activity = Activity(project)
-    return activity.git_is_at_work() or activity.runner_is_at_work()

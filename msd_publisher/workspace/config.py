@@ -9,7 +9,7 @@ from msd_publisher.advice.facts import Workflow
 from msd_publisher.errors import FileError
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system.json_files import as_object
-from msd_publisher.system.text import Decoder
+from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import HOST_CONFIG, Project
 
 _LARGEST = 1024 * 1024
@@ -31,13 +31,13 @@ class HostConfig:
     bad: list[BadConfig]
 
 
-def load(project: Project, root: Path, ledger: Ledger, decoder: Decoder) -> HostConfig:
+def load(project: Project, root: Path, ledger: Ledger) -> HostConfig:
     """A planning root's own file goes over that of `.planning/`. One that does not parse counts as empty."""
     values: dict[str, Any] = {}
     workflow: dict[str, Any] = {}
     bad = []
     for folder in dict.fromkeys((project.planning, root)):
-        found = _read(folder / HOST_CONFIG, ledger, decoder)
+        found = _read(folder / HOST_CONFIG, ledger)
         if isinstance(found, BadConfig):
             bad.append(found)
             continue
@@ -59,11 +59,11 @@ def _switch(value: object) -> bool | None:
     return _SWITCH.get(str(value).lower())
 
 
-def _read(path: Path, ledger: Ledger, decoder: Decoder) -> dict[str, Any] | BadConfig:
+def _read(path: Path, ledger: Ledger) -> dict[str, Any] | BadConfig:
     try:
         data = ledger.read(path, _LARGEST)
         # Not orjson, which refuses a tab or a line break inside a string.
-        values = {} if data is None else json.loads(decoder.decode(data, path), strict=False)
+        values = {} if data is None else json.loads(decode(data), strict=False)
     except FileError as error:
         return BadConfig(path=path, line=None, problem=str(error).replace(str(path), "it").rstrip("."))
     except json.JSONDecodeError as error:

@@ -26,6 +26,7 @@ _INCLUDE = re.compile(rb"\[include", re.IGNORECASE)
 @dataclass(frozen=True, kw_only=True)
 class TreeStatus:
     changed: frozenset[str]  # tracked paths
+    unstaged: frozenset[str]  # those of them that differ from the index
     untracked: frozenset[str]
     ahead: bool
     branches: tuple[str, ...]  # the current one, and its upstream
@@ -59,7 +60,7 @@ class Questions:
         paths = self._ask(Call.TRACKED, "--", literally(str(planning)))
         return None if paths is None else [path for path in paths if name in path]
 
-    def has_stashed_any(self, snapshots: list[Path]) -> bool | None:
+    def has_stashed_any(self, snapshots: list[Path], *, since: float | None) -> bool | None:
         """Whether a stash has taken one of these untracked files along, as `git stash --all` does.
 
         It keeps them in its third parent alone, so they make it differ from that parent.
@@ -68,7 +69,10 @@ class Questions:
             return False
         paths = [literally(self.repository.relative(snapshot)) for snapshot in snapshots]
         stashes = self._ask(Call.STASHES_WITH, "--", *paths)
-        return None if stashes is None else bool(stashes)
+        if stashes is None:
+            return None
+        times = [int(stash.split()[0]) for stash in stashes]
+        return any(since is None or made_at >= since for made_at in times)
 
     def filters_off(self) -> dict[str, str] | None:
         """The settings under which git runs none of the repository's filters."""
@@ -127,15 +131,20 @@ class Questions:
 def _parse_status(entries: list[str]) -> TreeStatus:
     headers: dict[str, str] = {}
     paths: dict[str, set[str]] = {kind: set() for kind in _FIELDS_BEFORE_PATH}
+    unstaged = set()
     for entry in entries:
         kind = entry[0]
         if kind == "#":
             name, _, value = entry.removeprefix("# ").partition(" ")
             headers[name] = value
         elif kind in paths:
-            paths[kind].add(entry.split(" ", _FIELDS_BEFORE_PATH[kind])[-1])
+            *fields, path = entry.split(" ", _FIELDS_BEFORE_PATH[kind])
+            paths[kind].add(path)
+            if kind != "?" and not fields[1].endswith("."):  # Its second letter compares the file with the index.
+                unstaged.add(path)
     return TreeStatus(
         changed=frozenset(paths["1"] | paths["u"]),
+        unstaged=frozenset(unstaged),
         untracked=frozenset(paths["?"]),
         ahead=not headers.get("branch.ab", "+0 ").startswith("+0 "),
         branches=tuple(headers[name] for name in ("branch.head", "branch.upstream") if name in headers),

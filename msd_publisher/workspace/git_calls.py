@@ -25,7 +25,9 @@ class _Usage:
 class Call(Enum):
     # For a publish, and for the views.
     TRACKED = _Usage("ls-files -z")
-    STASHES_WITH = _Usage("rev-list --walk-reflogs --ignore-missing --full-history --max-count=1 refs/stash")
+    STASHES_WITH = _Usage(
+        "rev-list --walk-reflogs --ignore-missing --full-history --timestamp --max-count=1 refs/stash"
+    )
     SETTING_NAMES = _Usage("config -z --name-only --get-regexp", may_say_no=1)
     # The plumbing takes a touched file for a changed one, and needs four calls. A submodule would run its own filters.
     STATUS = _Usage("status --porcelain=v2 --branch -z --no-renames --ignore-submodules=dirty")

@@ -23,7 +23,7 @@ _LOCKS = (".lock", "STATE.md.lock")
 
 def _json_in(path: Path) -> object:
     try:
-        return json_files.parse(decode(files.read(path, 1 << 20) or b"", str(path)))
+        return json_files.parse(decode(files.read(path, 1 << 20) or b""))
     except FileError:
         return None
 

@@ -28,7 +28,7 @@ class Facts:
 
 @dataclass(frozen=True, kw_only=True)
 class Failure:
-    """Of the background."""
+    """Why the last publish left a file wrong."""
 
     at: str
     message: str
@@ -78,7 +78,8 @@ class Memory:
                 writes.remove(self._project.runtime / name)
             return
         checksum = zlib.crc32(data)
-        if copies.get(key) != checksum and runtime.store(self._project, name, zlib.compress(data, 1)):
+        is_kept = copies.get(key) == checksum and files.is_private(self._project.runtime / name)
+        if not is_kept and runtime.store(self._project, name, zlib.compress(data, 1)):
             copies[key] = checksum
 
     def _key(self, path: Path) -> str:
@@ -121,7 +122,7 @@ def _load(path: Path) -> dict[str, Any]:
 
 
 def save_failure(project: Project, error: Error) -> bool:
-    """Keep a background failure for the next foreground command. False when it is already kept."""
+    """Keep it for the next foreground command, and for the preload. False when it is already kept."""
     known = last_failure(project)
     if known and known.message == str(error):
         return False

@@ -41,6 +41,11 @@ class Repository:
         """Whether a rebase, a merge or the like has begun and not ended."""
         return any(os.path.exists(self.folder / name) for name in _OPERATIONS)
 
+    def linked_at(self) -> float | None:
+        """When a linked work tree was added. None for the main one."""
+        stamp = files.stamp(self.folder / "commondir")
+        return files.modified_at(stamp) / 1e9 if stamp else None
+
     def may_have_stashes(self) -> bool:
         """A reftable does not show without git which refs it holds."""
         return any(os.path.exists(self.common / name) for name in ("logs/refs/stash", "reftable"))

@@ -83,7 +83,7 @@ def shared_pointers(project: Project, base: Path) -> list[Path]:
 def name_in(file: AnyPath, ledger: Ledger) -> str:
     try:
         data = ledger.read(file, pointer.LARGEST)
-        return decode(data, str(file)).strip() if data else ""
+        return decode(data).strip() if data else ""
     except FileError:
         return ""
 

@@ -15,7 +15,7 @@ from msd_publisher.system import files, paths, writes
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
-FAILURE = "failure.json"  # of the background, until a person has seen it
+FAILURE = "failure.json"  # of the last publish. While it is there, the preload leaves the write to GSD.
 
 
 def prepare(project: Project) -> None:
@@ -47,11 +47,11 @@ def refuse_links_between(base: Path, path: Path) -> None:
 
 
 def store(project: Project, name: str, data: bytes) -> bool:
-    """Replace one of its files. Any of them may be lost, so a failure is only False."""
+    """Replace one of its files, for the owner's eyes only. Any of them may be lost, so a failure is only False."""
     if project.is_gone():
         return False
     try:
-        writes.atomic(project.runtime / name, data, via=project.temporary)
+        writes.atomic(project.runtime / name, data, mode=writes.PRIVATE, via=project.temporary)
     except FileError:
         return False
     return True

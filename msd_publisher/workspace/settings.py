@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from msd_publisher.errors import FileError, SettingsError
+from msd_publisher.errors import Error, FileError, SettingsError
 from msd_publisher.system import files, jsonc, programs, user_folders
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import SETTINGS, Project
@@ -30,7 +30,7 @@ class Settings:
     git_exclude: bool = True
     classifier: str = "builtin"
     host: tuple[str, ...] = ("gsd-tools",)
-    ignored: tuple[str, ...] = ()  # user-only keys that the project's file tried to set
+    warnings: tuple[Error, ...] = ()  # about the keys that were passed over
 
 
 @dataclass(frozen=True)
@@ -48,16 +48,32 @@ def project_file(project: Project) -> Path:
 
 
 def load(project: Project, **flags: str | None) -> Settings:
-    shared = _read(project_file(project))
+    own, shared = _read(user_file()), _read(project_file(project))
     allowed = {key: value for key, value in shared.items() if key not in _USER_ONLY}
-    ignored = tuple(key for key in _USER_ONLY if shared.get(key) is not None)
-
-    values = _checked(_read(user_file()), source=user_file())
+    values = _checked(own, source=user_file())
     values |= _checked(allowed, source=project_file(project))
     for key, variable in VARIABLES.items():
         values |= _checked({key: os.environ.get(variable) or None}, source=variable)
     values |= _checked(flags, source="the arguments")
-    return Settings(**values, ignored=ignored)
+    warnings = [
+        *_unknown_keys(own, user_file()),
+        *_unknown_keys(shared, project_file(project)),
+        *(_not_for_a_project(key, project) for key in _USER_ONLY if shared.get(key) is not None),
+    ]
+    return Settings(**values, warnings=tuple(warnings))
+
+
+def _unknown_keys(given: dict[str, Any], file: Path) -> list[Error]:
+    """A newer release may know them, so they stop nothing."""
+    remedy = f"The settings are: {', '.join(_RULES)}."
+    return [Error(f'the unknown setting "{key}" in {file} is ignored.', remedy) for key in given if key not in _RULES]
+
+
+def _not_for_a_project(key: str, project: Project) -> Error:
+    return Error(
+        f'"{key}" in {project_file(project)} is ignored: a repository may not choose what we run.',
+        f"Set it in {user_file()}, or as {VARIABLES[key]}.",
+    )
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -72,7 +88,7 @@ def _read(path: Path) -> dict[str, Any]:
         return members
 
     try:
-        text = decode(files.read(path, _SIZE_LIMIT) or b"", str(path))
+        text = decode(files.read(path, _SIZE_LIMIT) or b"")
         # Text that was pasted from a web page has no-break spaces, between a command's words too.
         values = jsonc.load(text.replace("\xa0", " "), object_without_conflict)
     except FileError as error:
@@ -85,11 +101,8 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _checked(given: dict[str, Any], source: Path | str) -> dict[str, Any]:
-    """The settings that one source gives, converted. A null gives none."""
-    for key in given:
-        if key not in _RULES:
-            raise SettingsError(f'unknown setting "{key}" in {source}.', f"The settings are: {', '.join(_RULES)}.")
-    return {key: _converted(key, value, source) for key, value in given.items() if value is not None}
+    """The known settings that one source gives, converted. A null gives none."""
+    return {key: _converted(key, given[key], source) for key in _RULES if given.get(key) is not None}
 
 
 def _converted(key: str, value: object, source: Path | str) -> object:

@@ -1,7 +1,6 @@
 """The folders that were given to `msd-hooks install --global --watch`.
 
-They have a file of their own, because release 0.1.0 refuses a settings file with a key that it does not know.
-People keep it among their dotfiles, so a folder in the home is listed as `~/code`.
+People keep this file among their dotfiles, so a folder in the home is listed as `~/code`.
 """
 
 import json

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import commit, make_project, roadmap, run, script, settle, with_git, write
+from tests.support import commit, install_gsd, launcher_of, make_project, roadmap, run, script, settle, with_git, write
 
 HARNESS = Path(__file__).with_name("harness") / "run"
 USER_FOLDERS = {
@@ -25,7 +25,7 @@ USER_FOLDERS = {
     "opencode": ".config/opencode",
     "qwen": ".qwen",
 }
-WITHOUT_WAIT = ("claude", "codex", "gemini", "opencode")
+WITHOUT_WAIT = ("claude", "opencode")
 SETTINGS = [
     *(pytest.param(agent, [], id=agent) for agent in USER_FOLDERS),
     *(pytest.param(agent, ["--sandbox"], id=f"{agent}-sandbox") for agent in ("claude", "codex")),
@@ -50,12 +50,17 @@ class Stage:
         self.home = folder / "home"
         self.project = make_project(folder / "ferry", repository=True)
         write(self.project / ".planning/ROADMAP.md", PLAN)
+        self._host = host
         script(folder / "bin/gsd-tools", f'exec {shlex.join(host)} "$@"')
         script(folder / "bin/await", AWAIT)
         self.environment = {"PATH": with_git(folder / "bin", SLOW_STATUS)["PATH"], "HOME": str(self.home)}
 
     def wire(self, agent, level):
         (self.home / USER_FOLDERS[agent]).mkdir(parents=True)
+        if agent in WITHOUT_WAIT:  # Its commands reach GSD as the workflows of a real install do.
+            install_gsd(self._host, agent, self.home)
+            launcher = launcher_of(self.home / USER_FOLDERS[agent])
+            script(self.folder / "bin/gsd-tools", f'{launcher}\ngsd_run "$@"', "/bin/bash")
         flags = ["--global"] if level == "global" else ["--agent", agent]
         run("msd-hooks", "install", *flags, cwd=self.project, env=self.environment)
 
@@ -111,14 +116,6 @@ def test_an_edit_in_another_project_refreshes_that_one(stage, agent):
     stage.wire(agent, "local")
     told = stage.play(agent, [], f"write:{other}/.planning/ROADMAP.md:{roadmap('Complete')}", f"sh:await Step {other}")
     assert stage.arrived() == ["Step"], told
-
-
-def test_under_codex_with_untrusted_hooks_the_sandboxed_host_publishes_by_itself(stage):
-    stage.wire("codex", "global")
-    told = stage.play("codex", ["--sandbox", "--untrusted"], "sh:echo $NODE_OPTIONS; gsd-tools phase add Keel")
-    assert "--require" in told
-    assert stage.host_waited()
-    assert (stage.project / ".planning/state.json").exists()
 
 
 @pytest.mark.parametrize("agent", ["claude", "codex"])

@@ -49,6 +49,7 @@ class Host:
     command: list[str]
     line: str
     wrapped: bool
+    keeps_its_file: bool = False
 
     def on(self, side):
         node, script = self.command
@@ -56,7 +57,7 @@ class Host:
         if side.is_wired and self.wrapped:
             words.insert(0, "msd-run")
         outcome = side.run(*words)
-        if not side.is_wired:
+        if not side.is_wired and not self.keeps_its_file:
             # GSD's own state.json would show in `git status`, where ours must not.
             for published in side.work.glob(f".planning/**/{STATE}"):
                 published.unlink()

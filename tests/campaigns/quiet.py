@@ -49,6 +49,8 @@ def check(pair):
 
 def _expected(pair, bare, root):
     """During a merge conflict the last good values stand, and only the wired side remembers any."""
+    if root in bare.published:  # Git tracks it, and a clean one is never touched.
+        return pair.bare.published(root)
     documents = (bare.files.get(os.path.join(root, name), b"") for name in ("ROADMAP.md", "STATE.md"))
     if any(b"<<<<<<< " in document for document in documents):
         wait(pair)

@@ -1,4 +1,5 @@
 import os
+import shlex
 import signal
 import subprocess
 
@@ -41,7 +42,8 @@ def test_the_environment_gains_only_the_preload_and_only_once():
     before = {"PATH": os.environ["PATH"], "NODE_OPTIONS": "--no-warnings"}
     after = dict(line.split("=", 1) for line in run("msd-run", "--", "msd-run", "env", env=before).stdout.splitlines())
     assert after.keys() - before.keys() == {"MSD_RUN_MARKER"}
-    assert after["NODE_OPTIONS"].startswith("--no-warnings --require ")
+    assert after["NODE_OPTIONS"].startswith('--require="')
+    assert after["NODE_OPTIONS"].endswith('" --no-warnings')
     assert after["NODE_OPTIONS"].count("--require") == 1
 
 
@@ -51,3 +53,26 @@ def test_what_cannot_run_exits_as_in_a_shell(tmp_path):
     assert [run("msd-run", *words, check=False).returncode for words in ([], ["absent"], [plain])] == [2, 127, 126]
     plain.chmod(0o755)
     assert run("msd-run", plain, check=False).returncode == 5
+
+
+def test_deno_runs_as_without_us(tmp_path):
+    script = write(tmp_path / "ok.ts", 'console.log("ok")')
+    quiet = os.environ | {"DENO_NO_UPDATE_CHECK": "1", "DENO_DIR": str(tmp_path / "cache")}
+    done = run("msd-run", needs.program("deno"), "run", script, env=quiet)
+    assert (done.stdout, done.stderr) == ("ok\n", "")
+
+
+def test_nodes_test_coverage_does_not_count_the_preload(tmp_path):
+    write(tmp_path / "a.test.js", 'require("node:test")("passes", () => {})')
+    write(tmp_path / "lib.js", "")
+    report = run("msd-run", needs.program("node"), "--test", "--experimental-test-coverage").stdout
+    assert ("all files" in report, "preload" in report) == (True, False)
+
+
+def test_the_users_own_require_survives_the_way_next_js_passes_options_on(tmp_path):
+    """Next.js 16.3 keeps, of the values given with `=`, only a last one, and joins all that stand apart."""
+    own = os.environ | {"NODE_OPTIONS": "--require ./theirs.cjs"}
+    write(tmp_path / "theirs.cjs", "")
+    words = shlex.split(run("msd-run", needs.program("node"), "-p", "process.env.NODE_OPTIONS", env=own).stdout)
+    assert [word.partition("=")[0] for word in words] == ["--require", "--require", "./theirs.cjs"]
+    assert words[0].startswith("--require=")

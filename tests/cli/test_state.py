@@ -140,3 +140,11 @@ def test_on_a_fresh_file_no_heavy_module_is_loaded(project, words, heavy):
     loaded = set(run(sys.executable, "-c", probe, *words, cwd=project).stdout.split())
     assert "msd_publisher.quick.line" in loaded
     assert loaded & {*heavy, "orjson", "filelock", "psutil", "watchdog", "rich"} == set()
+
+
+@pytest.mark.parametrize("command", [["msd-state", "--json"], ["msd-publish", "--print"]])
+def test_json_holds_nothing_that_a_terminal_obeys_also_behind_a_pipe(project, command):
+    write(project / ".planning/ROADMAP.md", "- [ ] **Phase 1: a\x9bb\u202ec**\n")
+    printed = run(*command, cwd=project).stdout
+    assert r"a\u009bb\u202ec" in printed
+    assert json.loads(printed)["phases"][0]["name"] == "a\x9bb\u202ec"

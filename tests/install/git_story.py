@@ -20,15 +20,13 @@ def tell_the_story(project, scratch, *, plain_hooks=False, push=False, tracked=F
     write(project / ".planning/ROADMAP.md", unstaged)
     step("commit", "-qm", "with unstaged edits")
     assert (project / ".planning/ROADMAP.md").read_text(encoding="utf-8") == unstaged
-    assert len(published(project)["phases"]) == 9
+    assert len(published(project)["phases"]) == (2 if tracked else 9)
     step("commit", "-qa", "--amend", "--no-edit")
     step("switch", "-qc", "side", "HEAD~")
     write(project / ".planning/STATE.md", state("planning"))
     git(project, "add", ".planning/STATE.md")
     git(project, "commit", "-qm", "side")
     settle(scratch)
-    if tracked:  # As after the host's own boundaries, a refreshed file must be committed or dropped.
-        git(project, "checkout", ".planning/state.json")
     step("rebase", "-q", "main")
     step("switch", "-q", "main")
     step("merge", "-q", "side")

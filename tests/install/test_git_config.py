@@ -138,3 +138,8 @@ def test_for_a_config_that_we_cannot_write_we_print_lines_that_work(own_home, cl
     (own_home / closed).chmod(0o555)
     hooks(own_home, "install", "--global", preexec_fn=without_privilege)
     assert "git" in covered(own_home, "--global")
+
+
+def test_our_hook_lets_git_run_the_others_side_by_side(repository, new_git):
+    run("msd-hooks", "install", repository)
+    assert git(repository, "config", "hook.msd-publisher.parallel") == "true\n"

@@ -129,6 +129,8 @@ for _ in range(20):
     for count in range(3, 6):
         unstaged = roadmap(*["Complete"] * count)
         write(project / ".planning/ROADMAP.md", unstaged)
+        if track:  # The background leaves a clean tracked file alone.
+            run("msd-publish", project)
         wait_for(lambda: is_fresh(project))
         write(project / "code", str(count))
         git(project, "add", "code")

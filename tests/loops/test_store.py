@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import msd_publisher
 from msd_publisher import loops
 from msd_publisher.system import files
 from tests import needs
@@ -191,3 +192,11 @@ def test_a_cloned_link_leads_no_write_out_of_the_repository(tmp_path, folder, lo
     (tmp_path / "clone/.codex/loop").symlink_to(folder)
     loop("init", "new", "--goal", "g", cwd=tmp_path / "clone", status=1)
     assert list(folder.iterdir()) == []
+
+
+def test_a_file_that_is_not_utf8_is_refused_untouched(folder):
+    data = PLAN.replace("Invoices", "Größe").encode("cp1252")
+    (folder / "a.state.json").write_bytes(data)
+    with pytest.raises(msd_publisher.FileError, match=r"a\.state\.json is not UTF-8"):
+        loops.Store().update("a", lambda state: state)
+    assert (folder / "a.state.json").read_bytes() == data

@@ -1,6 +1,6 @@
 """A background publish in the test's own process, and what came of it."""
 
-from msd_publisher.publisher import background
+from msd_publisher.publisher import attempts
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare
 from tests.support import runtime
@@ -9,7 +9,7 @@ from tests.support import runtime
 def in_background(project, cause="mark", **options):
     found = Project(project)
     prepare(found)
-    report, _ = background.in_background(found, cause, **options)
+    report, _ = attempts.in_background(found, cause, **options)
     return report
 
 

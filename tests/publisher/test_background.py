@@ -8,7 +8,7 @@ import zlib
 import pytest
 
 import msd_publisher
-from msd_publisher.publisher import background, guard, one_root
+from msd_publisher.publisher import attempts, guard, one_root
 from msd_publisher.publisher import publish as publishing
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.decide import Request, decide
@@ -78,7 +78,7 @@ def test_a_plan_that_has_gone_has_no_failure_to_save(project, monkeypatch):
 def test_a_failure_is_not_saved_through_a_link(project, tmp_path):
     (tmp_path / "outside/msd").mkdir(parents=True)
     (project / ".planning/.cache").symlink_to(tmp_path / "outside")
-    _, failure = background.in_background(Project(project), "mark")
+    _, failure = attempts.in_background(Project(project), "mark")
     assert ("symbolic link" in str(failure), os.listdir(tmp_path / "outside/msd")) == (True, [])
 
 
@@ -141,42 +141,27 @@ def test_what_a_killed_publish_left_is_cleared(project):
     assert not any(path.exists() for path in litter)
 
 
-@pytest.mark.parametrize(
-    ("change", "result"),
-    [
-        (".planning/STATE.md", "written"),
-        (".planning/phases/01-step/01-01-PLAN.md", "written"),
-        (".planning/config.json", "written"),
-        (".planning/research/notes.md", "held"),
-        ("code", "held"),
-    ],
-)
-def test_a_tracked_file_is_written_only_beside_a_change_to_its_own_plan(tracked, change, result):
-    changed = write(tracked / change, state() if change.endswith("STATE.md") else "{}")
+@pytest.mark.parametrize(("change", "result"), [("state.json", "written"), ("STATE.md", "held")])
+def test_a_tracked_file_is_written_only_once_it_is_modified(tracked, change, result):
     finish_phase(tracked)
-    commit(tracked)
+    changed = tracked / ".planning" / change
     write(changed, changed.read_text(encoding="utf-8") + "\n")
     assert results(in_background(tracked)) == [result]
 
 
-@pytest.mark.parametrize(("change", "result"), [("config.json", "written"), ("STATE.md", "held")])
-def test_a_workstream_shares_the_settings_and_no_other_file_of_the_plan_above(repository, change, result):
-    deck = write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("In Progress"))
-    write(repository / ".planning/config.json", "{}")
-    msd_publisher.publish(repository)
-    git(repository, "add", "-f", deck.with_name("state.json"))
-    write(deck, roadmap("Complete"))
-    commit(repository)
-    changed = repository / ".planning" / change
-    write(changed, changed.read_text(encoding="utf-8") + "\n")
-    assert results(in_background(repository))[-1] == result
+def test_a_tracked_file_that_git_restores_after_the_decision_stays_clean(tracked, monkeypatch):
+    finish_phase(tracked)
+    write(tracked / ".planning/state.json", "")
+    after_each_decision(monkeypatch, lambda: git(tracked, "restore", ".planning/state.json"))
+    in_background(tracked)
+    assert git(tracked, "status", "--porcelain") == " M .planning/ROADMAP.md\n"
 
 
-def test_an_edit_just_after_git_has_called_the_plan_clean_is_not_held(tracked, monkeypatch):
+def test_an_edit_just_after_git_has_called_the_file_clean_is_not_held(tracked, monkeypatch):
     finish_phase(tracked, "Complete")
     commit(tracked)
     monkeypatch.setattr(timing, "FILE_CLOCK_LAG", 0)  # That commit is no reason to go again.
-    edits = [lambda: finish_phase(tracked)]
+    edits = [lambda: (finish_phase(tracked), write(tracked / ".planning/state.json", ""))]
     after_each_decision(monkeypatch, lambda: edits and edits.pop()())
     assert in_background(tracked).is_busy()
     in_background(tracked)
@@ -261,7 +246,7 @@ def test_the_background_makes_no_runtime_folder(repository):
     in_background(repository)
     shutil.rmtree(runtime(repository))
     finish_phase(repository)
-    background.in_background(Project(repository), "mark")
+    attempts.in_background(Project(repository), "mark")
     assert (statuses(repository), runtime(repository).exists()) == (NEW, False)
 
 

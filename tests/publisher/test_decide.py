@@ -13,7 +13,7 @@ MISSING = replace(STALE, exists=False)
 FOREIGN = replace(STALE, is_foreign=True)
 FOREGROUND, BACKGROUND = Request(), Request(background=True)
 TRACKED = {"tracks_the_file": True}
-EDITED = TRACKED | {"plan_has_uncommitted_changes": True}
+EDITED = TRACKED | {"file_differs_from_index": True}
 
 
 class Git:
@@ -36,13 +36,15 @@ TABLE = {
     "untracked, in a stash": (MISSING, {"has_stashed_the_file": True}, BACKGROUND, Decision.HOLD_STASHED),
     "untracked, during a stash": (STALE, {"may_be_stashing_the_file": True}, BACKGROUND, Decision.WAIT),
     "in a stash, but also there": (STALE, {"has_stashed_the_file": True}, BACKGROUND, Decision.WRITE),
-    "in a stash, and asked for": (MISSING, {"has_stashed_the_file": True}, FOREGROUND, Decision.WRITE),
+    "in a stash, and asked for": (MISSING, {"has_stashed_the_file": True}, FOREGROUND, Decision.HOLD_STASHED),
+    "in a stash, by force": (MISSING, {"has_stashed_the_file": True}, Request(force=True), Decision.WRITE),
     "no call left for the stash": (MISSING, {"has_stashed_the_file": None}, BACKGROUND, Decision.WAIT),
     "under a hook runner": (STALE, {"hook_runner_is_at_work": True}, BACKGROUND, Decision.WAIT),
     "tracked, in the foreground": (STALE, TRACKED, FOREGROUND, Decision.WRITE),
+    "tracked, during an install": (STALE, TRACKED, Request(spares_tracked=True), Decision.HOLD_TRACKED),
     "tracked, older than an input": (BEHIND, TRACKED, FOREGROUND, Decision.LEAVE),
-    "tracked, with a clean plan": (STALE, TRACKED, BACKGROUND, Decision.HOLD_TRACKED),
-    "tracked, with an edited plan": (STALE, EDITED, BACKGROUND, Decision.WRITE),
+    "tracked, and clean": (STALE, TRACKED, BACKGROUND, Decision.HOLD_TRACKED),
+    "tracked, and modified": (STALE, EDITED, BACKGROUND, Decision.WRITE),
     "tracked, during a rebase": (STALE, EDITED | {"is_in_operation": True}, BACKGROUND, Decision.HOLD_TRACKED),
     "tracked, beside a git command": (STALE, EDITED | {"command_is_under_way": True}, BACKGROUND, Decision.WAIT),
     "tracked, clean, beside git": (STALE, TRACKED | {"command_is_under_way": True}, BACKGROUND, Decision.WAIT),
@@ -66,8 +68,8 @@ def test_a_fresh_file_costs_git_no_question():
     assert (decide(FRESH, git, BACKGROUND), git.asked) == (Decision.LEAVE, [])
 
 
-@pytest.mark.parametrize("what_starts", ["command_is_under_way", "is_in_operation"])
+@pytest.mark.parametrize("what_starts", ["command_is_under_way", "is_in_operation", "index_has_changed"])
 def test_a_command_that_starts_during_the_status_is_waited_for(what_starts):
     git = Git(**TRACKED)
-    git.plan_has_uncommitted_changes = lambda: git.facts.setdefault(what_starts, True)
+    git.file_differs_from_index = lambda: git.facts.setdefault(what_starts, True)
     assert decide(STALE, git, BACKGROUND) == Decision.WAIT

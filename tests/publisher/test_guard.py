@@ -8,7 +8,7 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher.publisher import background, guard, leftovers, serve
+from msd_publisher.publisher import attempts, guard, leftovers, serve
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import locks, timing, traits
 from msd_publisher.workspace.project import Project
@@ -113,7 +113,7 @@ def test_nothing_is_made_in_the_git_folder_of_a_plan_that_has_gone(repository):
     found = Project(repository)
     prepare(found)
     shutil.rmtree(repository / ".planning")
-    background.in_background(found, "post-checkout")
+    attempts.in_background(found, "post-checkout")
     assert os.listdir(found.runtime) == []
 
 
@@ -137,7 +137,7 @@ def test_a_plan_that_goes_during_a_publish_leaves_the_git_folder_alone(repositor
     project = Project(repository)
     prepare(project)
     monkeypatch.setattr(leftovers, "remove", lambda *_: shutil.rmtree(project.planning))
-    assert background.in_background(project, "mark", patient=False)[1] is None
+    assert attempts.in_background(project, "mark", patient=False)[1] is None
     assert not {"fresh", "log"} & set(os.listdir(project.runtime))
 
 
@@ -148,5 +148,5 @@ def test_a_publisher_that_waits_for_the_lock_does_not_make_it_again_once_the_pla
     lock = project.runtime / "lock"
     with locks.locked(lock):
         monkeypatch.setattr(time, "sleep", lambda _: (shutil.rmtree(project.planning), lock.unlink()))
-        assert background.in_background(project, "mark")[1] is None
+        assert attempts.in_background(project, "mark")[1] is None
     assert not lock.exists()

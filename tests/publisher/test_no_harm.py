@@ -299,3 +299,42 @@ def test_a_plan_that_links_out_of_the_project_is_read_and_never_written(project,
     assert len(msd_publisher.build(project).phases) == 2
     assert "Crossing" in run("msd-state", cwd=project).stdout
     assert sorted(os.listdir(elsewhere)) == ["ROADMAP.md", "STATE.md"]
+
+
+@pytest.mark.parametrize("is_linked", [False, True])
+def test_a_stash_can_be_popped_after_our_folder_in_git_was_deleted(repository, tmp_path, is_linked):
+    if is_linked:
+        git(repository, "worktree", "add", "-q", tmp_path / "linked")
+        os.utime(repository / ".git/worktrees/linked/commondir", (1, 1))  # It was not added in the stash's second.
+        repository = tmp_path / "linked"
+    mark(repository)
+    git(repository, "stash", "--all")
+    shutil.rmtree(runtime(repository))
+    mark(repository)
+    git(repository, "stash", "pop")
+    assert statuses(repository) == OLD
+
+
+def test_no_advice_and_no_command_without_force_breaks_the_pop(repository):
+    mark(repository)
+    git(repository, "stash", "--all")
+    for command in (["msd-state"], ["msd-publish", "--check"], ["msd-publish"], ["msd-hooks", "install"]):
+        done = run(*command, cwd=repository, check=False)
+        assert "op or drop that stash" in done.stdout + done.stderr
+    git(repository, "stash", "pop")
+    assert statuses(repository) == OLD
+
+
+@needs.modes
+def test_what_we_keep_of_a_plan_is_for_its_owner_alone(repository):
+    def open_to_others():
+        kept = [path for path in runtime(repository).iterdir() if path.stat().st_size]
+        assert any(path.name.startswith("good.") for path in kept)
+        return [path.name for path in kept if path.stat().st_mode & 0o077]
+
+    run("msd-publish", repository)
+    assert open_to_others() == []
+    for path in runtime(repository).glob("good.*"):  # as an earlier release left them
+        path.chmod(0o644)
+    run("msd-publish", repository)
+    assert open_to_others() == []

@@ -154,7 +154,7 @@ def test_another_tools_file_is_replaced_only_by_force_and_with_a_backup(project,
     write(project / ".planning/state.json.bak", "older")
     assert run("msd-mark", cwd=project).stderr == ""
     settle(project)
-    assert "background publish" in run("msd-publish", "--check", project, check=False).stderr
+    assert "the publish at" in run("msd-publish", "--check", project, check=False).stderr
     done = run("msd-publish", project, check=False)
     assert (done.returncode, "--force" in done.stderr, path.read_text()) == (1, True, theirs)
     run("msd-publish", "--force", project)

@@ -103,7 +103,7 @@ def test_other_code_ends_the_shortcut(project, tmp_path, edited):
     def reads_the_plan():
         probe = [sys.executable, "-c", PROBE.format("publish"), "--serve", project]
         write(runtime(project) / "alive", "")
-        return "charset_normalizer" in run(*probe, cwd=installed.parent).stderr
+        return "webencodings" in run(*probe, cwd=installed.parent).stderr
 
     assert [reads_the_plan(), reads_the_plan()] == [True, False]
     write(installed / edited, (installed / edited).read_text(encoding="utf-8") + "# edited\n")
@@ -150,7 +150,7 @@ def test_with_no_change_no_library_is_loaded(repository, command):
         write(runtime(repository) / name, "")
     words = ["--serve", repository] if command == "publish" else ["line", "-C", repository]
     done = run(sys.executable, "-c", PROBE.format(command), *words)
-    heavy = {"orjson", "filelock", "yaml", "charset_normalizer", "psutil", "json", "argparse", "msd_publisher.plan"}
+    heavy = {"orjson", "filelock", "yaml", "webencodings", "psutil", "json", "argparse", "msd_publisher.plan"}
     assert heavy.isdisjoint(done.stderr.split())
     assert "phase 2" in done.stdout or not (runtime(repository) / "dirty").exists()
 

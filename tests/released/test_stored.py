@@ -9,7 +9,6 @@ import shutil
 import sys
 import tomllib
 from contextlib import suppress
-from pathlib import Path
 
 import psutil
 import pytest
@@ -76,7 +75,7 @@ def words_in(folder):
     return {
         name: sorted(re.findall(r"\w+", entry.get("latin-1") or entry.get("link", "")))
         for name, entry in entries.items()
-        if not name.startswith((".planning/", ".git/msd", ".local/state/"))
+        if not name.startswith((".planning/", ".git/msd", ".local/"))
     }
 
 
@@ -188,13 +187,28 @@ def test_the_host_of_a_running_agent_still_does_not_wait(restore_home, home, rep
 
 @needs_systemd
 @each_home
-def test_the_preload_in_a_sandbox_still_learns_that_a_hook_will_follow(restore_home, home, repository, release):
+@pytest.mark.parametrize("words", [["install"], ["install", "--no-agents"], ["uninstall"]], ids=" ".join)
+def test_no_agent_keeps_our_node_options_and_the_preload_stays(restore_home, home, release, words):
     restore_home(release)
-    ask = ("sh", "-c", 'msd_mark=$0; . "$0" && msd_is_followed "$@"', Path(SCRIPTS, "msd-mark"), repository)
-    commands = marking_commands(home, recorded(release, "home")["wired"])
-    fire(next(command for command in commands if "msd_session" in command), repository)
-    wait_for(lambda: run(*ask, "one", check=False).returncode == 0)
-    assert run(*ask, "another", check=False).returncode != 0
+    run("msd-hooks", *words, "--global")
+    after, bare = without_leftovers(home), recorded(release, "home")["bare"]
+    with_options = [name for name, entry in after.items() if "NODE_OPTIONS" in entry.get("latin-1", "")]
+    assert with_options == [".codex/config.toml"]
+    assert all(after[name] == bare[name] for name in (".codex/config.toml", ".gemini/.env"))
+    assert (home / PRELOAD).exists()
+
+
+@needs.sh
+@pytest.mark.parametrize("release", ["0.2.0", "0.3.0"])
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_a_gemini_env_with_the_users_keys_stays_hidden_from_git(restore, release, command):
+    project = restore(release, "hooks")
+    with (project / ".gemini/.env").open("a") as variables:
+        variables.write("GEMINI_API_KEY=dummy\n")
+    run("msd-hooks", command, project)
+    assert (project / ".gemini/.env").read_text() == "GEMINI_API_KEY=dummy\n"
+    assert ".env" not in git(project, "status", "--porcelain", "--untracked-files=all")
+    assert not (project / ".codex/config.toml").exists()
 
 
 @needs_systemd

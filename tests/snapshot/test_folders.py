@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from msd_publisher.snapshot import contract
 from tests import needs
 from tests.advice.plans import built_in, command_of, folder, lay, plan, says, stages_of
 from tests.support import run, write
@@ -68,7 +69,7 @@ def test_very_deep_folders_are_not_entered(tmp_path):
     assert max(path.count(f"{os.sep}plans") for path in built.ledger.paths()) == 1
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_reports_handoffs_and_settings_are_read_in_any_encoding(tmp_path, encoding):
     lay(tmp_path, plan(":executed"))
     texts = {
@@ -84,15 +85,18 @@ def test_reports_handoffs_and_settings_are_read_in_any_encoding(tmp_path, encodi
 
 
 @pytest.mark.parametrize("file", ["ROADMAP.md", "STATE.md", REPORT])
-def test_a_stray_byte_is_named_since_it_makes_the_encoding_a_guess(tmp_path, file):
+def test_a_stray_byte_is_named_and_costs_only_itself(tmp_path, file):
     lay(tmp_path, plan(":gaps_found"))
     assert codes(built_in(tmp_path)) == []
+    before = built_in(tmp_path)
+    line = (tmp_path / ".planning" / file).read_bytes().count(b"\n") + 2
     with open(tmp_path / ".planning" / file, "ab") as end:
         end.write("\n✓ caf".encode() + b"\xe9\n")
-    assert codes(built_in(tmp_path)) == [("not-utf-8", file, None)]
+    assert codes(built_in(tmp_path)) == [("not-utf-8", file, line)]
+    assert contract.same(built_in(tmp_path).content, before.content)
     warning = run("msd-publish", "--print", tmp_path).stderr
     assert os.path.basename(file) in warning
-    assert "Save it as UTF-8." in warning
+    assert "Save the file as UTF-8" in warning
 
 
 def test_a_report_that_is_too_large_passes_nothing_and_is_named(tmp_path):

@@ -6,15 +6,16 @@ import pytest
 
 import msd_publisher
 from tests.support import files_in, finish_phase, published, roadmap, write
+from tests.watcher.support import ready_to_ship
 
 
 def test_a_fresh_file_is_taken_as_it_is_with_keys_from_a_later_contract(project):
     msd_publisher.publish(project)
-    content = published(project) | {"contract": "1.7.0", "milestone": "from the file", "later": 1}
+    content = published(project) | {"contract": "1.7.0", "later": 1}
     content["phases"][0]["later"] = 2
     write(project / ".planning/state.json", json.dumps(content))
     reading = msd_publisher.read(project)
-    assert (reading.source, reading.reason, reading.snapshot.milestone) == ("file", "fresh", "from the file")
+    assert (reading.source, reading.reason, reading.snapshot.milestone) == ("file", "fresh", "v1.0 — Crossing")
     assert reading.snapshot.phases[0] == msd_publisher.Phase(number="1", name="Step 1", status="complete")
     assert reading.snapshot.to_dict() == content
     with pytest.raises(dataclasses.FrozenInstanceError):
@@ -53,3 +54,13 @@ def test_a_change_in_the_very_next_instant_outdates_the_file(project, change):
     {"move in": lambda: older.replace(path), "delete": path.unlink}.get(change, lambda: finish_phase(project))()
     reading = msd_publisher.read(project)
     assert (reading.reason, reading.snapshot.phases) == ("outdated", msd_publisher.build(project).phases)
+
+
+def test_a_change_in_git_alone_outdates_the_file(repository, tmp_path):
+    project = repository
+    ready_to_ship(project, tmp_path / "remote")
+    msd_publisher.publish(project)
+    assert msd_publisher.read(project).snapshot.next.command == "/gsd:ship"
+    write(project / "source", "edited")
+    reading = msd_publisher.read(project)
+    assert (reading.reason, reading.snapshot.next) == ("outdated", msd_publisher.build(project).next)

@@ -344,7 +344,7 @@ def test_a_hanging_git_and_a_broken_project_delay_no_other(project, tmp_path, wa
     assert watcher.err().count("is not valid JSON") == 1
 
 
-def test_a_tracked_file_breaks_no_rebase_and_follows_hand_edits(tracked, watch):
+def test_a_tracked_file_breaks_no_rebase_and_follows_once_it_is_modified(tracked, watch):
     for count in range(3, 13):
         write(tracked / ".planning/ROADMAP.md", roadmap(*["Complete"] * count))
         commit(tracked)
@@ -353,6 +353,7 @@ def test_a_tracked_file_breaks_no_rebase_and_follows_hand_edits(tracked, watch):
     for _ in range(5):
         git(tracked, "rebase", "-q", "--force-rebase", "HEAD~10")
     assert git(tracked, "status", "--porcelain") == ""
+    run("msd-publish", tracked)
     finish_phase(tracked)
     wait_for(lambda: statuses(tracked) == NEW)
     assert watcher.err().count("git tracks") == 1

@@ -29,6 +29,7 @@ from tests.support import (
     published,
     remove_folder,
     roadmap,
+    run,
     runtime,
     state,
     statuses,
@@ -376,3 +377,23 @@ def test_a_tool_call_brings_no_publish_and_the_next_question_is_still_told(repos
     assert publishes == []
     tell(repository, "codex", "asking")
     watcher.until(lambda: watcher.updates[-1].new.headline.attention)
+
+
+def test_a_stashed_plan_is_not_told_though_the_runner_ends_while_we_look_for_it(tracked, stepped, monkeypatch):
+    write(tracked / ".planning/ROADMAP.md", roadmap("Complete", "Complete", "Complete"))
+    run("msd-publish", tracked)
+    unstaged = {path: path.read_bytes() for path in (tracked / ".planning").iterdir()}
+    watcher = stepped(tracked, open_source=Silent)
+    has_ended = []
+
+    def end_the_runner():
+        for path, data in unstaged.items():
+            path.write_bytes(data)
+        has_ended.append(True)
+
+    git(tracked, "checkout", "--", ".")  # as the runner stashes: both the plan and the file go back
+    before_next_call(monkeypatch, watched_project, "Activity", end_the_runner)
+    watcher.skip(2 * timing.SAFETY_INTERVAL)
+    watcher.skip(2 * timing.SAFETY_INTERVAL)
+    assert has_ended
+    assert [len(update.new.snapshot["phases"]) for update in watcher.updates] == [3]

@@ -194,13 +194,24 @@ def test_the_background_never_dirties_a_clean_plan(tracked):
     assert is_fresh(tracked)
 
 
-def test_a_tracked_file_follows_uncommitted_changes_and_their_undoing(tracked):
+@pytest.mark.parametrize("command", [["msd-mark"], ["msd-hooks", "install"]])
+def test_a_clean_tracked_file_stays_clean_whatever_happens_to_the_plan(tracked, command):
+    finish_phase(tracked)
+    git(tracked, "add", ".planning/ROADMAP.md")
+    run(*command, cwd=tracked)
+    settle(tracked)
+    assert git(tracked, "status", "--porcelain") == "M  .planning/ROADMAP.md\n"
+
+
+@pytest.mark.parametrize("is_staged", [False, True])
+def test_a_tracked_file_follows_the_plan_only_while_it_differs_from_the_index(tracked, is_staged):
+    file = tracked / ".planning/state.json"
+    write(file, file.read_text(encoding="utf-8").replace("Step 1", "As GSD has it"))
+    if is_staged:
+        git(tracked, "add", "-f", file)
     finish_phase(tracked)
     mark(tracked)
-    assert statuses(tracked) == ["complete", "complete"]
-    git(tracked, "checkout", ".planning/ROADMAP.md")
-    mark(tracked)
-    assert statuses(tracked) == ["complete", "in_progress"]
+    assert statuses(tracked) == ["complete", "in_progress" if is_staged else "complete"]
 
 
 @needs.sh

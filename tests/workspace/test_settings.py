@@ -8,7 +8,7 @@ import pytest
 from msd_publisher.system import user_folders
 from msd_publisher.workspace import settings
 from msd_publisher.workspace.project import find
-from tests.support import published, resavings, run, script, write
+from tests.support import is_on_record, published, resavings, run, script, write
 
 
 def test_a_flag_beats_a_variable_beats_the_project_beats_the_user(project, monkeypatch):
@@ -28,7 +28,6 @@ def test_a_flag_beats_a_variable_beats_the_project_beats_the_user(project, monke
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ('{"contrakt": "1.1"}', "contrakt"),
         ('{"contract": "2"}', '"1.0" or "1.1"'),
         ('{"command_prefix": "go "}', "/gsd:"),
         ('{"git_exclude": "maybe"}', "true or false"),
@@ -88,3 +87,10 @@ def test_a_file_as_people_save_it_gives_the_clean_files_settings(project, data):
 def test_a_file_with_nothing_in_it_gives_the_defaults(project, text):
     write(project / ".planning/publisher.json", text)
     assert settings.load(find(str(project))) == settings.Settings()
+
+
+def test_an_unknown_key_gets_a_warning_and_stops_nothing(project):
+    write(project / ".planning/publisher.json", '{"contrakt": "1.1", "command_prefix": "/msd-"}')
+    assert 'unknown setting "contrakt"' in run("msd-publish", project).stderr
+    assert published(project)["next"]["command"].startswith("/msd-")
+    assert is_on_record(project)

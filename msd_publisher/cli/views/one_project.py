@@ -165,7 +165,7 @@ def _file(file: StateFile | None) -> Iterator[Text]:
     if file.fresh:
         yield text("state.json is fresh")
     else:
-        yield text(f"state.json is stale: {file.stale_because}; run msd-publish", "yellow")
+        yield text(f"state.json is stale: {file.stale_because}. {file.remedy}", "yellow")
     if file.tracked:
         notice = tracking.hold_notice(Path(file.path))
         yield text(f"{notice} {notice.remedy}", "yellow")

@@ -1,25 +1,16 @@
-"""Coding agents: a hook that marks after each tool call, and the preload in the agent's commands.
+"""Coding agents: hooks that mark after each tool call, and tell what the session is doing.
 
-An agent is an entry in `catalog`. A kind of file that only one agent has is a module beside it.
+An agent is an entry in `catalog`. Its hooks are JSON (`json_hooks`), or a module of ours (`opencode_plugin`).
 """
 
-from msd_publisher.install import preload
+from msd_publisher.install import upgrade
 from msd_publisher.install.agents.catalog import AGENTS, Agent
 from msd_publisher.install.agents.status import is_used, survey
-from msd_publisher.install.agents.wiring import AgentWiring
+from msd_publisher.install.agents.wiring import AgentWiring, hook_file
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import Site
 
-__all__ = [
-    "AGENTS",
-    "Agent",
-    "install",
-    "is_used",
-    "leftover_notice",
-    "preload_notice",
-    "survey",
-    "uninstall",
-]
+__all__ = ["AGENTS", "Agent", "install", "is_used", "remove_node_options", "survey", "uninstall"]
 
 
 def install(site: Site, agent: Agent) -> list[Edit]:
@@ -32,17 +23,11 @@ def uninstall(site: Site, agent: Agent) -> list[Edit]:
     return AgentWiring(site, agent).uninstall()
 
 
-def preload_notice(site: Site, agent: Agent) -> str | None:
-    """What to say after an install that had to leave the preload out."""
-    reason = AgentWiring(site, agent).why_preload_is_left_out()
-    return f"GSD still waits for state.json under {agent.title}: {reason}" if reason else None
-
-
-def leftover_notice() -> str | None:
-    """What to say after an uninstall, which leaves the preload in place."""
-    if not preload.file().exists():
-        return None
-    return (
-        f"{preload.file()} stays: in an agent that is still running, node would not start without it. "
-        "Delete it once no project is set up and those agents have ended."
-    )
+def remove_node_options(site: Site, agent: Agent) -> list[Edit]:
+    """Whichever agents the user has chosen this time, none keeps what an earlier release set."""
+    if not is_used(site, agent):
+        return []
+    if not agent.sets_path:
+        return upgrade.remove_node_options(site, agent.name, hook_file(site, agent).parent)
+    wiring = AgentWiring(site, agent)
+    return wiring.install() if wiring.sets_node_options() else []

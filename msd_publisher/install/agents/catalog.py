@@ -16,16 +16,6 @@ class HookList(Enum):
     PLUGIN = auto()  # a JavaScript module of our own
 
 
-class Environment(Enum):
-    """Where an agent lets us set the variables of its commands."""
-
-    NOWHERE = auto()
-    SESSION_HOOK = auto()
-    CONFIG_TOML = auto()
-    DOTENV = auto()
-    PLUGIN = auto()
-
-
 @dataclass(frozen=True)
 class UserFolder:
     """`~/parent/name`, unless a variable names the folder or its parent."""
@@ -49,6 +39,7 @@ class Hook:
     event: str
     means: str = ""
     matcher: str = ""
+    fields: tuple[tuple[str, object], ...] = ()  # in place of the agent's
 
 
 @dataclass(frozen=True)
@@ -67,9 +58,8 @@ class Agent:
     picks_shell: bool = False  # On Windows, a hook can ask for PowerShell. The others use it anyway.
     uses_login_shell: bool = False  # which may be zsh
     wraps_command: bool = False  # Its payload comes as a heredoc, or down a PowerShell pipeline.
-    has_sandbox: bool = False
     also_read_by: str = ""  # another agent that runs the hooks in the project's file
-    environment: Environment = Environment.NOWHERE
+    sets_path: bool = False  # A hook can add the folder of our gsd_run to the PATH of its commands.
     project_advice: str = ""  # what the user must do before a project's hooks run
     user_advice: str = ""
     asks_for_trust: bool = False  # in a changed hook
@@ -80,6 +70,7 @@ class Agent:
 
 
 _ANY_TOOL = ".*"  # Any may open a dialog, and for most agents only the tool's end shows that it was answered.
+_BRIEF_IN_CODEX = (("timeout", 3),)  # It warns at each start of a longer one for these events.
 _TRUST_IN_CODEX = "Codex skips a new or changed hook until you trust it there."
 _AGENTS = (
     Agent(
@@ -102,9 +93,8 @@ _AGENTS = (
         ),
         fields=(("type", "command"), ("timeout", 10)),
         picks_shell=True,
-        has_sandbox=True,
         also_read_by="copilot",
-        environment=Environment.SESSION_HOOK,
+        sets_path=True,
     ),
     Agent(
         name="codex",
@@ -121,14 +111,12 @@ _AGENTS = (
             Hook("PermissionRequest", ASKING),
             Hook("PreToolUse", ASKING, "request_user_input"),
             Hook("SubagentStop", DONE),
-            Hook("Interrupt", STOPPED),
-            Hook("SessionEnd", ENDED),
+            Hook("Interrupt", STOPPED, fields=_BRIEF_IN_CODEX),
+            Hook("SessionEnd", ENDED, fields=_BRIEF_IN_CODEX),
         ),
         fields=(("type", "command"), ("timeout", 10)),
         powershell_key="commandWindows",
         uses_login_shell=True,
-        has_sandbox=True,
-        environment=Environment.CONFIG_TOML,
         project_advice=_TRUST_IN_CODEX,
         user_advice=_TRUST_IN_CODEX,
         asks_for_trust=True,
@@ -148,7 +136,6 @@ _AGENTS = (
             Hook("SessionEnd", ENDED),
         ),
         fields=(("type", "command"), ("timeout", 10_000)),
-        environment=Environment.DOTENV,
     ),
     Agent(
         name="cursor",
@@ -208,7 +195,7 @@ _AGENTS = (
             Hook("session.idle", STOPPED),
             Hook("session.deleted", ENDED),
         ),
-        environment=Environment.PLUGIN,
+        sets_path=True,
     ),
     Agent(
         name="qwen",

@@ -11,15 +11,13 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from msd_publisher.install import preload, sites
-from msd_publisher.install.agents import legacy
+from msd_publisher.install import preload, sites, upgrade
 from msd_publisher.install.agents.catalog import AGENTS, Agent
-from msd_publisher.system import programs, traits
+from msd_publisher.system import paths, traits
 
 _IN_HOME = "~/"
 
 _SH_HOME = '"${HOME-}"'
-_SH_WORD = r"""(?:[^\s;'"]|'[^']*'|"[^"]*")+"""
 # A relative entry of PATH would lead into the repository.
 _SH_SEARCH = (
     "IFS=:; for msd_mark in ${PATH-}; do msd_mark=$msd_mark/msd-mark;"
@@ -28,7 +26,6 @@ _SH_SEARCH = (
 
 _POWERSHELL_HOME = "[Environment]::GetEnvironmentVariable('USERPROFILE') + "
 _POWERSHELL_QUOTES = "'‘’‚‛"
-_POWERSHELL_WORD = r"'((?:[^']|'')*)'"
 _POWERSHELL_PATH = "[Environment]::GetEnvironmentVariable('PATH')"
 _ONLY_ABSOLUTE_ENTRIES = r"-split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\/]' -join [IO.Path]::PathSeparator"
 # What the user's shell has set for their own Python would break ours.
@@ -37,95 +34,69 @@ _OWN_PYTHON = "; ".join(f"[Environment]::SetEnvironmentVariable('{name}', '')" f
 
 @dataclass(frozen=True)
 class Call:
-    """How one agent's hooks reach the marker."""
+    """How one agent's hooks reach the marker: where it is now, else through PATH."""
 
     agent: Agent
     file: Path  # that holds the hooks
     plan: str  # the project's folder, seen from where the agent works
     scripts: Path  # the folder of our commands
-    home: Path | None = None  # only for the user's own hooks
+    is_in_project: bool
     is_shared: bool = False  # Other machines get the file too, so it may hold no path of this one.
-
-    @property
-    def is_in_project(self) -> bool:
-        return self.home is None
-
-    @property
-    def searches_path(self) -> bool:
-        """The user's own file always does: a tool for dotfiles may copy it with no sign that we could see."""
-        return self.is_shared or not self.is_in_project
 
     def spelled(self, path: Path) -> str | None:
         """How the file may name a path: `~/…`, in full, or not at all."""
-        if self.home and (below := sites.below_home(path, self.home)) is not None:
+        if self.is_shared and self.is_in_project:
+            return None
+        if (below := sites.below_home(path, Path.home())) is not None:
             return _IN_HOME + below
         return None if self.is_shared else str(path)
 
-    def preload_file(self) -> str | None:
-        """The same for the preload. On Windows its variables name our Python, which is this machine's."""
-        if traits.HAS_OWN_SH:
-            return self.spelled(preload.file())
-        return None if self.is_shared else str(preload.file())
-
-    def fixed_variables(self) -> dict[str, str]:
-        """What the preload needs in the agent's commands, beside NODE_OPTIONS, by this machine's paths."""
-        return preload.variables(self.scripts, hook_file=self.file if self.agent.has_sandbox else None)
+    def shipped_hooks(self) -> str | None:
+        """The same for the folder in which our package has `bin/gsd_run`. None where the agent cannot use that."""
+        return self.spelled(paths.shipped("bin").parent) if self.agent.sets_path else None
 
 
-def in_sh(call: Call, meaning: str = "", function: str = "msd_agent") -> str:
+def in_sh(call: Call, meaning: str = "") -> str:
     """The marker is sourced, which saves the start of a second shell."""
     steps = [_sh_label(call.plan)]
     if call.agent.uses_login_shell:
         steps.append('[ -z "${ZSH_VERSION-}" ] || emulate sh')
     if call.is_in_project and call.agent.also_read_by:
         steps.append(_leave_it_to(AGENTS[call.agent.also_read_by]))
-    mark = f"{function} {_sh_quote(call.plan)}{event_words(call, meaning)}"
-    if call.searches_path:  # The release that is found there may be older than the function.
-        older = f'"$msd_mark" -C {_sh_quote(call.plan)} --agent'
-        mark = f"if command -v {function} >/dev/null; then {mark}; else {older}; fi"
-    return _sh_group([*steps, _finding_marker(call), f'[ -r "$msd_mark" ] && . "$msd_mark" && {mark}'])
+    mark = f"msd_agent {_sh_quote(call.plan)}{_event_words(call, meaning)}"
+    return _sh_group([*steps, f"{_sourcing_marker(call)} && {mark}"])
 
 
 def in_powershell(call: Call, meaning: str = "") -> str:
     """A block, since Cursor puts a command at the end of a pipeline, where no expression may stand."""
-    steps = [_powershell_label(call.plan), _OWN_PYTHON]
-    if call.searches_path:
-        steps.append(_setting_powershells_path(call))
-        program = "msd-publish"
-    else:
-        program = f"& {_powershell_quote(str(call.scripts / 'msd-publish'))}"
-    mark = f"{program} --marker -C {_powershell_quote(call.plan)} --agent{event_words(call, meaning)}"
+    mark = f"msd-publish --marker -C {_powershell_quote(call.plan)} --agent{_event_words(call, meaning)}"
     if call.agent.wraps_command:
         mark = f"$input | {mark}"
+    steps = [_powershell_label(call.plan), _OWN_PYTHON, _setting_powershells_path(call)]
     steps.append(f"try {{ {mark} *>&1 | Out-Null }} catch {{}}")
     return "& { " + "; ".join(steps) + " }; exit 0"
 
 
-def exporting_preload(call: Call) -> str:
+def offering_gsd_run(call: Call, hooks: str) -> str:
     """For Claude Code, which runs the lines in $CLAUDE_ENV_FILE before each command."""
-    file = call.preload_file() or ""
-    option = _sh_option(file)
-    add = f'if [ -r {_sh_path(file)} ]; then export NODE_OPTIONS="${{NODE_OPTIONS:+$NODE_OPTIONS }}"{option}; fi'
-    if file.startswith(_IN_HOME):  # Node would need these two characters escaped.
-        add = f'case {_SH_HOME} in *[\\"\\\\]*) ;; *) {add} ;; esac'
-    lines = [f'case "${{NODE_OPTIONS-}}" in *{option}*) ;; *) {add} ;; esac']
-    lines += [f"export {name}={shlex.quote(value)}" for name, value in preload_variables(call).items()]
-    write = f"printf '%s\\n' {shlex.join(lines)} 2>/dev/null >>\"$CLAUDE_ENV_FILE\""
-    return _sh_group([_sh_label(call.plan), f'[ -n "${{CLAUDE_ENV_FILE-}}" ] && {write}'])
+    offer = f'msd_offer_to_claude "$msd_bin" {_sh_quote(marker_for_preload(call))} >>"$CLAUDE_ENV_FILE"'
+    is_asked = '[ -n "${CLAUDE_ENV_FILE-}" ]'
+    return _sh_group(
+        [_sh_label(call.plan), f"{is_asked} && {{ {_sourcing_gsd_at_home(call, hooks)} && {offer}; }} 2>/dev/null"]
+    )
 
 
-def preload_variables(call: Call) -> dict[str, str]:
-    """`fixed_variables`, but the user's own hooks find the marker as they do themselves."""
-    if call.is_in_project or not traits.HAS_OWN_SH:
-        return call.fixed_variables()
+def checking_gsd_at_home(call: Call, hooks: str) -> str:
+    """sh that takes the agent's own folder. It succeeds if our gsd_run may stand in for GSD, and else says why not."""
+    check = 'msd_may_stand_in "$1" "$msd_bin"'
+    return f'{_sourcing_gsd_at_home(call, hooks)} && {check} || {{ printf %s "${{msd_obstacle-}}"; false; }}'
 
-    def calling(function: str) -> list[str]:
-        return ["/bin/sh", "-c", f'{_finding_marker(call)}; . "$msd_mark" && {function} "$@"', "sh"]
 
-    variables = {preload.MARKER_VARIABLE: json.dumps(calling("msd_leave"))}
-    if call.agent.has_sandbox and (hook_file := call.spelled(call.file)):
-        variables[preload.HOOK_VARIABLE] = json.dumps({"file": hook_file, "ask": calling("msd_is_followed")})
-    return variables
+def marker_for_preload(call: Call) -> str:
+    """What the preload runs to leave a marker, as JSON."""
+    if not traits.HAS_OWN_SH:
+        return json.dumps(preload.marker_command(call.scripts))
+    return json.dumps(["/bin/sh", "-c", f'{_sourcing_marker(call)} && msd_leave "$@"', "sh"])
 
 
 def wrapped_as_by_cursor(command: str, payload: str) -> str:
@@ -138,7 +109,7 @@ def is_ours(command: str, plan: str) -> bool:
     """Whether this or an earlier release wrote a command, for the project at `plan`."""
     is_sh = command.startswith(f"{{ {_sh_label(plan)};")
     is_powershell = command.removeprefix("& { ").startswith(f"{_powershell_label(plan)};")
-    return is_sh or is_powershell or legacy.is_ours(command, plan)
+    return is_sh or is_powershell or upgrade.is_unlabelled_agent_hook(command, plan)
 
 
 def has_label(text: str) -> bool:
@@ -146,35 +117,22 @@ def has_label(text: str) -> bool:
     return "{ : msd-publisher " in text or "[void]'msd-publisher " in text
 
 
-def finds_marker(command: str) -> bool:
-    """Whether a program that one of our commands looks for is there."""
-    searches_path = _SH_SEARCH in command or _ONLY_ABSOLUTE_ENTRIES in command
-    if searches_path and programs.locate("msd-publish") is not None:
-        return True
-    if named := re.search(rf"; msd_mark=({_SH_WORD});", command):
-        word = named[1].replace(_SH_HOME, shlex.quote(str(Path.home())), 1)
-        return Path(shlex.split(word)[0]).is_file()
-    if named := re.search(rf"& {_POWERSHELL_WORD} --marker", command):
-        return programs.locate(named[1].replace("''", "'")) is not None
-    if named := re.search(rf"'PATH', ({re.escape(_POWERSHELL_HOME)})?{_POWERSHELL_WORD}", command):
-        home = str(Path.home()) if named[1] else ""
-        return programs.locate(str(Path(home + named[2].replace("''", "'"), "msd-publish"))) is not None
-    return legacy.finds_marker(command)
-
-
-def event_words(call: Call, meaning: str) -> str:
-    """The markers of earlier releases pass them by."""
+def _event_words(call: Call, meaning: str) -> str:
     return f" {call.agent.name} {meaning}" if meaning else ""
 
 
-def _finding_marker(call: Call) -> str:
-    """sh that sets $msd_mark."""
-    marker = call.spelled(call.scripts / "msd-mark")
-    if marker is None:
-        return f"msd_mark=; {_SH_SEARCH}"
-    if call.searches_path:
-        return f'msd_mark={_sh_path(marker)}; [ -f "$msd_mark" ] || {{ msd_mark=; {_SH_SEARCH}; }}'
-    return f"msd_mark={_sh_path(marker)}"
+def _sourcing_marker(call: Call) -> str:
+    finding = f"msd_mark=; {_SH_SEARCH}"
+    if marker := call.spelled(call.scripts / "msd-mark"):
+        finding = f'msd_mark={_sh_path(marker)}; [ -f "$msd_mark" ] || {{ {finding}; }}'
+    return f'{finding}; [ -r "$msd_mark" ] && . "$msd_mark"'
+
+
+def _sourcing_gsd_at_home(call: Call, hooks: str) -> str:
+    """It also sets $msd_bin, as this sh spells it: on Windows a drive's colon would split PATH."""
+    script = _sh_path(f"{hooks}/gsd-at-home.sh")
+    resolve = f"msd_resolve {_sh_path(f'{hooks}/bin')} && msd_bin=$msd_path"
+    return f"{_sourcing_marker(call)} && [ -r {script} ] && . {script} && {resolve}"
 
 
 def _setting_powershells_path(call: Call) -> str:
@@ -206,15 +164,6 @@ def _sh_path(spelled: str) -> str:
     if spelled.startswith(_IN_HOME):
         return _SH_HOME + _sh_quote(spelled.removeprefix("~"))
     return _sh_quote(spelled)
-
-
-def _sh_option(spelled: str) -> str:
-    """Node's option for the preload, as one word."""
-    option = preload.option(spelled)
-    if spelled.startswith(_IN_HOME):
-        before, _, after = option.partition("~")
-        return shlex.quote(before) + _SH_HOME + shlex.quote(after)
-    return shlex.quote(option)
 
 
 def _sh_quote(word: str) -> str:

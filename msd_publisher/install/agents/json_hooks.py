@@ -1,11 +1,12 @@
 """Our hooks in an agent's JSON file. Each function raises ValueError for a file that the agent could not read."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.catalog import Agent, Environment, Hook, HookList
+from msd_publisher.install.agents.catalog import Hook, HookList
 from msd_publisher.install.agents.commands import Call
 from msd_publisher.system import jsonc, programs, traits
 from msd_publisher.system.json_files import as_object
@@ -18,13 +19,14 @@ _Entry = dict[str, object]
 @dataclass(frozen=True)
 class _Found:
     event: str
+    matcher: object
     hook: dict[str, Any]
     route: jsonc.Route  # to the hook, or to the largest thing that holds nothing else
 
 
 def wire(text: str, call: Call) -> str:
     entries = _entries(call)
-    if _events_and_commands(_read_hooks(text, call), call) == _events_and_commands(entries, call):
+    if _our_entries(_read_hooks(text, call), call) == _our_entries(entries, call):
         return text  # Codex asks for trust again when a hook so much as moves.
     text = strip(text, call)
     if call.agent.shape is HookList.FLAT and "version" not in jsonc.load(text):
@@ -45,26 +47,6 @@ def strip(text: str, call: Call) -> str:
     return stripped
 
 
-def tool_command(text: str, call: Call) -> str | None:
-    """What our hook runs after a tool, if there is one."""
-    for found in _ours(_read_hooks(text, call), call):
-        if found.event == call.agent.hooks[0].event:
-            return str(found.hook.get(_key_for_this_system(call.agent)))
-    return None
-
-
-def sets_environment(call: Call) -> bool:
-    """Only Bash reads Claude Code's file of variables, and on Windows Bash comes with git."""
-    has_bash = traits.HAS_OWN_SH or programs.locate("git") is not None
-    return call.agent.environment is Environment.SESSION_HOOK and has_bash and call.preload_file() is not None
-
-
-def _key_for_this_system(agent: Agent) -> str:
-    if agent.powershell_key and not traits.HAS_OWN_SH:
-        return agent.powershell_key
-    return agent.sh_key
-
-
 def _entries(call: Call) -> dict[str, list[Any]]:
     entries: dict[str, list[Any]] = {}
     for hook in call.agent.hooks:
@@ -78,19 +60,22 @@ def _entries(call: Call) -> dict[str, list[Any]]:
 
 
 def _group(call: Call, hook: Hook) -> list[_Entry]:
-    if hook.event != "SessionStart" or not call.agent.has_sandbox:
-        return [_marking(call, hook)]
-    group = [_marking(call, hook, function="msd_session")]
-    if sets_environment(call):
-        group.append(dict(call.agent.fields, command=commands.exporting_preload(call)))
+    group = [_marking(call, hook)]
+    if hook.event == "SessionStart" and (hooks := call.shipped_hooks()) and _has_bash():
+        group.append(dict(call.agent.fields, command=commands.offering_gsd_run(call, hooks)))
     return group
 
 
-def _marking(call: Call, hook: Hook, function: str = "msd_agent") -> _Entry:
+def _has_bash() -> bool:
+    """Only Bash reads Claude Code's file of variables, and on Windows Bash comes with git."""
+    return traits.HAS_OWN_SH or programs.locate("git") is not None
+
+
+def _marking(call: Call, hook: Hook) -> _Entry:
     agent = call.agent
-    in_sh = commands.in_sh(call, hook.means, function)
+    in_sh = commands.in_sh(call, hook.means)
     in_powershell = commands.in_powershell(call, hook.means)
-    entry = dict(agent.fields)
+    entry = dict(agent.fields + hook.fields)
     if agent.powershell_key:
         entry[agent.sh_key] = in_sh
         entry[agent.powershell_key] = in_powershell
@@ -123,8 +108,9 @@ def _read_hooks(text: str, call: Call) -> dict[str, Any]:
     raise ValueError('it is not an object whose "hooks" holds a list for each event')
 
 
-def _events_and_commands(hooks: dict[str, Any], call: Call) -> list[tuple[str, str]]:
-    return sorted((found.event, found.hook[call.agent.sh_key]) for found in _ours(hooks, call))
+def _our_entries(hooks: dict[str, Any], call: Call) -> list[str]:
+    """Whole, and in whatever order the file has them or their keys."""
+    return sorted(json.dumps([found.event, found.matcher, found.hook], sort_keys=True) for found in _ours(hooks, call))
 
 
 def _ours(hooks: dict[str, Any], call: Call) -> Iterator[_Found]:
@@ -135,7 +121,9 @@ def _ours(hooks: dict[str, Any], call: Call) -> Iterator[_Found]:
                 command = str(as_object(hook).get(call.agent.sh_key))
                 if commands.is_ours(command, call.plan):
                     route: list[str | int] = ["hooks", event, index, "hooks", position]
-                    yield _Found(event, hook, route=route[: _depth_of_cut(hooks, entries, group)])
+                    yield _Found(
+                        event, as_object(entry).get("matcher"), hook, route[: _depth_of_cut(hooks, entries, group)]
+                    )
 
 
 def _depth_of_cut(hooks: dict[str, Any], entries: list[Any], group: list[Any]) -> int:

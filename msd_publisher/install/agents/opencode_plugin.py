@@ -1,11 +1,10 @@
-"""OpenCode has no hooks in JSON. It loads a module of our own, which marks and sets the variables."""
+"""OpenCode has no hooks in JSON. It loads a module of our own, which marks and sets PATH."""
 
 import json
-import re
 
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.commands import Call
-from msd_publisher.system import json_files, paths, traits
+from msd_publisher.system import paths, traits
 
 _HEADING = "// Written by msd-hooks install"
 _WIRING = "const WIRING = {};"
@@ -20,8 +19,12 @@ def wire(text: str, call: Call) -> str:
         "events": {hook.event: {"means": hook.means, "status": hook.matcher} for hook in hooks[1:]},
         "meanings": {hook.means: _commands(call, hook.means) for hook in hooks if hook.means},
     }
-    if sets_environment(call):
-        wiring["preload"] = {"file": call.preload_file(), "variables": commands.preload_variables(call)}
+    if (shipped := call.shipped_hooks()) and traits.HAS_OWN_SH:
+        wiring["gsd"] = {
+            "folder": f"{shipped}/bin",
+            "check": commands.checking_gsd_at_home(call, shipped),
+            "marker": commands.marker_for_preload(call),
+        }
     template = paths.shipped("opencode-plugin.js").read_text(encoding="utf-8")
     plugin = template.replace(_WIRING, _WIRING.format(json.dumps(wiring, indent=2)))
     if text.splitlines() == plugin.splitlines():  # Git may have changed the line ends.
@@ -31,18 +34,6 @@ def wire(text: str, call: Call) -> str:
 
 def strip(text: str, call: Call) -> str:
     return "" if text.startswith(_HEADING) else text
-
-
-def tool_command(text: str, call: Call) -> str | None:
-    found = re.search(r"^const WIRING = (\{.*?^\});", text, re.DOTALL | re.MULTILINE)
-    if not found or not text.startswith(_HEADING):
-        return None
-    wiring = json_files.as_object(json_files.parse(found[1]))
-    return str(wiring.get("sh" if traits.HAS_OWN_SH else "powershell"))
-
-
-def sets_environment(call: Call) -> bool:
-    return call.preload_file() is not None
 
 
 def _commands(call: Call, meaning: str) -> dict[str, str]:

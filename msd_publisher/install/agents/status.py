@@ -1,4 +1,7 @@
-"""What `msd-hooks status` says of each agent: whether its hooks run and tell its state, and of the host's wait."""
+"""What `msd-hooks status` says of each agent: whether its hooks run and tell its state, and whether GSD waits.
+
+An agent is covered when `install` would change nothing, and its hook runs.
+"""
 
 import json
 import os
@@ -12,14 +15,16 @@ from msd_publisher.errors import Error
 from msd_publisher.install import checks
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.catalog import AGENTS, Agent
+from msd_publisher.install.agents.commands import Call
 from msd_publisher.install.agents.wiring import AgentWiring, working_folder
 from msd_publisher.install.checks import Item
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
 from msd_publisher.system import programs, timing, traits
 
 _WAIT = "GSD's wait for state.json"
+_USE_MSD_RUN = "only msd-run can remove it"
 _ELSEWHERE = Item(
-    name="host", covered=False, text=f"{_WAIT} elsewhere, as in a terminal: only msd-run can remove it", is_detail=True
+    name="host", covered=False, text=f"{_WAIT} elsewhere, as in a terminal: {_USE_MSD_RUN}", is_detail=True
 )
 
 _Check = Callable[[Site, Agent], str | None]  # gives the fault, if there is one
@@ -31,97 +36,76 @@ def is_used(site: Site, agent: Agent) -> bool:
     return working_folder(site, agent) is not None
 
 
-def advice(site: Site, agent: Agent) -> str:
-    """What the user must still do before new hooks run."""
-    if isinstance(site, UserSite):
-        return agent.user_advice
-    return agent.project_advice
-
-
 def survey(site: Site) -> list[Item]:
-    # Only the user's own commands are tried. One in a repository could be anybody's.
-    check = _trial_fault if isinstance(site, UserSite) else _hooks_fault
     items = []
     for agent in AGENTS.values():
         if sites := _sites_that_matter(site, agent):
-            items.append(_hooks_item(sites, agent, check))
-            items.append(_state_item(sites, agent))
-            items.append(_wait_item(sites, agent, _starting_folder(site, agent)))
+            items += _items_of(agent, sites, asked_about=site)
     return [*items, _ELSEWHERE]
 
 
 def _sites_that_matter(site: Site, agent: Agent) -> list[Site]:
     """A project is also served by the user's own hooks."""
-    sites: list[Site] = []
-    if is_used(site, agent):
-        sites.append(site)
+    sites: list[Site] = [site] if is_used(site, agent) else []
     if isinstance(site, ProjectSite):
         user = UserSite(home=Path.home(), scripts=site.scripts)
-        if _fault(_hooks_fault, user, agent) is None:
-            sites.append(user)
+        with suppress(Error):
+            if AgentWiring(user, agent).is_installed():
+                sites.append(user)
     return sites
 
 
-def _starting_folder(site: Site, agent: Agent) -> Path:
-    if isinstance(site, UserSite):
-        return agent.user_folder.path().parent
-    return working_folder(site, agent) or site.folder
-
-
-def _hooks_item(sites: list[Site], agent: Agent, check: _Check) -> Item:
-    what = f"{agent.title}'s commands and edits"
+def _items_of(agent: Agent, sites: list[Site], *, asked_about: Site) -> list[Item]:
+    # A trial takes a publish for each agent, so it is kept for the check of the whole machine.
+    check = _trial_fault if isinstance(asked_about, UserSite) else _hooks_fault
     faults = [_fault(check, site, agent) for site in sites]
-    if None not in faults:
-        return Item(name=agent.name, covered=False, text=f"{what}: {faults[0]}")
-    site = sites[faults.index(None)]
-    if not AgentWiring(site, agent).is_current():
-        what += f", by older hooks: run {_install_command(site, agent)}"
-    elif condition := advice(site, agent):
-        what += f". {condition}"
-    return Item(name=agent.name, covered=True, text=what)
-
-
-def _state_item(sites: list[Site], agent: Agent) -> Item:
-    name = f"{agent.name}-state"
-    what = f"whether {agent.title} is working, asking or stopped"
+    working = [site for site, fault in zip(sites, faults, strict=True) if fault is None]
+    hooks = f"{agent.title}'s commands and edits"
+    state = f"whether {agent.title} is working, asking or stopped"
+    if not working:
+        return [
+            Item(name=agent.name, covered=False, text=f"{hooks}: {faults[0]}"),
+            Item(name=f"{agent.name}-state", covered=False, text=f"{state}: {faults[0]}", is_detail=True),
+            _wait_item(agent, faults[:1]),
+        ]
     if not agent.tells_state:
-        return Item(name=name, covered=False, text=f"{what}: it reports no state to us", is_detail=True)
-    faults = [_fault(_state_fault, site, agent) for site in sites]
-    if None in faults:
-        return Item(name=name, covered=True, text=what, is_detail=True)
-    return Item(name=name, covered=False, text=f"{what}: {faults[0]}", is_detail=True)
+        state += ": it reports no state to us"
+    advice = agent.user_advice if isinstance(working[0], UserSite) else agent.project_advice
+    return [
+        Item(name=agent.name, covered=True, text=f"{hooks}. {advice}" if advice else hooks),
+        Item(name=f"{agent.name}-state", covered=agent.tells_state, text=state, is_detail=True),
+        _wait_item(agent, [_fault(partial(_wait_fault, asked_about), site, agent) for site in working]),
+    ]
 
 
-def _state_fault(site: Site, agent: Agent) -> str | None:
-    if fault := _hooks_fault(site, agent):
-        return fault
-    if AgentWiring(site, agent).tells_state():
-        return None
-    remedy = f"{_install_command(site, agent)} would add that"
-    return f"{remedy}, and {agent.title} will then ask for trust again" if agent.asks_for_trust else remedy
-
-
-def _wait_item(sites: list[Site], agent: Agent, folder: Path) -> Item:
-    def wait_fault(site: Site, agent: Agent) -> str | None:
-        return AgentWiring(site, agent).why_the_host_waits(folder, _install_command(site, agent))
-
+def _wait_item(agent: Agent, faults: list[str | None]) -> Item:
     name = f"{agent.name}-wait"
-    faults = [_fault(wait_fault, site, agent) for site in sites]
     if None in faults:
         return Item(name=name, covered=True, text=f"{_WAIT} is gone under {agent.title}", is_detail=True)
     return Item(name=name, covered=False, text=f"{_WAIT} remains under {agent.title}: {faults[0]}", is_detail=True)
 
 
+def _wait_fault(asked_about: Site, site: Site, agent: Agent) -> str | None:
+    """Asks the very sh that the agent's hook asks."""
+    call = AgentWiring(site, agent).call
+    if not agent.sets_path or not traits.HAS_OWN_SH:
+        return _USE_MSD_RUN
+    hooks = call.shipped_hooks()
+    if hooks is None:
+        remedy = "run msd-hooks install --global" if call.is_in_project else _USE_MSD_RUN
+        return f"other machines share its {call.file.name}, so that cannot name our package; {remedy}"
+    folder = asked_about.folder if isinstance(asked_about, ProjectSite) else asked_about.home
+    check = ["/bin/sh", "-c", commands.checking_gsd_at_home(call, hooks), "sh", str(agent.user_folder.path())]
+    obstacle = programs.output(check, folder, dict(os.environ), timing.HOOK_TRIAL, fine=(0, 1))
+    return f"{os.fsdecode(obstacle)}; {_USE_MSD_RUN}" if obstacle else None
+
+
 def _hooks_fault(site: Site, agent: Agent) -> str | None:
     wiring = AgentWiring(site, agent)
-    command = wiring.tool_command()
-    remedy = f"run {_install_command(site, agent)}"
-    if command is None:
-        return remedy
-    if not commands.finds_marker(command):
-        if wiring.call.is_shared and wiring.is_current():
-            return f"its hook is shared with other machines, and needs {site.scripts} on PATH"
-        return f"its hook names a program that is gone; {remedy}"
+    if not wiring.is_current():
+        return f"run {_install_command(site, agent)}"
+    if wiring.call.spelled(site.scripts) is None and programs.locate("msd-publish") is None:
+        return f"its hook is shared with other machines, and needs {site.scripts} on PATH"
     return None
 
 
@@ -129,15 +113,16 @@ def _trial_fault(site: Site, agent: Agent) -> str | None:
     if fault := _hooks_fault(site, agent):
         return fault
     with suppress(OSError, subprocess.SubprocessError):
-        if checks.publishes(partial(run_hook, agent, AgentWiring(site, agent).tool_command() or "")):
+        if checks.publishes(partial(run_hook, AgentWiring(site, agent).call)):
             return None
     return f"its hook was tried, and published nothing; run {_install_command(site, agent)}"
 
 
-def run_hook(agent: Agent, command: str, folder: Path) -> None:
+def run_hook(call: Call, folder: Path) -> None:
     """As the agent would. Raises OSError and SubprocessError."""
+    command = commands.in_sh(call) if traits.HAS_OWN_SH else commands.in_powershell(call)
     payload = json.dumps({"cwd": str(folder)})
-    if agent.wraps_command:
+    if call.agent.wraps_command:
         command, payload = commands.wrapped_as_by_cursor(command, payload), ""
     subprocess.run(
         [*_shell(), command],

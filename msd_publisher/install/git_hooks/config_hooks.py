@@ -125,6 +125,7 @@ def _without_section(config: ConfigFile, text: str, name: str) -> str | None:
 def _set_section(copy: Path, name: str, command: str) -> None:
     # Git appends the hook's arguments to the command. Each of ours ends in `:`, which ignores them.
     wanted = [*((f"hook.{name}.event", event) for event in EVENTS), (f"hook.{name}.command", command)]
+    wanted.append((f"hook.{name}.parallel", "true"))  # Else git runs all hooks of these events one after another.
     if set(wanted) <= set(_settings_of(copy, name)):
         return
     _unset_section(copy, name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from msd_publisher.install import git_client, legacy
+from msd_publisher.install import git_client, upgrade
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import commands, config_hooks, hook_files, shared_scripts
 from msd_publisher.install.sites import ProjectSite
@@ -39,7 +39,7 @@ class Layout:
 
 def install(site: ProjectSite) -> list[Edit]:
     # The retired hooks must go altogether, so the other projects that have a line in them move too.
-    places = {site.place} | legacy.places_in_retired_hooks(site)
+    places = {site.place} | upgrade.places_in_retired_hooks(site)
     if not git_client.has_config_hooks():
         return _add_to_files(site, places)
     edits = config_hooks.add_to_repository(site, places)
@@ -79,7 +79,7 @@ def firing_events(site: ProjectSite) -> set[str]:
     """The events at which git will leave a marker for this project, through the user's config too."""
     in_config = config_hooks.our_events(site.top, config_hooks.name_for(site.place), config_hooks.FOR_ALL_PROJECTS)
     layout = _find_layout(site)
-    events = {*_OWN_EVENTS, *_HUSKY_EVENTS, *legacy.RETIRED_EVENTS}
+    events = {*_OWN_EVENTS, *_HUSKY_EVENTS, *upgrade.RETIRED_EVENTS}
     return in_config | {event for event in events if _fires(site, layout, event)}
 
 

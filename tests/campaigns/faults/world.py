@@ -61,7 +61,8 @@ class World:
         write(self._skew.with_suffix(".new"), str(seconds)).replace(self._skew)
 
     def _is_held(self):
-        return self.tracked and not self.pair.wired.prepare("git", "--no-optional-locks", "status", "--short", "-uno")
+        status = ("git", "--no-optional-locks", "status", "--short", f".planning/{STATE}")
+        return self.tracked and not self.pair.wired.prepare(*status)
 
     def check(self):
         quiet.wait(self.pair)

@@ -11,6 +11,7 @@ once. Now and then the campaign waits for quiet: then the folders are equal too,
 It allows for these things, and no others:
 
 - While a stash made with --all holds state.json, the file may be missing.
+- A state.json that git tracks is what git has, and may be stale. One that GSD has modified is restored at once.
 - A folder that only state.json kept alive may stay until it is quiet.
 - Git counts state.json as an ignored file. So `git clean`, and popping a stash made with --all, run with --quiet, and
   that stash always has another file to save.

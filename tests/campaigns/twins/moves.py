@@ -261,6 +261,8 @@ DECK = {
     gsd_changes_the_plan: 1,
     gsd_commits: 1,
 }
+# A tracked file is left as git has it, so it does not follow the advice to ship.
+TRACKED_DECK = {move: weight for move, weight in DECK.items() if move is not ship} | {gsd_changes_the_plan: 6}
 LFS_DECK = {
     push_a_large_file: 3,
     install_lfs: 2,

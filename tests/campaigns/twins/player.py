@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 
 from tests.campaigns import edits, quiet
@@ -70,7 +71,11 @@ class Player:
         self.git("commit --allow-empty -m work", place)
 
     def gsd(self, line):
-        self.without_hook(Host(self._host, line, wrapped=self.either()))
+        command = Host(self._host, line, wrapped=self.either())
+        if self.pair.bare.published() is None:
+            self.without_hook(command)
+        else:  # Git tracks the file. GSD modifies it, and restoring it races our publish.
+            self.do(replace(command, keeps_its_file=True), self.moment(), Run("git restore .planning/state.json"))
 
     def removal(self, line, place=WORK):
         command = Run(line, place)

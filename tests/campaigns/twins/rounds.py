@@ -7,7 +7,7 @@ from enum import Enum
 from tests.campaigns.pair import Pair
 from tests.campaigns.sides import REMOTE, Fault
 from tests.campaigns.twins import moves
-from tests.support import wait_for
+from tests.support import wait_for, write
 
 
 class Lfs(Enum):
@@ -20,9 +20,12 @@ class Lfs(Enum):
 class Setup:
     watched: bool
     lfs: Lfs
+    tracked: bool = False  # Main has state.json committed, and the other branches do not.
 
     @property
     def deck(self):
+        if self.tracked:
+            return moves.TRACKED_DECK
         if self.lfs is Lfs.NONE:
             return moves.DECK
         return moves.LFS_DECK
@@ -35,10 +38,11 @@ class Setup:
         return 25
 
     def __str__(self):
-        return f"hooks{' and a watcher' * self.watched}, {self.lfs.value}"
+        return f"hooks{' and a watcher' * self.watched}, {self.lfs.value}{', state.json tracked' * self.tracked}"
 
 
 SETUPS = [Setup(watched=watched, lfs=lfs) for lfs in Lfs for watched in (False, True)]
+SETUPS[2:2] = [Setup(watched=watched, lfs=Lfs.NONE, tracked=True) for watched in (False, True)]
 
 
 def _set_up_lfs(side, lfs):
@@ -48,12 +52,17 @@ def _set_up_lfs(side, lfs):
         side.prepare("git", "lfs", "install")
 
 
+def _track_the_file(pair):
+    text = pair.bare.prepare("msd-publish", "--print")
+    for side in (pair.bare, pair.wired):
+        write(side.work / ".planning/state.json", text)
+        side.prepare("git", "add", "-A")
+        side.prepare("git", "commit", "-qm", "track the file")
+
+
 def _start_watcher(pair):
-    """Where the watcher can, it also finds the worktrees and copies that come and go."""
-    if "--under" in pair.wired.prepare("msd-watch", "--help"):
-        pair.start_watcher("--under", pair.wired.folder)
-    else:
-        pair.start_watcher(pair.wired.work)
+    """It also finds the worktrees and copies that come and go."""
+    pair.start_watcher("--under", pair.wired.folder)
     wait_for(pair.watcher.out)
 
 
@@ -64,6 +73,8 @@ def wired_pair(setup, original, folder, commands, overlooked=()):
         if setup.lfs is not Lfs.NONE:
             _set_up_lfs(pair.bare, setup.lfs)
             _set_up_lfs(pair.wired, setup.lfs)
+        if setup.tracked:
+            _track_the_file(pair)
         pair.wired.prepare("msd-hooks", "install")
         if setup.watched:
             _start_watcher(pair)

@@ -3,14 +3,12 @@
 import json
 import os
 import shutil
-import tomllib
 
 import pytest
 
-from msd_publisher.install import preload
 from tests import needs
-from tests.install.agents.wired import BARE_PATH, commands, coverage, exported_by_claude, fire
-from tests.support import SCRIPTS, commit, finish_phase, git, run, settle, statuses, wait_for, with_git, write
+from tests.install.agents.wired import BARE_PATH, commands, fire
+from tests.support import SCRIPTS, commit, finish_phase, git, run, settle, statuses, wait_for, write
 
 pytestmark = needs.sh
 
@@ -73,12 +71,10 @@ def second_home(home, tmp_path, monkeypatch):
 def test_linked_files_gain_no_path_of_this_machine(home, link):
     dotfiles = keep_settings(home / "dotfiles")
     link(home)
-    said = install()
+    install()
     commit(dotfiles)
     assert all("msd-mark" in (dotfiles / name).read_text() for name in HOOK_FILES)
     assert files_with_a_path_of_this_machine(dotfiles, home) == []
-    assert "its config.toml is linked or tracked" in said
-    assert "its .env is linked or tracked" in said
 
 
 def test_nor_do_those_of_a_home_that_is_itself_a_repository(home):
@@ -95,39 +91,16 @@ def test_on_the_second_machine_each_hook_finds_the_marker_on_path(second_home, p
         settle(project)
 
 
-def test_without_the_package_each_hook_is_silent_and_node_starts(second_home, project):
+def test_without_the_package_each_hook_is_silent(second_home, project):
     for name in HOOK_FILES:
         fire(commands(second_home / name)[0], project, PATH=BARE_PATH)
-    assert "NODE_OPTIONS" not in exported_by_claude(second_home / ".claude/settings.json", project)
     assert not (project / ".planning/.cache").exists()
 
 
-def test_an_install_there_changes_no_shared_file_and_removes_the_wait(second_home, repository, host, tmp_path):
+def test_an_install_there_changes_no_shared_file(second_home):
     commit(second_home / "dotfiles")
     install()
     assert git(second_home / "dotfiles", "status", "--porcelain") == ""
-    asked = tmp_path / "asked"
-    environment = with_git(tmp_path / "bin", f'case "$1" in status) : >{asked} ;; esac')
-    environment |= exported_by_claude(second_home / ".claude/settings.json", repository)
-    run(*host, "phase", "add", "Keel", cwd=repository, env=environment)
-    wait_for(lambda: statuses(repository))
-    settle(repository)
-    assert not asked.exists()
-
-
-def test_install_takes_a_fixed_preload_out_of_a_file_that_is_shared_by_now(home):
-    dotfiles = home / "dotfiles"
-    for name, text in SETTINGS.items():
-        write(home / name, text)
-    install()
-    assert preload.NAME in (home / ".codex/config.toml").read_text()
-    for name in (".codex", ".gemini"):
-        shutil.move(home / name, dotfiles / name)
-        (home / name).symlink_to(dotfiles / name)
-    assert "names a preload that other machines lack" in coverage("--global")["codex-wait"]["text"]
-    install()
-    assert tomllib.loads((dotfiles / ".codex/config.toml").read_text()) == {"model": "any"}
-    assert (dotfiles / ".gemini/.env").read_text() == SETTINGS[".gemini/.env"]
 
 
 @pytest.mark.skipif(os.name == "posix" and os.getuid() == 0, reason="root may write any file")

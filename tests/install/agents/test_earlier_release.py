@@ -9,10 +9,11 @@ from tests import needs
 from tests.install.agents.wired import coverage
 from tests.released import folders
 from tests.released.conftest import recorded
-from tests.support import SCRIPTS, commit, git, run
+from tests.support import SCRIPTS, commit, git, run, write
 
 pytestmark = needs.sh
 
+POLICY = "shell_environment_policy"
 WITH_STATE = ("claude", "codex", "gemini", "copilot", "opencode", "qwen")
 AGENTS_FOLDERS = (".claude", ".codex", ".gemini", ".copilot", ".cursor", ".qwen", ".config/opencode")
 
@@ -28,10 +29,8 @@ def wired_home(home):
 def assert_install_adds_the_state(site, command):
     before = coverage(site)
     for agent in WITH_STATE:
-        assert before[agent]["covered"]
         assert not before[f"{agent}-state"]["covered"]
-        assert f"{command} --agent {agent} would add that" in before[f"{agent}-state"]["text"]
-    assert [agent for agent in WITH_STATE if "trust again" in before[f"{agent}-state"]["text"]] == ["codex"]
+        assert f"run {command} --agent {agent}" in before[f"{agent}-state"]["text"]
     run("msd-hooks", "install", site)
     after = coverage(site)
     assert all(after[f"{agent}-state"]["covered"] for agent in WITH_STATE)
@@ -65,3 +64,27 @@ def test_install_takes_this_machines_paths_out_of_linked_dotfiles(wired_home):
         bare[".codex/config.toml"]["latin-1"]
     )
     assert (dotfiles / ".gemini/.env").read_text() == bare[".gemini/.env"]["latin-1"]
+
+
+@pytest.mark.parametrize(
+    ("then", "now"),
+    [
+        ('m = 1 # why\n[{policy}.set]\nNODE_OPTIONS = \'{option}\'\n{marker}\n',
+         {"m": 1}),
+        ('[{policy}]\ninherit = "all" # why\nset = {{ NODE_OPTIONS = \'{option}\', {marker} }}\n',
+         {POLICY: {"inherit": "all"}}),
+        ('{policy}.set.A = "1" # why\n{policy}.set.NODE_OPTIONS = \'{option}\'\n{policy}.set.{marker}\n',
+         {POLICY: {"set": {"A": "1"}}}),
+        ('# why\n[{policy}.set]\nNODE_OPTIONS = \'--own {option}\'\n{marker}\n',
+         {POLICY: {"set": {"NODE_OPTIONS": "--own"}}}),
+        ('m = 1 # why\n[{policy}.set]\nNODE_OPTIONS = \'--shell {option}\'\n'
+         'MSD_COPIED_NODE_OPTIONS = "--shell"\n{marker}\n',
+         {"m": 1}),
+    ],
+)  # fmt: skip
+def test_a_codex_config_that_was_edited_since_loses_only_our_variables(home, then, now):
+    text = then.format(policy=POLICY, option='--require "/data/host-preload.cjs"', marker='MSD_RUN_MARKER = "[]"')
+    config = write(home / ".codex/config.toml", text)
+    run("msd-hooks", "install", "--global", "--no-agents")
+    assert tomllib.loads(config.read_text()) == now
+    assert "# why" in config.read_text()

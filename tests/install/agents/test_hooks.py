@@ -149,7 +149,7 @@ def shared(repository):
     """A repository that tracks each file that we write to, after a second install."""
     needs.require_sh()
     install(repository, *FILES, "opencode")
-    git(repository, "add", "-f", *FILES.values(), PLUGIN, ".codex/config.toml", ".gemini/.env")
+    git(repository, "add", "-f", *FILES.values(), PLUGIN)
     commit(repository)
     install(repository)
     return repository
@@ -159,7 +159,7 @@ def test_no_tracked_file_has_a_path_of_this_machine(shared, home):
     for path in (sysconfig.get_path("scripts"), home.parent, shared.parent):
         assert git(shared, "grep", "-lF", path, check=False) == ""
     items = coverage(shared)
-    for agent in ("claude", "codex", "gemini", "opencode"):
+    for agent in ("claude", "opencode"):
         assert items[agent]["covered"]
         assert not items[f"{agent}-wait"]["covered"]
         assert "--global" in items[f"{agent}-wait"]["text"]
@@ -189,14 +189,67 @@ def test_the_users_own_uncommitted_file_stays_visible_and_fit_to_commit(reposito
 
 
 @needs.sh
-def test_a_hook_whose_program_is_gone_is_silent_and_not_covered(project):
+def test_a_hook_whose_package_has_moved_is_silent_or_finds_the_marker_on_path(project):
     install(project, "qwen")
     file = project / FILES["qwen"]
     write(file, file.read_text().replace(sysconfig.get_path("scripts"), "/moved"))
+    fire(commands(file)[0], project, PATH=BARE_PATH)
+    finish_phase(project)
     fire(commands(file)[0], project)
-    assert "is gone" in coverage(project)["qwen"]["text"]
+    assert_gets_published(project)
+    assert not coverage(project)["qwen"]["covered"]
     install(project)
     assert coverage(project)["qwen"]["covered"]
+
+
+def test_a_file_that_is_not_utf8_is_refused_untouched(project):
+    path = write(project / FILES["claude"], "")
+    path.write_bytes(THEIRS.encode("cp1252"))
+    done = run("msd-hooks", "install", project, check=False)
+    assert (done.returncode, path.read_bytes()) == (1, THEIRS.encode("cp1252"))
+    assert "settings.local.json is not UTF-8" in done.stderr
+
+
+def test_codex_gets_the_timeouts_that_it_allows_also_in_an_existing_install(project):
+    def timeouts():
+        hooks = json.loads(file.read_text())["hooks"]
+        return [hooks[event][0]["hooks"][0]["timeout"] for event in ("SessionEnd", "Interrupt")]
+
+    file = project / FILES["codex"]
+    install(project, "codex")
+    write(file, file.read_text().replace('"timeout": 3', '"timeout": 10'))
+    assert timeouts() == [10, 10]
+    install(project)
+    assert timeouts() == [3, 3]
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        '{"env": {"KEY": "s3cret"}}',
+        '{\n  "key": "s3cret"\n}\n',
+        '{"hooks": {"Stop": [{"hooks": [{"command": "curl -u me:s3cret"}]}]}, "msd": "s3cret two"}',
+        '{\n  "hooks": {\n    "Stop": [\n      {"hooks": [{"command": "tell s3cret"}]}\n    ]\n  }\n}',
+    ],
+)
+def test_a_dry_run_shows_our_lines_and_none_of_the_users(project, theirs):
+    write(project / FILES["claude"], theirs)
+    for command in ("install", "uninstall"):
+        shown = run("msd-hooks", command, "--dry-run", project).stdout
+        assert ("msd_agent" in shown, "s3cret" in shown) == (True, False)
+        run("msd-hooks", command, project)
+
+
+@pytest.mark.parametrize("install_again", [False, True])
+def test_a_file_that_gained_the_users_lines_while_we_hid_it_stays_hidden(repository, install_again):
+    install(repository, "claude")
+    file = repository / FILES["claude"]
+    write(file, file.read_text().replace("{", '{"key": "s3cret",', 1).replace('"timeout": 10', '"timeout": 9'))
+    if install_again:
+        install(repository)
+    run("msd-hooks", "uninstall", repository)
+    assert "s3cret" in file.read_text()
+    assert git(repository, "status", "--porcelain") == ""
 
 
 @needs.sh
@@ -204,7 +257,7 @@ def test_the_first_releases_hook_is_replaced(project):
     old = f'PATH={sysconfig.get_path("scripts")}:"$PATH" msd-mark --agent >/dev/null 2>&1 || true'
     hooks = {"AfterTool": [{"hooks": [{"type": "command", "command": old}]}]}
     file = write(project / FILES["gemini"], json.dumps({"hooks": hooks}))
-    assert "older hooks" in coverage(project)["gemini"]["text"]
+    assert "run msd-hooks install" in coverage(project)["gemini"]["text"]
     install(project)
     assert len(json.loads(file.read_text())["hooks"]["AfterTool"]) == 1
     assert "$PATH" not in file.read_text()
@@ -218,7 +271,7 @@ def test_two_projects_share_one_agents_files(tmp_path):
     install(second)
     run("msd-hooks", "uninstall", first)
     assert not coverage(first)["codex"]["covered"]
-    assert coverage(second)["codex-wait"]["covered"]
+    assert coverage(second)["codex"]["covered"]
     assert ".codex" not in git(tmp_path, "status", "--porcelain")
     run("msd-hooks", "uninstall", second)
     assert list((tmp_path / ".codex").iterdir()) == []
@@ -300,7 +353,7 @@ THEIRS = """{
 @pytest.mark.parametrize(
     "data",
     [b"", b"{}", b'{ "hooks": { } }\n', b'{"a":1}', THEIRS.encode(), THEIRS.replace("\n", "\r\n").encode("utf-8-sig"),
-     THEIRS.encode("utf-16"), THEIRS.encode("cp1252")],
+     THEIRS.encode("utf-16")],
 )  # fmt: skip
 def test_uninstall_gives_back_the_original_bytes(project, data):
     path = write(project / ".claude/settings.local.json", "")

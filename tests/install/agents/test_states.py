@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from msd_publisher.quick import agent_store, agents
+from msd_publisher.quick import agents
 from tests import needs
 from tests.install.agents.wired import FILES, coverage, fire, install, with_plugin
 from tests.support import SCRIPTS, files_in, git, make_project, run, runtime, script, settle, wait_for, write
@@ -194,13 +194,6 @@ def test_a_link_in_the_git_folder_leads_no_event_outside(repository, tmp_path, l
     before = files_in(outside)
     play("claude", repository, "SessionStart UserPromptSubmit")
     assert files_in(outside) == before
-
-
-def test_the_notes_of_sessions_whose_hooks_run_are_bounded(repository):
-    runtime(repository).mkdir()
-    for number in range(agent_store.MOST_HOOKED + 5):
-        agent_store.note_hooks_run(runtime(repository), f"s{number}")
-    assert len(list((runtime(repository) / "hooked").iterdir())) == agent_store.MOST_HOOKED
 
 
 def test_after_no_change_a_hook_loads_no_library_and_leaves_no_marker(repository):

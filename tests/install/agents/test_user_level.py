@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from msd_publisher.install import agents, preload
+from msd_publisher.install import agents
 from msd_publisher.install.sites import UserSite
 from tests import needs
 from tests.install.agents.wired import commands, coverage, fire
@@ -27,19 +27,19 @@ def carry_out(change, site):
             edit.apply()
 
 
-def test_each_agent_is_wired_and_tried_and_only_the_preload_stays(site, home):
+def test_each_agent_is_wired_and_tried_and_nothing_stays(site, home):
     for folder in FOLDERS:
         (home / folder).mkdir(parents=True)
     write(home / ".claude/settings.json", '{\n\t"model": "m" // why\n}')
+    write(home / ".claude/gsd-core/bin/gsd-tools.cjs", "")
     write(home / ".codex/config.toml", 'model = "m"')
     write(home / ".gemini/.env", "GEMINI_MODEL=m")
     before = contents(home)
     carry_out(agents.install, site)
     covered = {item.name for item in agents.survey(site) if item.covered}
     with_state = {f"{name}-state" for name in agents.AGENTS if name != "cursor"}
-    assert covered == {*agents.AGENTS, *with_state, "claude-wait", "codex-wait", "gemini-wait", "opencode-wait"}
+    assert covered == {*agents.AGENTS, *with_state, "claude-wait"}
     carry_out(agents.uninstall, site)
-    preload.file().unlink()
     assert contents(home) == before
 
 
@@ -79,7 +79,6 @@ def test_the_hook_serves_any_project_and_leaves_other_folders_alone(site, home, 
     assert sorted(stranger.rglob("*")) == before
     items = coverage(repository)
     assert items["claude"]["covered"]
-    assert items["claude-wait"]["covered"]
 
 
 def test_a_hook_that_fails_when_tried_is_not_covered(home, tmp_path):

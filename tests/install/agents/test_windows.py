@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -24,13 +25,15 @@ def call(request, monkeypatch):
         file=Path("hooks.json"),
         plan="my apps/ferry",
         scripts=Path(r"C:\Users\Pat O'Brien\Scripts"),
+        is_in_project=True,
     )
 
 
 def test_the_hook_is_powershell_with_each_word_quoted(call):
-    command = json_hooks.tool_command(json_hooks.wire("", call), call)
-    assert r"& 'C:\Users\Pat O''Brien\Scripts" in command
-    assert "msd-publish' --marker -C 'my apps/ferry' --agent" in command
+    command = commands.in_powershell(call)
+    assert json.dumps(commands.in_powershell(call, call.agent.hooks[0].means)) in json_hooks.wire("", call)
+    assert r"'C:\Users\Pat O''Brien\Scripts" in command
+    assert "msd-publish --marker -C 'my apps/ferry' --agent" in command
     assert '"' not in command  # Windows PowerShell drops those from its command line.
 
 
@@ -50,7 +53,7 @@ def test_we_know_the_hook_again(call):
 @pytest.mark.parametrize("is_global", [False, True])
 def test_the_payload_that_cursor_pipes_in_reaches_the_marker(project, tmp_path, home, monkeypatch, is_global):
     monkeypatch.setattr(traits, "HAS_OWN_SH", False)
-    call = commands.Call(AGENTS["cursor"], Path("hooks.json"), ".", SCRIPTS, home=home if is_global else None)
+    call = commands.Call(AGENTS["cursor"], Path("hooks.json"), ".", SCRIPTS, is_in_project=not is_global)
     payload = json.dumps({"workspace_roots": [str(project)]})
     wrapped = commands.wrapped_as_by_cursor(commands.in_powershell(call), payload)
     done = run("pwsh", "-NoProfile", "-Command", wrapped, cwd=tmp_path)
@@ -63,10 +66,11 @@ def test_the_payload_that_cursor_pipes_in_reaches_the_marker(project, tmp_path, 
 def test_status_tries_a_command_inside_cursors_pipeline(tmp_path, monkeypatch):
     project = make_project(tmp_path / "ferry")
     monkeypatch.setattr(traits, "HAS_OWN_SH", False)
-    starts_with_an_expression = "[void]'msd-publisher .'; exit 0"
-    status.run_hook(AGENTS["qwen"], starts_with_an_expression, project)
+    monkeypatch.setattr(commands, "in_powershell", lambda _: "[void]'starts with an expression'; exit 0")
+    call = commands.Call(AGENTS["qwen"], Path("hooks.json"), ".", SCRIPTS, is_in_project=False)
+    status.run_hook(call, project)
     with pytest.raises(subprocess.CalledProcessError):
-        status.run_hook(AGENTS["cursor"], starts_with_an_expression, project)
+        status.run_hook(replace(call, agent=AGENTS["cursor"]), project)
 
 
 @needs.sh

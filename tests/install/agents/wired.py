@@ -3,8 +3,8 @@
 import json
 import os
 import shutil
-import tomllib
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -62,44 +62,26 @@ def coverage(*words):
     return {item["name"]: item for item in items}
 
 
-def environment_of(agent, project):
-    """The variables that an agent's commands get."""
-    read = {"claude": _from_claude, "codex": _from_codex, "gemini": _from_gemini, "opencode": _from_opencode}
-    return os.environ | read[agent](project)
+def environment_of(agent, folder):
+    """The variables that an agent's commands get from the user's own hooks, in a session that starts in a folder."""
+    if agent == "opencode":
+        script = (
+            'const output = { env: {} }; await hooks["shell.env"]({}, output); console.log(JSON.stringify(output.env))'
+        )
+        plugin = Path.home() / ".config/opencode/plugins/msd-publisher.js"
+        return os.environ | json.loads(run(*with_plugin(folder, script, plugin), cwd=folder).stdout)
+    lines = Path.home() / "claude-env.sh"
+    lines.write_text("")
+    for command in commands(Path.home() / ".claude/settings.json", "SessionStart"):
+        fire(command, folder, CLAUDE_ENV_FILE=str(lines))
+    listing = run("sh", "-c", '. "$0"; . "$0"; env -0', lines).stdout
+    return dict(variable.split("=", 1) for variable in listing.split("\0") if variable)
 
 
-def _from_claude(project):
-    return exported_by_claude(project / FILES["claude"], project)
-
-
-def exported_by_claude(file, project):
-    script = project.parent / "claude-env.sh"
-    script.unlink(missing_ok=True)
-    fire(commands(file, "SessionStart")[-1], project, CLAUDE_ENV_FILE=str(script))
-    listing = run("sh", "-c", '. "$0"; . "$0"; env', script).stdout
-    return dict(line.split("=", 1) for line in listing.splitlines() if line.startswith(("NODE_", "MSD_")))
-
-
-def _from_codex(project):
-    config = (project / ".codex/config.toml").read_text(encoding="utf-8")
-    return tomllib.loads(config)["shell_environment_policy"]["set"]
-
-
-def _from_gemini(project):
-    lines = (project / ".gemini/.env").read_text(encoding="utf-8").splitlines()
-    pairs = (line.split("=", 1) for line in lines if not line.startswith("#"))
-    return {name: value.strip("'`") for name, value in pairs if name not in os.environ}
-
-
-def _from_opencode(project):
-    script = 'const output = { env: {} }; await hooks["shell.env"]({}, output); console.log(JSON.stringify(output.env))'
-    return json.loads(in_plugin(project, script))
-
-
-def with_plugin(project, script):
+def with_plugin(project, script, plugin=PLUGIN):
     """A command that runs JavaScript which has the plugin's `hooks`."""
     start = "const hooks = await MsdPublisher({ directory: process.cwd() });"
-    module = (project / PLUGIN).read_text(encoding="utf-8") + start + script
+    module = (project / plugin).read_text(encoding="utf-8") + start + script
     return [needs.program("node"), "--input-type=module", "--eval", module]
 
 

@@ -1,4 +1,7 @@
-"""Publishing where nobody looks on. A failure is saved for the next command in the foreground."""
+"""A publish, with its failure saved until a later one succeeds.
+
+The next command in the foreground shows a saved failure, and GSD writes the file itself for as long as there is one.
+"""
 
 from msd_publisher.errors import Error
 from msd_publisher.publisher.decide import Request
@@ -7,6 +10,20 @@ from msd_publisher.publisher.report import PublishReport
 from msd_publisher.quick import log
 from msd_publisher.workspace import memory, runtime
 from msd_publisher.workspace.project import Project
+
+
+def in_foreground(project: Project, request: Request, cause: str) -> PublishReport:
+    """Raises what stops all roots alike."""
+    try:
+        report = publish(project, request, cause)
+    except Error as error:
+        _save(project, cause, error)
+        raise
+    if failures := report.failures():
+        _save(project, cause, failures[0])
+    else:
+        memory.forget_failure(project)
+    return report
 
 
 def in_background(
