@@ -9,8 +9,8 @@ from itertools import islice, takewhile
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, phases_that_count
-from msd_publisher.plan.ids import is_inserted_under
 from msd_publisher.plan.status_line import fields_that_await_a_person
+from msd_publisher.plan.text.ids import is_inserted_under
 
 _NOWHERE = -1  # as a position among the phases
 _HABIT = 3  # So many phases in a row without a report show that a project does not verify.

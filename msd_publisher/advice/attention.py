@@ -13,14 +13,14 @@ from msd_publisher.advice.model import Item, ItemKind, Stage
 from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
-from msd_publisher.plan.audits import Audit
-from msd_publisher.plan.ids import phase_key
-from msd_publisher.plan.markup import starts_with_any
+from msd_publisher.plan.detail.open_work import OpenWork, debug_sessions
+from msd_publisher.plan.folders.audits import Audit
+from msd_publisher.plan.folders.outcomes import Outcome
 from msd_publisher.plan.model import Field, Source
-from msd_publisher.plan.moments import Moment
-from msd_publisher.plan.open_work import OpenWork, debug_sessions
-from msd_publisher.plan.outcomes import Outcome
 from msd_publisher.plan.status_line import fields_that_await_a_person, says_trouble
+from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.text.markup import starts_with_any
+from msd_publisher.plan.text.moments import Moment
 
 _LONGEST_QUOTE = 160
 

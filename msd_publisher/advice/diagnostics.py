@@ -7,12 +7,12 @@ from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, listed
 from msd_publisher.advice.steps import audit_before_closing
-from msd_publisher.plan.file_names import PhaseFile
+from msd_publisher.plan.folders.file_names import PhaseFile
+from msd_publisher.plan.folders.outcomes import of_verification
+from msd_publisher.plan.folders.reports import Report
+from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import ROADMAP, Finding
-from msd_publisher.plan.outcomes import of_verification
-from msd_publisher.plan.reports import Report
-from msd_publisher.plan.stages import PhaseFolder
-from msd_publisher.plan.statuses import read_status
+from msd_publisher.plan.text.statuses import read_status
 
 _MOST = 50  # Contract 1.1 carries them, and the file must stay small.
 _STATUS_WORDS = {

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from msd_publisher.plan.handoffs import Handoff
-from msd_publisher.plan.ids import phase_key, version_key
-from msd_publisher.plan.milestones.current import Scope
+from msd_publisher.plan.folders.handoffs import Handoff
+from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan, PlanFiles
-from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.roadmap.current import Scope
 from msd_publisher.plan.status_line import Said
+from msd_publisher.plan.text.ids import phase_key, version_key
 
 _ARCHIVED_ROADMAP = "-ROADMAP.md"
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from msd_publisher.plan.folders.stages import Stage as Stage
 from msd_publisher.plan.model import Source
-from msd_publisher.plan.stages import Stage as Stage
 
 StepAction = Literal["start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix"]
 AttentionKind = Literal["agent", "paused", "blocker", "gaps", "human-check", "loop"]  # most pressing first

@@ -11,11 +11,11 @@ from msd_publisher.advice.attention import about_open_work, about_reports, gaps_
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Item
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.plan.file_names import plan_id
-from msd_publisher.plan.ids import phase_key, version_key
+from msd_publisher.plan.detail.open_work import debug_sessions, other_open_work
+from msd_publisher.plan.folders.file_names import plan_id
+from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import PhaseRow, Source
-from msd_publisher.plan.open_work import debug_sessions, other_open_work
-from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.text.ids import phase_key, version_key
 
 # One plan without a summary is mostly a slip of bookkeeping.
 _FEWEST_DROPPED_PLANS = 2

@@ -10,12 +10,12 @@ from datetime import timedelta
 
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.plan.folder_names import read_folder_name
-from msd_publisher.plan.handoffs import Handoff
-from msd_publisher.plan.ids import phase_key
+from msd_publisher.plan.folders.folder_names import read_folder_name
+from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.model import Source
-from msd_publisher.plan.moments import Moment, read_moment
 from msd_publisher.plan.status_line import says_resumed
+from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.text.moments import Moment, read_moment
 
 # Pausing writes the handoff first and STATE.md a little later.
 _GRACE = timedelta(hours=1)

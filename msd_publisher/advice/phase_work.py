@@ -10,11 +10,11 @@ from functools import cached_property
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
-from msd_publisher.plan.folder_names import fit
-from msd_publisher.plan.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
+from msd_publisher.plan.folders.folder_names import fit
+from msd_publisher.plan.folders.outcomes import Outcome
+from msd_publisher.plan.folders.stages import PhaseFolder, Standing
 from msd_publisher.plan.model import ROADMAP, Phase, Source
-from msd_publisher.plan.outcomes import Outcome
-from msd_publisher.plan.stages import PhaseFolder, Standing
+from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
 
 
 @dataclass(frozen=True, eq=False)

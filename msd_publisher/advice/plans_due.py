@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from msd_publisher.advice.model import Checkpoint
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.plan.file_names import PhaseFile, plan_id
+from msd_publisher.plan.folders.file_names import PhaseFile, plan_id
+from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Source
-from msd_publisher.plan.stages import PhaseFolder
 
 
 @dataclass(frozen=True)

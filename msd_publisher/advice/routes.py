@@ -2,8 +2,8 @@
 
 from msd_publisher.advice.model import Action, Verdict
 from msd_publisher.advice.steps import Choice
-from msd_publisher.plan.ids import phase_key, phase_order
 from msd_publisher.plan.model import Plan
+from msd_publisher.plan.text.ids import phase_key, phase_order
 
 # GSD's `complete` goes straight to a new milestone, which would skip the archive. This one route is ours.
 _TO_CLOSE = "complete, and not closed"

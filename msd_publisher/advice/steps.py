@@ -8,10 +8,10 @@ from msd_publisher.advice.model import Stage, StepAction
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
-from msd_publisher.plan.audits import Audit, latest_audit
-from msd_publisher.plan.ids import version_key, version_order
+from msd_publisher.plan.folders.audits import Audit, latest_audit
 from msd_publisher.plan.model import ROADMAP, Source
 from msd_publisher.plan.status_line import Said
+from msd_publisher.plan.text.ids import version_key, version_order
 
 COMMANDS: dict[StepAction, str] = {
     "start": "new-project",

@@ -7,7 +7,7 @@ from enum import IntEnum, auto
 from pathlib import Path
 
 from msd_publisher.overview.model import Attention, Overview
-from msd_publisher.plan.moments import Moment, read_moment
+from msd_publisher.plan.text.moments import Moment, read_moment
 from msd_publisher.system import timing
 
 IDLE_AFTER = timedelta(seconds=timing.IDLE_AFTER)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from msd_publisher.advice.model import ItemKind, Stage, StepAction
-from msd_publisher.plan.detail import OtherFolder, PhaseDocument, PlanDetail, Requirement
+from msd_publisher.plan.detail.model import OtherFolder, PhaseDocument, PlanDetail, Requirement
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msd_publisher.advice.model import Advice, Item
 from msd_publisher.loops import waiting
 from msd_publisher.overview.model import Agent, Attention, Step
-from msd_publisher.plan.moments import read_moment
+from msd_publisher.plan.text.moments import read_moment
 from msd_publisher.quick import agents as sessions
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot.build import Built

@@ -1,5 +1,5 @@
 """Text to facts. Nothing here touches the disk, the clock or git.
 
-`lines` scans a document once. `phases` and `milestones` read a roadmap's lines, and `position` reads STATE.md's.
-`reader` puts those together. `stages` reads a phase's folder.
+`text` scans a document once. `roadmap` reads a roadmap's lines, and `position` reads STATE.md's.
+`reader` puts those together. `folders` reads a phase's folder, and `detail` the rest.
 """

@@ -6,14 +6,14 @@ A finding is true and worth acting on. No state that GSD itself passes through g
 import re
 from collections.abc import Iterator, Sequence
 
-from msd_publisher.plan.fields import Fields
-from msd_publisher.plan.lines import Line
-from msd_publisher.plan.milestones.catalogue import Catalogue
-from msd_publisher.plan.milestones.mention import heads_history
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase
-from msd_publisher.plan.phases.mention import PhaseMention
-from msd_publisher.plan.phases.merging import MergedPhase
-from msd_publisher.plan.phases.rows import UnreadRow
+from msd_publisher.plan.roadmap.catalogue import Catalogue
+from msd_publisher.plan.roadmap.merging import MergedPhase
+from msd_publisher.plan.roadmap.milestone_mentions import heads_history
+from msd_publisher.plan.roadmap.phase_mentions import PhaseMention
+from msd_publisher.plan.roadmap.rows import UnreadRow
+from msd_publisher.plan.text.fields import Fields
+from msd_publisher.plan.text.lines import Line
 
 _LONGEST_QUOTE = 80
 _EXECUTING = re.compile(r"\W*(?:executing|in[ _-]progress)\b", re.I)

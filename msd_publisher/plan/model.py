@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from msd_publisher.plan.ids import version_key
-from msd_publisher.plan.moments import Moment, read_moment
+from msd_publisher.plan.text.ids import version_key
+from msd_publisher.plan.text.moments import Moment, read_moment
 
 ROADMAP = "ROADMAP.md"
 STATE = "STATE.md"

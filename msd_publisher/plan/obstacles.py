@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from msd_publisher.plan.fields import as_key, present_lines
-from msd_publisher.plan.lines import Document, Line
-from msd_publisher.plan.markup import WORD, plain, says_nothing, starts_with_any
 from msd_publisher.plan.model import STATE, Field, PhaseRow, Source
-from msd_publisher.plan.titles import read_cell_title
-from msd_publisher.plan.visible import WIDTH
+from msd_publisher.plan.text.fields import as_key, present_lines
+from msd_publisher.plan.text.lines import Document, Line
+from msd_publisher.plan.text.markup import WORD, plain, says_nothing, starts_with_any
+from msd_publisher.plan.text.titles import read_cell_title
+from msd_publisher.plan.text.visible import WIDTH
 
 _MOST_WRAPS = 12
 _RUNS_ON = re.compile(r" ++(?![-*+•] |\d+[.)] |<!--|```|~~~|[|#])\S")

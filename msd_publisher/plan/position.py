@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from msd_publisher.plan.fields import Fields
-from msd_publisher.plan.ids import after_phase_word, leading_id
-from msd_publisher.plan.lines import Document
-from msd_publisher.plan.markup import from_first_word
 from msd_publisher.plan.model import Field, Position
 from msd_publisher.plan.obstacles import read_blockers, read_concerns, read_phase_rows
-from msd_publisher.plan.titles import without_tag
+from msd_publisher.plan.text.fields import Fields
+from msd_publisher.plan.text.ids import after_phase_word, leading_id
+from msd_publisher.plan.text.lines import Document
+from msd_publisher.plan.text.markup import from_first_word
+from msd_publisher.plan.text.titles import without_tag
 
 _PHASE_KEYS = ("current_phase", "phase")
 _OUT_OF = re.compile(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from msd_publisher.plan import findings
-from msd_publisher.plan.fields import read_fields
-from msd_publisher.plan.ids import phase_key
-from msd_publisher.plan.lines import Document, scan
-from msd_publisher.plan.milestones.catalogue import Catalogue
-from msd_publisher.plan.milestones.current import current_milestone
-from msd_publisher.plan.milestones.outline import read_outline
 from msd_publisher.plan.model import ROADMAP, STATE, Field, Finding, Milestone, Phase, Plan
-from msd_publisher.plan.phases.merging import MergedPhase, to_phase
-from msd_publisher.plan.phases.roster import find_phases
 from msd_publisher.plan.position import read_position
+from msd_publisher.plan.roadmap.catalogue import Catalogue
+from msd_publisher.plan.roadmap.current import current_milestone
+from msd_publisher.plan.roadmap.merging import MergedPhase, to_phase
+from msd_publisher.plan.roadmap.outline import read_outline
+from msd_publisher.plan.roadmap.roster import find_phases
+from msd_publisher.plan.text.fields import read_fields
+from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.text.lines import Document, scan
 
 _MOST_FINDINGS = 50  # of each document: contract 1.1 carries them, and the file must stay small
 

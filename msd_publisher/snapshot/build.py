@@ -15,8 +15,8 @@ from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Advice, Item, PhaseProgress, Tree, Verdict
 from msd_publisher.advice.phase_work import listed, published
 from msd_publisher.errors import Error
-from msd_publisher.plan.lines import Document
 from msd_publisher.plan.model import Finding, MilestoneTitle, Plan
+from msd_publisher.plan.text.lines import Document
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import contract, troubles
 from msd_publisher.snapshot.context import Context

@@ -4,15 +4,15 @@ It is read through the same ledger, so whoever follows that ledger afterwards fo
 """
 
 from msd_publisher.plan import findings
-from msd_publisher.plan.detail import Detail, OtherFolder, PhaseDetail, PlanDetail, Requirement
-from msd_publisher.plan.folder_detail import read_documents, read_plans
-from msd_publisher.plan.goals import Aim, read_aims
-from msd_publisher.plan.ids import phase_order
-from msd_publisher.plan.lines import scan
+from msd_publisher.plan.detail.folder_detail import read_documents, read_plans
+from msd_publisher.plan.detail.goals import Aim, read_aims
+from msd_publisher.plan.detail.model import Detail, OtherFolder, PhaseDetail, PlanDetail, Requirement
+from msd_publisher.plan.detail.phase_references import PhaseNumbers
+from msd_publisher.plan.detail.requirements import REQUIREMENTS, read_requirements
+from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Finding
-from msd_publisher.plan.phase_references import PhaseNumbers
-from msd_publisher.plan.requirements import REQUIREMENTS, read_requirements
-from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.text.ids import phase_order
+from msd_publisher.plan.text.lines import scan
 from msd_publisher.snapshot.build import Built
 
 

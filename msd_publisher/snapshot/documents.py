@@ -7,9 +7,9 @@ from typing import Generic, TypeVar
 
 from msd_publisher.errors import FileError
 from msd_publisher.plan import findings
-from msd_publisher.plan.lines import Document, scan
 from msd_publisher.plan.model import ROADMAP, STATE, Finding
 from msd_publisher.plan.reader import Roadmap, read_roadmap
+from msd_publisher.plan.text.lines import Document, scan
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import troubles
 from msd_publisher.snapshot.plan_files import RootFiles

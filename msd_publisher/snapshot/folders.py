@@ -5,14 +5,14 @@ from typing import Any
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.errors import FileError
-from msd_publisher.plan import folder_names
-from msd_publisher.plan.folder_names import FolderName
-from msd_publisher.plan.handoffs import CONTINUE_HERE, HANDOFF, Handoff, read_continue_here, read_handoff
-from msd_publisher.plan.ids import version_key
-from msd_publisher.plan.milestones.current import read_scope
+from msd_publisher.plan.folders import folder_names
+from msd_publisher.plan.folders.folder_names import FolderName
+from msd_publisher.plan.folders.handoffs import CONTINUE_HERE, HANDOFF, Handoff, read_continue_here, read_handoff
+from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan
-from msd_publisher.plan.stages import PhaseFolder
+from msd_publisher.plan.roadmap.current import read_scope
 from msd_publisher.plan.status_line import read_status_line, says_milestone_complete
+from msd_publisher.plan.text.ids import version_key
 from msd_publisher.snapshot.plan_files import RootFiles
 from msd_publisher.system import json_files, jsonc
 from msd_publisher.workspace.config import HostConfig

@@ -10,9 +10,9 @@ from msd_publisher.advice.decide import Spelling
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Verdict
 from msd_publisher.errors import Error
-from msd_publisher.plan.lines import Document
 from msd_publisher.plan.model import Finding, Plan
 from msd_publisher.plan.reader import Roadmap, read_plan
+from msd_publisher.plan.text.lines import Document
 from msd_publisher.quick.ledger import Ledger
 from msd_publisher.snapshot import contract, documents, troubles
 from msd_publisher.snapshot.context import Context

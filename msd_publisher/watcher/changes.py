@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msd_publisher.overview.model import Attention, as_json
 from msd_publisher.overview.needs import Headline
-from msd_publisher.plan.ids import phase_key
+from msd_publisher.plan.text.ids import phase_key
 from msd_publisher.snapshot.contract import Content as Json
 
 _EVENT_FOR_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from msd_publisher.plan.ids import phase_key
+from msd_publisher.plan.text.ids import phase_key
 from tests.advice.plans import built_in
 from tests.support import DATA
 

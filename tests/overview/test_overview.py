@@ -7,7 +7,7 @@ import pytest
 import msd_publisher
 from msd_publisher.advice.model import ItemKind, Stage, StepAction
 from msd_publisher.cli.views import words
-from msd_publisher.plan.detail import DocumentKind
+from msd_publisher.plan.detail.model import DocumentKind
 from tests.advice.plans import folder, lay
 from tests.support import DATA, run, schema, state, write
 

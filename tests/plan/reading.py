@@ -1,5 +1,5 @@
-from msd_publisher.plan.lines import scan
 from msd_publisher.plan.reader import read_plan, read_roadmap
+from msd_publisher.plan.text.lines import scan
 
 HEAD = "| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|\n"
 

@@ -5,14 +5,14 @@ import sys
 
 import pytest
 
-from msd_publisher.plan.file_names import is_phases_own, read_file_name
-from msd_publisher.plan.folder_names import fit, read_folder_name
-from msd_publisher.plan.front_matter import read_front_matter
-from msd_publisher.plan.handoffs import read_handoff
-from msd_publisher.plan.markup import plain
+from msd_publisher.plan.folders.file_names import is_phases_own, read_file_name
+from msd_publisher.plan.folders.folder_names import fit, read_folder_name
+from msd_publisher.plan.folders.handoffs import read_handoff
+from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.model import Source
-from msd_publisher.plan.reports import Report
 from msd_publisher.plan.status_line import read_status_line
+from msd_publisher.plan.text.front_matter import read_front_matter
+from msd_publisher.plan.text.markup import plain
 from tests.plan.reading import HEAD, phases, read
 from tests.plan.test_stages import DONE as RAN
 from tests.plan.test_stages import stage

@@ -1,8 +1,8 @@
 import pytest
 
-from msd_publisher.plan.front_matter import read_front_matter
-from msd_publisher.plan.lines import scan
-from msd_publisher.plan.reports import Report
+from msd_publisher.plan.folders.reports import Report
+from msd_publisher.plan.text.front_matter import read_front_matter
+from msd_publisher.plan.text.lines import scan
 
 
 def read(text):

@@ -1,6 +1,6 @@
 import pytest
 
-from msd_publisher.plan.lines import Line, scan
+from msd_publisher.plan.text.lines import Line, scan
 
 
 def kinds(text):

@@ -6,9 +6,9 @@ from collections import Counter
 
 import pytest
 
-from msd_publisher.plan.acknowledged import is_acknowledged
-from msd_publisher.plan.deferred_items import open_entries
-from msd_publisher.plan.open_work import debug_sessions, other_open_work
+from msd_publisher.plan.detail.deferred_items import open_entries
+from msd_publisher.plan.detail.open_work import debug_sessions, other_open_work
+from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from tests.advice.plans import lay, says
 from tests.support import run
 

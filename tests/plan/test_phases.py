@@ -1,7 +1,7 @@
 import pytest
 
-from msd_publisher.plan.lines import scan
 from msd_publisher.plan.reader import read_roadmap
+from msd_publisher.plan.text.lines import scan
 from tests.plan.reading import HEAD, phases, read
 
 DONE, BUSY, TODO = "complete", "in_progress", "pending"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from msd_publisher.plan.uat import read_uat
+from msd_publisher.plan.folders.uat import read_uat
 from tests.advice.plans import uat
 
 

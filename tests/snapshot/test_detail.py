@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from msd_publisher.plan.detail import PlanDetail, Requirement
-from msd_publisher.plan.summaries import read_duration
+from msd_publisher.plan.detail.model import PlanDetail, Requirement
+from msd_publisher.plan.folders.summaries import read_duration
 from msd_publisher.snapshot.detail import plans_at_hand, read_detail
 from tests.advice.plans import built_in, lay, plan, says
 from tests.support import resavings, run

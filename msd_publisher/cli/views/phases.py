@@ -13,8 +13,8 @@ from msd_publisher.advice.model import Stage
 from msd_publisher.cli.views import words
 from msd_publisher.cli.views.words import GAP, text
 from msd_publisher.overview.model import Overview, PhaseDetail
-from msd_publisher.plan.detail import PlanDetail
-from msd_publisher.plan.ids import version_key
+from msd_publisher.plan.detail.model import PlanDetail
+from msd_publisher.plan.text.ids import version_key
 
 Cells = tuple[Text, Text, Text, Text]  # a number, a name, a stage and a count of plans
 

@@ -1,0 +1,1 @@
+"""A roadmap's lines to its phases and milestones."""

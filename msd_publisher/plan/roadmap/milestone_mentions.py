@@ -1,0 +1,211 @@
+"""One line where a roadmap speaks of a milestone."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from msd_publisher.plan.roadmap.naming import is_section_title, milestone_name, words_after_version
+from msd_publisher.plan.text.fields import split_field
+from msd_publisher.plan.text.ids import (
+    BRACKET_CODE,
+    VERSION,
+    after_phase_word,
+    bracket_version,
+    version_key,
+    whole_number,
+)
+from msd_publisher.plan.text.lines import Line
+from msd_publisher.plan.text.markup import BOLD, from_first_word, plain
+from msd_publisher.plan.text.statuses import STATUS_SYMBOLS, Condition, read_status
+from msd_publisher.plan.text.titles import MAY_BE_TITLE, read_title
+
+MilestoneState = Literal["active", "closed", "open"]
+
+MILESTONE_KEYS = ("milestone", "current_milestone", "active_milestone")
+# The word before "Milestone".
+ADJECTIVES: dict[str, MilestoneState] = {
+    "current": "active",
+    "active": "active",
+    "previous": "closed",
+    "completed": "closed",
+    "shipped": "closed",
+    "archived": "closed",
+}
+_STATES: dict[Condition | None, MilestoneState] = {"complete": "closed", "in_progress": "active"}
+LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
+
+# A quick test on the raw line, which spares most lines the rest.
+MAY_NAME_A_MILESTONE = re.compile(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
+_PHASE_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
+
+_ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
+_ACTIVE = re.compile(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
+_CLOSED = re.compile(
+    r"[✅🗄✓✔]|(?<!NOT )(?<!PARTIALLY )\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
+    r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
+)
+_PLANNED = re.compile(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
+_LATER = re.compile(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
+_LABEL = re.compile(
+    r"(?:(?P<adjective>\w+) )?milestone\b[ :–—-]*(?:(?P<number>\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I
+)
+_LONGEST_NAME = 80
+_DESCRIPTION = re.compile(r" (?:--?|[–—]) ")
+_ROADMAP_LABEL = re.compile(r"roadmap[ :–—-]*(?:for )?", re.I)
+_SEPARATOR = re.compile(r"$| ?[:(–—]| -|\. ")
+_TO_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
+_HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
+
+
+@dataclass(frozen=True)
+class MilestoneMention:
+    version: str
+    name: str | None
+    line: Line
+    state: MilestoneState
+    planned: bool  # It is only foreseen.
+    minor: bool  # It is inside <details>, or an aside.
+    closed_by_link: bool = False  # Only its link to a roadmap under `milestones/` says that it has shipped.
+
+    @property
+    def key(self) -> str:
+        return version_key(self.version)
+
+    def phase_range(self) -> range | None:
+        """From `Phases 1-4`."""
+        found = _PHASE_RANGE.search(self.line.text)
+        if not found:
+            return None
+        return range(whole_number(found["first"]), whole_number(found["last"] or found["first"]) + 1)
+
+
+@dataclass(frozen=True)
+class _Versioned:
+    version: str
+    rest: str
+
+
+def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention | None:
+    """`heading` is the one above the line, and `folded` says that it is inside <details>."""
+    if line.kind == "field" and not _is_milestone_field(line):
+        return None
+    text = plain(line.text)
+    if _is_phase_title(line, text):
+        return None
+    found = _find_version(line, from_first_word(text)) or _find_bracket_code(line, text)
+    if found and line.kind == "bullet":
+        found = _as_list_item(line, text, found)
+    if not found:
+        return None
+    name = milestone_name(found.rest)
+    after_version = words_after_version(found.rest) or ""
+    planned = _is_planned(text, after_version)
+    state = _state(line, text)
+    if state == "open" and not name:
+        state = _STATES.get(read_status(after_version), "open")  # `v1.0 Shipped`
+    may_be_past = state == "open" and not planned and line.kind == "bullet"
+    closed_by_link = may_be_past and not heads_history(heading) and "](milestones/" in line.text
+    if closed_by_link or (may_be_past and heads_history(heading)):
+        state = "closed"
+    is_aside = line.level != 1 and is_section_title(after_version)
+    return MilestoneMention(
+        version=found.version,
+        name=name,
+        line=line,
+        state=state,
+        planned=planned,
+        minor=folded or is_aside,
+        closed_by_link=closed_by_link,
+    )
+
+
+def _is_milestone_field(line: Line) -> bool:
+    key, _ = split_field(line.text)
+    return key in MILESTONE_KEYS
+
+
+def _is_phase_title(line: Line, text: str) -> bool:
+    """`v6.0 Phase 3: Name` starts with a version, but is about its phase."""
+    return MAY_BE_TITLE.match(line.text) is not None and read_title(text, prefixed=True) is not None
+
+
+def _find_bracket_code(line: Line, text: str) -> _Versioned | None:
+    code = BRACKET_CODE.search(text)
+    if not code or line.kind not in ("heading", "summary") or from_first_word(text[: code.start()]):
+        return None
+    return _Versioned(bracket_version(code), text[code.end() :])
+
+
+def _find_version(line: Line, words: str) -> _Versioned | None:
+    label = _LABEL.match(words)
+    before_version = label or (line.kind == "heading" and _ROADMAP_LABEL.match(words))
+    version = VERSION.match(words, before_version.end() if before_version else 0)
+    if not version and _may_have_version_anywhere(line, words):
+        version = VERSION.search(words)
+    if version:
+        if _TO_ANOTHER_VERSION.match(words, version.end()):  # `v1.0 - v1.4`
+            return None
+        return _Versioned(version[0], words[version.end() :])
+    if label and label["number"] and not _is_sentence(line, words, label):
+        return _Versioned(label["number"], words[label.end() :])
+    return None
+
+
+def _is_sentence(line: Line, words: str, label: re.Match[str]) -> bool:
+    """As in the bullet `Milestone 10 met its goal`."""
+    return line.kind == "bullet" and not _SEPARATOR.match(words, label.end("number"))
+
+
+def _may_have_version_anywhere(line: Line, words: str) -> bool:
+    """The roadmap's title may, and so may a heading that says Milestone."""
+    if line.kind != "heading" or after_phase_word(words) is not None:
+        return False
+    return line.level == 1 or "milestone" in words.lower().replace("milestones", "")
+
+
+def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | None:
+    """Bold shows where the name ends. None for prose that happens to start with a version."""
+    bold = BOLD.search(bullet.text)
+    if bold and found.version in bold["text"]:
+        _, _, after_version = plain(bold["text"]).partition(found.version)
+        if from_first_word(after_version):
+            return replace(found, rest=after_version)
+        return replace(found, rest=_without_description(plain(bullet.text[bold.end() :])))
+    starts_with_symbol = not text[0].isalnum()
+    if bullet.box is not None or starts_with_symbol or _PHASE_RANGE.search(text):
+        return found
+    return None
+
+
+def _without_description(text: str) -> str:
+    """In `**v1.1** Name - what it brings`, no bold shows where the name ends."""
+    name, *_ = _DESCRIPTION.split(text.lstrip(" :-–—"))
+    return f" {name}" if len(name) <= _LONGEST_NAME else ""
+
+
+def _state(line: Line, text: str) -> MilestoneState:
+    labelled = _labelled_state(text)
+    if text[0] == "✅" or labelled == "closed":
+        return "closed"
+    if text[0] in _ACTIVE_SYMBOLS or _ACTIVE.search(text):
+        return "active"
+    if _CLOSED.search(text):
+        return "closed"
+    if labelled == "open" and line.is_ticked:
+        return "closed"
+    return labelled
+
+
+def _labelled_state(text: str) -> MilestoneState:
+    label = _LABEL.match(from_first_word(text))
+    if label and label["adjective"]:
+        return ADJECTIVES.get(label["adjective"].lower(), "open")
+    return "open"
+
+
+def _is_planned(text: str, after_version: str) -> bool:
+    return bool(_PLANNED.search(text) or _LATER.match(from_first_word(text)) or _LATER.match(after_version))
+
+
+def heads_history(heading: str) -> bool:
+    return _HISTORY.search(heading) is not None

@@ -1,0 +1,1 @@
+"""What any document of a plan is made of: lines, sections, tables, front matter, ids and status words."""
