@@ -10,7 +10,8 @@ _NAMES = {
     "api": ("Diagnostic", "Next", "Phase", "Publication", "Reading", "Snapshot", "build", "inspect", "publish", "read"),
     "errors": ("Error", "FileError", "ForeignFileError", "NoProjectError", "SettingsError"),
     "marker": ("mark",),
-    "overview.model": ("Attention", "Overview", "Step"),
+    "advice.model": ("Attention", "Step"),
+    "answer.model": ("Overview",),
 }
 __all__ = sorted(name for names in _NAMES.values() for name in names)
 

@@ -1,7 +1,8 @@
+from msd_publisher.advice.model import Attention, Step
+from msd_publisher.answer.model import Overview
 from msd_publisher.api import Diagnostic, Next, Phase, Publication, Reading, Snapshot, build, inspect, publish, read
 from msd_publisher.errors import Error, FileError, ForeignFileError, NoProjectError, SettingsError
 from msd_publisher.marker import mark
-from msd_publisher.overview.model import Attention, Overview, Step
 
 __version__: str
 __all__ = [

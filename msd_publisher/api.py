@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
-from msd_publisher.overview.model import Overview
-from msd_publisher.overview.observer import Extent, Observer
+from msd_publisher.answer import build as snapshot
+from msd_publisher.answer import contract as wire
+from msd_publisher.answer import reader
+from msd_publisher.answer.model import Overview
+from msd_publisher.answer.observer import Extent, Observer
 from msd_publisher.publisher import attempts
 from msd_publisher.publisher.decide import Request
-from msd_publisher.snapshot import build as snapshot
-from msd_publisher.snapshot import contract as wire
-from msd_publisher.snapshot import reader
-from msd_publisher.snapshot.context import Context
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots
+from msd_publisher.workspace.context import Context
 
 
 @dataclass(frozen=True, kw_only=True)

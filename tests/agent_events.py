@@ -4,7 +4,7 @@ import itertools
 import os
 import time
 
-from msd_publisher.quick import agent_events, agent_process, agent_store
+from msd_publisher.sessions import agent_events, agent_process, agent_store
 from tests.support import runtime
 
 _hook_pids = itertools.count(1)

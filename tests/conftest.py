@@ -55,6 +55,8 @@ def use_scratch_home(folder, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
+    for name, path in {"APPDATA": "AppData/Roaming", "LOCAL_APPDATA": "AppData/Local"}.items():
+        monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(folder / path))  # platformdirs would ask Windows itself.
 
 
 @pytest.fixture(autouse=True)

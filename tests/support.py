@@ -17,12 +17,12 @@ import psutil
 from jsonschema import Draft202012Validator
 
 import msd_publisher
+from msd_publisher.answer import contract
+from msd_publisher.freshness import record
 from msd_publisher.marker import liveness
-from msd_publisher.quick import record
-from msd_publisher.snapshot import contract
 from msd_publisher.system import files
 from msd_publisher.workspace.project import Project
-from tests import needs
+from tests import in_process, needs
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 DATA = CHECKOUT / "tests" / "data"
@@ -34,15 +34,23 @@ CAT = [sys.executable, "-c", "import sys; print(flush=True); sys.stdin.read()"]
 
 
 def run(*command, check=True, timeout=120, **options):
-    """Run a command to its end, with its output as text."""
+    """Run a command to its end, with its output as text. Most of ours are called in this process."""
+    words = list(map(str, command))
+    if in_process.can_call(words, options):
+        done = in_process.call(words, **options)
+    else:
+        done = _start(words, timeout=timeout, **options)
+    assert not (check and done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
+    return done
+
+
+def _start(words, **options):
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
     elif needs.WINDOWS:  # It makes each line end a CRLF by itself.
         options["input"] = options["input"].replace("\r\n", "\n")
-    words = [_as_a_shell_finds(str(command[0]), options.get("env") or os.environ), *map(str, command[1:])]
-    done = subprocess.run(words, capture_output=True, encoding="utf-8", timeout=timeout, **options)
-    assert not (check and done.returncode), f"{command} exited {done.returncode}:\n{done.stdout}{done.stderr}"
-    return done
+    program = _as_a_shell_finds(words[0], options.get("env") or os.environ)
+    return subprocess.run([program, *words[1:]], capture_output=True, encoding="utf-8", **options)
 
 
 def _as_a_shell_finds(program, environment):

@@ -46,7 +46,7 @@ def test_the_reader_for_contract_1_reads_both_versions_and_refuses_another(examp
     command = needs.program("node"), write(example / "reader.js", blocks(CHECKOUT / "docs/build-on-it.md", "js")[0])
     run("msd-publish", "--contract", version)
     file = example / ".planning/state.json"
-    assert run(*command, file).stdout == "3/5 /gsd-progress --next\n"
+    assert run(*command, file).stdout == "3/5 /gsd-execute-phase 4\n"
     write(file, json.dumps(json.loads(file.read_bytes()) | {"contract": "2.0.0"}))
     assert run(*command, file, check=False).returncode != 0
 

@@ -63,13 +63,14 @@ def with_unpushed_commit(project):
     commit(project)
 
 
-def without_time(data):
-    return re.sub(r'"updated_at": "[^"]+"', "", data)
+def without_time_and_step(data):
+    """`next` has our step's command and label, where GSD has `progress --next`."""
+    return re.sub(r'"(updated_at|command|label)": "[^"]+"', "", data)
 
 
 @pytest.mark.parametrize("situation", ["no-project", *STATES])
 @needs.sh
-def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situation):
+def test_every_situation_equals_the_hosts_byte_for_byte_but_for_the_step(host, tmp_path, situation):
     if situation != "no-project":
         text = roadmap(*ROWS.get(situation, ("Complete", "In Progress")))
         write(tmp_path / ".planning/ROADMAP.md", text.replace("Step 1", 'Größe "帆" \\ 🚢'))
@@ -81,15 +82,15 @@ def test_every_situation_equals_the_hosts_byte_for_byte(host, tmp_path, situatio
         theirs = json.loads(run(HOST_TOOLS / "oracle", tmp_path).stdout)["snapshot"]
         serialise = "process.stdout.write(JSON.stringify(JSON.parse(process.argv[1]), null, 2) + '\\n')"
         their_bytes = run(host[0], "-e", serialise, json.dumps(theirs)).stdout
-        assert without_time(run("msd-publish", "--print").stdout) == without_time(their_bytes)
+        assert without_time_and_step(run("msd-publish", "--print").stdout) == without_time_and_step(their_bytes)
     entry = json.loads(run(*host, "smart-entry", "--json").stdout)
     ours = json.loads(run("msd-state", "next", "--json").stdout)
     assert ours["situation"] == entry["situation"] == situation
     if situation != "no-project":  # In a project that command gives our own step.
         ours = json.loads(run("msd-state", "--json").stdout)["next"]
         assert (ours["situation"], ours["reason"]) == (situation, entry["summary"])
-    actions = [ours, *ours["alternatives"]]
-    assert [(a["command"], a["label"]) for a in actions] == [(a["command"], a["label"]) for a in entry["actions"]]
+    others = [action for action in entry["actions"][1:] if action["command"].split()[0] != ours["command"].split()[0]]
+    assert ours["alternatives"] == [{key: action[key] for key in ("command", "label")} for action in others]
 
 
 def lifecycle(tmp_path, name, command, *, delete):

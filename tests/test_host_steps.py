@@ -119,4 +119,4 @@ LONG_AGO = "last_activity: 2020-01-01\n"
 def test_the_manuals_departures_from_the_host_are_true(host, tmp_path, files, theirs, ours):
     lay(tmp_path, files)
     assert theirs in json.loads(run(*host, "smart-entry", "--json", cwd=tmp_path).stdout)["summary"]
-    assert ours in built_in(tmp_path).verdict.reason
+    assert ours in built_in(tmp_path).next.reason

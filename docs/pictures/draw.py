@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from msd_publisher.quick import agent_events, agent_process, agent_store
+from msd_publisher.sessions import agent_events, agent_process, agent_store
 
 HERE = Path(__file__).resolve().parent
 # Rich's own page fetches a font from the web.

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from msd_publisher.advice import steps
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Item, ItemKind, Stage
+from msd_publisher.advice.model import Attention, ItemKind, Stage
 from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
@@ -25,7 +25,7 @@ from msd_publisher.plan.text.moments import Moment
 _LONGEST_QUOTE = 160
 
 
-def attention(facts: Facts, headway: Headway, pause: Pause | None) -> tuple[Item, ...]:
+def attention(facts: Facts, headway: Headway, pause: Pause | None) -> tuple[Attention, ...]:
     return (
         *_pause(headway, pause),
         *_blockers_in_state(facts, headway),
@@ -40,19 +40,21 @@ def attention(facts: Facts, headway: Headway, pause: Pause | None) -> tuple[Item
 
 def item(
     kind: ItemKind, phase: str | None, message: str, source: Source, command: str | None, since: Moment | None = None
-) -> Item:
+) -> Attention:
     iso = since.iso() if since else None
-    return Item(kind=kind, phase=phase, message=message, file=source.file, line=source.line, command=command, since=iso)
+    return Attention(
+        kind=kind, phase=phase, message=message, file=source.file, line=source.line, command=command, since=iso
+    )
 
 
-def about_reports(work: PhaseWork, stage: Stage) -> list[Item]:
+def about_reports(work: PhaseWork, stage: Stage) -> list[Attention]:
     """One item for a phase's gaps, or for its checks, from the first report that names what it wants."""
     outcomes = [outcome for outcome in work.open_outcomes() if outcome.stage == stage]
     outcomes.sort(key=lambda outcome: not outcome.wanted)
     return [_about_outcome(work, outcome) for outcome in outcomes[:1]]
 
 
-def _about_outcome(work: PhaseWork, outcome: Outcome) -> Item:
+def _about_outcome(work: PhaseWork, outcome: Outcome) -> Attention:
     since = outcome.report.written()
     phase = f"Phase {work.number}" if outcome.wanted else f"Phase {work.number_and_name()}"
     if outcome.stage == "gaps_found":
@@ -68,17 +70,17 @@ def gaps_command(work: PhaseWork) -> str:
     return f"plan-phase {work.number} --gaps"
 
 
-def about_open_work(kind: ItemKind, work: OpenWork) -> Item:
+def about_open_work(kind: ItemKind, work: OpenWork) -> Attention:
     return item(kind, work.phase, work.message, Source(work.file, work.line), work.command, work.updated)
 
 
-def _pause(headway: Headway, pause: Pause | None) -> Iterator[Item]:
+def _pause(headway: Headway, pause: Pause | None) -> Iterator[Attention]:
     if pause:
         message = ": ".join(filter(None, ("Work is paused", pause.note)))
         yield item("paused", _at_hand(headway), message, pause.evidence, "resume-work", pause.since())
 
 
-def _blockers_in_state(facts: Facts, headway: Headway) -> Iterator[Item]:
+def _blockers_in_state(facts: Facts, headway: Headway) -> Iterator[Attention]:
     position = facts.plan.position
     for blocker in position.blockers:
         yield item("blocker", None, blocker.value, blocker.source, "debug")
@@ -95,7 +97,7 @@ def _blockers_in_state(facts: Facts, headway: Headway) -> Iterator[Item]:
             yield item("blocker", work.number, message, row.source, f"autonomous --from {work.number}")
 
 
-def _stoppages(headway: Headway) -> Iterator[Item]:
+def _stoppages(headway: Headway) -> Iterator[Attention]:
     for stoppage in stoppages(headway.at_hand):
         if stoppage.status == "blocked":
             message = f"Plan {stoppage.plan} is blocked, and its summary says why"
@@ -104,25 +106,25 @@ def _stoppages(headway: Headway) -> Iterator[Item]:
         yield item("blocker", _at_hand(headway), message, stoppage.source, "debug")
 
 
-def _blocking_actions(headway: Headway, pause: Pause | None) -> Iterator[Item]:
+def _blocking_actions(headway: Headway, pause: Pause | None) -> Iterator[Attention]:
     """Only a person can do these, so they have no command."""
     for handoff in pause.handoffs if pause else ():
         for action in handoff.blocking_actions:
             yield item("blocker", _at_hand(headway), action, Source(handoff.file), None, handoff.written)
 
 
-def _reports_at_hand(headway: Headway, stage: Stage) -> list[Item]:
+def _reports_at_hand(headway: Headway, stage: Stage) -> list[Attention]:
     work = headway.at_hand
     return about_reports(work, stage) if work and work.stage() == stage else []
 
 
-def _audit_gaps(facts: Facts, headway: Headway) -> Iterator[Item]:
+def _audit_gaps(facts: Facts, headway: Headway) -> Iterator[Attention]:
     audit = steps.audit_before_closing(facts, headway)
     if audit and audit.found_gaps():
         yield _about_audit(audit, last=headway.finished[-1])
 
 
-def _about_audit(audit: Audit, *, last: PhaseWork) -> Item:
+def _about_audit(audit: Audit, *, last: PhaseWork) -> Attention:
     report = audit.report
     message = _with_first(f"The audit of {audit.version} found gaps", report.titles("gaps"))
     command = f'phase --insert {last.number} "Close the gaps of the audit"'
@@ -138,7 +140,7 @@ def _was_checked_after(work: PhaseWork, moment: Moment | None) -> bool:
     return any(time and moment.is_before(time) for time in times)
 
 
-def _state_awaits(facts: Facts, headway: Headway) -> list[Item]:
+def _state_awaits(facts: Facts, headway: Headway) -> list[Attention]:
     """STATE.md's status or `stopped_at` says that it awaits a person."""
     fields = [field for field in fields_that_await_a_person(facts.plan) if _is_news(field, facts, headway)]
     phase, command = _where_state_waits(facts, headway)
@@ -163,7 +165,7 @@ def _is_news(field: Field, facts: Facts, headway: Headway) -> bool:
     return not stopped_in_a_plan_that_has_run(field.value, headway)
 
 
-def _debug_sessions(facts: Facts) -> Iterator[Item]:
+def _debug_sessions(facts: Facts) -> Iterator[Attention]:
     last_active = facts.plan.position.last_active()
     for session in debug_sessions(facts.files):
         if session.awaits_person and not _is_older(session.updated, than=last_active):

@@ -1,37 +1,36 @@
-"""What the advice comes to. One decision fills all of it, so no two views can disagree."""
+"""What the advice comes to. The frozen dataclasses go into the JSON and the Python API as they are.
 
-from dataclasses import dataclass
+Their fields are the JSON's keys, in its order, but for those with `repr=False`, which only our own views use.
+"""
+
+from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.folders.stages import Stage as Stage
 from msd_publisher.plan.model import Source
 
-StepAction = Literal["start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix"]
+StepAction = Literal[
+    "start", "resume", "unblock", "open", "close", "discuss", "plan", "execute", "verify", "fix", "ship"
+]  # fmt: skip
 AttentionKind = Literal["agent", "paused", "blocker", "gaps", "human-check", "loop"]  # most pressing first
 OpenKind = Literal["gaps", "human-check", "left-behind", "debug", "quick-task", "todo", "deferred-item"]
 ItemKind = Literal[AttentionKind, OpenKind]
 
 
-@dataclass(frozen=True)
-class Tree:
-    """What git says. Outside git, and when git gives no answer, both are false."""
-
-    dirty: bool = False
-    unpushed: bool = False
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Step:
     action: StepAction
     phase: str | None  # the phase at hand, as the roadmap spells it
     command: str  # to be typed as it is: `/gsd-execute-phase 4`
     why: str  # a sentence for people
-    evidence: tuple[Source, ...] = ()  # the deciding one first
+    evidence: tuple[Source, ...] = field(default=(), repr=False, compare=False)  # the deciding one first
 
 
-@dataclass(frozen=True)
-class Item:
-    """Something that waits for a person, or is still open."""
+@dataclass(frozen=True, kw_only=True)
+class Attention:
+    """An item of `attention` or of `open_items`."""
 
     kind: ItemKind
     phase: str | None
@@ -39,10 +38,10 @@ class Item:
     file: str | None  # from the planning root, with `/`
     line: int | None
     command: str | None = None  # what to type to deal with it
-    since: str | None = None  # ISO 8601, by the file's own word
+    since: str | None = field(default=None, repr=False, compare=False)  # ISO 8601, by the file's own word
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Concern:
     """A bullet under `### Blockers/Concerns`. It never blocks."""
 
@@ -51,58 +50,46 @@ class Concern:
     line: int | None
 
 
-@dataclass(frozen=True)
-class Progress:
+@dataclass(frozen=True, kw_only=True)
+class Count:
     """The current milestone's phases, without the deferred ones."""
 
-    done: int
-    total: int
+    done: int = 0
+    total: int = 0
 
 
-_NO_PROGRESS = Progress(done=0, total=0)
+@dataclass(frozen=True, kw_only=True)
+class Alternative:
+    command: str
+    label: str
 
 
-@dataclass(frozen=True)
-class PhaseProgress:
+@dataclass(frozen=True, kw_only=True)
+class Recommendation:
+    """`next`: the step, with GSD's name for the situation, its reason, and what else it offers there."""
+
+    situation: str
+    command: str
+    label: str
+    reason: str
+    alternatives: tuple[Alternative, ...]
+
+
+class Tree(Struct, frozen=True):
+    """What git says. Outside git, and when git gives no answer, both are false."""
+
+    dirty: bool = False
+    unpushed: bool = False
+
+
+class PhaseProgress(Struct, frozen=True):
     stage: Stage | None
     plans_done: int | None
     plans_total: int | None
 
 
-@dataclass(frozen=True)
-class Action:
-    command: str
-    label: str
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The step in the host's words, for `next`."""
-
-    situation: str
-    reason: str
-    actions: tuple[Action, ...]  # the recommended one first
-    because: str  # the signal that decided, as a clause for people
-    source: Source | None = None
-
-
-@dataclass(frozen=True)
-class Checkpoint:
-    """A plan with `autonomous: false`."""
+class Checkpoint(Struct, frozen=True):
+    """A plan that stops for a person."""
 
     plan: str  # `04-02`
     file: str
-
-
-@dataclass(frozen=True)
-class Advice:
-    step: Step
-    verdict: Verdict
-    alternatives: tuple[Action, ...] = ()  # what else GSD offers here, as it is to be typed
-    attention: tuple[Item, ...] = ()  # most pressing first
-    concerns: tuple[Concern, ...] = ()
-    progress: Progress = _NO_PROGRESS
-    stage: Stage | None = None  # of the phase at hand
-    at_hand: int | None = None  # its index in the plan's phases; None too for a folder that the roadmap lacks
-    checkpoint: Checkpoint | None = None  # its plan that will stop for a person, if that is running or next to run
-    last_activity: str | None = None  # ISO 8601: a date, or a time in UTC with `Z`

@@ -9,7 +9,7 @@ from msd_publisher.advice import steps
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.attention import about_open_work, about_reports, gaps_command, item
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Item
+from msd_publisher.advice.model import Attention
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.plan.detail.open_work import debug_sessions, other_open_work
 from msd_publisher.plan.folders.file_names import plan_id
@@ -21,7 +21,7 @@ from msd_publisher.plan.text.ids import phase_key, version_key
 _FEWEST_DROPPED_PLANS = 2
 
 
-def open_items(facts: Facts, headway: Headway, attention: tuple[Item, ...], *, planning: str) -> list[Item]:
+def open_items(facts: Facts, headway: Headway, attention: tuple[Attention, ...], *, planning: str) -> list[Attention]:
     phases = _of_open_milestones(facts, headway)
     reports = [found for work in phases if work is not headway.at_hand for found in _reports(work)]
     reports += _deferred_verifications(facts, phases, known=[*attention, *reports])
@@ -51,12 +51,12 @@ def _is_closed(facts: Facts, work: PhaseWork) -> bool:
     return work.has_shipped() or _milestone_of(work) in facts.archive.roadmaps
 
 
-def _reports(work: PhaseWork) -> list[Item]:
+def _reports(work: PhaseWork) -> list[Attention]:
     """One item for its gaps and one for its checks, whatever its summaries say."""
     return about_reports(work, "gaps_found") + about_reports(work, "human_check")
 
 
-def _deferred_verifications(facts: Facts, phases: list[PhaseWork], *, known: list[Item]) -> list[Item]:
+def _deferred_verifications(facts: Facts, phases: list[PhaseWork], *, known: list[Attention]) -> list[Attention]:
     by_key = {phase_key(work.number): work for work in phases}
     items = {(found.kind, found.phase): found for found in known}
     added = []
@@ -78,7 +78,7 @@ def _is_dealt_with(work: PhaseWork) -> bool:
     return any(each.stage != "verified" or each.file.kind == "uat" or each.report.is_second_look() for each in outcomes)
 
 
-def _about_row(work: PhaseWork, row: PhaseRow) -> Item:
+def _about_row(work: PhaseWork, row: PhaseRow) -> Attention:
     if "gap" in row.state.lower():
         message = f"An unattended run put off the gaps of phase {work.number_and_name()}"
         return item("gaps", work.number, message, row.source, gaps_command(work))
@@ -86,7 +86,7 @@ def _about_row(work: PhaseWork, row: PhaseRow) -> Item:
     return item("human-check", work.number, message, row.source, f"verify-work {work.number}")
 
 
-def _left_behind(headway: Headway, phases: list[PhaseWork]) -> Iterator[Item]:
+def _left_behind(headway: Headway, phases: list[PhaseWork]) -> Iterator[Attention]:
     unfinished, finished = set(headway.left_behind), set(headway.finished)
     for work in phases:
         if work in unfinished and not _is_listed_for_its_report(work):
@@ -100,7 +100,7 @@ def _is_listed_for_its_report(work: PhaseWork) -> bool:
     return work.stage() in ("gaps_found", "human_check")
 
 
-def _about_unfinished(work: PhaseWork) -> Item:
+def _about_unfinished(work: PhaseWork) -> Attention:
     choice = steps.for_phase(work)
     name = f' from "{work.phase.name}"' if work.phase and work.phase.name else ""
     message = f"Work has moved on{name}, but {choice.because}"
@@ -108,7 +108,7 @@ def _about_unfinished(work: PhaseWork) -> Item:
     return item("left-behind", work.number, message, source, choice.command(work.number))
 
 
-def _about_dropped_plans(work: PhaseWork, folder: PhaseFolder) -> Item:
+def _about_dropped_plans(work: PhaseWork, folder: PhaseFolder) -> Attention:
     first, *more = folder.waiting_plans
     plans = f"plan {plan_id(first, folder.number)} and {len(more)} more"
     message = f"Phase {work.number_and_name()} is closed, but {plans} never ran"

@@ -1,94 +1,96 @@
-"""A situation in the host's own commands, labels and reasons, for `next`."""
+"""The step as `next`: with a label, and with GSD's own reason and alternatives for the situation."""
 
-from msd_publisher.advice.model import Action, Verdict
-from msd_publisher.advice.steps import Choice
+from msd_publisher.advice.model import Alternative, Recommendation, Step, StepAction
+from msd_publisher.advice.spelling import Spelling
 from msd_publisher.plan.model import Plan
 from msd_publisher.plan.text.ids import phase_key, phase_order
 
+_LABELS: dict[StepAction, str] = {
+    "start": "Start a new project",
+    "resume": "Resume work",
+    "unblock": "Debug the blocker",
+    "open": "Start a new milestone",
+    "close": "Complete the milestone",
+    "discuss": "Discuss {phase}",
+    "plan": "Plan {phase}",
+    "execute": "Execute {phase}",
+    "verify": "Verify {phase}",
+    "fix": "Plan how to close the gaps of {phase}",
+    "ship": "Ship committed work",
+}
+
 # GSD's `complete` goes straight to a new milestone, which would skip the archive. This one route is ours.
 _TO_CLOSE = "complete, and not closed"
-# Each situation's reason, then its actions as "command: label". The words are the host's.
+# Each situation's reason, then its alternatives as "command: label". The words are the host's.
 ROUTES: dict[str, tuple[str, ...]] = {
     "no-project": (
         "No project yet — start fresh or map an existing codebase",
-        "new-project: Start a new project",
         "map-codebase: Map an existing codebase",
         "quick: Quick task",
         "help: Show help",
     ),
     "paused": (
         "Work is paused — pick up where you left off",
-        "resume-work: Resume work",
         "progress: Show progress",
         "quick: Quick task",
         "help: Show help",
     ),
     "blocked": (
         "Blocked · {blockers} blocker(s) — resolve before continuing",
-        "debug: Debug the blocker",
         "verify-work: Verify current work",
         "capture: Capture a note",
         "progress: Show progress",
     ),
     "verify-failed": (
         "Recent verification failed — re-verify or debug",
-        "verify-work: Re-verify work",
         "debug: Debug the failure",
         "code-review: Review recent work",
         "progress: Show progress",
     ),
     "needs-first-phase": (
         "Project initialized — plan your first phase",
-        "discuss-phase: Discuss the first phase",
         "plan-phase: Plan phase 1",
         "quick: Quick task",
         "progress: Show progress",
     ),
     "complete": (
         "All phases complete — start a new milestone",
-        "new-milestone: Start a new milestone",
         "extract-learnings: Extract learnings",
         "quick: Quick task",
         "progress: Show progress",
     ),
     _TO_CLOSE: (
         "All phases complete — archive them, then start a new milestone",
-        "complete-milestone: Complete the milestone",
         "audit-milestone: Audit the milestone",
         "extract-learnings: Extract learnings",
         "progress: Show progress",
     ),
     "planning": (
         "{place} — needs a plan",
-        "progress --next: Advance to the next step (plan phase {phase})",
         "plan-phase: Plan phase {phase}",
         "discuss-phase: Discuss before planning",
         "progress: Show progress",
     ),
     "executing": (
         "{progress}executing",
-        "progress --next: Advance to the next step",
         "execute-phase: Continue executing phase {phase}",
         "quick: Quick task",
         "code-review: Review recent work",
     ),
     "verify-pending": (
         "{progress}ready to verify",
-        "progress --next: Advance to the next step (verify)",
         "verify-work: Verify work",
         "code-review: Review recent work",
         "ship: Ship completed work",
     ),
     "idle-stranded": (
         "Committed work not shipped — time to ship",
-        "ship: Ship committed work",
         "complete-milestone: Complete the milestone",
         "progress: Show progress",
         "capture: Capture a note",
     ),
     "unknown": (
         "Unsure of state — showing progress",
-        "progress: Show progress",
         "progress --next: Advance to the next step",
         "quick: Quick task",
         "help: Show help",
@@ -96,21 +98,24 @@ ROUTES: dict[str, tuple[str, ...]] = {
 }
 
 
-def verdict(choice: Choice, blanks: dict[str, str], prefix: str) -> Verdict:
-    reason, *routes = ROUTES[
-        _TO_CLOSE if (choice.situation, choice.action) == ("complete", "close") else choice.situation
-    ]
-    actions = []
-    for route in routes:
-        command, _, label = route.partition(": ")
-        actions.append(Action(command=prefix + command, label=label.format_map(blanks)))
-    return Verdict(
-        situation=choice.situation,
-        reason=reason.format_map(blanks),
-        actions=tuple(actions),
-        because=choice.because,
-        source=next(iter(choice.evidence), None),
+def recommendation(step: Step, situation: str, blanks: dict[str, str], spelling: Spelling) -> Recommendation:
+    """An alternative that is the step's own command, with other arguments or none, is left out."""
+    reason, *routes = ROUTES[_TO_CLOSE if step.action == "close" else situation]
+    offered = (route.partition(": ") for route in routes)
+    alternatives = (
+        Alternative(command=spelling.of(command), label=label.format_map(blanks)) for command, _, label in offered
     )
+    return Recommendation(
+        situation=situation,
+        command=step.command,
+        label=_LABELS[step.action].format(phase=f"phase {step.phase}" if step.phase else "the first phase"),
+        reason=reason.format_map(blanks),
+        alternatives=tuple(other for other in alternatives if _name_of(other.command) != _name_of(step.command)),
+    )
+
+
+def _name_of(command: str) -> str:
+    return command.partition(" ")[0]
 
 
 def blanks(plan: Plan, at_hand: str | None) -> dict[str, str]:

@@ -1,10 +1,11 @@
 """The step to take. The first rule that holds wins."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Stage, StepAction
+from msd_publisher.advice.model import Stage, StepAction, Tree
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
@@ -24,6 +25,7 @@ COMMANDS: dict[StepAction, str] = {
     "execute": "execute-phase {phase}",
     "verify": "verify-work {phase}",
     "fix": "plan-phase {phase} --gaps",
+    "ship": "ship",
 }
 
 
@@ -42,6 +44,7 @@ class Choice:
 
 NO_PROJECT = Choice(action="start", situation="no-project", because="there is no plan here yet")
 
+_SHIP = Choice(action="ship", situation="idle-stranded", because="the work tree is clean and commits are not pushed")
 _IN_ROADMAP = (Source(ROADMAP),)
 _LOST_ROADMAP = Choice(
     action="unblock", situation="unknown", because="the roadmap cannot be read", evidence=_IN_ROADMAP
@@ -75,7 +78,7 @@ _BY_STATUS_LINE: dict[Said | None, StepAction] = {
 }
 
 
-def choose(facts: Facts, headway: Headway, pause: Pause | None) -> Choice:
+def choose(facts: Facts, headway: Headway, pause: Pause | None, tree: Callable[[], Tree]) -> Choice:
     if pause:
         return Choice(action="resume", situation="paused", because="work was paused", evidence=(pause.evidence,))
     if blocked := _when_blocked(facts, headway):
@@ -85,7 +88,15 @@ def choose(facts: Facts, headway: Headway, pause: Pause | None) -> Choice:
     choice = _by_status_line(facts, headway, headway.at_hand) or for_phase(headway.at_hand)
     if choice.situation == "planning" and _is_first_of_all(facts, headway, headway.at_hand):
         return replace(choice, action="discuss", situation="needs-first-phase")
-    return choice
+    return _SHIP if _is_time_to_ship(facts, headway.at_hand, tree) else choice
+
+
+def _is_time_to_ship(facts: Facts, work: PhaseWork, tree: Callable[[], Tree]) -> bool:
+    """Between two phases: STATE.md names no step, and the next phase has no files."""
+    if facts.said is not None or work.stage() not in (None, "not_started"):
+        return False
+    answer = tree()
+    return answer.unpushed and not answer.dirty
 
 
 def for_phase(work: PhaseWork) -> Choice:

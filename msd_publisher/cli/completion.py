@@ -2,9 +2,12 @@
 
 import shtab
 
-from msd_publisher.cli import hooks, loop_arguments, publish, state, watch
+from msd_publisher.cli.hooks import command as hooks
+from msd_publisher.cli.loop import parser as loop
+from msd_publisher.cli.publish import command as publish
+from msd_publisher.cli.state import command as state
+from msd_publisher.cli.watch import command as watch
 
 
 def script(shell: str) -> str:
-    commands = (hooks, loop_arguments, publish, state, watch)
-    return "\n".join(shtab.complete(command.make_parser(), shell) for command in commands)
+    return "\n".join(shtab.complete(command.make_parser(), shell) for command in (hooks, loop, publish, state, watch))

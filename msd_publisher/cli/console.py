@@ -1,6 +1,5 @@
 """What every command shares: inert output, the argument parser, and one handler for failures."""
 
-import json
 import os
 import re
 import sys
@@ -10,11 +9,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import orjson
+import msgspec
 
 from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
-from msd_publisher.system import streams
+from msd_publisher.system import json_files, streams
 from msd_publisher.system.files import AnyPath
 
 # JSON lets these stand raw in a string, but a terminal may obey them.
@@ -34,12 +33,8 @@ def say(line: str) -> None:
 
 
 def say_json(value: object, *, indent: bool = True) -> None:
-    options = orjson.OPT_APPEND_NEWLINE | (orjson.OPT_INDENT_2 if indent else 0)
-    try:
-        text = orjson.dumps(value, option=options).decode()
-    except TypeError:  # A path that is not UTF-8, or an integer beyond 64 bits.
-        text = json.dumps(value, indent=2 if indent else None) + "\n"
-    say_json_bytes(text.encode())
+    data = json_files.dump(value)
+    say_json_bytes((msgspec.json.format(data, indent=2) if indent else data) + b"\n")
 
 
 def say_json_bytes(data: bytes) -> None:
@@ -64,9 +59,9 @@ class _Parser(ArgumentParser):
         super().__init__(allow_abbrev=False, formatter_class=RawDescriptionHelpFormatter, **options)
 
 
-def parser(program: str, description: str, epilog: str | None = None) -> ArgumentParser:
-    made = _Parser(prog=program, description=description, epilog=epilog)
-    made.add_argument("--version", action="version", version=f"{program} {__version__}")
+def parser(program: str, description: str, epilog: str | None = None, *, add_help: bool = True) -> ArgumentParser:
+    made = _Parser(prog=program, description=description, epilog=epilog, add_help=add_help)
+    made.add_argument("--version", action="version", version=f"{program.split()[0]} {__version__}")
     return made
 
 
@@ -96,11 +91,6 @@ def run(program: str, command: Callable[[], int]) -> int:
         warn(program, str(error))
         return 1
     return status
-
-
-def add_root_options(parser: ArgumentParser, default: str | None = None) -> None:
-    parser.add_argument("--workstream", "--ws", metavar="NAME", default=default, help="choose a workstream")
-    parser.add_argument("--project", metavar="NAME", default=default, help="choose a sub-project of .planning/")
 
 
 def warn_of(program: str, errors: list[Error]) -> None:

@@ -1,70 +1,61 @@
-"""Where `msd-publish` and `msd-state` start: the fast path first, and the ordinary command if that has no answer.
+"""Where each command starts. It imports that command and no other, since loading code is most of a short run.
 
-Each imports only once it knows its way, since the ordinary code takes ten times as long to load.
+`msd-publish` and `msd-state` try their shortcut first, which takes a tenth of the time.
 The sh marker reaches Python through `msd-publish`, which always stands beside it.
 """
 
+import atexit
+import gc
 import sys
+
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+
+
+def _run(module: str) -> int:
+    """Loading makes many objects and little garbage, and the exit need not look for any."""
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    status: int = __import__(f"msd_publisher.{module}", fromlist=["main"]).main(sys.argv[1:])
+    return status
+
+
+def hooks() -> int:
+    return _run("cli.hooks.command")
+
+
+def loop() -> int:
+    return _run("cli.loop.command")
+
+
+def run() -> int:
+    return _run("cli.run")
+
+
+def watch() -> int:
+    return _run("cli.watch.command")
 
 
 def publish() -> int:
     match sys.argv[1:]:
         case ["--serve", folder]:
-            from msd_publisher.quick import claims
+            from msd_publisher.quick import hook
 
-            if not claims.serve_if_quiet(folder):
-                from msd_publisher.publisher import serve
-
-                serve.serve(folder)
-        case ["--serve-subfolders", top]:
-            from msd_publisher.publisher import serve
-
-            serve.serve_subfolders(top)
-        case ["--leave", place, boundary, pid] if pid.isdecimal():
-            from msd_publisher.marker import leave
-
-            leave(place, boundary, int(pid))
+            return 0 if hook.serve_if_quiet(folder) else _run("publisher.serve")
+        case ["--serve-subfolders", _]:
+            return _run("publisher.serve")
         case ["--marker", "-C", plan, "--agent", *words]:
-            _answer_agent(plan, words)
-        case ["--marker", *words]:
-            from msd_publisher.marker import command
+            from msd_publisher.quick import agent_hook
 
-            command.main(words)
-        case words:
-            from msd_publisher.cli import publish
-
-            return publish.main(words)
-    return 0
-
-
-def _answer_agent(plan: str, words: list[str]) -> None:
-    from msd_publisher.quick import agent_hook
-
-    call = agent_hook.Call(plan, *words)
-    if not agent_hook.answer_if_quiet(call):
-        from msd_publisher.marker import command
-
-        command.answer_agent(call)
+            return 0 if agent_hook.answer_if_quiet(agent_hook.Call(plan, *words)) else _run("marker.command")
+        case ["--leave", _, _, _] | ["--marker", *_]:
+            return _run("marker.command")
+    return _run("cli.publish.command")
 
 
 def state() -> int:
-    if sys.argv[1:2] == ["line"] and _has_shown_the_line():
-        return 0
-    from msd_publisher.cli import state
+    if sys.argv[1:2] == ["line"]:
+        from msd_publisher.quick import line
 
-    return state.main()
-
-
-def _has_shown_the_line() -> bool:
-    from msd_publisher.quick import line
-
-    words, own_session = sys.argv[2:], ""
-    if "--agent" in words and not any(word.startswith("-C") for word in words):
-        from msd_publisher.quick import payload
-
-        words = [word for word in words if word != "--agent"] + ["-C", payload.read().folders[0]]
-        own_session = payload.read().session
-    try:
-        return line.show_from_record(words, own_session)
-    except OSError:  # The current folder is gone, or the reader is.
-        return False
+        if line.show_from_record(sys.argv[2:]):
+            return 0
+    return _run("cli.state.command")

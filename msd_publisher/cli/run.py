@@ -26,9 +26,8 @@ examples:
   msd-run qwen                          a whole agent"""
 
 
-def main() -> int:
+def main(words: list[str]) -> int:
     streams.prepare()
-    words = sys.argv[1:]
     if words[:1] in (["-h"], ["--help"]):
         print(HELP)
         return 0

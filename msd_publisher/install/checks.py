@@ -17,6 +17,7 @@ class Item:
     covered: bool
     text: str
     is_detail: bool = False  # It tells of no failure and of no refresh, so `install` leaves it to `status`.
+    is_outdated: bool = False  # Its hooks are there, but not as this release writes them.
     next_step: str = ""  # for a gap that is no failure: what the user does to close it
 
 
@@ -35,3 +36,8 @@ def comes_true(condition: Callable[[], bool], *, within: float) -> bool:
     while not condition() and time.monotonic() < deadline:
         time.sleep(timing.LOOK_FOR_RESULT)
     return condition()
+
+
+def outdated(name: str, what: str, install_command: str) -> Item:
+    text = f"{what}: the hooks are older than this package, or were changed; run {install_command}"
+    return Item(name=name, covered=False, text=text, is_outdated=True)

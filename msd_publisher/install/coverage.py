@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from msd_publisher.errors import Error
-from msd_publisher.install import agents, checks, git_client, runners, service, upgrade
+from msd_publisher.install import agents, checks, git_client, runners, service
 from msd_publisher.install.checks import Item
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite, UserSite
@@ -71,7 +71,7 @@ def _git_items(site: ProjectSite) -> list[Item]:
         by_runner = _with_gaps_as_details(by_runner)
     elif by_runner:
         by_hooks = _with_gaps_as_details(by_hooks)
-    return by_runner + by_hooks + upgrade.survey(site)
+    return by_runner + by_hooks
 
 
 def _covers_any(items: list[Item]) -> bool:
@@ -91,6 +91,9 @@ def _listed(commands: list[str]) -> str:
 
 def _hook_items(site: ProjectSite, wanted: list[str]) -> list[Item]:
     events = wiring.firing_events(site)
+    if events and not wiring.is_current(site):
+        return [checks.outdated("git", f"git {_listed(wanted)}", "msd-hooks install")]
+    events |= _events_of_the_users_hook(site)
     seen = [command for command in wanted if _SEEN_AT[command] & events]
     unseen = [command for command in wanted if command not in (*seen, "push")]
     if unseen:
@@ -99,6 +102,18 @@ def _hook_items(site: ProjectSite, wanted: list[str]) -> list[Item]:
     if "push" not in seen:
         return [covered, _PUSH_IS_UNSEEN]
     return [covered]
+
+
+def _events_of_the_users_hook(site: ProjectSite) -> set[str]:
+    user = UserSite(home=Path.home(), scripts=site.scripts)
+    events = _events_for_all_projects(site.top)
+    if events and not config_hooks.add_for_user(user) and not config_hooks.lacks_path_entry(user):
+        return events
+    return set()
+
+
+def _events_for_all_projects(folder: Path) -> set[str]:
+    return config_hooks.events_that_run(folder, {config_hooks.FOR_ALL_PROJECTS}, config_hooks.EVENTS)
 
 
 def _remedy(site: ProjectSite) -> str:
@@ -117,9 +132,8 @@ def _runner_items(site: ProjectSite) -> list[Item]:
 def _runner_item(site: ProjectSite) -> Item:
     runner = runners.runner_of(site)
     what = f"{_listed(_SEEN_BY_RUNNER)}, through {runner}"
-    if not runners.entry_works(site):
-        fault = "its entry finds no msd-mark; run msd-hooks install --pre-commit"
-        return Item(name="pre-commit", covered=False, text=f"{what}: {fault}")
+    if not runners.is_current(site):
+        return checks.outdated("pre-commit", what, "msd-hooks install --pre-commit")
     if missing := runners.missing_stages(site):
         step = f"run {runner} install" + "".join(f" -t {stage}" for stage in missing)
         return Item(name="pre-commit", covered=False, text=f"{what}: {step}", next_step=step)
@@ -137,7 +151,10 @@ def _user_git_item(site: UserSite, *, has_watcher: bool) -> Item:
     try:
         if not git_client.has_config_hooks():
             return _old_git_item(has_watcher=has_watcher)
-        fault = _user_git_fault(site)
+        events = _events_for_all_projects(git_client.outside_any_repository())
+        if events and config_hooks.add_for_user(site):
+            return checks.outdated("git", "git commands", _INSTALL)
+        fault = _user_git_fault(site, events)
     except Error as error:
         fault = str(error)
     if fault:
@@ -158,12 +175,11 @@ def _old_git_item(*, has_watcher: bool) -> Item:
     )
 
 
-def _user_git_fault(site: UserSite) -> str | None:
-    events = config_hooks.our_events(git_client.outside_any_repository(), config_hooks.FOR_ALL_PROJECTS)
+def _user_git_fault(site: UserSite, events: set[str]) -> str | None:
     if events != set(config_hooks.EVENTS):
-        if config_hooks.lacks_path_entry(site):
-            return f"your git config is linked or tracked, so its hook needs {site.scripts} on PATH"
         return f"no working hook; run {_INSTALL}"
+    if config_hooks.lacks_path_entry(site):
+        return f"your git config is linked or tracked, so its hook needs {site.scripts} on PATH"
     if not checks.publishes(lambda folder: git_client.stage_in_new_repository(folder, ".planning/ROADMAP.md")):
         return f"the hook was tried, and published nothing; run {_INSTALL}"
     return None

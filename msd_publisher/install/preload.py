@@ -22,7 +22,7 @@ _LEAVE_IN_PYTHON = (
 
 def file() -> Path:
     """Node's test coverage counts every file that does not lie under a `node_modules/`."""
-    return Path(user_folders.data(), "msd-publisher", "node_modules", NAME)
+    return user_folders.data() / "node_modules" / NAME
 
 
 def content() -> bytes:

@@ -5,10 +5,10 @@ Git tracks that file, so the entry goes through the relay and holds no path of t
 
 from typing import Any
 
-from msd_publisher.install import git_client, upgrade
+from msd_publisher.install import git_client
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.git_hooks import commands, config_hooks, hook_files, wiring
+from msd_publisher.install.git_hooks import config_hooks, hook_files, wiring
 from msd_publisher.install.runner_formats import BEGIN, HOOK_ID, QUOTED_COMMAND, STAGES, TOML, YAML, Format
 from msd_publisher.install.sites import ProjectSite
 from msd_publisher.system.json_files import as_object
@@ -47,8 +47,10 @@ def has_entry(site: ProjectSite) -> bool:
     return bool(_marking_hooks_of(site))
 
 
-def entry_works(site: ProjectSite) -> bool:
-    return any(_works(site, str(hook.get("entry", ""))) for hook in _marking_hooks_of(site))
+def is_current(site: ProjectSite) -> bool:
+    """Whether `install` would change nothing. An entry that the user wrote has the runner install this package."""
+    config = ConfigFile(site, site.top / _format_in_use(site).file_name)
+    return BEGIN not in config.text or not install(site)
 
 
 def missing_stages(site: ProjectSite) -> list[str]:
@@ -85,13 +87,6 @@ def _gained_only_our_entry(before: dict[str, Any], after: dict[str, Any]) -> boo
     """An odd layout could put our lines where they mean something else."""
     repos = _repos(after)
     return bool(repos) and repos[:-1] == _repos(before) and set(before) <= set(after)
-
-
-def _works(site: ProjectSite, entry: str) -> bool:
-    """An entry that names neither the relay nor a folder has the runner install this package."""
-    if commands.RELAY in entry:
-        return wiring.relay_works(site)
-    return not upgrade.is_dead_runner_entry(entry)
 
 
 def _marking_hooks_of(site: ProjectSite) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msd_publisher.errors import FileError
 from msd_publisher.install import git_client
-from msd_publisher.system import files, paths, user_folders
+from msd_publisher.system import files, paths, variables
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
@@ -91,11 +91,11 @@ class UserSite:
     @property
     def receipts(self) -> Path:
         """Not with the settings, which people share: a receipt holds a copy of a file that may hold secrets."""
-        return Path(user_folders.state(), "msd-publisher")
+        return Path(variables.our_state_folder())
 
     def base_folder(self, variable: str, default: str) -> Path:
         """The folder that a variable names. Where it is unset or relative, `default` in the home."""
-        return Path(user_folders.named_by(variable) or self.home / default)
+        return Path(variables.folder_in(variable) or self.home / default)
 
 
 Site = ProjectSite | UserSite

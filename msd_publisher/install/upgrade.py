@@ -6,19 +6,18 @@ Releases 0.2.0 and 0.3.0 set NODE_OPTIONS for agents' commands, which broke Deno
 
 import re
 import shlex
-from contextlib import suppress
+import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from msd_publisher.install import git_client, local_files, preload
-from msd_publisher.install.checks import Item
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.git_hooks import commands, hook_files
+from msd_publisher.install.git_hooks import hook_files
 from msd_publisher.install.sites import ProjectSite, Site
-from msd_publisher.system import files, programs
+from msd_publisher.system import files, programs, user_folders, variables
 
 _LFS_EVENTS = ("post-checkout", "post-commit", "post-merge", "pre-push")
 RETIRED_EVENTS = (*_LFS_EVENTS, "post-rewrite")
@@ -27,7 +26,6 @@ RUNNER_STAGES = ("pre-commit", "post-commit", "post-checkout", "post-merge", "po
 
 # What 0.1.0 told husky's users to add. At a script's end it hides the failure of the check above it.
 _ADDED_BY_HAND = re.compile(r'PATH=.*:"\$PATH" msd-mark .* \|\| true\s*')
-_FIRST_RUNNER_ENTRY = "sh -c 'PATH="
 # The agents' hooks of 0.1.0 have no label.
 _UNLABELLED_AGENT_HOOK = re.compile(
     r'(?:PATH=.*:"\$PATH" msd-mark|".*msd-publish" --marker) (?P<arguments>.*--agent)(?: >/dev/null 2>&1 \|\| true)?',
@@ -67,23 +65,6 @@ def has_kept_lfs_from_uploading(site: ProjectSite) -> bool:
     return bool(pre_push.places()) and "lfs pre-push" not in pre_push.text and _uses_lfs(site)
 
 
-def survey(site: ProjectSite) -> list[Item]:
-    if not _places_in(site, _LFS_EVENTS):
-        return []
-    fault = "hooks of an older msd-hooks are in its way, so a push may upload no large file; run msd-hooks install"
-    return [Item(name="lfs", covered=False, text=f"Git LFS: {fault}")]
-
-
-def is_dead_runner_entry(entry: str) -> bool:
-    """0.1.0 named the folder of our commands in the entry itself."""
-    if not entry.startswith(_FIRST_RUNNER_ENTRY):
-        return False
-    with suppress(ValueError):
-        assignment = shlex.split(shlex.split(entry)[-1])[0]
-        return not commands.can_publish(commands.expanded(assignment.removeprefix("PATH=").removesuffix(":$PATH")))
-    return True
-
-
 def _places_in(site: ProjectSite, events: tuple[str, ...]) -> set[str]:
     return {place for event in events for place in hook_files.places_in(site.hooks / event)}
 
@@ -114,7 +95,10 @@ def sets_node_options(hooks: str) -> bool:
 
 def renew_first_preload() -> list[Edit]:
     """Running agents and other projects' files still name this copy, so it is never deleted. Today's does no harm."""
-    path = preload.file().parent.with_name(preload.NAME)
+    folder = user_folders.data()
+    if sys.platform == "darwin" and not variables.folder_in("XDG_DATA_HOME"):  # It was where it is on Linux.
+        folder = Path.home() / ".local" / "share" / folder.name
+    path = folder / preload.NAME
     old = files.read(path)
     if old in (None, preload.content()):
         return []
@@ -150,16 +134,16 @@ def _codex_config_without_ours(text: str) -> str:
     import tomlkit  # Only this upgrade needs it, and it is slow to load.
 
     document: Any = tomlkit.parse(text)
-    variables = document.get(_CODEX_POLICY, {}).get("set", {})
-    if preload.MARKER_VARIABLE not in variables:
+    values = document.get(_CODEX_POLICY, {}).get("set", {})
+    if preload.MARKER_VARIABLE not in values:
         return text
-    options = _PRELOAD_OPTION.sub("", variables.get("NODE_OPTIONS", ""))
-    own_options = options.replace(variables.get(_COPIED_FROM_SHELL, ""), "", 1).strip()
+    options = _PRELOAD_OPTION.sub("", values.get("NODE_OPTIONS", ""))
+    own_options = options.replace(values.get(_COPIED_FROM_SHELL, ""), "", 1).strip()
     if own_options:
-        variables["NODE_OPTIONS"] = own_options
+        values["NODE_OPTIONS"] = own_options
     ours = [preload.MARKER_VARIABLE, "MSD_AGENT_HOOK", _COPIED_FROM_SHELL, *["NODE_OPTIONS"] * (not own_options)]
-    if set(variables) - set(ours):
-        for name in set(variables) & set(ours):
+    if set(values) - set(ours):
+        for name in set(values) & set(ours):
             del document[_CODEX_POLICY]["set"][name]
     elif list(document[_CODEX_POLICY]) == ["set"]:
         del document[_CODEX_POLICY]

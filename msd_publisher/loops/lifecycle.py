@@ -4,7 +4,7 @@ import re
 from copy import deepcopy
 from typing import cast, get_args
 
-from msd_publisher.loops import legacy, queries, stops
+from msd_publisher.loops import queries, stops, version_1
 from msd_publisher.loops.drafts import clear_verdict, draft_of
 from msd_publisher.loops.model import (
     DEBUG_PHASES,
@@ -240,7 +240,7 @@ def reopen(state: State) -> State:
     draft = deepcopy(state)
     draft.pop("abort_reason", None)
     draft["status"] = "active"
-    draft["phase"] = legacy.phase_to_reopen_in(draft)
+    draft["phase"] = version_1.phase_to_reopen_in(draft)
     return draft
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, cast
 
-from msd_publisher.loops import checks, codec, legacy
+from msd_publisher.loops import checks, codec, version_1
 from msd_publisher.loops.model import DEBUG_PHASES, Loop, LoopError, State
 from msd_publisher.loops.places import name_of
 from msd_publisher.loops.tasks import split_result
@@ -16,9 +16,9 @@ _DOS_END_OF_FILE = "\x1a"
 def loop_from(data: bytes | None, path: Path) -> Loop:
     try:
         document = _document(decode_whole(data or b"", path))
-        if legacy.is_version_1(document):
+        if version_1.is_version_1(document):
             version = 1
-            state = legacy.upgraded(document, name_of(path))
+            state = version_1.upgraded(document, name_of(path))
         else:
             version = 2
             state = _valid_state(document)

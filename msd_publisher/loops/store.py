@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from msd_publisher.errors import Error, LocksUnsupportedError
-from msd_publisher.loops import checks, codec, legacy, lifecycle
+from msd_publisher.loops import checks, codec, lifecycle, version_1
 from msd_publisher.loops.model import Listing, Loop, LoopError, Problem, Skill, State, Tier
 from msd_publisher.loops.places import SUFFIX, Places, absolute
 from msd_publisher.loops.reading import loop_from
@@ -152,7 +152,7 @@ def _bytes_to_write(state: State) -> bytes:
 def _replace(path: Path, old: Loop, old_data: bytes, new_data: bytes) -> None:
     mode = stat.S_IMODE(path.stat().st_mode)
     if old.version == 1:
-        legacy.back_up(path, old_data, mode)
+        version_1.back_up(path, old_data, mode)
     writes.atomic(path, new_data, mode=mode, durable=True)
 
 

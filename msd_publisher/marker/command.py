@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
+from msd_publisher.freshness import claims
 from msd_publisher.marker.leaving import hook_process, leave, leave_for_subfolders
-from msd_publisher.quick import agent_hook, claims
+from msd_publisher.quick import agent_hook
 from msd_publisher.system.files import AnyPath
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import runtime
@@ -29,6 +30,9 @@ example:
 
 
 def main(arguments: list[str]) -> int:
+    """Through `msd-publish`, they start with `--marker`, or are what the script hands over with `--leave`."""
+    if arguments[:1] == ["--marker"]:
+        arguments = arguments[1:]
     place = os.curdir
     if arguments[:1] == ["-C"] and len(arguments) > 1:
         place, arguments = arguments[1], arguments[2:]
@@ -39,6 +43,8 @@ def main(arguments: list[str]) -> int:
             print(f"msd-mark {__version__}")
         case ["--agent", *words]:
             answer_agent(agent_hook.Call(place, *words))
+        case ["--leave", folder, boundary, pid] if pid.isdecimal():
+            leave(folder, boundary, int(pid))
         case ["--everywhere", boundary]:  # for the script's `msd_everywhere` on Windows
             leave(place, boundary, hook_process())
             leave_for_subfolders(place, boundary, hook_process())

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from psutil import Process
 
-from msd_publisher.quick import claims
-from msd_publisher.quick.claims import CLAIMED, DIRTY, Marker
+from msd_publisher.freshness import claims
+from msd_publisher.freshness.claims import CLAIMED, DIRTY, Marker
 from msd_publisher.system import files, processes, timing, writes
 
 

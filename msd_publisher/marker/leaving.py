@@ -6,8 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import Error
+from msd_publisher.freshness.claims import DIRTY, is_switched_off
 from msd_publisher.marker import liveness
-from msd_publisher.quick.claims import DIRTY, is_switched_off
 from msd_publisher.system import files, paths, processes, writes
 from msd_publisher.system.files import AnyPath
 from msd_publisher.workspace import project as projects

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from msd_publisher.quick.claims import ALIVE
+from msd_publisher.freshness.claims import ALIVE
 from msd_publisher.system import files, holds, writes
 
 WATCHER = "watcher"

@@ -1,7 +1,7 @@
 """Being a project's one watcher, so that markers start no publisher."""
 
 from msd_publisher.errors import Error, FileError
-from msd_publisher.marker import legacy, liveness
+from msd_publisher.marker import liveness
 from msd_publisher.system import files, writes
 from msd_publisher.system.holds import Hold
 from msd_publisher.workspace import runtime
@@ -26,7 +26,7 @@ class Post:
         if self.is_held():
             return None
         self.release()
-        return legacy.outdated_watcher(project) or self._apply_for(project)
+        return self._apply_for(project)
 
     def _apply_for(self, project: Project) -> Error | None:
         path = project.runtime / liveness.WATCHER

@@ -4,7 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from msd_publisher.quick import places
+from msd_publisher.freshness import finder
 from msd_publisher.system import processes, timing
 from msd_publisher.system.processes import Command
 from msd_publisher.workspace.project import Project
@@ -64,7 +64,7 @@ class Activity:
         """In this very work tree: not in a worktree or a submodule that lies inside it."""
         if self._repository is None or command.age >= younger_than:
             return False
-        work_tree = places.work_tree_around(command.folder)
+        work_tree = finder.work_tree_around(command.folder)
         return work_tree is not None and Path(work_tree[0]) == self._repository.top
 
 

@@ -4,10 +4,10 @@ The next command in the foreground shows a saved failure, and GSD writes the fil
 """
 
 from msd_publisher.errors import Error
+from msd_publisher.freshness import log
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
 from msd_publisher.publisher.report import PublishReport
-from msd_publisher.quick import log
 from msd_publisher.workspace import memory, runtime
 from msd_publisher.workspace.project import Project
 

@@ -17,10 +17,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from msd_publisher.freshness import record
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.plan.model import ROADMAP
 from msd_publisher.publisher.activity import Activity, git_operands
-from msd_publisher.quick import record
-from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import files, paths, timing, traits
 from msd_publisher.system.processes import Command
 from msd_publisher.workspace.project import DOCUMENTS, Project

@@ -7,11 +7,11 @@ such a folder for a workstream.
 from contextlib import suppress
 from pathlib import Path
 
-from msd_publisher.publisher import tracking
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.snapshot.context import Context
-from msd_publisher.snapshot.stored import Stored
+from msd_publisher.answer.stored import Stored
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system import paths
+from msd_publisher.workspace import tracked
+from msd_publisher.workspace.context import Context
 
 
 def find(context: Context, roots: list[Path], ledger: Ledger) -> list[Path]:
@@ -19,7 +19,7 @@ def find(context: Context, roots: list[Path], ledger: Ledger) -> list[Path]:
     current = set(roots)
     former = (folder for folder in context.project.possible_roots(ledger) if folder not in current)
     ours = [stored.path for stored in map(Stored, former) if stored.content]
-    return [path for path in ours if tracking.is_tracked(context, path) is False]
+    return [path for path in ours if tracked.is_tracked(context, path) is False]
 
 
 def remove(context: Context, snapshots: list[Path]) -> None:

@@ -10,17 +10,17 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from msd_publisher.answer.build import Answer, build
 from msd_publisher.errors import Error, FileError, LocksUnsupportedError
-from msd_publisher.publisher import guard, leftovers, legacy, one_root, record, tracking
+from msd_publisher.freshness import log
+from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.publisher import guard, leftovers, one_root, record, runtime_move
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
-from msd_publisher.quick import log
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.snapshot.build import Built, build
-from msd_publisher.snapshot.context import Context, shared_warnings
 from msd_publisher.system import files, locks, writes
-from msd_publisher.workspace import exclusion, git, host, runtime
+from msd_publisher.workspace import exclusion, git, host, runtime, tracked
+from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
 _ROUNDS = 10
@@ -68,25 +68,24 @@ def _lock(project: Project, request: Request) -> Iterator[None]:
 
 def _round(project: Project, request: Request, questions: git.Questions) -> PublishReport:
     ledger = Ledger()
-    warnings = legacy.carry_over(project, questions, ledger)
+    runtime_move.carry_over(project, questions, ledger)
     context = Context(project, request.contract, questions)
     ledger.absorb(context.ledger)
     roots = project.roots(ledger) if project.has_plan() or not request.background else []
-    builds = [_build(context, root) for root in roots]
+    answers = [_build(context, root) for root in roots]
     gone = leftovers.find(context, roots, ledger)
-    if not builds and not gone:
+    if not answers and not gone:
         return PublishReport(ledger=ledger)
     activity = Activity(project)
     if request.background and _must_put_off(project, request, roots, gone, activity):
         return PublishReport(put_off=True)
 
-    if not request.formatter:
-        warnings += _keep_untracked(context, builds)
-    outcomes = [one_root.settle(context, built, request, activity) for built in builds]
+    warnings = [] if request.formatter else _keep_untracked(context, answers)
+    outcomes = [one_root.settle(context, answer, request, activity) for answer in answers]
     leftovers.remove(context, gone)
 
     is_unsure = bool(warnings or context.git.problem)
-    warnings += [warning for built in builds for warning in built.warnings] + shared_warnings(context)
+    warnings += [warning for answer in answers for warning in answer.warnings()] + context.warnings()
     excluded = not request.background and context.memory.facts.exclusion_is_untold
     if excluded:
         context.memory.facts.exclusion_is_untold = False
@@ -97,7 +96,7 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Publ
     return report
 
 
-def _build(context: Context, root: Path) -> Built:
+def _build(context: Context, root: Path) -> Answer:
     host.wait_until_written(context.project, root)
     return build(context, root)
 
@@ -110,13 +109,13 @@ def _must_put_off(project: Project, request: Request, roots: list[Path], gone: l
     return git_may_refill_folders or guard.is_being_removed(project, activity)
 
 
-def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
+def _keep_untracked(context: Context, answers: list[Answer]) -> list[Error]:
     """List our untracked snapshots in `info/exclude`, before any is written. Gives a warning if that fails."""
     repository = context.project.repository
-    ours = [built.stored for built in builds if not built.stored.foreign]
-    if any(tracking.is_tracked(context, stored.path) is None and not stored.exists for stored in ours):
-        tracking.assume_untracked(context)
-    untracked = [stored.path for stored in ours if tracking.is_tracked(context, stored.path) is False]
+    ours = [answer.sources.stored for answer in answers if not answer.sources.stored.foreign]
+    if any(tracked.is_tracked(context, stored.path) is None and not stored.exists for stored in ours):
+        tracked.assume_untracked(context)
+    untracked = [stored.path for stored in ours if tracked.is_tracked(context, stored.path) is False]
     if repository is None or not context.settings.git_exclude:
         return []
     try:
@@ -129,7 +128,7 @@ def _keep_untracked(context: Context, builds: list[Built]) -> list[Error]:
 
 
 def _has_moved_on(report: PublishReport) -> bool:
-    return any(outcome.built.inputs_changed() for outcome in report.outcomes)
+    return any(outcome.answer.inputs_changed() for outcome in report.outcomes)
 
 
 def _status_is_out_of_date(questions: git.Questions, report: PublishReport) -> bool:

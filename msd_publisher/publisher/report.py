@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from msd_publisher.answer import contract
+from msd_publisher.answer.build import Answer
 from msd_publisher.errors import Error, InUseError
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.build import Built
+from msd_publisher.freshness.ledger import Ledger
 
 # `held` (tracked) and `stashed` stay so until something changes; `busy` passes in a moment.
 Result = Literal["written", "unchanged", "held", "stashed", "busy", "failed"]
@@ -19,7 +19,7 @@ class Outcome:
 
     path: Path
     result: Result
-    built: Built
+    answer: Answer
     tracked: bool | None = None
     error: Error | None = None  # why it failed or is held
     backup: str | None = None
@@ -36,9 +36,9 @@ class Outcome:
 
     def on_disk(self) -> contract.Content:
         """What the file holds now, or else what it should hold."""
-        if self.result == "unchanged" and self.built.stored.content:
-            return self.built.stored.content
-        return self.built.content
+        if self.result == "unchanged" and self.answer.sources.stored.content:
+            return self.answer.sources.stored.content
+        return self.answer.content
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,4 +59,4 @@ class PublishReport:
         failed = [
             outcome.error for outcome in self.outcomes if outcome.error and outcome.result in ("failed", "stashed")
         ]
-        return failed + [failure for outcome in self.outcomes for failure in outcome.built.failures]
+        return failed + [failure for outcome in self.outcomes for failure in outcome.answer.failures()]

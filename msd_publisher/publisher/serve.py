@@ -8,17 +8,26 @@ from functools import partial
 from pathlib import Path
 
 from msd_publisher.errors import Error
+from msd_publisher.freshness import claims, log, record
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.marker.liveness import Presence
 from msd_publisher.publisher import guard
 from msd_publisher.publisher.attempts import in_background
-from msd_publisher.quick import claims, log, record
 from msd_publisher.system import detaching, paths, timing
 from msd_publisher.workspace import repository, runtime
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
 Refresh = Callable[[str], bool]  # It takes the cause, and is False when it is worth another try in a moment.
+
+
+def main(words: list[str]) -> int:
+    flag, folder = words
+    if flag == "--serve-subfolders":
+        serve_subfolders(folder)
+    else:
+        serve(folder)
+    return 0
 
 
 def serve(folder: str) -> None:

@@ -1,16 +1,13 @@
 """Git's view of a snapshot: the facts that `decide` asks for, and what a person is told about them."""
 
-import os
-import shlex
 from pathlib import Path
 
 from msd_publisher.errors import Error, FileError
 from msd_publisher.publisher.activity import Activity
-from msd_publisher.snapshot.context import Context
-from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system import files
-from msd_publisher.workspace.project import SNAPSHOT
+from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.repository import Repository
+from msd_publisher.workspace.tracked import is_in_a_stash, is_tracked
 
 
 class OutsideGit:
@@ -72,50 +69,6 @@ def view_of(context: Context, path: Path, activity: Activity) -> InsideGit | Out
     return InsideGit(context, repository, path, activity)
 
 
-def is_in_a_stash(context: Context, path: Path) -> bool | None:
-    """Whether a stash has taken the missing file along. None when git gives no answer.
-
-    Work trees share their stashes. One that was made before this work tree cannot hold a file from here.
-    """
-    repository = context.project.repository
-    if repository is None:
-        return False
-    # A stash takes them all along, so one git call answers for them all.
-    snapshots = (root / SNAPSHOT for root in context.project.roots())
-    missing = [snapshot for snapshot in snapshots if snapshot == path or not os.path.lexists(snapshot)]
-    since = None if context.memory.has_published(path) else repository.linked_at()
-    return context.git.has_stashed_any(missing, since=since)
-
-
-def is_tracked(context: Context, path: Path) -> bool | None:
-    """Remembered until the index changes. None when git gives no answer and none is remembered."""
-    repository, facts = context.project.repository, context.memory.facts
-    if repository is None:
-        return False
-    index = list(context.git.index_stamp or ())
-    if facts.index_stamp != index and (answer := context.git.tracked_snapshots()) is not None:
-        facts.index_stamp, facts.tracked = index, sorted(answer)
-    return None if facts.tracked is None else repository.relative(path) in facts.tracked
-
-
-def assume_untracked(context: Context) -> None:
-    """We create the file ourselves while git is silent. Git is asked again next time."""
-    facts = context.memory.facts
-    facts.index_stamp, facts.tracked = None, []
-
-
-def tracked_snapshots(context: Context) -> list[Path]:
-    snapshots = (root / SNAPSHOT for root in context.project.roots())
-    return [path for path in snapshots if is_tracked(context, path)]
-
-
-def hold_notice(path: Path) -> Error:
-    return Error(
-        f"git tracks {path}, so the background refreshes it only once something else has modified it.",
-        f"To keep it always fresh: git -C {shlex.quote(str(path.parent))} rm --cached {path.name}",
-    )
-
-
 def stash_notice(path: Path) -> Error:
     return FileError(
         f"{path} is in a git stash. It is not made again, since git stash pop would fail on it.",
@@ -128,12 +81,3 @@ def unknown_notice(context: Context, path: Path) -> Error:
         f"{context.git.problem} So it is not known whether git tracks {path}, and it was left alone.",
         "Mend git, or publish by hand: msd-publish --once",
     )
-
-
-def how_to_refresh(context: Context, stored: Stored) -> str:
-    """For a stale file."""
-    if stored.foreign:
-        return "To refresh it: msd-publish --once --force"
-    if not stored.exists and is_in_a_stash(context, stored.path):
-        return "A git stash holds it. Pop or drop that stash."
-    return "To refresh it: msd-publish --once"

@@ -8,8 +8,9 @@ import time
 from contextlib import suppress
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick import agent_events, agent_process, agent_store, claims, payload, places, record
-from msd_publisher.quick.agent_events import MEANINGS, STOPPED, WORKING, Event
+from msd_publisher.freshness import claims, finder, record
+from msd_publisher.sessions import agent_events, agent_process, agent_store, payload
+from msd_publisher.sessions.agent_events import MEANINGS, STOPPED, WORKING, Event
 from msd_publisher.system.files import AnyPath
 
 
@@ -81,9 +82,7 @@ def answer_if_quiet(call: Call) -> bool:
         return False
     if not all(_is_quiet(project) for project in projects if project):
         return False
-    if own_project and _is_beyond_work_tree(own_project, start):  # Only its config tells whose session this is.
-        return False
-    runtime = places.runtime_of(own_project) if own_project else runtime_of_work_tree(call)
+    runtime = finder.runtime_of(own_project) if own_project else runtime_of_work_tree(call)
     if runtime:
         call.tell(runtime)
     return True
@@ -91,29 +90,17 @@ def answer_if_quiet(call: Call) -> bool:
 
 def runtime_of_work_tree(call: Call) -> str | None:
     """For a session that has no plan at or above it, in a work tree whose plans are all in subfolders."""
-    work_tree = places.work_tree_around(os.path.realpath(call.sessions_folder()))
-    runtime = os.path.join(work_tree[1], places.RUNTIME) if work_tree else None
-    return runtime if runtime and os.path.isdir(runtime) and not places.is_behind_a_link(runtime) else None
+    work_tree = finder.work_tree_around(os.path.realpath(call.sessions_folder()))
+    runtime = os.path.join(work_tree[1], finder.RUNTIME) if work_tree else None
+    return runtime if runtime and os.path.isdir(runtime) and not finder.is_behind_a_link(runtime) else None
 
 
 def _nearest_plan(start: str) -> str | None:
-    """The folder that holds it. Beyond the work tree, only one whose config could name that work tree counts."""
-    sign = places.PLANNING
-    for above in places.upward(os.path.realpath(start)):
-        if os.path.lexists(os.path.join(above, sign)):
-            return above
-        if os.path.exists(os.path.join(above, ".git")):
-            sign = os.path.join(places.PLANNING, "config.json")
-    return None
-
-
-def _is_beyond_work_tree(project: str, start: str) -> bool:
-    work_tree = places.work_tree_around(start)
-    return work_tree is not None and project in places.upward(work_tree[0])[1:]
+    return finder.nearest_project(os.path.realpath(start), finder.has_plan_or_leftovers)
 
 
 def _is_quiet(project: str) -> bool:
-    return record.holds(project, places.runtime_of(project))
+    return record.holds(project, finder.runtime_of(project))
 
 
 def _claudes_record(pid: int) -> str:

@@ -5,9 +5,10 @@ import sys
 import unicodedata
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick import agents, places, pointer, record
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.quick.record import Fields
+from msd_publisher.freshness import finder, pointer, record
+from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.freshness.record import Fields
+from msd_publisher.sessions import agents
 from msd_publisher.system import files, streams
 from msd_publisher.system.files import AnyPath
 
@@ -22,19 +23,29 @@ _ELLIPSIS = "…"
 _EMOJI_SELECTOR = "\ufe0f"  # It makes the narrow symbol before it wide.
 
 
-def show_from_record(words: list[str], own_session: str = "") -> bool:
+def show_from_record(words: list[str]) -> bool:
     """`words` are those after `line`. False, with nothing printed, leaves them to the ordinary command."""
-    options = _plain_options(words)
+    own_session = ""
+    if "--agent" in words and not any(word.startswith("-C") for word in words):
+        from msd_publisher.sessions import payload
+
+        words = [word for word in words if word != "--agent"] + ["-C", payload.read().folders[0]]
+        own_session = payload.read().session
+    try:
+        return _show(_plain_options(words), own_session)
+    except OSError:  # The current folder is gone, or the reader is.
+        return False
+
+
+def _show(options: dict[str, str] | None, own_session: str) -> bool:
     if options is None or not os.path.isdir(place := options.get("-C", os.curdir)):
         return False
-    above = places.upward(os.path.realpath(place))
-    project = next((folder for folder in above if os.path.lexists(os.path.join(folder, places.PLANNING))), None)
+    project = finder.nearest_project(os.path.realpath(place))
     if project is None:
         return True
-    has_left_a_work_tree = any(os.path.exists(os.path.join(folder, ".git")) for folder in above[: above.index(project)])
-    runtime = places.runtime_of(project)
+    runtime = finder.runtime_of(project)
     last = record.load(project, runtime)
-    if has_left_a_work_tree or last is None or not last.holds():
+    if last is None or not last.holds():
         return False
     fields = last.lines.get(_root_meant(project, options.get("--workstream") or options.get("--ws")))
     if fields is None:
@@ -64,7 +75,7 @@ def _root_meant(project: str, workstream: str | None) -> str:
     workstream = workstream or pointer.named_by_variable("WORKSTREAM", ledger)
     if sub_project:
         return f"{sub_project}/workstreams/{workstream}"
-    planning = os.path.join(project, places.PLANNING)
+    planning = os.path.join(project, finder.PLANNING)
     if not workstream and os.path.isdir(os.path.join(planning, "workstreams")):
         workstream = _name_in(pointer.of_this_session(planning, ledger))
     return f"workstreams/{workstream}" if workstream else record.USUAL_ROOT

@@ -11,11 +11,7 @@ export type Stage =
  */
 export interface Overview {
   /**
-   * The project's folder.
-   */
-  project: string;
-  /**
-   * The project's folder too: what `msd-state -C` takes.
+   * The project's folder: what `msd-state -C` takes.
    */
   path: string;
   /**
@@ -41,7 +37,7 @@ export interface Overview {
    */
   error: Fault | null;
   /**
-   * Null when nothing can be read, and when `workstreams` is filled.
+   * Null when nothing can be read, when `workstreams` is filled, and for a workstream whose name GSD refuses.
    */
   step: Step | null;
   /**
@@ -72,7 +68,6 @@ export interface Overview {
    */
   last_activity: string | null;
   milestones: KnownMilestone[];
-  progress: Count1;
   phases: PhaseDetail[];
   /**
    * Phase folders that belong to no phase of the roadmap. Null without `--detail`.
@@ -82,11 +77,9 @@ export interface Overview {
    * Null without `--detail`, and without a REQUIREMENTS.md.
    */
   requirements: Requirement[] | null;
-  position: StatedPosition;
-  blockers: string[];
   loops: ActiveLoop[];
   /**
-   * Null when nothing can be read.
+   * The step, as state.json has it. Null when nothing can be read, and for a workstream whose name GSD refuses.
    */
   next: Recommendation | null;
   diagnostics: DiagnosticDetail[];
@@ -107,7 +100,8 @@ export interface Fault {
  * What to do next.
  */
 export interface Step {
-  action: "start" | "resume" | "unblock" | "open" | "close" | "discuss" | "plan" | "execute" | "verify" | "fix";
+  action:
+    "start" | "resume" | "unblock" | "open" | "close" | "discuss" | "plan" | "execute" | "verify" | "fix" | "ship";
   /**
    * The phase at hand.
    */
@@ -187,13 +181,6 @@ export interface Count {
   total: number;
 }
 /**
- * The phases of all milestones.
- */
-export interface Count1 {
-  done: number;
-  total: number;
-}
-/**
  * From `goal` on, the keys are null without `--detail`.
  */
 export interface PhaseDetail {
@@ -213,10 +200,6 @@ export interface PhaseDetail {
    */
   plans_done: number | null;
   plans_total: number | null;
-  /**
-   * STATE.md names this phase.
-   */
-  current: boolean;
   /**
    * The step is about this phase.
    */
@@ -312,16 +295,6 @@ export interface Requirement {
    * The numbers of those that cover it.
    */
   phases: string[];
-}
-/**
- * What STATE.md says, which may be out of date.
- */
-export interface StatedPosition {
-  phase: string | null;
-  plan: string | null;
-  status: string | null;
-  paused_at: string | null;
-  last_activity: string | null;
 }
 export interface ActiveLoop {
   slug: string;

@@ -1,13 +1,18 @@
-"""JSON that a program wrote, and that may be missing or damaged at any time.
+"""JSON that a program wrote, and that may be missing or damaged at any time; and the JSON that we print.
 
-It is read with `json`, since orjson refuses what these files may hold: a path that is not UTF-8, or a raw line break.
+Both go through `json`, since orjson refuses what they may hold: a path that is not UTF-8, or a raw line break.
 """
 
+from __future__ import annotations
+
 import json
-from typing import Any
 
 from msd_publisher.errors import FileError
 from msd_publisher.system import files
+
+TYPE_CHECKING = False  # The shortcuts load this module, and `typing` would cost them more than all of it.
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def parse(data: bytes | str) -> object:
@@ -29,3 +34,13 @@ def load(path: files.AnyPath, limit: int = files.LIMIT) -> object:
 def as_object(value: object) -> dict[str, Any]:
     """A JSON object as it is, and an empty one in place of anything else."""
     return value if isinstance(value, dict) else {}
+
+
+def dump(value: object) -> bytes:
+    """On one line. A dataclass gives the fields that its `repr` shows."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_members_of)
+    return text.encode(errors="backslashreplace")  # Half a surrogate pair so becomes its JSON escape.
+
+
+def _members_of(record: Any) -> dict[str, object]:
+    return {name: getattr(record, name) for name, field in record.__dataclass_fields__.items() if field.repr}

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from msd_publisher.overview.model import Attention, as_json
-from msd_publisher.overview.needs import Headline
+from msd_publisher.advice.model import Attention
+from msd_publisher.answer.contract import Content as Json
+from msd_publisher.answer.model import Overview
 from msd_publisher.plan.text.ids import phase_key
-from msd_publisher.snapshot.contract import Content as Json
 
 _EVENT_FOR_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}
 _WORD_FOR_EVENT = {
@@ -19,40 +19,40 @@ _WORD_FOR_EVENT = {
     "phase_reset": "pending",
     "phase_started": "started",
 }
-_HEADLINE_KEYS = ("step", "attention", "open_items", "agents")  # each as in `msd-state --json`
+_OVERVIEW_KEYS = ("step", "attention", "open_items", "agents")  # each as in `msd-state --json`
 _MOST_NAMED = 5
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outlook:
+class PlanState:
     """Where a planning root stands."""
 
     snapshot: Json  # what its `state.json` holds
-    headline: Headline
+    overview: Overview  # its row
 
 
 @dataclass(frozen=True, kw_only=True)
 class Update:
     project: Path
     path: Path  # of the `state.json`
-    old: Outlook | None  # None the first time
-    new: Outlook
+    old: PlanState | None  # None the first time
+    new: PlanState
 
 
-def first(outlook: Outlook) -> Json:
-    headline = as_json(outlook.headline)
-    return {"event": "watching", "snapshot": outlook.snapshot} | {key: headline[key] for key in _HEADLINE_KEYS}
+def first(state: PlanState) -> Json:
+    return {"event": "watching", "snapshot": state.snapshot} | {
+        key: getattr(state.overview, key) for key in _OVERVIEW_KEYS
+    }
 
 
-def between(old: Outlook, new: Outlook) -> list[Json]:
+def between(old: PlanState, new: PlanState) -> list[Json]:
     changes = [
         *_value_change("milestone_changed", old.snapshot["milestone"], new.snapshot["milestone"]),
         *_phase_changes(old.snapshot["phases"], new.snapshot["phases"]),
         *_value_change("next_changed", old.snapshot["next"], new.snapshot["next"]),
     ]
-    before, after = as_json(old.headline), as_json(new.headline)
-    for key in _HEADLINE_KEYS:
-        changes += _value_change(f"{key}_changed", before[key], after[key])
+    for key in _OVERVIEW_KEYS:
+        changes += _value_change(f"{key}_changed", getattr(old.overview, key), getattr(new.overview, key))
     return changes
 
 
@@ -92,18 +92,15 @@ def _by_id(phases: list[Json]) -> dict[tuple[str, int], Json]:
     return keyed
 
 
-def in_words(old: Outlook, new: Outlook) -> str:
-    """`phase 3 complete · next: /gsd-progress --next`. Empty when nothing changed that a person would mind."""
+def in_words(old: PlanState, new: PlanState) -> str:
+    """`phase 3 complete · next: /gsd-plan-phase 4`. Empty when nothing changed that a person would mind."""
     parts = _plan_words(old, new)
-    recommended = new.snapshot["next"]
-    if recommended and not parts and recommended != old.snapshot["next"]:
-        parts.append(recommended["reason"])
-    if recommended and parts:
-        parts.append(f"next: {recommended['command']}")
-    step = new.headline.step.command
-    if step != old.headline.step.command and f"next: {step}" not in parts:
-        parts.append(f"step: {step}")
-    return " · ".join(parts + attention_words(old.headline.attention, new.headline.attention))
+    before, after = old.snapshot["next"], new.snapshot["next"]
+    if after and not parts and after != before:
+        parts.append(after["reason"])
+    if after and parts:
+        parts.append(f"next: {after['command']}")
+    return " · ".join(parts + attention_words(old.overview.attention, new.overview.attention))
 
 
 def attention_words(old: Sequence[Attention], new: Sequence[Attention]) -> list[str]:
@@ -113,7 +110,7 @@ def attention_words(old: Sequence[Attention], new: Sequence[Attention]) -> list[
     return _shortened([f"needs you: {item.message}" for item in new if item.message not in known])
 
 
-def _plan_words(old: Outlook, new: Outlook) -> list[str]:
+def _plan_words(old: PlanState, new: PlanState) -> list[str]:
     parts = []
     if new.snapshot["milestone"] != old.snapshot["milestone"]:
         parts.append(f"milestone: {new.snapshot['milestone'] or 'none'}")

@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Generic, Self, TypeVar
 
 from msd_publisher.errors import Error
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.publisher import guard
-from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import paths, timing
 from msd_publisher.watcher.discovery import Discovery, Roster
 from msd_publisher.watcher.loop import Cause, Look, WatchLoop, WatchOptions

@@ -14,8 +14,7 @@ from pathlib import Path
 
 import msd_publisher
 from msd_publisher.errors import Error, FileError
-from msd_publisher.system import json_files, processes, user_folders, writes
-from msd_publisher.watcher import legacy
+from msd_publisher.system import json_files, processes, variables, writes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,9 +27,7 @@ class RunningWatcher:
 
 
 def watchers() -> list[RunningWatcher]:
-    recorded = [watcher for record in _records() if (watcher := _read(record))]
-    unrecorded = legacy.watchers_without_a_record({watcher.pid for watcher in recorded})
-    return recorded + [RunningWatcher(pid=pid, is_outdated=True) for pid in unrecorded]
+    return [watcher for record in _records() if (watcher := _read(record))]
 
 
 def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequence[Path]) -> None:
@@ -70,7 +67,7 @@ def unreadable_notice(folder: Path) -> Error:
 
 
 def _folder() -> Path:
-    return Path(user_folders.state(), "msd-publisher")
+    return Path(variables.our_state_folder())
 
 
 def _own_record() -> Path:

@@ -14,24 +14,23 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from msd_publisher.answer import contract, overview
+from msd_publisher.answer.stored import Stored
 from msd_publisher.errors import Error
+from msd_publisher.freshness.claims import DIRTY
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.marker import leaving, liveness
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.marker.post import Post
-from msd_publisher.overview import needs
-from msd_publisher.publisher import guard, tracking
+from msd_publisher.publisher import guard
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.attempts import in_background
 from msd_publisher.publisher.report import Outcome, PublishReport
-from msd_publisher.quick.claims import DIRTY
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.snapshot import contract
-from msd_publisher.snapshot.stored import Stored
 from msd_publisher.system import timing
-from msd_publisher.watcher.changes import Outlook, Update
+from msd_publisher.watcher.changes import PlanState, Update
 from msd_publisher.watcher.loop import Cause, Look, WatchLoop
 from msd_publisher.watcher.watches import Interest
-from msd_publisher.workspace import runtime
+from msd_publisher.workspace import runtime, tracked
 from msd_publisher.workspace.project import Project
 
 
@@ -64,7 +63,7 @@ class WatchedProject:
         self._put_off_since = math.inf
         self._retry = 0.0  # the pause after the last failure
 
-        self._told: dict[Path, Outlook] = {}  # by the path of each `state.json`
+        self._told: dict[Path, PlanState] = {}  # by the path of each `state.json`
         self._agents_ledger = Ledger()  # kept apart, since no `state.json` rests on it
         self._troubles: set[str] = set()  # those that we have said, and that still stand
         self._holds_said: set[str] = set()
@@ -198,15 +197,15 @@ class WatchedProject:
         """Each tool call stores an event, and few of them change a state."""
         if self._agents_ledger.has_changed():
             self._agents_ledger = Ledger()
-            agents = needs.agents_in(self._project, self._agents_ledger)
+            agents = overview.agents_in(self._project, self._agents_ledger)
         elif self._has_told_of_agents():
-            agents = needs.agents_in(self._project, Ledger())
+            agents = overview.agents_in(self._project, Ledger())
         else:
             return False
-        return any(outlook.headline.agents != agents for outlook in self._told.values())
+        return any(state.overview.agents != agents for state in self._told.values())
 
     def _has_told_of_agents(self) -> bool:
-        return any(outlook.headline.agents for outlook in self._told.values())
+        return any(state.overview.agents for state in self._told.values())
 
     def _has_marker_to_answer(self) -> bool:
         """The stamps are compared anew: only a comparison after the claim covers all that the marker stands for."""
@@ -284,8 +283,8 @@ class WatchedProject:
         for outcome in report.outcomes:
             old = before.get(outcome.path)
             snapshot = outcome.on_disk()
-            new = Outlook(snapshot=snapshot, headline=needs.headline(self._project, outcome.built, self._agents_ledger))
-            report.ledger.absorb(outcome.built.ledger)
+            new = PlanState(snapshot=snapshot, overview=overview.row_of(outcome.answer, self._agents_ledger))
+            report.ledger.absorb(outcome.answer.sources.ledger)
             self._told[outcome.path] = new
             if new != old:
                 update = Update(project=self._project.folder, path=outcome.path, old=old, new=new)
@@ -298,7 +297,7 @@ class WatchedProject:
 
     def _say_what_is_held(self, report: PublishReport) -> None:
         """A tracked file is held and let go at each commit, so that is said only once."""
-        notices = [tracking.hold_notice(outcome.path) for outcome in report.outcomes if outcome.tracked]
+        notices = [tracked.hold_notice(outcome.path) for outcome in report.outcomes if outcome.tracked]
         notices += [outcome.error for outcome in report.outcomes if outcome.result == "held" and outcome.error]
         self._say_unless(self._holds_said, notices)
 
@@ -335,7 +334,7 @@ def _ledger_of_folder(folder: Path) -> Ledger:
 
 def _rests_on_more_than_files(report: PublishReport) -> bool:
     """Git or the host had a say, or might have had one if it had answered."""
-    has_had_a_say = (outcome.built.volatile or outcome.result == "held" for outcome in report.outcomes)
+    has_had_a_say = (outcome.answer.sources.is_volatile or outcome.result == "held" for outcome in report.outcomes)
     return any(has_had_a_say) or report.is_unsure
 
 

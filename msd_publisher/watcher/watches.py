@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from msd_publisher.quick.ledger import FILE, FOLDER, VARIABLE, Ledger
+from msd_publisher.freshness.ledger import FILE, FOLDER, VARIABLE, Ledger
 from msd_publisher.system.file_events import Event, EventKind, OpenSource
 
 # No file can have these names.

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick.ledger import Ledger
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import git_calls
 from msd_publisher.workspace.git_calls import Call

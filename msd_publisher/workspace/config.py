@@ -7,7 +7,7 @@ from typing import Any
 
 from msd_publisher.advice.facts import Workflow
 from msd_publisher.errors import FileError
-from msd_publisher.quick.ledger import Ledger
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system.json_files import as_object
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import HOST_CONFIG, Project

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick.ledger import Ledger, is_settled
+from msd_publisher.freshness.ledger import Ledger, is_settled
 from msd_publisher.system import files, timing
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import git_calls

@@ -1,21 +1,22 @@
 """The host, as far as we meet it: its locks and, on request, its classifier."""
 
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import orjson
 
-from msd_publisher.advice.model import Action, Verdict
+from msd_publisher.advice.model import Alternative, Recommendation
 from msd_publisher.errors import FileError
-from msd_publisher.quick.ledger import Ledger
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system import files, json_files, processes, programs, timing
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.system.text import decode
 from msd_publisher.workspace import git, installs, roots
 from msd_publisher.workspace.git_environment import safe_environment
 from msd_publisher.workspace.project import Project
-from msd_publisher.workspace.settings import Settings
+from msd_publisher.workspace.settings import PREFIXES, Settings
 
 # Not `milestone.lock`: that is a claim that lasts for days.
 _LOCKS = (".lock", "STATE.md.lock")
@@ -59,8 +60,10 @@ def command(setting: tuple[str, ...], project: Project, ledger: Ledger) -> tuple
     return (str(script),)
 
 
-def verdict(command: tuple[str, ...], questions: git.Questions, root: Path, ledger: Ledger) -> Verdict:
-    """The host's own recommendation for a planning root. Raises NoAnswerError."""
+def recommendation(
+    command: tuple[str, ...], questions: git.Questions, root: Path, prefix: str, ledger: Ledger
+) -> Recommendation:
+    """The host's own for a planning root, with the prefix of the user's install. Raises NoAnswerError."""
     project = questions.project
     sub_project, workstream = project.names_of(root)
     if not workstream and roots.pointed(project, root, ledger):
@@ -77,18 +80,29 @@ def verdict(command: tuple[str, ...], questions: git.Questions, root: Path, ledg
     # From outside the project, so that no relative word of the command can name a file in it.
     printed = programs.output(words, project.folder.anchor, environment, timing.HOST_TIMEOUT)
     try:
-        return _verdict_in(orjson.loads(printed))
+        return _recommendation_in(orjson.loads(printed), prefix)
     except (ValueError, LookupError, TypeError):
         raise NoAnswerError(f"{command[0]} printed no recommendation.", 'Check the "host" setting.') from None
 
 
-def _verdict_in(reply: Any) -> Verdict:
+def _recommendation_in(reply: Any, prefix: str) -> Recommendation:
     """Raises ValueError, LookupError or TypeError for a reply of another shape."""
     offered = sorted(reply["actions"], key=lambda action: action["id"] != reply["recommended"])
-    actions = tuple(Action(_text(action["command"]), _text(action["label"])) for action in offered)
-    if offered[0]["id"] != reply["recommended"] or not actions[0].command:
+    first, *others = (Alternative(command=_text(each["command"]), label=_text(each["label"])) for each in offered)
+    if offered[0]["id"] != reply["recommended"] or not first.command:
         raise ValueError
-    return Verdict(_text(reply["situation"]), _text(reply["summary"]), actions, "GSD's smart-entry says so")
+
+    def respelled(action: Alternative) -> Alternative:
+        has_a_prefix = action.command.startswith(PREFIXES)
+        return replace(action, command=prefix + action.command[len(prefix) :]) if has_a_prefix else action
+
+    return Recommendation(
+        situation=_text(reply["situation"]),
+        command=respelled(first).command,
+        label=first.label,
+        reason=_text(reply["summary"]),
+        alternatives=tuple(map(respelled, others)),
+    )
 
 
 def _text(value: object) -> str:

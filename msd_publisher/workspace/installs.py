@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.system import paths, user_folders
+from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.system import paths, variables
 
 _BRANDS = ("gsd", "msd")
 
@@ -101,7 +101,7 @@ def _users_folder(agent: _AgentFolders, ledger: Ledger) -> Path:
             return Path(os.path.expanduser(moved))
     if agent.in_home.startswith(".config/") and (config := ledger.variable("XDG_CONFIG_HOME")):
         return Path(config, agent.in_home.removeprefix(".config/"))
-    ledger.variable(user_folders.HOME_VARIABLE)
+    ledger.variable(variables.HOME)
     return Path(os.path.expanduser("~"), agent.in_home)
 
 

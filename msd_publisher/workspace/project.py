@@ -1,4 +1,4 @@
-"""Finding a project and its planning roots."""
+"""A project and its planning roots."""
 
 import os
 from collections.abc import Callable
@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from msd_publisher.errors import FileError, NoProjectError
-from msd_publisher.quick import places
-from msd_publisher.quick.ledger import Ledger
-from msd_publisher.system import files, json_files, paths
+from msd_publisher.freshness import finder
+from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.system import files, paths
 from msd_publisher.system.files import AnyPath
 from msd_publisher.workspace import repository
 from msd_publisher.workspace.repository import Repository
 
-PLANNING = places.PLANNING
-SNAPSHOT = places.SNAPSHOT
+PLANNING = finder.PLANNING
+SNAPSHOT = finder.SNAPSHOT
 SETTINGS = "publisher.json"
 HOST_CONFIG = "config.json"
 WORKSTREAMS = "workstreams"
@@ -44,11 +44,11 @@ class Project:
     def runtime(self) -> Path:
         if self.repository is None:
             return self.runtime_without_git
-        return Path(places.runtime_in_git(self.folder, self.repository.top, self.repository.folder))
+        return Path(finder.runtime_in_git(self.folder, self.repository.top, self.repository.folder))
 
     @property
     def runtime_without_git(self) -> Path:
-        return Path(places.runtime_without_git(self.folder))
+        return Path(finder.runtime_without_git(self.folder))
 
     @property
     def temporary(self) -> Path:
@@ -56,16 +56,11 @@ class Project:
         return self.runtime / "new"
 
     def has_plan(self) -> bool:
-        """Our own files do not count: they outlive a checkout that removes the plan."""
-        return os.path.isfile(self.planning / DOCUMENTS[0]) or _holds_plan(self.planning)
+        return finder.has_plan(self.folder)
 
     def is_gone(self) -> bool:
         """Not even `.planning/` is left. The git folder may be the next to go, so we make nothing more in it."""
         return not os.path.isdir(self.planning)
-
-    def has_plan_or_leftovers(self) -> bool:
-        """A plan that has gone still needs a publisher, to take its `state.json` away."""
-        return not self.is_gone() and (os.path.isdir(self.runtime) or self.has_plan())
 
     def roots(self, ledger: Ledger | None = None) -> list[Path]:
         """Every planning root, `.planning/` first. That one is none if it only holds the others."""
@@ -93,33 +88,17 @@ class Project:
 
 def find(start: AnyPath) -> Project:
     """The nearest project at or above `start`. An empty `.planning/` counts."""
-    return _nearest(start, lambda project: project.has_plan() or _is_bare(project.planning))
+    return _nearest(start, finder.has_plan_or_room_for_one)
 
 
 def find_for_marker(start: AnyPath) -> Project:
-    return _nearest(start, Project.has_plan_or_leftovers)
+    return _nearest(start, finder.has_plan_or_leftovers)
 
 
-def _nearest(start: AnyPath, counts: Callable[[Project], bool]) -> Project:
-    """The search leaves a work tree only for a plan that names it among its `sub_repos`."""
-    work_tree_left = None
-    for folder in paths.upward(real_folder(start)):
-        if os.path.lexists(folder / PLANNING):
-            project = Project(folder)
-            if counts(project) and (work_tree_left is None or _names_sub_repo(project, work_tree_left)):
-                return project
-        if os.path.exists(folder / ".git"):
-            work_tree_left = folder
+def _nearest(start: AnyPath, counts: Callable[[str], bool]) -> Project:
+    if folder := finder.nearest_project(str(real_folder(start)), counts):
+        return Project(Path(folder))
     raise NoProjectError(f"there is no plan ({PLANNING}/) in or above {os.path.abspath(start)}.")
-
-
-def _names_sub_repo(project: Project, work_tree: Path) -> bool:
-    config = json_files.as_object(json_files.load(project.planning / HOST_CONFIG))
-    if config.get("multiRepo") is True:
-        return True
-    named = config.get("sub_repos") or json_files.as_object(config.get("planning")).get("sub_repos")
-    first_step = work_tree.relative_to(project.folder).parts[0]
-    return isinstance(named, list) and first_step in named
 
 
 def real_folder(place: AnyPath) -> Path:
@@ -130,28 +109,6 @@ def real_folder(place: AnyPath) -> Path:
     if not os.path.isdir(folder):
         raise FileError(f"{place} is not a folder.", "Name the project's folder.")
     return folder
-
-
-def _holds_plan(folder: Path) -> bool:
-    pending = [folder]
-    while pending:
-        folder = pending.pop()
-        for name in files.names_in(folder):
-            if name.startswith((".", SNAPSHOT)):
-                continue
-            if _is_plain_folder(folder / name):
-                pending.append(folder / name)
-            elif os.path.exists(folder / name):
-                return True
-    return False
-
-
-def _is_bare(planning: Path) -> bool:
-    """Just made and still empty, or closed to us: either way, someone who asks should get an answer."""
-    try:
-        return not any(child.name.startswith((".cache", SNAPSHOT)) for child in planning.iterdir())
-    except OSError as error:
-        return isinstance(error, PermissionError) and os.path.isdir(planning)
 
 
 def folders_in(folder: Path, ledger: Ledger) -> list[Path]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick import places
+from msd_publisher.freshness import finder
 from msd_publisher.system import files, paths
 from msd_publisher.system.files import AnyPath
 
@@ -41,6 +41,12 @@ class Repository:
         """Whether a rebase, a merge or the like has begun and not ended."""
         return any(os.path.exists(self.folder / name) for name in _OPERATIONS)
 
+    def main_work_tree(self) -> Path:
+        """A bare repository has none, and stands for itself."""
+        if self.folder == self.common:
+            return self.top
+        return self.common.parent if self.common.name == ".git" else self.common
+
     def linked_at(self) -> float | None:
         """When a linked work tree was added. None for the main one."""
         stamp = files.stamp(self.folder / "commondir")
@@ -65,7 +71,7 @@ class Repository:
 
 def find(folder: Path) -> Repository | None:
     """The repository around a folder."""
-    work_tree = places.work_tree_around(folder)
+    work_tree = finder.work_tree_around(folder)
     if work_tree is None:
         return None
     top, own = map(Path, work_tree)

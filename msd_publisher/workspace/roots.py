@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from msd_publisher.errors import FileError, NoRootError
-from msd_publisher.quick import pointer
-from msd_publisher.quick.ledger import Ledger
+from msd_publisher.freshness import pointer
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system.files import AnyPath
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import WORKSTREAMS, Project, folders_in, has_documents

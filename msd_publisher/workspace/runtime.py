@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import FileError
-from msd_publisher.quick.places import RUNTIME
+from msd_publisher.freshness.finder import RUNTIME, has_plan_or_leftovers
 from msd_publisher.system import files, paths, writes
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
@@ -93,7 +93,7 @@ def projects_in_subfolders(repository: Repository) -> list[Project]:
     lines = (files.read(_list_of_subfolders(repository), follow=False) or b"").splitlines()
     folders = {paths.real(repository.top / os.fsdecode(line)) for line in set(lines) if b"\0" not in line}
     projects = (Project(folder) for folder in sorted(folders) if repository.top in folder.parents)
-    return [project for project in projects if project.has_plan_or_leftovers()]
+    return [project for project in projects if has_plan_or_leftovers(project.folder)]
 
 
 def _list_of_subfolders(repository: Repository) -> Path:

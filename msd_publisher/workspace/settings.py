@@ -40,7 +40,7 @@ class _Rule:
 
 
 def user_file() -> Path:
-    return Path(user_folders.config(), "msd-publisher", "settings.json")
+    return user_folders.config() / "settings.json"
 
 
 def project_file(project: Project) -> Path:

@@ -1,8 +1,8 @@
 """Small plans with phase folders, laid on disk and read as a publish reads them."""
 
-from msd_publisher.snapshot import build as snapshot
-from msd_publisher.snapshot.context import Context
+from msd_publisher.answer import build as snapshot
 from msd_publisher.workspace import roots
+from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import Project
 from tests.support import write
 

@@ -1,8 +1,7 @@
 """What a report proves, and for which work."""
 
-from dataclasses import astuple
-
 import pytest
+from msgspec.structs import astuple
 
 from tests.advice.plans import GAP_PLAN, command_of, folder, inside, kinds_of, open_kinds_of, plan, says, stages_of, uat
 

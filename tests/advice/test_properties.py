@@ -30,13 +30,13 @@ PLANS = st.builds(
 @given(PLANS)
 def test_next_and_the_step_never_name_different_phases(advised, files):
     built = advised(files)
-    step, verdict = built.advice.step, built.verdict
+    step, verdict = built.advice.step, built.next
     assert step.action in ACTIONS_OF[verdict.situation]
-    texts = [verdict.reason, step.why, step.command, *(action.label for action in verdict.actions)]
+    texts = [verdict.reason, step.why, step.command, *(each.label for each in (verdict, *verdict.alternatives))]
     named = {number.lstrip("0") for text in texts for number in re.findall(r"(?i)(?:phase|work) ([\d?]+)", text)}
     assert named <= {step.phase or "1"}
     if built.advice.at_hand is not None:
-        assert built.plan.phases[built.advice.at_hand].number == step.phase
+        assert built.phases[built.advice.at_hand].number == step.phase
         assert stages_of(built)[built.advice.at_hand] == built.advice.stage
 
 
@@ -48,7 +48,7 @@ def test_a_finished_phase_is_never_the_one_to_plan_or_execute(advised, files):
     assert (advice.progress.done == advice.progress.total) == (advice.step.phase is None)
     if advice.at_hand is None:
         return
-    phase = built.plan.phases[advice.at_hand]
+    phase = built.phases[advice.at_hand]
     assert not phase.deferred
     assert advice.stage != "verified"
     if phase.status == "complete":  # It was ticked early, and its files show work that is still open.

@@ -5,8 +5,11 @@ from dataclasses import astuple
 import pytest
 
 from msd_publisher.advice import decide
-from msd_publisher.advice.model import Tree
+from msd_publisher.advice.model import Checkpoint, Tree
+from msd_publisher.advice.spelling import Spelling
+from tests import needs
 from tests.advice.plans import GAP_PLAN, command_of, inside, plan, says, stages_of, uat
+from tests.support import run
 
 TOTAL = "total_phases: 2\n"
 SKIP_DISCUSS = {"config.json": '{"workflow": {"skip_discuss": true}}'}
@@ -29,11 +32,11 @@ def test_the_folder_decides_whatever_the_status_line_says(advised, stage, action
     for status in ("unknown", "planning", "executing", "verifying"):
         built = advised(plan(f"x:verified :{stage}", status=status))
         step = built.advice.step
-        assert (step.action, command_of(built), built.verdict.situation) == (action, command, situation)
+        assert (step.action, command_of(built), built.next.situation) == (action, command, situation)
         assert (step.phase, built.advice.stage, stages_of(built)) == ("2", stage, ("verified", stage))
         assert [found.file for found in step.evidence] == [f"phases/02-step{file}", "ROADMAP.md"]
         assert step.why.startswith("Phase 2 ")
-        assert built.verdict.source == step.evidence[0]
+        assert built.content["next"]["command"] == step.command
 
 
 @pytest.mark.parametrize(
@@ -82,7 +85,7 @@ def test_without_folders_the_status_line_speaks_and_then_the_roadmap(advised, ro
 )
 def test_the_steps_before_between_and_beside_the_phases(advised, files, command, situation):
     built = advised(files)
-    assert (command_of(built), built.verdict.situation) == (command, situation)
+    assert (command_of(built), built.next.situation) == (command, situation)
 
 
 @pytest.mark.parametrize(
@@ -101,21 +104,37 @@ def test_the_command_is_the_one_that_moves_the_phase_on(advised, files, action, 
     assert (built.advice.step.action, command_of(built)) == (action, command)
 
 
-@pytest.mark.parametrize(("name", "typed"), [("deck", "deck"), ("aft deck; rm", "'aft deck; rm'")])
-def test_every_command_for_a_workstream_names_it(advised, name, typed):
-    files = plan("x:human_check :gaps_found")
-    built = advised({f"workstreams/{name}/{path}": text for path, text in files.items()})
+def in_workstream(name):
+    return {f"workstreams/{name}/{path}": text for path, text in plan("x:human_check :gaps_found").items()}
+
+
+def test_every_command_for_a_workstream_names_it(advised):
+    built = advised(in_workstream("Aft-deck_2.b"))
     advice = built.advice
-    assert [each.command for each in (advice.step, *advice.attention, *built.open_items(), advice.alternatives[0])] == [
-        f"/gsd:{command} --ws {typed}" for command in ("plan-phase 2 --gaps",) * 2 + ("verify-work 1", "debug")
+    said = (advice.step, built.next, *advice.attention, *built.open_items(), built.next.alternatives[0])
+    assert [each.command for each in said] == [
+        f"/gsd:{command} --ws Aft-deck_2.b" for command in ("plan-phase 2 --gaps",) * 3 + ("verify-work 1", "debug")
     ]
+
+
+@pytest.mark.parametrize("name", ["--auto", "aft deck; rm", "a..b", "_a", "é", pytest.param("a\nb", marks=needs.sh)])
+def test_a_workstream_whose_name_gsd_refuses_gets_a_diagnostic_and_no_command(advised, name):
+    built = advised(in_workstream(name))
+    assert (built.advice.step, built.content["next"]) == (None, None)
+    assert {each.command for each in (*built.advice.attention, *built.open_items())} == {None}
+    assert "bad-workstream-name" in [finding.code for finding in built.findings]
+    project = built.sources.context.project.folder
+    for words in ([], ["next"], ["projects"], ["line"], ["--json"], ["next", "--json"]):
+        assert "--ws" not in run("msd-state", *words, cwd=project).stdout
+    assert "GSD refuses" in run("msd-state", project).stdout
+    assert "GSD refuses" in run("msd-publish", "--explain", project).stdout
 
 
 def test_the_step_says_when_the_phase_will_stop_for_a_person(advised):
     checkpoint = inside(1, {"02-PLAN": "---\nautonomous: false\n---\n"})
     before, due = advised(plan(":planned") | checkpoint).advice, advised(plan(":executing") | checkpoint).advice
     assert before.step.why.endswith("It will stop for you at a checkpoint in plan 01-02.")
-    assert (before.checkpoint, astuple(due.checkpoint)) == (None, ("01-02", "phases/01-step/01-02-PLAN.md"))
+    assert (before.checkpoint, due.checkpoint) == (None, Checkpoint("01-02", "phases/01-step/01-02-PLAN.md"))
 
 
 def test_the_status_active_names_no_step(advised):
@@ -138,14 +157,14 @@ def test_next_says_to_close_a_milestone_before_it_says_to_open_one(advised):
 
 
 def test_without_a_project_the_step_is_to_start_one():
-    advice = decide.without_project("$gsd-")
-    assert (advice.step.action, advice.step.phase, advice.step.command) == ("start", None, "$gsd-new-project")
-    assert (advice.verdict.situation, astuple(advice.progress)) == ("no-project", (0, 0))
+    step, recommended = decide.without_project("$gsd-")
+    assert (step.action, step.phase, step.command) == ("start", None, "$gsd-new-project")
+    assert (recommended.situation, recommended.command) == ("no-project", step.command)
 
 
 def test_only_a_roadmap_that_cannot_be_read_leaves_us_unsure(advised):
     built = advised({"ROADMAP.md/folder": "", "STATE.md": "# State"})
-    assert (built.verdict.reason, command_of(built)) == ("Unsure of state — showing progress", "debug")
+    assert (built.next.reason, command_of(built)) == ("Unsure of state — showing progress", "debug")
 
 
 @pytest.mark.parametrize(
@@ -163,24 +182,26 @@ def test_only_a_roadmap_that_cannot_be_read_leaves_us_unsure(advised):
     ],
 )
 def test_the_reason_names_the_phase_at_hand(advised, files, reason):
-    assert advised(files).verdict.reason == reason
+    assert advised(files).next.reason == reason
 
 
 @pytest.mark.parametrize(
-    ("tree", "situation"),
-    [(Tree(unpushed=True), "idle-stranded"), (Tree(), "executing"), (Tree(dirty=True, unpushed=True), "executing")],
+    ("tree", "action"),
+    [(Tree(unpushed=True), "ship"), (Tree(), "discuss"), (Tree(dirty=True, unpushed=True), "discuss")],
 )
-def test_ship_needs_a_clean_tree_and_unpushed_commits_and_leaves_the_step(advised, tree, situation):
-    facts = advised(plan(":planned", front="last_activity: 2020-01-01\n")).facts
-    advice = decide.Decision(facts, decide.Spelling("/gsd-")).advice(lambda: tree)
-    assert (advice.verdict.situation, advice.step.command) == (situation, "/gsd-execute-phase 1")
+def test_shipping_is_the_step_between_two_phases_with_a_clean_tree_and_unpushed_commits(advised, tree, action):
+    facts = advised(plan("x:verified :", front="last_activity: 2020-01-01\n")).sources.facts
+    advice = decide.Advice(facts, Spelling("/gsd-"), lambda: tree)
+    assert (advice.step.action, advice.next.command) == (action, advice.step.command)
+    assert (advice.step.command == "/gsd-ship") == (advice.next.situation == "idle-stranded") == (action == "ship")
 
 
 @pytest.mark.parametrize(
-    "files", [plan(":planned", status="executing"), plan(":planned", status="done"), plan(":gaps_found"), plan("x:")]
+    "files",
+    [plan("x: :", status="executing"), plan("x: :", status="done"), plan(":planned"), plan(":gaps_found"), plan("x:")],
 )
 def test_git_is_asked_only_when_ship_is_possible(advised, files):
-    decide.Decision(advised(files).facts, decide.Spelling("/gsd-")).advice(lambda: pytest.fail("git was asked"))
+    decide.Advice(advised(files).sources.facts, Spelling("/gsd-"), lambda: pytest.fail("git was asked"))
 
 
 def test_concerns_are_shown_apart_and_never_block(advised):

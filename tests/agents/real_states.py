@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from msd_publisher.quick import agents
+from msd_publisher.sessions import agents
 from tests.agents.real_agents import HARNESS, OUR_WORDS, USER_FOLDERS
 from tests.support import make_project, run, runtime, script, wait_for, write
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,15 +51,19 @@ class Side:
         return self.folder / WORK
 
     def run(self, *words, place=WORK, **options):
-        done = support.run(*words, cwd=self.folder / place, env=self.environment, check=False, **options)
+        done = self._start(words, cwd=self.folder / place, check=False, **options)
         return Outcome(status=done.returncode, stdout=self._neutral(done.stdout), stderr=self._neutral(done.stderr))
+
+    def _start(self, words, **options):
+        """Always as a process, of the install that is under test."""
+        return support.run(*words, env=self.environment, stdin=subprocess.DEVNULL, **options)
 
     def _neutral(self, output):
         return _LFS_PROGRESS.sub("", output.replace(str(self.folder), ""))
 
     def prepare(self, *words):
         """Run a command that must succeed, and give its output."""
-        return support.run(*words, cwd=self.work, env=self.environment).stdout
+        return self._start(words, cwd=self.work).stdout
 
     def published(self, root=f"{WORK}/.planning"):
         """The parsed `state.json` of a planning root, or None."""

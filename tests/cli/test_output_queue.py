@@ -2,8 +2,8 @@ import errno
 import threading
 from functools import partial
 
-from msd_publisher.cli import output_queue
-from msd_publisher.cli.output_queue import OutputQueue
+from msd_publisher.cli.watch import output_queue
+from msd_publisher.cli.watch.output_queue import OutputQueue
 
 
 def queue_that_notes_in(notes):

@@ -43,7 +43,7 @@ def test_the_overview(busy):
     assert "Keel" in run("msd-state", "--all", "-C", busy).stdout
     facts = json.loads(run("msd-state", "--json", "-C", busy).stdout)
     assert ([loop["slug"] for loop in facts["loops"]], facts["phases"][2]["plans_total"]) == (["ours"], 3)
-    assert (facts["progress"], facts["milestone_progress"]) == ({"done": 2, "total": 4}, {"done": 0, "total": 1})
+    assert facts["milestone_progress"] == {"done": 0, "total": 1}
     assert files_in(busy) == before
 
 

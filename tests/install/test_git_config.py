@@ -109,7 +109,7 @@ def test_install_takes_the_path_that_the_second_release_wrote_out_of_a_synced_co
     for event in EVENTS:
         git(own_home, "config", "--global", "--add", "hook.msd-publisher-everywhere.event", event)
     git(own_home, "config", "--global", "hook.msd-publisher-everywhere.command", command)
-    assert "git" in covered(own_home, "--global")
+    assert "older than this package" in hooks(own_home, "status", "--global").stdout
     hooks(own_home, "install", "--global")
     assert str(SCRIPTS) not in real.read_text(encoding="utf-8")
     assert "git" in covered(own_home, "--global")

@@ -10,7 +10,7 @@ from msd_publisher.marker.liveness import Presence
 from msd_publisher.workspace.project import Project
 from tests import needs
 from tests.install.git_story import tell_the_story
-from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks
+from tests.install.wired import copy_of_our_commands, covered, hook_names, hooks, path_without_us
 from tests.support import (
     commit,
     contents,
@@ -215,15 +215,19 @@ def test_plans_in_subfolders_of_a_linked_worktree(tmp_path, each_git):
     assert published(main / names[0]) is None
 
 
-def test_hooks_whose_package_is_gone_are_silent(repository, tmp_path, each_git):
+def test_hooks_whose_package_is_gone_are_silent_or_find_it_on_path(repository, tmp_path, each_git):
     commands = copy_of_our_commands(tmp_path / 'a "bin" #1')
     script(repository / ".git/hooks/prepare-commit-msg", "true", "/bin/sh -eu")
     run(commands / "msd-hooks", "install", cwd=repository)
-    assert "git" in covered(repository)
+    assert "Covered:\n  git" in run(commands / "msd-hooks", "status", cwd=repository).stdout
     shutil.rmtree(commands)
     for words in (("commit", "-q", "--allow-empty", "-m", "x"), ("switch", "-qc", "other")):
-        done = run("git", *words, cwd=repository)
+        done = run("git", *words, cwd=repository, env=os.environ | {"PATH": path_without_us()})
         assert done.stdout + done.stderr == ""
+    finish_phase(repository)
+    git(repository, "commit", "-qam", "the moved package is on PATH")
+    settle(repository)
+    assert is_fresh(repository)
     assert covered(repository) == {}
     assert "Covered:\n  git" in hooks(repository, "install").stdout
 

@@ -68,7 +68,7 @@ def test_a_linked_git_config_stays_a_link_and_keeps_later_settings(own_home, new
     (own_home / ".gitconfig").symlink_to(real)
     run(copy_of_our_commands(own_home / "bin") / "msd-hooks", "install", "--global")
     assert own_home.name not in real.read_text(encoding="utf-8")
-    assert "git" in covered(own_home, "--global")
+    assert "Covered:\n  git" in run(own_home / "bin/msd-hooks", "status", "--global").stdout
     git(own_home, "config", "--global", "pull.rebase", "true")
     hooks(own_home, "uninstall", "--global")
     assert real.read_text() == "[alias]\n\ts = status\n[pull]\n\trebase = true\n"
@@ -88,10 +88,10 @@ def test_status_tries_the_hook_and_does_not_just_read_it(own_home, tmp_path, new
     commands = copy_of_our_commands(tmp_path / "bin")
     run(commands / "msd-hooks", "install", "--global")
     script(commands / "msd-publish", "exit 1")
-    assert "was tried, and published nothing" in hooks(own_home, "status", "--global").stdout
+    assert "was tried, and published nothing" in run(commands / "msd-hooks", "status", "--global").stdout
     shutil.rmtree(commands)
     done = run(SCRIPTS / "msd-hooks", "status", "--global", env=os.environ | {"PATH": path_without_us()})
-    assert "no working hook" in done.stdout
+    assert "run msd-hooks install --global" in done.stdout.partition("git commands: ")[2].splitlines()[0]
 
 
 def test_a_project_that_is_wired_both_ways_publishes_once(repository, own_home, new_git):

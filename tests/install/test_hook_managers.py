@@ -120,7 +120,7 @@ def test_status_does_not_claim_what_husky_or_lefthook_no_longer_runs(repository,
     hooks(repository, "install")
     write(repository / "lefthook.yml", LEFTHOOK.replace("pre-push", "prepare-commit-msg"))
     run("lefthook", "install", cwd=repository)
-    assert "git commit: no working hook" in hooks(repository, "status").stdout
+    assert covered(repository) == {}
     husky(repository)
     assert "stash" not in hooks(repository, "status").stdout.partition("Not covered")[0]
     hooks(repository, "install")

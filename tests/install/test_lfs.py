@@ -45,12 +45,12 @@ def test_install_repairs_a_project_whose_hooks_the_first_release_took(repository
     wire_as_the_first_release(repository)
     commit_a_large_file(repository)
     assert run("git", "lfs", "install", cwd=repository, check=False).returncode == 2
-    assert "Git LFS" in hooks(repository, "status").stdout
+    assert "older than this package" in hooks(repository, "status").stdout
     assert "git lfs push --all" in hooks(repository, "install").stderr
     assert {"pre-push", "post-commit"} <= set(hook_names(repository))
     assert push_uploads(repository, remote)
     git(repository, "lfs", "install")
-    assert "Git LFS" not in hooks(repository, "status").stdout
+    assert "older" not in hooks(repository, "status").stdout
 
 
 def test_install_takes_the_first_releases_line_out_of_the_hooks_of_lfs(repository):

@@ -217,7 +217,7 @@ def test_the_entry_holds_no_path_and_status_notices_when_the_package_is_gone(rep
     run(commands / "msd-hooks", "install", "--pre-commit", cwd=repository)
     run(runner, "install", cwd=repository)
     assert "elsewhere" not in (repository / ".pre-commit-config.yaml").read_text()
-    assert list(covered(repository)) == ["pre-commit"]
+    assert ", through " in run(commands / "msd-hooks", "status", cwd=repository).stdout.partition("Not covered")[0]
     shutil.rmtree(commands)
     assert covered(repository) == {}
     commit(repository)

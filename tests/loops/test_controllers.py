@@ -6,8 +6,8 @@ import shlex
 import pytest
 
 from msd_publisher import loops
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.loops import waiting
-from msd_publisher.quick.ledger import Ledger
 from tests.loops.in_process import msd_loop
 from tests.loops.test_guide import RELEASED_SCHEMA
 from tests.support import DATA, write

@@ -4,8 +4,8 @@ import shutil
 import pytest
 
 from msd_publisher import loops
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.loops import waiting
-from msd_publisher.quick.ledger import Ledger
 from tests.loops.in_process import msd_loop
 from tests.support import contents, git, make_project, write
 

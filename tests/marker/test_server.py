@@ -5,10 +5,10 @@ import os
 import pytest
 
 import msd_publisher
+from msd_publisher.freshness.claims import ALIVE, DIRTY
 from msd_publisher.marker import leaving as marker
 from msd_publisher.marker import liveness
 from msd_publisher.publisher import guard
-from msd_publisher.quick.claims import ALIVE, DIRTY
 from msd_publisher.system import timing
 from tests import needs
 from tests.publisher.support import log_of

@@ -201,7 +201,7 @@ def test_one_time_alone_does_not_say_that_gaps_were_found_again(dated):
 
 
 def test_a_time_without_a_zone_is_utc_wherever_it_is_read():
-    probe = "from msd_publisher.plan.moments import read_moment; print(read_moment('2026-03-01T12:00').iso())"
+    probe = "from msd_publisher.plan.text.moments import read_moment; print(read_moment('2026-03-01T12:00').iso())"
     assert run(sys.executable, "-c", probe, env=os.environ | {"TZ": "JST-9"}).stdout == "2026-03-01T12:00:00Z\n"
 
 

@@ -67,7 +67,7 @@ def test_a_resaved_file_gives_the_clean_files_result(project, name):
     for each, text in TEXTS.items():
         (project / ".planning" / each).write_text(text, encoding="utf-8")
     clean = msd_publisher.build(project)
-    assert (clean.milestone, clean.next.command) == ("v1.0 — Café", "/msd-progress --next")
+    assert (clean.milestone, clean.next.command) == ("v1.0 — Café", "/msd-execute-phase 1")
     for how, data in resavings(TEXTS[name]).items():
         (project / ".planning" / name).write_bytes(data)
         found = msd_publisher.build(project)

@@ -8,8 +8,8 @@ import time
 import pytest
 
 import msd_publisher
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.publisher import attempts, guard, leftovers, serve
-from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import locks, timing, traits
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.runtime import prepare

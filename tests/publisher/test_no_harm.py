@@ -11,7 +11,6 @@ import zlib
 import pytest
 
 import msd_publisher
-from msd_publisher.marker import liveness
 from msd_publisher.publisher import one_root
 from msd_publisher.publisher.decide import Request, decide
 from msd_publisher.publisher.publish import publish
@@ -238,15 +237,6 @@ def test_what_release_0_1_0_left_in_the_work_tree_is_carried_over_and_cleared(re
     mark(repository)
     assert (statuses(repository), published(repository)["next"]["command"][:5]) == (["complete"], "$gsd-")
     assert not old.parent.exists()
-
-
-@needs.proc
-def test_a_watcher_from_before_the_upgrade_is_named_and_keeps_its_folder(repository):
-    path = write(repository / ".planning/.cache/msd" / liveness.WATCHER, "")
-    with path.open("w") as held:
-        print(os.getpid(), held.fileno(), file=held, flush=True)
-        assert f"from before the upgrade (pid {os.getpid()})" in run("msd-publish", repository).stderr
-    assert (run("msd-publish", repository).stderr, path.exists()) == ("", False)
 
 
 def test_the_file_is_published_where_there_are_no_locks(project, monkeypatch):

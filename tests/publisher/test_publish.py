@@ -5,7 +5,7 @@ import time
 import pytest
 
 import msd_publisher
-from msd_publisher.quick import log
+from msd_publisher.freshness import log
 from msd_publisher.system import files, writes
 from tests import needs
 from tests.support import (
@@ -28,7 +28,7 @@ CONFLICT = "<<<<<<< ours\n| 1. X | | Not started | |\n=======\n| 1. Y | | Done |
 
 def test_the_files_bytes(project):
     done = run("msd-publish", cwd=write(project / "src/deep/x", "").parent)
-    assert done.stdout.endswith("written: v1.0 — Crossing · 1 of 2 phases complete · next: /gsd:progress --next\n")
+    assert done.stdout.endswith("written: v1.0 — Crossing · 1 of 2 phases complete · next: /gsd:execute-phase 2\n")
     path = project / ".planning/state.json"
     content = published(project)
     assert list(content) == ["contract", "flavor", "milestone", "phases", "next", "updated_at"]
@@ -136,7 +136,7 @@ def test_explain_gives_each_values_line(project):
     facts = json.loads(run("msd-publish", "--explain", "--json", project).stdout)
     assert facts["phases"][1]["status_source"] == {"file": "ROADMAP.md", "line": 10}
     assert facts["milestone"]["name_source"] == {"file": "ROADMAP.md", "line": 3}
-    assert facts["next"]["source"] == {"file": "STATE.md", "line": 3}
+    assert facts["step"]["sources"][0] == {"file": "STATE.md", "line": 3}
     text = run("msd-publish", "--explain", cwd=project).stdout
     assert f".planning{os.sep}ROADMAP.md:11: unknown-status" in text
     assert "assumed: It is pending." in text
@@ -263,7 +263,7 @@ def test_the_prefix_is_the_last_one_seen_even_after_the_file_is_deleted(project)
     write(path, path.read_text(encoding="utf-8").replace("/gsd:", "$gsd-"))
     msd_publisher.publish(project)
     path.unlink()
-    assert msd_publisher.publish(project)[0].snapshot.next.command == "$gsd-progress --next"
+    assert msd_publisher.publish(project)[0].snapshot.next.command == "$gsd-execute-phase 2"
 
 
 @pytest.mark.parametrize("junk", ["", "[]", '{"tracked": 3, "index": {}, "prefix state.json": []}', "\0"])

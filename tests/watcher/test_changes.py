@@ -1,19 +1,16 @@
-from msd_publisher.overview.model import Attention, Step, as_json
-from msd_publisher.overview.needs import Headline
+from msd_publisher.advice.model import Attention, Step
+from msd_publisher.answer.model import Overview
 from msd_publisher.watcher import changes
-from msd_publisher.watcher.changes import Outlook
+from msd_publisher.watcher.changes import PlanState
 
 
 def standing(*statuses, command="/gsd-plan-phase 1", reason="Phase 1", needs=(), open_items=(), name="Deck"):
     phases = [{"number": str(number), "name": name, "status": status} for number, status in enumerate(statuses, 1)]
-    snapshot = {"milestone": "v1", "phases": phases, "next": {"command": "/gsd-progress", "reason": reason}}
+    snapshot = {"milestone": "v1", "phases": phases, "next": {"command": command, "reason": reason}}
     step = Step(action="plan", phase="1", command=command, why="")
-    return Outlook(
-        snapshot=snapshot,
-        headline=Headline(
-            step=step, attention=items(needs), open_items=items(open_items), waiting_since=None, agents=()
-        ),
-    )
+    where = {"path": "", "root": "", "sub_project": None, "workstream": None, "branch": None}
+    overview = Overview(**where, step=step, attention=items(needs), open_items=items(open_items))
+    return PlanState(snapshot=snapshot, overview=overview)
 
 
 def items(messages):
@@ -33,16 +30,10 @@ def test_a_phase_can_be_renamed_and_started_at_once():
     assert events(standing("pending"), standing("in_progress", name="Hull")) == ["phase_renamed", "phase_started"]
 
 
-def test_a_new_step_is_named_even_when_the_file_stays_the_same():
+def test_a_new_step_is_two_events_and_one_command_on_the_line():
     old, new = standing(), standing(command="/gsd-execute-phase 1")
-    assert changes.between(old, new) == [
-        {"event": "step_changed", "from": as_json(old.headline.step), "to": as_json(new.headline.step)}
-    ]
-    assert changes.in_words(old, new) == "step: /gsd-execute-phase 1"
-
-
-def test_a_step_that_next_already_names_is_not_repeated():
-    assert changes.in_words(standing(), standing(command="/gsd-progress", reason="Due")) == "Due · next: /gsd-progress"
+    assert events(old, new) == ["next_changed", "step_changed"]
+    assert changes.in_words(old, new) == "Phase 1 · next: /gsd-execute-phase 1"
 
 
 def test_a_line_names_only_what_newly_needs_a_person():
@@ -53,12 +44,12 @@ def test_a_line_names_only_what_newly_needs_a_person():
 
 
 def test_a_new_reason_alone_is_given():
-    assert changes.in_words(standing(), standing(reason="Paused")) == "Paused · next: /gsd-progress"
+    assert changes.in_words(standing(), standing(reason="Paused")) == "Paused · next: /gsd-plan-phase 1"
 
 
 def test_a_long_list_of_changes_is_cut_short():
     line = changes.in_words(standing(), standing(*["pending"] * 9))
-    assert line.endswith("phase 5 added · 4 more changes · next: /gsd-progress")
+    assert line.endswith("phase 5 added · 4 more changes · next: /gsd-plan-phase 1")
 
 
 def test_an_open_item_is_an_event_and_no_alarm():

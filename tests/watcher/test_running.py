@@ -1,16 +1,13 @@
 """What `msd-hooks status --global` can learn of the watchers that run."""
 
 import os
-import subprocess
-import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import msd_publisher
-from msd_publisher.watcher import legacy, running
+from msd_publisher.watcher import running
 from msd_publisher.watcher.running import RunningWatcher
 from tests.support import make_project, published, wait_for, write
 from tests.watcher.stepping import Stepped
@@ -40,19 +37,6 @@ def test_a_damaged_record_or_a_reused_pid_is_no_watcher(text):
     (record,) = Path.home().rglob("watcher.*.json")
     write(record, text)
     assert running.watchers() == []
-
-
-def test_a_watcher_without_a_record_is_outdated_once_we_are_upgraded(tmp_path, monkeypatch):
-    script = write(tmp_path / "msd-watch", "import sys; print(flush=True); sys.stdin.read()")
-    with subprocess.Popen([sys.executable, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as old:
-        old.stdout.readline()
-        monkeypatch.setattr(legacy, "installed_at", lambda: time.time() - 60)
-        assert running.watchers() == []
-        monkeypatch.setattr(legacy, "installed_at", lambda: time.time() + 60)
-        assert [watcher.is_outdated for watcher in running.watchers()] == [True]
-        for name in ("HOME", "USERPROFILE"):
-            monkeypatch.setenv(name, str(tmp_path))
-        assert running.watchers() == []
 
 
 @pytest.mark.parametrize("closed", ["code", "code/Documents", "code/Documents/ferry/.planning"])

@@ -44,7 +44,7 @@ from tests.watcher.support import NEW, command, only_inotify, ready_to_ship
 
 def patched(code):
     """The command of a watcher in which `code` has run first."""
-    return [sys.executable, "-c", f"{code}\nfrom msd_publisher.cli.watch import main\nraise SystemExit(main())"]
+    return [sys.executable, "-c", f"{code}\nfrom msd_publisher.cli.entry import watch\nraise SystemExit(watch())"]
 
 
 # With the safety polls an hour apart, only an event can have caused what a test sees.

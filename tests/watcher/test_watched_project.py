@@ -355,7 +355,7 @@ def test_a_post_that_is_deleted_while_it_is_taken_is_no_rival(repository, steppe
 
 def test_an_agent_is_told_of_until_it_dies_and_the_file_is_left_alone(repository, stepped, each_source):
     def states():
-        return [agent.state for agent in watcher.updates[-1].new.headline.agents]
+        return [agent.state for agent in watcher.updates[-1].new.overview.agents]
 
     watcher = stepped(repository)
     before = files_in(repository, skipped=".git")
@@ -376,7 +376,7 @@ def test_a_tool_call_brings_no_publish_and_the_next_question_is_still_told(repos
     watcher.skip(10_000)
     assert publishes == []
     tell(repository, "codex", "asking")
-    watcher.until(lambda: watcher.updates[-1].new.headline.attention)
+    watcher.until(lambda: watcher.updates[-1].new.overview.attention)
 
 
 def test_a_stashed_plan_is_not_told_though_the_runner_ends_while_we_look_for_it(tracked, stepped, monkeypatch):

@@ -1,6 +1,6 @@
 import pytest
 
-from msd_publisher.quick.ledger import Ledger
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.workspace import branch
 from msd_publisher.workspace.project import Project
 from tests.support import commit, git, make_project, run, write

@@ -5,10 +5,10 @@ import sysconfig
 import pytest
 
 import msd_publisher
-from msd_publisher.overview.observer import Observer
+from msd_publisher.answer.observer import Observer
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.publish import publish
-from msd_publisher.quick.ledger import Ledger
 from msd_publisher.system import processes
 from msd_publisher.workspace.git_environment import plain_environment
 from msd_publisher.workspace.project import Project
@@ -52,11 +52,11 @@ def command(project, **options):
 def test_gits_signals_decide_the_last_two_situations(waiting):
     assert command(waiting) == "/gsd:ship"
     write(waiting / "new file", "")
-    assert command(waiting) == "/gsd:progress --next"
+    assert command(waiting) == "/gsd:execute-phase 2"
     commit(waiting)
     assert command(waiting) == "/gsd:ship"
     git(waiting, "push", "-q")
-    assert command(waiting) == "/gsd:progress --next"
+    assert command(waiting) == "/gsd:execute-phase 2"
 
 
 def test_our_own_files_never_make_the_tree_dirty(waiting):

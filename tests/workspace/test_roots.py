@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import msd_publisher
-from msd_publisher.quick import pointer
-from msd_publisher.quick.ledger import Ledger
+from msd_publisher.freshness import pointer
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.workspace import installs, roots
 from msd_publisher.workspace.project import Project
 from tests import needs

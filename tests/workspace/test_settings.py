@@ -1,13 +1,15 @@
 import json
 import os
 from pathlib import Path
-from types import SimpleNamespace
 
+import platformdirs
 import pytest
+from platformdirs.macos import MacOS
+from platformdirs.unix import Unix
 
-from msd_publisher.system import user_folders
 from msd_publisher.workspace import settings
 from msd_publisher.workspace.project import find
+from tests import needs
 from tests.support import is_on_record, published, resavings, run, script, write
 
 
@@ -59,14 +61,12 @@ def test_a_repository_cannot_choose_what_we_run(project, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
-@pytest.mark.parametrize(
-    ("platform", "expected"), [("linux", ".config"), ("darwin", "Library/Application Support"), ("win32", "appdata")]
-)
-def test_the_users_file_is_in_the_platforms_config_folder(monkeypatch, platform, expected):
+@pytest.mark.parametrize(("platform", "expected"), [(Unix, ".config"), (MacOS, "Library/Application Support")])
+@needs.sh
+def test_the_users_file_is_where_earlier_releases_had_it(monkeypatch, platform, expected):
     monkeypatch.delenv("XDG_CONFIG_HOME")
-    monkeypatch.setenv("APPDATA", str(Path.home() / "appdata"))
-    monkeypatch.setattr(user_folders, "sys", SimpleNamespace(platform=platform))
-    assert Path(settings.user_file()) == Path.home() / expected / "msd-publisher/settings.json"
+    monkeypatch.setattr(platformdirs, "PlatformDirs", platform)
+    assert settings.user_file() == Path.home() / expected / "msd-publisher/settings.json"
 
 
 @pytest.mark.parametrize(

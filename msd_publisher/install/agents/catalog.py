@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 
-from msd_publisher.quick.agent_events import ASKING, DONE, ENDED, STOPPED, WORKING
+from msd_publisher.sessions.agent_events import ASKING, DONE, ENDED, STOPPED, WORKING
 
 
 class HookList(Enum):

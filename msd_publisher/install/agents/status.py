@@ -63,8 +63,11 @@ def _items_of(agent: Agent, sites: list[Site], *, asked_about: Site) -> list[Ite
     hooks = f"{agent.title}'s commands and edits"
     state = f"whether {agent.title} is working, asking or stopped"
     if not working:
+        gap = Item(name=agent.name, covered=False, text=f"{hooks}: {faults[0]}")
+        if older := next((site for site in sites if _has_older_hooks(site, agent)), None):
+            gap = checks.outdated(agent.name, hooks, _install_command(older, agent))
         return [
-            Item(name=agent.name, covered=False, text=f"{hooks}: {faults[0]}"),
+            gap,
             Item(name=f"{agent.name}-state", covered=False, text=f"{state}: {faults[0]}", is_detail=True),
             _wait_item(agent, faults[:1]),
         ]
@@ -76,6 +79,13 @@ def _items_of(agent: Agent, sites: list[Site], *, asked_about: Site) -> list[Ite
         Item(name=f"{agent.name}-state", covered=agent.tells_state, text=state, is_detail=True),
         _wait_item(agent, [_fault(partial(_wait_fault, asked_about), site, agent) for site in working]),
     ]
+
+
+def _has_older_hooks(site: Site, agent: Agent) -> bool:
+    with suppress(Error):
+        wiring = AgentWiring(site, agent)
+        return wiring.is_installed() and not wiring.is_current()
+    return False
 
 
 def _wait_item(agent: Agent, faults: list[str | None]) -> Item:

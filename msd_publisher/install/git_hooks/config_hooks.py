@@ -17,8 +17,8 @@ from msd_publisher.install import git_client, local_files
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit, abandoned_git_lock
 from msd_publisher.install.git_hooks import commands
-from msd_publisher.install.sites import ProjectSite, UserSite
-from msd_publisher.system import programs, user_folders
+from msd_publisher.install.sites import ProjectSite, UserSite, below_home
+from msd_publisher.system import programs, variables
 from msd_publisher.system.programs import NoAnswerError
 
 EVENTS = ("post-index-change", "post-commit", "post-checkout", "post-merge", "pre-push")
@@ -58,22 +58,15 @@ def remove_for_user(site: UserSite, *, but: Path | None = None) -> list[Edit]:
 
 
 def lacks_path_entry(site: UserSite) -> bool:
-    """Whether the user's hook is as `install` writes it, and finds no marker all the same."""
-    command = git_client.hook_commands(git_client.outside_any_repository()).get(FOR_ALL_PROJECTS, "")
-    is_current = command == commands.everywhere(site.scripts, git_client.home(), is_synced=True)
-    return is_current and not commands.works(command)
-
-
-def our_events(folder: Path, *names: str) -> set[str]:
-    """The events at which git, in a folder, runs one of these hooks of ours, and it works. Raises NoAnswerError."""
-    configured = git_client.hook_commands(folder)
-    working = {name for name in names if commands.works(configured.get(name, ""))}
-    return events_that_run(folder, working, EVENTS)
+    """Whether the user's hook may not name our folder, and does not find it on PATH either."""
+    home = git_client.home()
+    is_named = below_home(site.scripts, home) is not None or not local_files.is_synced(site, _chosen_file(site, home))
+    return not is_named and programs.locate("msd-publish") is None
 
 
 def events_that_run(folder: Path, names: set[str], events: Iterable[str]) -> set[str]:
     """The events at which git, in a folder, runs a hook of one of these names. Raises NoAnswerError."""
-    if not names or not git_client.has_config_hooks():
+    if names.isdisjoint(git_client.hook_commands(folder)) or not git_client.has_config_hooks():
         return set()
     return {event for event in events if names.intersection(git_client.hooks_at(folder, event))}
 
@@ -81,7 +74,7 @@ def events_that_run(folder: Path, names: set[str], events: Iterable[str]) -> set
 def _user_files(home: Path) -> list[Path]:
     if chosen := os.environ.get("GIT_CONFIG_GLOBAL"):
         return [Path(chosen).absolute()]
-    settings_folder = Path(user_folders.named_by("XDG_CONFIG_HOME") or home / ".config")
+    settings_folder = Path(variables.folder_in("XDG_CONFIG_HOME") or home / ".config")
     return [home / ".gitconfig", settings_folder / "git" / "config"]
 
 

@@ -68,9 +68,8 @@ def places_in(hook: Path) -> set[str]:
 
 
 def fires(hook: Path, place: str) -> bool:
-    """Whether a hook will leave a marker for a project."""
-    scripts = [script for script in _names_that_run(hook) if is_enabled(script.path)]
-    return any(commands.works(line) for script in scripts for line in script.lines_for(place))
+    """Whether git will run a hook's line for a project."""
+    return any(script.lines_for(place) for script in _names_that_run(hook) if is_enabled(script.path))
 
 
 def add(site: ProjectSite, hook: Path, places: set[str]) -> list[Edit]:

@@ -62,10 +62,6 @@ def add_relay(site: ProjectSite) -> list[Edit]:
     return hook_files.add(site, site.hooks / commands.RELAY, {site.place})
 
 
-def relay_works(site: ProjectSite) -> bool:
-    return hook_files.fires(site.hooks / commands.RELAY, site.place)
-
-
 def lines_to_add_by_hand(site: ProjectSite) -> dict[Path, str]:
     """For a hooks folder outside the project, which we leave alone."""
     layout = _find_layout(site)
@@ -76,11 +72,16 @@ def lines_to_add_by_hand(site: ProjectSite) -> dict[Path, str]:
 
 
 def firing_events(site: ProjectSite) -> set[str]:
-    """The events at which git will leave a marker for this project, through the user's config too."""
-    in_config = config_hooks.our_events(site.top, config_hooks.name_for(site.place), config_hooks.FOR_ALL_PROJECTS)
+    """The events at which git runs this project's own hooks."""
+    in_config = config_hooks.events_that_run(site.top, {config_hooks.name_for(site.place)}, config_hooks.EVENTS)
     layout = _find_layout(site)
     events = {*_OWN_EVENTS, *_HUSKY_EVENTS, *upgrade.RETIRED_EVENTS}
     return in_config | {event for event in events if _fires(site, layout, event)}
+
+
+def is_current(site: ProjectSite) -> bool:
+    """Whether `install` would change nothing."""
+    return not install(site) and not upgrade.places_in_retired_hooks(site)
 
 
 def _line_to_add(site: ProjectSite, event: str) -> str:
@@ -93,8 +94,9 @@ def _fires(site: ProjectSite, layout: Layout, event: str) -> bool:
     hook = layout.folder / event
     if hook_files.fires(hook, site.place):
         return True
+    relay = site.hooks / commands.RELAY
     script = next((script for script in layout.shared_scripts if script.name == event), hook)
-    return hook_files.is_enabled(hook) and shared_scripts.has_line(site, script) and relay_works(site)
+    return hook_files.is_enabled(hook) and shared_scripts.has_line(site, script) and hook_files.fires(relay, site.place)
 
 
 def _add_to_files(site: ProjectSite, places: set[str]) -> list[Edit]:

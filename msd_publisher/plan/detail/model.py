@@ -6,8 +6,6 @@ What a file does not say is None.
 from dataclasses import dataclass
 from typing import Literal
 
-from msd_publisher.plan.model import Finding
-
 DocumentKind = Literal[
     "context", "research", "plan", "summary", "verification", "uat", "validation", "ui-spec", "ai-spec", "spec",
     "review", "security", "discussion-log", "patterns", "user-setup", "deferred-items", "handoff", "other",
@@ -39,15 +37,6 @@ class PlanDetail:
 
 
 @dataclass(frozen=True)
-class PhaseDetail:
-    goal: str | None
-    depends_on: tuple[str, ...] | None  # the numbers of other phases, as the roadmap spells them
-    folder: str | None
-    documents: tuple[PhaseDocument, ...]
-    plans: tuple[PlanDetail, ...]
-
-
-@dataclass(frozen=True)
 class OtherFolder:
     """A phase's folder that belongs to no phase of the roadmap, as after a milestone was folded away."""
 
@@ -65,11 +54,3 @@ class Requirement:
     text: str | None
     complete: bool | None
     phases: tuple[str, ...]  # the numbers of those that cover it, as the roadmap spells them
-
-
-@dataclass(frozen=True)
-class Detail:
-    phases: tuple[PhaseDetail, ...]  # one for each of the roadmap's, in its order
-    other_folders: tuple[OtherFolder, ...]  # by their numbers
-    requirements: tuple[Requirement, ...] | None  # None without a REQUIREMENTS.md that can be read
-    findings: tuple[Finding, ...]

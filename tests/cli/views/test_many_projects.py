@@ -8,8 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from msd_publisher.cli.views import many_projects
-from msd_publisher.overview.model import Agent, Attention, Fault, Overview, Step
+from msd_publisher.advice.model import Attention, Step
+from msd_publisher.answer.model import Agent, Fault, Overview
+from msd_publisher.cli.state.views import many_projects
 from tests.cli.views.drawing import drawn
 
 NOW = datetime(2026, 6, 30, 12, tzinfo=UTC).timestamp()
@@ -26,7 +27,6 @@ def plan(name, day=29, *attention, of=None, workstream=None, **more):
     folder = f"/code/{name}"
     facts = {"branch": "main", "step": STEP, "waiting_since": date if attention else None} | more
     return Overview(
-        project=folder,
         path=folder,
         root=f"{folder}/.planning/{workstream or ''}",
         sub_project=None,

@@ -1,7 +1,7 @@
 import pytest
 
-from msd_publisher.cli.views import words
-from msd_publisher.overview.model import Count
+from msd_publisher.advice.model import Count
+from msd_publisher.cli.state.views import words
 
 
 @pytest.mark.parametrize(("done", "bar"), [(0, "░░░░"), (1, "█░░░"), (99, "███░"), (100, "████")])

@@ -9,7 +9,7 @@ import sys
 
 import pytest
 
-from msd_publisher.quick import agents
+from msd_publisher.sessions import agents
 from tests import needs
 from tests.install.agents.wired import FILES, coverage, fire, install, with_plugin
 from tests.support import SCRIPTS, files_in, git, make_project, run, runtime, script, settle, wait_for, write

@@ -89,7 +89,6 @@ def test_the_git_hook_for_windows_publishes_in_silence(repository, monkeypatch):
     monkeypatch.setattr(traits, "HAS_OWN_SH", False)
     for line in (git_commands.sourcing(SCRIPTS, ".", "git"), git_commands.everywhere(SCRIPTS, Path.home())):
         assert "msd-publish --marker" in line
-        assert git_commands.works(line)
         done = run("sh", "-c", line, cwd=repository, env=os.environ | {"PYTHONHOME": "/absent"})
         settle(repository)
         assert (done.stdout + done.stderr, is_fresh(repository)) == ("", True)

@@ -1,0 +1,83 @@
+"""The detail of an overview. A publish never asks for it.
+
+It is read through the same ledger, so whoever follows that ledger afterwards follows these files too.
+"""
+
+from dataclasses import replace
+
+from msd_publisher.answer.build import Answer
+from msd_publisher.answer.model import Overview, PhaseDetail
+from msd_publisher.plan import findings
+from msd_publisher.plan.detail.folder_detail import read_documents, read_plans
+from msd_publisher.plan.detail.goals import Aim, read_aims
+from msd_publisher.plan.detail.model import OtherFolder, PlanDetail, Requirement
+from msd_publisher.plan.detail.phase_references import PhaseNumbers
+from msd_publisher.plan.detail.requirements import REQUIREMENTS, read_requirements
+from msd_publisher.plan.folders.stages import PhaseFolder
+from msd_publisher.plan.model import Finding
+from msd_publisher.plan.text.ids import phase_order
+from msd_publisher.plan.text.lines import scan
+
+
+def with_detail(overview: Overview, answer: Answer) -> Overview:
+    roadmap = answer.sources.roadmap.facts
+    aims = read_aims(roadmap.document, answer.phases) if roadmap else []
+    requirements, found = _requirements(answer, aims)
+
+    def plans_in(folder: PhaseFolder) -> tuple[PlanDetail, ...]:
+        plans, about_plans = read_plans(folder)
+        found.extend(about_plans)
+        return plans
+
+    def detailed(phase: PhaseDetail, aim: Aim, folder: PhaseFolder | None) -> PhaseDetail:
+        return replace(
+            phase,
+            goal=aim.goal,
+            depends_on=aim.depends_on,
+            folder=folder.path if folder else None,
+            documents=read_documents(folder) if folder else (),
+            plans=plans_in(folder) if folder else (),
+        )
+
+    phases = overview.phases
+    if "phases" not in answer.kept:
+        folders = map(answer.sources.facts.folders.get, range(len(aims)))
+        phases = tuple(map(detailed, phases, aims, folders))
+    others = tuple(
+        OtherFolder(number=folder.number, folder=folder.path, documents=read_documents(folder), plans=plans_in(folder))
+        for folder in _other_folders(answer)
+    )
+    diagnostics = tuple(dict.fromkeys((*answer.all_findings(), *found)))
+    return replace(overview, phases=phases, other_folders=others, requirements=requirements, diagnostics=diagnostics)
+
+
+def with_plans_at_hand(overview: Overview, answer: Answer) -> Overview:
+    """No other phase's files are read for them."""
+    folder = answer.sources.facts.folders.get(-1 if answer.advice.at_hand is None else answer.advice.at_hand)
+    plans, _ = read_plans(folder) if folder else ((), [])
+    phases = (replace(phase, plans=plans) if phase.at_hand else phase for phase in overview.phases)
+    return replace(overview, phases=tuple(phases))
+
+
+def _other_folders(answer: Answer) -> list[PhaseFolder]:
+    """Those whose id the roadmap lacks, and those that lost their phase to another folder with the same id."""
+    facts = answer.sources.facts
+    known = {folder.path for folder in (*facts.folders.values(), *facts.unlisted)}
+    numbers = PhaseNumbers(answer.phases)
+    paths = (f"phases/{name}" for name in answer.sources.files.names("phases") if name.isprintable())
+    namesakes = [
+        PhaseFolder(path=path, number=number, plans_due=0, files=answer.sources.files)
+        for path in paths
+        if path not in known and (number := numbers.of_folder(path))
+    ]
+    folders = [folder for folder in (*facts.unlisted, *namesakes) if folder.names]
+    return sorted(folders, key=lambda folder: phase_order(folder.number))
+
+
+def _requirements(answer: Answer, aims: list[Aim]) -> tuple[tuple[Requirement, ...] | None, list[Finding]]:
+    text = answer.sources.files.text(REQUIREMENTS)
+    if text is None:
+        return None, []
+    document = scan(text)
+    found = [findings.conflict(REQUIREMENTS, document.conflict)] if document.conflict else []
+    return read_requirements(document, answer.phases, aims), found

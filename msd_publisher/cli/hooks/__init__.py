@@ -1,0 +1,1 @@
+"""msd-hooks. It starts in `command`."""

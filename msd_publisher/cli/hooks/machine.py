@@ -1,0 +1,106 @@
+"""msd-hooks --global: for every project of the user, present and future."""
+
+import os
+import shlex
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from msd_publisher.cli import console
+from msd_publisher.cli.hooks import hooks_changes
+from msd_publisher.cli.hooks.hooks_changes import Changes
+from msd_publisher.errors import Error, FileError
+from msd_publisher.install import checks, coverage, git_client, receipts, service
+from msd_publisher.install.edits import Edit
+from msd_publisher.install.git_hooks import config_hooks
+from msd_publisher.install.sites import UserSite
+from msd_publisher.system import paths, programs, timing
+from msd_publisher.workspace import watched
+
+
+def install(options: Namespace) -> int:
+    site = _site()
+    folders = list(dict.fromkeys([*watched.folders(), *map(_existing_folder, options.watch)]))
+    changes = Changes(dry_run=options.dry_run)
+    changes.make(partial(_git_edits, site))
+    hooks_changes.install_agents(site, options, changes)
+    if folders:
+        _install_service(site, folders, changes)
+    if options.dry_run:
+        return changes.exit_status()
+    to_try = "run msd-state projects" if folders else "run msd-state in a project"
+    return hooks_changes.finish_install(coverage.of_user(site), options, changes, to_try=to_try)
+
+
+def uninstall(options: Namespace) -> int:
+    site = _site()
+    changes = Changes(dry_run=options.dry_run)
+    if service.is_installed(site):
+        _stop_service(site, changes)
+    changes.make(partial(service.uninstall, site))
+    changes.make(partial(config_hooks.remove_for_user, site))
+    hooks_changes.uninstall_agents(site, changes)
+    if not options.dry_run and not changes.has_failed:
+        receipts.discard_all(site)
+    return hooks_changes.finish_uninstall(changes)
+
+
+def status(options: Namespace) -> int:
+    items = coverage.of_user(_site())
+    if options.json:
+        folders = [str(folder) for folder in watched.folders()]
+        console.say_json({"coverage": hooks_changes.as_json(items), "watched": folders})
+    else:
+        hooks_changes.say_coverage(items)
+    return 0
+
+
+COMMANDS = {"install": install, "uninstall": uninstall, "status": status}
+
+
+def _site() -> UserSite:
+    return UserSite(home=Path.home(), scripts=console.scripts_folder())
+
+
+def _existing_folder(name: str) -> Path:
+    folder = paths.real(os.path.expanduser(name))
+    if not folder.is_dir():
+        raise FileError(f"{name} is not a folder, so nothing was changed.", "Name the folder that holds your projects.")
+    return folder
+
+
+def _git_edits(site: UserSite) -> list[Edit]:
+    """An older git has only `core.hooksPath` for all projects, and that would turn off each one's own hooks."""
+    if programs.locate("git") and git_client.has_config_hooks():
+        return config_hooks.add_for_user(site)
+    return []
+
+
+def _install_service(site: UserSite, folders: list[Path], changes: Changes) -> None:
+    changes.make(partial(service.install, site, folders))
+    if changes.dry_run:
+        console.say("would start the watcher")
+    elif service.is_installed(site):
+        _start_service(site, folders, changes)
+
+
+def _start_service(site: UserSite, folders: list[Path], changes: Changes) -> None:
+    job = service.job_for(site, folders)
+    remedy = f"Run it yourself: {shlex.join(job.command)}"
+    try:
+        service.manager().start(site, job)
+    except Error as error:
+        changes.fail(Error(f"the watcher could not be started as a service: {error}", remedy))
+        return
+    present = [folder for folder in folders if os.path.isdir(folder)]
+    if checks.comes_true(lambda: all(map(coverage.is_watched, present)), within=timing.WATCHER_START):
+        console.say("started the watcher")
+    else:
+        changes.fail(Error("the watcher's service was started, but has not reported in.", remedy))
+
+
+def _stop_service(site: UserSite, changes: Changes) -> None:
+    if changes.dry_run:
+        console.say("would stop the watcher")
+    else:
+        service.stop(site)

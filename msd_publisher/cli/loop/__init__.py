@@ -1,0 +1,1 @@
+"""msd-loop. It starts in `command`."""

@@ -1,0 +1,1 @@
+"""msd-publish. It starts in `command`."""

@@ -1,0 +1,1 @@
+"""msd-state. It starts in `command`."""

@@ -1,0 +1,1 @@
+"""msd-watch. It starts in `command`."""
