@@ -158,7 +158,7 @@ def runtime(project):
 
 def is_on_record(project):
     """Whether the fast path would call its files fresh."""
-    return record.holds(project, runtime(project))
+    return record.is_current(project, runtime(project))
 
 
 def command_line_of(process):

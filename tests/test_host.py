@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import msd_publisher
-from msd_publisher.workspace import host as host_module
+from msd_publisher.publisher import host_locks
 from tests import needs
 from tests.support import (
     CHECKOUT,
@@ -244,7 +244,7 @@ def test_we_wait_while_a_live_host_holds_its_lock(project, monkeypatch, lock, fo
         finish_phase(project)
         path.unlink()
 
-    monkeypatch.setattr(host_module.time, "sleep", host_finishes)
+    monkeypatch.setattr(host_locks.time, "sleep", host_finishes)
     msd_publisher.publish(project)
     assert statuses(project) == ["complete", "complete"]
 
@@ -254,5 +254,5 @@ def test_we_wait_neither_for_a_dead_host_nor_for_a_milestone_claim(project, monk
     dead.wait()
     write(project / ".planning/.lock", json.dumps({"pid": dead.pid}))
     write(project / ".planning/milestone.lock", json.dumps({"pid": os.getpid()}))
-    monkeypatch.setattr(host_module.time, "sleep", lambda _: pytest.fail("waited"))
+    monkeypatch.setattr(host_locks.time, "sleep", lambda _: pytest.fail("waited"))
     assert msd_publisher.publish(project)[0].written

@@ -1,10 +1,12 @@
 """Many plans as one list: their order, which are idle, and which row tells of a need that several have."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from enum import IntEnum, auto
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.advice.model import Attention
 from msd_publisher.answer.model import Overview
@@ -25,8 +27,7 @@ class _Standing(IntEnum):
     AGENT_WAITS = auto()
 
 
-@dataclass(frozen=True, kw_only=True)
-class Row:
+class Row(Struct, frozen=True, kw_only=True):
     plan: Overview
     needs: tuple[Attention, ...]  # without those that the same plan has in a worktree above
     is_idle: bool

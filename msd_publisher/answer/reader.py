@@ -26,7 +26,7 @@ def read(project: Project, root: Path) -> tuple[contract.Content, str]:
 def _is_on_record(project: Project, stored: Stored) -> bool:
     """The last publish left this very file, and nothing that it rests on has changed since."""
     last = record.load(project.folder, project.runtime)
-    return last is not None and last.ledger.file_stamps().get(str(stored.path)) == stored.stamp and last.holds()
+    return last is not None and last.ledger.file_stamps().get(str(stored.path)) == stored.stamp and last.is_current()
 
 
 def _agree(stored: contract.Content, answer: contract.Content) -> bool:

@@ -1,12 +1,13 @@
 """What several commands say alike."""
 
-from msd_publisher.answer.contract import Content
+from typing import Any
+
 from msd_publisher.cli import console
 from msd_publisher.workspace import memory
 from msd_publisher.workspace.project import Project
 
 
-def summary(content: Content) -> str:
+def summary(content: dict[str, Any]) -> str:
     """`v1.1 — Estuary · 3 of 5 phases complete · next: /gsd-execute-phase 4`"""
     phases = content["phases"]
     done = sum(phase["status"] == "complete" for phase in phases)

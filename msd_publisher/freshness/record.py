@@ -1,6 +1,6 @@
 """The record that a publish leaves: its ledger, and the fields of `msd-state line` for each planning root.
 
-While the ledger holds, the files are fresh and those fields are the answer.
+While nothing in the ledger has changed, the files are fresh and those fields are the answer.
 The record is plain texts with NULs between, since importing a JSON parser costs more than the check.
 """
 
@@ -29,7 +29,7 @@ class Record:
         self.lines = lines  # by the root's path from `.planning/`; none if the ledger cannot vouch for the files
         self.saved_at = saved_at
 
-    def holds(self) -> bool:
+    def is_current(self) -> bool:
         """Whether the project's files are certainly still fresh."""
         clock_was_set_back = time.time_ns() < self.saved_at
         return bool(self.lines) and not clock_was_set_back and not self.ledger.has_changed()
@@ -50,9 +50,9 @@ def load(project: AnyPath, runtime: AnyPath) -> Record | None:
         return None
 
 
-def holds(project: AnyPath, runtime: AnyPath) -> bool:
+def is_current(project: AnyPath, runtime: AnyPath) -> bool:
     record = load(project, runtime)
-    return record is not None and record.holds()
+    return record is not None and record.is_current()
 
 
 def encode(project: AnyPath, ledger: Ledger, lines: dict[str, Fields]) -> bytes:

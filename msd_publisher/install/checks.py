@@ -3,21 +3,23 @@
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.system import timing
 
+OUTDATED = "are older than this package, or were changed"
 _ROADMAP = "# Roadmap\n\n### Phase 1: Trial\n"
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     name: str
     covered: bool
     text: str
     is_detail: bool = False  # It tells of no failure and of no refresh, so `install` leaves it to `status`.
-    is_outdated: bool = False  # Its hooks are there, but not as this release writes them.
+    renewed_by: str = ""  # the command, for hooks that are there but not as this release writes them
+    is_moot: bool = False  # It only follows from another gap, so the text leaves it out.
     next_step: str = ""  # for a gap that is no failure: what the user does to close it
 
 
@@ -39,5 +41,5 @@ def comes_true(condition: Callable[[], bool], *, within: float) -> bool:
 
 
 def outdated(name: str, what: str, install_command: str) -> Item:
-    text = f"{what}: the hooks are older than this package, or were changed; run {install_command}"
-    return Item(name=name, covered=False, text=text, is_outdated=True)
+    text = f"{what}: the hooks {OUTDATED}; run {install_command}"
+    return Item(name=name, covered=False, text=text, renewed_by=install_command)

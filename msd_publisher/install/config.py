@@ -6,9 +6,10 @@ After someone else's edit, our entries are cut out and the rest stays. A file th
 
 import codecs
 import os
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from msd_publisher.errors import Error, FileError
 from msd_publisher.install import local_files

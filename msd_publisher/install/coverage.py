@@ -1,8 +1,9 @@
 """What keeps `state.json` fresh now, and what does not. Only a hook that will fire counts."""
 
 import os
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from msd_publisher.errors import Error
 from msd_publisher.install import agents, checks, git_client, runners, service

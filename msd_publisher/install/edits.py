@@ -9,10 +9,9 @@ import stat
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import SoftFileLock, Timeout
+from msgspec import Struct
 
 from msd_publisher.errors import FileError
 from msd_publisher.system import files, processes, timing, writes
@@ -21,8 +20,7 @@ from msd_publisher.system.text import decode
 _WORD = re.compile(r"""[^\s"',:=\[\]{}]+""")
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     path: Path
     old: bytes | None  # None: there is no such file
     new: bytes | None  # None: the file goes
@@ -90,6 +88,8 @@ class Edit:
     @contextmanager
     def _git_lock(self) -> Iterator[None]:
         """Git writes no config while this file exists."""
+        from filelock import SoftFileLock, Timeout  # `status` changes nothing, and it is slow to load.
+
         lock = f"{self.path}.lock"
         try:
             with SoftFileLock(lock, timeout=timing.GIT_CONFIG_LOCK):
@@ -108,6 +108,10 @@ def leftovers(path: Path) -> list[Edit]:
 
 def abandoned_git_lock(config: Path) -> list[Edit]:
     """Remove the lock of a killed run, which keeps git from writing that file. Git's own locks name no process."""
+    if not os.path.exists(f"{config}.lock"):
+        return []
+    from filelock import SoftFileLock
+
     lock = SoftFileLock(f"{config}.lock")
     if lock.pid is None or processes.is_running(lock.pid):
         return []

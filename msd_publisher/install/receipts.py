@@ -103,7 +103,7 @@ def _made_folders(site: Site) -> set[Path]:
     folders = {Path(str(name)) for name in noted}
     if isinstance(site, UserSite):
         return folders
-    return {folder for folder in folders if site.holds(folder)}
+    return {folder for folder in folders if site.contains(folder)}
 
 
 def _receipts(site: Site) -> list[Path]:

@@ -8,10 +8,10 @@ import re
 import shlex
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 import yaml
+from msgspec import Struct
 
 from msd_publisher.install import upgrade
 from msd_publisher.install.git_hooks import commands
@@ -54,8 +54,7 @@ _TOML_ENTRY = [
 ]
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(Struct, frozen=True):
     runner: str
     file_name: str
     load: Callable[[str], Any]

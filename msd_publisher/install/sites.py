@@ -5,8 +5,9 @@ its own links and settings, so one that leads elsewhere is never taken for the u
 """
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.errors import FileError
 from msd_publisher.install import git_client
@@ -15,8 +16,7 @@ from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
 
-@dataclass(frozen=True)
-class ProjectSite:
+class ProjectSite(Struct, frozen=True):
     project: Project
     scripts: Path  # the folder of our commands
 
@@ -57,7 +57,7 @@ class ProjectSite:
         """The repository's own hooks folder, whatever `core.hooksPath` says."""
         return self.common / "hooks"
 
-    def holds(self, path: Path) -> bool:
+    def contains(self, path: Path) -> bool:
         """Whether a path stays inside the project once its links are followed."""
         own = [self.top]
         if self.repository:
@@ -66,7 +66,7 @@ class ProjectSite:
         return any(real.is_relative_to(folder.resolve()) for folder in own)
 
     def refuse_outside(self, path: Path) -> None:
-        if not self.holds(path):
+        if not self.contains(path):
             remedy = "Change it by hand, or use msd-hooks install --global, which needs no file of the project."
             raise FileError(f"{path} leads outside the project, so it was left alone.", remedy)
 
@@ -83,8 +83,7 @@ class ProjectSite:
         return Path(os.path.relpath(self.folder, folder)).as_posix()
 
 
-@dataclass(frozen=True)
-class UserSite:
+class UserSite(Struct, frozen=True):
     home: Path
     scripts: Path  # the folder of our commands
 

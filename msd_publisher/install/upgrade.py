@@ -7,10 +7,11 @@ Releases 0.2.0 and 0.3.0 set NODE_OPTIONS for agents' commands, which broke Deno
 import re
 import shlex
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from msgspec.structs import replace
 
 from msd_publisher.install import git_client, local_files, preload
 from msd_publisher.install.config import ConfigFile
@@ -78,7 +79,7 @@ def _restore_lfs_hooks(site: ProjectSite, last_edit: Edit) -> None:
     if last_edit.after:
         last_edit.after()
     touched = [site.common / "config", site.common / "lfs", *(site.hooks / event for event in _LFS_EVENTS)]
-    if programs.locate("git-lfs") and all(map(site.holds, touched)):
+    if programs.locate("git-lfs") and all(map(site.contains, touched)):
         git_client.restore_lfs_hooks(site.top, site.common)
 
 

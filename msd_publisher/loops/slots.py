@@ -2,8 +2,9 @@
 
 import re
 import shlex
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.loops import queries
 from msd_publisher.loops.model import State
@@ -42,8 +43,7 @@ _SHORT_NAMES = {
 _KEY_LINK = """'{"from": "a.py", "to": "b.py", "via": "import"}'"""
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """A field of a draft."""
 
     holder: Any  # the object or list that holds it

@@ -1,8 +1,9 @@
 """A plan's tasks. Any work on one outdates the verdict."""
 
 import re
-from dataclasses import dataclass
 from typing import cast
+
+from msgspec import Struct
 
 from msd_publisher.loops import queries, stops
 from msd_publisher.loops.drafts import clear_verdict, draft_of, unused_id
@@ -10,8 +11,7 @@ from msd_publisher.loops.model import DONE_RESULTS, RESULTS, Note, Result, State
 from msd_publisher.loops.refusals import as_argument, commands_onward, refusal, require_text, what_is_there
 
 
-@dataclass(frozen=True)
-class WorkerReport:
+class WorkerReport(Struct, frozen=True):
     result: Result
     text: str
 

@@ -5,11 +5,12 @@ Nothing here locks or writes. Once the project is known, all that an answer depe
 
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Protocol
+
+from msgspec import Struct
 
 from msd_publisher.errors import Error, FileError
 from msd_publisher.loops import queries, stops
@@ -31,8 +32,7 @@ class Ledger(Protocol):
     def variable(self, name: str) -> str: ...
 
 
-@dataclass(frozen=True)
-class Wait:
+class Wait(Struct, frozen=True):
     """Each worktree of a repository gets an equal one, since they share their loops."""
 
     message: str

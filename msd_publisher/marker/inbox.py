@@ -1,9 +1,9 @@
 """Claimed markers, and the processes that they ask us to wait for."""
 
 import os
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct, field
 from psutil import Process
 
 from msd_publisher.freshness import claims
@@ -11,8 +11,7 @@ from msd_publisher.freshness.claims import CLAIMED, DIRTY, Marker
 from msd_publisher.system import files, processes, timing, writes
 
 
-@dataclass(kw_only=True)
-class _Awaited:
+class _Awaited(Struct, kw_only=True):
     """A process that may still change the plan."""
 
     process: Process

@@ -4,9 +4,10 @@ A derived file that git tracks cannot be fresh and harmless at once, since rewri
 rebases, pulls and switches. So only someone who asks for it turns a clean file into a modified one.
 """
 
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
+
+from msgspec import Struct
 
 
 class Decision(Enum):
@@ -19,8 +20,7 @@ class Decision(Enum):
     REFUSE_UNKNOWN = auto()  # Git does not say whether it tracks the file.
 
 
-@dataclass(frozen=True, kw_only=True)
-class Request:
+class Request(Struct, frozen=True, kw_only=True):
     background: bool = False
     spares_tracked: bool = False  # In the foreground too, a tracked file that is clean stays so.
     force: bool = False
@@ -30,8 +30,7 @@ class Request:
     closed: bool = False  # The writer was seen to close its file.
 
 
-@dataclass(frozen=True, kw_only=True)
-class StoredFile:
+class StoredFile(Struct, frozen=True, kw_only=True):
     exists: bool
     is_foreign: bool  # another tool's, or unreadable
     is_stale: bool

@@ -102,7 +102,7 @@ def reading_would_hinder_git(project: Project) -> bool:
     return traits.READERS_HINDER_WRITERS and Activity(project).git_may_swap_files()
 
 
-class GivingWay:
+class PauseForGit:
     """For those who look at a plan again and again. Git commands often come in a row, so a pause must follow."""
 
     def __init__(self) -> None:

@@ -7,19 +7,20 @@ again, so an older snapshot never stands last. One root's failure does not cost 
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from msd_publisher.answer.build import Answer, build
 from msd_publisher.errors import Error, FileError, LocksUnsupportedError
 from msd_publisher.freshness import log
 from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.publisher import guard, leftovers, one_root, record, runtime_move
+from msd_publisher.publisher import guard, host_locks, leftovers, one_root, record, runtime_move
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.decide import Request
 from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.system import files, locks, writes
-from msd_publisher.workspace import exclusion, git, host, runtime, tracked
+from msd_publisher.workspace import exclusion, git, runtime, tracked
 from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import SNAPSHOT, Project
 
@@ -97,7 +98,7 @@ def _round(project: Project, request: Request, questions: git.Questions) -> Publ
 
 
 def _build(context: Context, root: Path) -> Answer:
-    host.wait_until_written(context.project, root)
+    host_locks.wait_until_written(context.project, root)
     return build(context, root)
 
 

@@ -17,7 +17,7 @@ from msd_publisher.workspace.project import Project
 
 
 def keep(context: Context, report: PublishReport, request: Request) -> None:
-    """Also completes the report's ledger. Without a record the next look is only slower, so a failure is none."""
+    """Also completes the report's ledger. Without a record the next look is only slower, so errors are ignored."""
     project = context.project
     lines = _lines_of(project, report)
     for outcome in report.outcomes:

@@ -1,8 +1,9 @@
 """What a publish came to."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct, field
 
 from msd_publisher.answer import contract
 from msd_publisher.answer.build import Answer
@@ -13,8 +14,7 @@ from msd_publisher.freshness.ledger import Ledger
 Result = Literal["written", "unchanged", "held", "stashed", "busy", "failed"]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Outcome(Struct, frozen=True, kw_only=True):
     """For one planning root."""
 
     path: Path
@@ -41,8 +41,7 @@ class Outcome:
         return self.answer.content
 
 
-@dataclass(frozen=True, kw_only=True)
-class PublishReport:
+class PublishReport(Struct, frozen=True, kw_only=True):
     outcomes: list[Outcome] = field(default_factory=list)
     ledger: Ledger = field(default_factory=Ledger)  # all that the files depend on, and the files themselves
     warnings: list[Error] = field(default_factory=list)

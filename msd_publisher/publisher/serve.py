@@ -126,7 +126,7 @@ def _refresh(project: Project, cause: str) -> bool:
         return True
     if guard.reading_would_hinder_git(project):
         return False
-    if record.holds(project.folder, project.runtime):
+    if record.is_current(project.folder, project.runtime):
         log.add(project.runtime, f"{cause} -> {claims.NOTHING_CHANGED}")
         return True
     is_quiet = guard.wait_for_quiet(project)

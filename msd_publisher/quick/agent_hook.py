@@ -100,7 +100,7 @@ def _nearest_plan(start: str) -> str | None:
 
 
 def _is_quiet(project: str) -> bool:
-    return record.holds(project, finder.runtime_of(project))
+    return record.is_current(project, finder.runtime_of(project))
 
 
 def _claudes_record(pid: int) -> str:

@@ -20,12 +20,12 @@ def serve_if_quiet(project: str) -> bool:
     with suppress(FileError, OSError):
         while claimed := claim(dirty):
             markers = markers_in(claimed)
-            if any(map(_may_call_for_a_wait, markers)) or not last.holds():
+            if any(map(_may_call_for_a_wait, markers)) or not last.is_current():
                 return False
             log.add(runtime, f"{', '.join(dict.fromkeys(each.boundary for each in markers))} -> {NOTHING_CHANGED}")
             writes.remove(claimed)
         _stop_answering_as_alive(runtime)
-        return last.holds() and not os.path.exists(dirty)
+        return last.is_current() and not os.path.exists(dirty)
     return False
 
 

@@ -45,7 +45,7 @@ def _show(options: dict[str, str] | None, own_session: str) -> bool:
         return True
     runtime = finder.runtime_of(project)
     last = record.load(project, runtime)
-    if last is None or not last.holds():
+    if last is None or not last.is_current():
         return False
     fields = last.lines.get(_root_meant(project, options.get("--workstream") or options.get("--ws")))
     if fields is None:

@@ -7,8 +7,9 @@ in proportion to the text's length, and raises ValueError, naming the line, for 
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.system.text import line_end
 
@@ -27,8 +28,7 @@ _NEXT_TOKEN = re.compile(r"[^\s:,]")
 _DECODER = json.JSONDecoder()
 
 
-@dataclass(frozen=True)
-class _Member:
+class _Member(Struct, frozen=True):
     """Where a member of an object, or an item of a list, stands in the text."""
 
     name: str | int

@@ -9,8 +9,6 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from filelock import lock_descriptor
-
 from msd_publisher.errors import FileError, LocksUnsupportedError
 from msd_publisher.system import files, timing, writes
 from msd_publisher.system.files import AnyPath
@@ -20,6 +18,8 @@ _NO_LOCKS_HERE = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)
 
 def try_lock(path: AnyPath) -> int | None:
     """Lock `path`, creating the file. None when another holds it."""
+    from filelock import lock_descriptor  # Those who only read take no lock, and it is slow to load.
+
     try:
         descriptor = _open(path)
         held = False

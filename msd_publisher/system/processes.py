@@ -6,17 +6,16 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+from msgspec import Struct
 from psutil import Process
 
 _UNSEEN = (psutil.Error, OSError, OverflowError)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Command:
+class Command(Struct, frozen=True, kw_only=True):
     words: list[str]
     folder: Path
     age: float  # seconds

@@ -7,12 +7,12 @@ import subprocess
 import sys
 from contextlib import suppress
 
-import psutil
-
 from msd_publisher.errors import Error
 from msd_publisher.system.files import AnyPath
 
 if sys.platform == "win32":
+    import psutil
+
     from msd_publisher.system import win32
 
 _BATCH_FILES = (".cmd", ".bat")
@@ -96,12 +96,12 @@ def _flags_against_a_window() -> int:
 
 def _kill_with_its_children(pid: int) -> None:
     """It may ignore SIGTERM, and its children may hold the pipes."""
-    if sys.platform != "win32":
+    if sys.platform == "win32":
+        with suppress(psutil.Error):
+            leader = psutil.Process(pid)
+            for process in [*leader.children(recursive=True), leader]:
+                with suppress(psutil.Error):
+                    process.kill()
+    else:
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
-        return
-    with suppress(psutil.Error):
-        leader = psutil.Process(pid)
-        for process in [*leader.children(recursive=True), leader]:
-            with suppress(psutil.Error):
-                process.kill()

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.advice.model import Attention
 from msd_publisher.answer.contract import Content as Json
@@ -23,16 +24,14 @@ _OVERVIEW_KEYS = ("step", "attention", "open_items", "agents")  # each as in `ms
 _MOST_NAMED = 5
 
 
-@dataclass(frozen=True, kw_only=True)
-class PlanState:
+class PlanState(Struct, frozen=True, kw_only=True):
     """Where a planning root stands."""
 
     snapshot: Json  # what its `state.json` holds
     overview: Overview  # its row
 
 
-@dataclass(frozen=True, kw_only=True)
-class Update:
+class Update(Struct, frozen=True, kw_only=True):
     project: Path
     path: Path  # of the `state.json`
     old: PlanState | None  # None the first time

@@ -10,10 +10,11 @@ Nothing here writes or takes a lock, so any number of followers may run, with a 
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Generic, Self, TypeVar
+
+from msgspec import Struct
 
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
@@ -29,8 +30,7 @@ from msd_publisher.workspace.project import Project
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class Answer(Generic[Value]):
+class Answer(Struct, Generic[Value], frozen=True):
     value: Value
     volatile: bool = False  # It may change though nothing in the ledger does, so ask again on a timer.
     still_holds: Callable[[], bool] | None = None  # a cheap check of what no file shows, such as a process's end
@@ -159,12 +159,12 @@ class _FollowedProject(Generic[Value]):
         self._still_holds: Callable[[], bool] | None = None
         self._expires_at = -math.inf
         self._in_flux_since = math.inf
-        self._giving_way = guard.GivingWay()
+        self._pause_for_git = guard.PauseForGit()
 
     def look(self, cause: Cause) -> Look:
         project = Project(self._folder)
         now = self._loop.clock()
-        if self._giving_way.must_wait(project, now, after_an_event=cause is not Cause.TIMER):
+        if self._pause_for_git.must_wait(project, now, after_an_event=cause is not Cause.TIMER):
             return Look(again_in=timing.LOOK_LATER)
         if not self._is_outdated(now):
             return Look(again_in=self._pause(now))

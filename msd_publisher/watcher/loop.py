@@ -13,11 +13,12 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct, field
 
 from msd_publisher.errors import Error
 from msd_publisher.system import file_events, timing
@@ -38,8 +39,7 @@ class Cause(IntEnum):
     SAVE = 2  # A writer has closed its file.
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(Struct, frozen=True):
     """What came of a look."""
 
     again_in: float = math.inf  # seconds, though no event comes
@@ -53,16 +53,14 @@ class Job(Protocol):
     def interest(self) -> Interest: ...
 
 
-@dataclass(frozen=True, kw_only=True)
-class WatchOptions:
+class WatchOptions(Struct, frozen=True, kw_only=True):
     poll: bool = False
     interval: float = timing.POLL_INTERVAL
     clock: Callable[[], float] = time.monotonic
     open_source: OpenSource | None = None  # in place of the system's own
 
 
-@dataclass
-class Schedule:
+class Schedule(Struct):
     """When a job looks next. Pure: the time is passed in."""
 
     due: float = -math.inf
@@ -89,8 +87,7 @@ class Schedule:
             self.due = at
 
 
-@dataclass(eq=False)
-class _Entry:
+class _Entry(Struct, eq=False):
     """All that the loop knows of a job."""
 
     job: Job

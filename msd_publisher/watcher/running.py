@@ -9,16 +9,16 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 import msd_publisher
 from msd_publisher.errors import Error, FileError
 from msd_publisher.system import json_files, processes, variables, writes
 
 
-@dataclass(frozen=True, kw_only=True)
-class RunningWatcher:
+class RunningWatcher(Struct, frozen=True, kw_only=True):
     pid: int
     under: tuple[Path, ...] = ()
     named: tuple[Path, ...] = ()  # single projects
@@ -31,7 +31,7 @@ def watchers() -> list[RunningWatcher]:
 
 
 def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequence[Path]) -> None:
-    """Write this process's record. Without one it works as well, so a failure is none."""
+    """Write this process's record. Without one it works as well, so errors are ignored."""
     record = {
         "pid": os.getpid(),
         "birth": _birth_of(os.getpid()),

@@ -21,7 +21,7 @@ from msd_publisher.freshness.claims import DIRTY
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.marker import leaving, liveness
 from msd_publisher.marker.inbox import Inbox
-from msd_publisher.marker.post import Post
+from msd_publisher.marker.registration import Registration
 from msd_publisher.publisher import guard
 from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.attempts import in_background
@@ -35,7 +35,7 @@ from msd_publisher.workspace.project import Project
 
 
 class WatchedProject:
-    """Its post costs an open file. Without the post we still publish, and markers start publishers of their own."""
+    """Registering as the project's watcher keeps one file open. Without that, markers start publishers too."""
 
     def __init__(
         self,
@@ -44,14 +44,14 @@ class WatchedProject:
         tell: Callable[[Update], None],
         warn: Callable[[Error], None],
         *,
-        may_take_post: bool,
+        may_register: bool,
     ) -> None:
-        self.may_take_post = may_take_post
+        self.may_register = may_register
         self._project = Project(folder)
         self._loop = loop
         self._tell = tell
         self._warn = warn
-        self._post = Post()
+        self._registration = Registration()
         self._inbox = Inbox(self._project.runtime)
         self._is_ours = False  # It has a plan, and no other watcher has it.
 
@@ -59,17 +59,17 @@ class WatchedProject:
         self._expires_at = math.inf  # when to publish again though the ledger holds, on the loop's clock
         self._published_at = 0.0  # on the wall clock
         self._is_busy = False  # Someone was in the way of the last publish.
-        self._giving_way = guard.GivingWay()
+        self._pause_for_git = guard.PauseForGit()
         self._put_off_since = math.inf
         self._retry = 0.0  # the pause after the last failure
 
         self._told: dict[Path, PlanState] = {}  # by the path of each `state.json`
         self._agents_ledger = Ledger()  # kept apart, since no `state.json` rests on it
-        self._troubles: set[str] = set()  # those that we have said, and that still stand
-        self._holds_said: set[str] = set()
+        self._errors_said: set[str] = set()  # those that we have said, and that still stand
+        self._notices_said: set[str] = set()
 
     def look(self, cause: Cause) -> Look:
-        if self._giving_way.must_wait(self._project, self._loop.clock(), after_an_event=cause is not Cause.TIMER):
+        if self._pause_for_git.must_wait(self._project, self._loop.clock(), after_an_event=cause is not Cause.TIMER):
             return Look(again_in=timing.LOOK_LATER)
         old_ledger, old_agents_ledger = self._ledger, self._agents_ledger
         try:
@@ -94,12 +94,12 @@ class WatchedProject:
         """The notice about another watcher that has this project, if there is one."""
         with suppress(Error):  # The first look reports it.
             if self._project.has_plan() and not self._may_be_on_its_way_out():
-                return self._take_post()
+                return self._register()
         return None
 
     def leave(self) -> None:
         """Stop answering as alive."""
-        self._post.release()
+        self._registration.release()
         self._is_ours = False
 
     def finish(self) -> None:
@@ -122,7 +122,7 @@ class WatchedProject:
         self._follow_the_repository()
         if not self._project.has_plan():
             return self._await_a_plan()
-        if self._has_lost_its_post() and self._is_outdated():
+        if self._has_lost_its_registration() and self._is_outdated():
             self.leave()
         if not self._is_ours:
             if self._may_be_on_its_way_out():
@@ -155,8 +155,8 @@ class WatchedProject:
         came_meanwhile = self._project.has_plan()
         return 0.0 if came_meanwhile else math.inf
 
-    def _has_lost_its_post(self) -> bool:
-        return self._is_ours and self.may_take_post and not self._post.is_held()
+    def _has_lost_its_registration(self) -> bool:
+        return self._is_ours and self.may_register and not self._registration.is_held()
 
     def _may_be_on_its_way_out(self) -> bool:
         project = self._project
@@ -175,17 +175,17 @@ class WatchedProject:
 
     def _take_charge(self) -> bool:
         """False when another watcher has the project."""
-        rival = self._take_post()
+        rival = self._register()
         self._is_ours = rival is None
         self._expires_at = -math.inf
         if rival:
-            self._say_troubles([rival])
+            self._say_errors([rival])
             self._ledger = Ledger()
         return self._is_ours
 
-    def _take_post(self) -> Error | None:
-        if self.may_take_post:
-            return self._post.take(self._project)
+    def _register(self) -> Error | None:
+        if self.may_register:
+            return self._registration.take(self._project)
         runtime.prepare(self._project)
         return None
 
@@ -256,21 +256,21 @@ class WatchedProject:
         return Activity(self._project).runner_is_at_work() or report.ledger.has_changed()
 
     def _absorb(self, report: PublishReport, cost: float) -> None:
-        self._say_what_is_held(report)
+        self._say_what_is_left_alone(report)
         self._tell_changes(report)
         if failures := report.failures():
             self._fail(report.warnings + failures, report.ledger)
             return
-        self._say_troubles(report.warnings)
+        self._say_errors(report.warnings)
         self._retry = 0.0
         self._ledger = report.ledger
         self._expires_at = math.inf
         if _rests_on_more_than_files(report):
             self._expires_at = self._loop.clock() + self._loop.pause_before_asking_git(cost)
 
-    def _fail(self, troubles: list[Error], ledger: Ledger) -> float:
+    def _fail(self, errors: list[Error], ledger: Ledger) -> float:
         """Gives the seconds until the next try. A change to what the ledger holds brings it sooner."""
-        self._say_troubles(troubles)
+        self._say_errors(errors)
         self._retry = next_retry(self._retry)
         self._ledger = ledger
         self._expires_at = self._loop.clock() + self._retry
@@ -290,16 +290,16 @@ class WatchedProject:
                 update = Update(project=self._project.folder, path=outcome.path, old=old, new=new)
                 self._loop.call(partial(self._tell, update))
 
-    def _say_troubles(self, present: list[Error]) -> None:
+    def _say_errors(self, present: list[Error]) -> None:
         """Each is said once, and again only if it goes and comes back."""
-        self._say_unless(self._troubles, present)
-        self._troubles = set(map(str, present))
+        self._say_unless(self._errors_said, present)
+        self._errors_said = set(map(str, present))
 
-    def _say_what_is_held(self, report: PublishReport) -> None:
+    def _say_what_is_left_alone(self, report: PublishReport) -> None:
         """A tracked file is held and let go at each commit, so that is said only once."""
         notices = [tracked.hold_notice(outcome.path) for outcome in report.outcomes if outcome.tracked]
         notices += [outcome.error for outcome in report.outcomes if outcome.result == "held" and outcome.error]
-        self._say_unless(self._holds_said, notices)
+        self._say_unless(self._notices_said, notices)
 
     def _say_unless(self, said: set[str], notices: list[Error]) -> None:
         for notice in notices:

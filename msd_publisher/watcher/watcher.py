@@ -30,7 +30,7 @@ class Watcher:
         self._tell = tell
         self._warn = warn
         self._under = under
-        self._posts_left = descriptors.claim_spare()
+        self._registrations_left = descriptors.claim_spare()
         self._is_stopping = False
         self._named = {folder: self._take_in(folder) for folder in named}
         self._found = Roster(self.loop, self._take_in, self._forget)
@@ -86,10 +86,10 @@ class Watcher:
         self._unreadable = unreadable
 
     def _take_in(self, folder: Path) -> WatchedProject:
-        watched = WatchedProject(folder, self.loop, self._tell, self._warn, may_take_post=self._posts_left > 0)
-        self._posts_left -= watched.may_take_post
+        watched = WatchedProject(folder, self.loop, self._tell, self._warn, may_register=self._registrations_left > 0)
+        self._registrations_left -= watched.may_register
         return watched
 
     def _forget(self, _: Path, watched: WatchedProject) -> None:
         watched.leave()
-        self._posts_left += watched.may_take_post
+        self._registrations_left += watched.may_register

@@ -4,9 +4,10 @@ import os
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
+
+from msgspec import Struct, field
 
 from msd_publisher.freshness.ledger import FILE, FOLDER, VARIABLE, Ledger
 from msd_publisher.system.file_events import Event, EventKind, OpenSource
@@ -69,8 +70,7 @@ def concerns(event: Event, names: Names) -> bool:
     return _ARRIVAL_OF + event.name in names and os.path.lexists(event.folder / event.name)
 
 
-@dataclass
-class _Watch(Generic[Owner]):
+class _Watch(Struct, Generic[Owner]):
     folder: Path
     owners: dict[Owner, Names] = field(default_factory=dict)
     is_added: bool = False  # to the source

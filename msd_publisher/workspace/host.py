@@ -1,6 +1,5 @@
-"""The host, as far as we meet it: its locks and, on request, its classifier."""
+"""The host's own classifier, which the setting `classifier` can ask for."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,42 +7,13 @@ from typing import Any
 import orjson
 
 from msd_publisher.advice.model import Alternative, Recommendation
-from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.system import files, json_files, processes, programs, timing
+from msd_publisher.system import programs, timing
 from msd_publisher.system.programs import NoAnswerError
-from msd_publisher.system.text import decode
 from msd_publisher.workspace import git, installs, roots
 from msd_publisher.workspace.git_environment import safe_environment
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.settings import PREFIXES, Settings
-
-# Not `milestone.lock`: that is a claim that lasts for days.
-_LOCKS = (".lock", "STATE.md.lock")
-
-
-def _json_in(path: Path) -> object:
-    try:
-        return json_files.parse(decode(files.read(path, 1 << 20) or b""))
-    except FileError:
-        return None
-
-
-def wait_until_written(project: Project, root: Path) -> None:
-    """Wait, briefly, while a live host is between writing the roadmap and writing STATE.md."""
-    paths = {folder / name for folder in (project.planning, root) for name in _LOCKS}
-    deadline = time.monotonic() + timing.HOST_LOCK_PATIENCE
-    while any(map(_names_live_process, paths)) and time.monotonic() < deadline:
-        time.sleep(timing.LOOK_SOON)
-
-
-def _names_live_process(lock: Path) -> bool:
-    stamp = files.stamp(lock)
-    if stamp is None or time.time() - files.modified_at(stamp) / 1e9 > timing.HOST_LOCK_AGE:
-        return False
-    holder = _json_in(lock)
-    pid = holder.get("pid") if isinstance(holder, dict) else holder
-    return isinstance(pid, int) and processes.is_running(pid)
 
 
 def command(setting: tuple[str, ...], project: Project, ledger: Ledger) -> tuple[str, ...]:

@@ -4,8 +4,9 @@ An install is a `gsd-core/` or `msd-core/` folder inside a coding agent's own, i
 """
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger
@@ -14,8 +15,7 @@ from msd_publisher.system import paths, variables
 _BRANDS = ("gsd", "msd")
 
 
-@dataclass(frozen=True, kw_only=True)
-class _AgentFolders:
+class _AgentFolders(Struct, frozen=True, kw_only=True):
     runtime: str  # GSD's name for it
     in_project: str
     in_home: str
@@ -37,8 +37,7 @@ _AGENTS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Install:
+class _Install(Struct, frozen=True, kw_only=True):
     folder: Path  # `…/gsd-core`
     brand: str
     agent: _AgentFolders

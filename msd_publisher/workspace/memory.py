@@ -4,9 +4,11 @@ import json
 import os
 import time
 import zlib
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from msd_publisher.errors import Error, FileError
 from msd_publisher.system import clock, files, json_files, writes
@@ -17,8 +19,7 @@ _NAME = "memory.json"
 _PREFIX, _GOOD = "prefix ", "good "  # before a path from `.planning/`, in the file's keys
 
 
-@dataclass(kw_only=True)
-class Facts:
+class Facts(Struct, kw_only=True):
     prefixes: dict[str, str | None] = field(default_factory=dict)  # of the commands in each snapshot that we published
     good_copies: dict[str, int] = field(default_factory=dict)  # the checksum of each document's last good copy
     tracked: list[str] | None = None  # the snapshots that git tracks, if that is known

@@ -4,8 +4,9 @@ An unpacked archive brings its own `.git`, so what that says is believed only as
 """
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.errors import FileError
 from msd_publisher.freshness import finder
@@ -18,8 +19,7 @@ _OPERATIONS = (
 _UNCOMPRESSED_INDEX = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")  # versions 2 and 3
 
 
-@dataclass(frozen=True, kw_only=True)
-class Repository:
+class Repository(Struct, frozen=True, kw_only=True):
     top: Path  # of the work tree
     folder: Path  # this work tree's git folder
     common: Path  # the git folder that work trees share

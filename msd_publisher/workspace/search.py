@@ -7,8 +7,9 @@ hidden folders. A worktree is found wherever it lies under those folders, and co
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
+
+from msgspec import Struct, field
 
 from msd_publisher.system import paths
 from msd_publisher.workspace.project import PLANNING, Project, real_folder
@@ -25,15 +26,13 @@ _WORKTREES = "worktrees"
 _Entries = dict[str, os.DirEntry[str]]  # by name
 
 
-@dataclass(frozen=True)
-class Survey:
+class Survey(Struct, frozen=True):
     candidates: list[Path] = field(default_factory=list)  # They have a `.planning`, with a plan in it or not yet.
     frontier: list[Path] = field(default_factory=list)  # where a new subfolder is likely to mean a new project
     unreadable: list[Path] = field(default_factory=list)  # closed to us, and likely to hide a plan
 
 
-@dataclass(frozen=True)
-class _Visit:
+class _Visit(Struct, frozen=True):
     folder: Path
     depth: int
     in_checkout: bool = False  # below the top of a repository or a project

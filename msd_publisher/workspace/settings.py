@@ -3,9 +3,10 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.errors import Error, FileError, SettingsError
 from msd_publisher.system import files, jsonc, programs, user_folders
@@ -23,8 +24,7 @@ _SWITCH_WORDS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
-class Settings:
+class Settings(Struct, frozen=True, kw_only=True):
     contract: str = "1.0"
     command_prefix: str | None = None
     git_exclude: bool = True
@@ -33,8 +33,7 @@ class Settings:
     warnings: tuple[Error, ...] = ()  # about the keys that were passed over
 
 
-@dataclass(frozen=True)
-class _Rule:
+class _Rule(Struct, frozen=True):
     convert: Callable[[object], object]  # gives None for a value that the setting cannot have
     expected: str
 

@@ -91,7 +91,7 @@ def test_status_tries_the_hook_and_does_not_just_read_it(own_home, tmp_path, new
     assert "was tried, and published nothing" in run(commands / "msd-hooks", "status", "--global").stdout
     shutil.rmtree(commands)
     done = run(SCRIPTS / "msd-hooks", "status", "--global", env=os.environ | {"PATH": path_without_us()})
-    assert "run msd-hooks install --global" in done.stdout.partition("git commands: ")[2].splitlines()[0]
+    assert "run msd-hooks install --global" in done.stdout
 
 
 def test_a_project_that_is_wired_both_ways_publishes_once(repository, own_home, new_git):

@@ -11,7 +11,7 @@ import pytest
 
 import msd_publisher
 from msd_publisher.marker import inbox
-from msd_publisher.marker.post import Post
+from msd_publisher.marker.registration import Registration
 from msd_publisher.system import timing
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -155,11 +155,11 @@ def test_without_proc_ps_tells_whether_a_watcher_lives(project, as_on_macos, wat
 
 
 def test_a_project_has_one_watcher(repository):
-    post, project = Post(), Project(repository)
-    assert (post.take(project), post.is_held()) == (None, True)
-    assert "another watcher" in str(Post().take(project))
-    post.release()
-    assert not post.is_held()
+    registration, project = Registration(), Project(repository)
+    assert (registration.take(project), registration.is_held()) == (None, True)
+    assert "another watcher" in str(Registration().take(project))
+    registration.release()
+    assert not registration.is_held()
 
 
 def edits(path):

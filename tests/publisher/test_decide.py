@@ -1,8 +1,7 @@
 """The rule for writing, row by row, with no repository."""
 
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from msd_publisher.publisher.decide import Decision, Request, StoredFile, decide
 

@@ -122,7 +122,7 @@ def test_where_readers_hinder_writers_we_give_way_to_a_rebase_and_to_the_next(re
     monkeypatch.setattr(traits, "READERS_HINDER_WRITERS", True)
     finish_phase(repository)
     commit(repository)
-    project, giving_way, gate = Project(repository), guard.GivingWay(), tmp_path / "gate"
+    project, giving_way, gate = Project(repository), guard.PauseForGit(), tmp_path / "gate"
     assert not giving_way.must_wait(project, 0, after_an_event=True)
 
     os.mkfifo(gate)

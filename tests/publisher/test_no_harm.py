@@ -8,6 +8,7 @@ import subprocess
 import sys
 import zlib
 
+import filelock
 import pytest
 
 import msd_publisher
@@ -243,7 +244,7 @@ def test_the_file_is_published_where_there_are_no_locks(project, monkeypatch):
     def refuses(*_, **__):
         raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
 
-    monkeypatch.setattr(locks, "lock_descriptor", refuses)
+    monkeypatch.setattr(filelock, "lock_descriptor", refuses)
     assert msd_publisher.publish(project)[0].written
     with pytest.raises(msd_publisher.FileError, match="gives no locks") as refusal:
         locks.try_lock(str(project / "lock"))

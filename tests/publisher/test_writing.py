@@ -3,12 +3,13 @@
 import errno
 import os
 
+import filelock
 import pytest
 
 import msd_publisher
 from msd_publisher.errors import InUseError
 from msd_publisher.publisher import one_root
-from msd_publisher.system import locks, writes
+from msd_publisher.system import writes
 from tests.publisher.support import in_background, results
 from tests.support import commit, finish_phase, is_on_record, published, statuses, write
 
@@ -50,7 +51,7 @@ def test_only_a_file_in_use_is_worth_another_try(project, monkeypatch, error, is
 
 
 def test_a_lock_that_breaks_stops_the_publish(project, monkeypatch):
-    monkeypatch.setattr(locks, "lock_descriptor", failing_with(OSError(errno.EIO, os.strerror(errno.EIO))))
+    monkeypatch.setattr(filelock, "lock_descriptor", failing_with(OSError(errno.EIO, os.strerror(errno.EIO))))
     with pytest.raises(msd_publisher.FileError, match="cannot lock"):
         msd_publisher.publish(project)
     assert published(project) is None

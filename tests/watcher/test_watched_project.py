@@ -8,12 +8,13 @@ import threading
 import time
 from contextlib import ExitStack, closing
 
+import filelock
 import pytest
 
 from msd_publisher.marker import liveness
 from msd_publisher.marker.inbox import Inbox
 from msd_publisher.publisher import guard
-from msd_publisher.system import descriptors, locks, timing
+from msd_publisher.system import descriptors, timing
 from msd_publisher.watcher import watched_project
 from msd_publisher.workspace.project import Project
 from tests import needs
@@ -131,7 +132,7 @@ def test_it_publishes_where_there_are_no_locks(project, stepped, monkeypatch):
     def no_locks(*_, **__):
         raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
 
-    monkeypatch.setattr(locks, "lock_descriptor", no_locks)
+    monkeypatch.setattr(filelock, "lock_descriptor", no_locks)
     watcher = stepped(project)
     finish_phase(project, "Complete")
     watcher.until(lambda: len(statuses(project)) == 3)
@@ -335,7 +336,7 @@ def test_a_project_that_goes_just_after_the_guard_has_looked_brings_no_warning(p
         assert watcher.warnings == []
 
 
-def test_a_deleted_post_is_taken_again_only_after_the_next_publish(repository, stepped):
+def test_a_deleted_registration_is_taken_again_only_after_the_next_publish(repository, stepped):
     watcher = stepped(repository)
     remove_folder(runtime(repository))
     watcher.skip(10_000)
@@ -344,9 +345,9 @@ def test_a_deleted_post_is_taken_again_only_after_the_next_publish(repository, s
     watcher.until(lambda: watcher_of(repository))
 
 
-@pytest.mark.skipif(needs.WINDOWS, reason="on Windows the post is no locked file")
-def test_a_post_that_is_deleted_while_it_is_taken_is_no_rival(repository, stepped, monkeypatch):
-    before_next_call(monkeypatch, locks, "lock_descriptor", (runtime(repository) / "watcher").unlink)
+@pytest.mark.skipif(needs.WINDOWS, reason="on Windows the registration is no locked file")
+def test_a_registration_that_is_deleted_while_it_is_taken_is_no_rival(repository, stepped, monkeypatch):
+    before_next_call(monkeypatch, filelock, "lock_descriptor", (runtime(repository) / "watcher").unlink)
     watcher = stepped(repository)
     finish_phase(repository)
     watcher.until(lambda: statuses(repository) == NEW and watcher_of(repository))

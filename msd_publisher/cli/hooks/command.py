@@ -1,13 +1,13 @@
 """msd-hooks: set up a project or the whole machine, undo it, and say what is covered."""
 
+import importlib
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from msd_publisher.cli import console
-from msd_publisher.cli.hooks import machine, one_project
-from msd_publisher.cli.hooks.hooks_changes import PROGRAM
 from msd_publisher.install import agents
 
+PROGRAM = "msd-hooks"
 _EXAMPLES = """\
 examples:
   msd-hooks install                           set up this project
@@ -21,8 +21,15 @@ def main(words: list[str]) -> int:
     if options.command == "completion":
         return console.run(PROGRAM, partial(_print_completion, options.shell))
     _refuse_mixed_levels(parser, options)
-    level = machine if options.is_global else one_project
-    return console.run(PROGRAM, partial(level.COMMANDS[options.command], options))
+    module = importlib.import_module(f"{__package__}.{_module_for(options)}")
+    return console.run(PROGRAM, partial(getattr(module, options.command), options))
+
+
+def _module_for(options: Namespace) -> str:
+    """Only that one is loaded: `status` reads no plan."""
+    if options.command == "status":
+        return "status"
+    return "machine" if options.is_global else "one_project"
 
 
 def make_parser() -> ArgumentParser:

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from msd_publisher.cli import console
-from msd_publisher.cli.hooks import hooks_changes
-from msd_publisher.cli.hooks.hooks_changes import Changes
+from msd_publisher.cli.hooks import changing, sites
+from msd_publisher.cli.hooks.changing import Changes
 from msd_publisher.errors import Error, FileError
 from msd_publisher.install import checks, coverage, git_client, receipts, service
 from msd_publisher.install.edits import Edit
@@ -19,47 +19,30 @@ from msd_publisher.workspace import watched
 
 
 def install(options: Namespace) -> int:
-    site = _site()
+    site = sites.of_user()
     folders = list(dict.fromkeys([*watched.folders(), *map(_existing_folder, options.watch)]))
     changes = Changes(dry_run=options.dry_run)
     changes.make(partial(_git_edits, site))
-    hooks_changes.install_agents(site, options, changes)
+    changing.install_agents(site, options, changes)
     if folders:
         _install_service(site, folders, changes)
     if options.dry_run:
         return changes.exit_status()
     to_try = "run msd-state projects" if folders else "run msd-state in a project"
-    return hooks_changes.finish_install(coverage.of_user(site), options, changes, to_try=to_try)
+    return changing.finish_install(coverage.of_user(site), options, changes, to_try=to_try)
 
 
 def uninstall(options: Namespace) -> int:
-    site = _site()
+    site = sites.of_user()
     changes = Changes(dry_run=options.dry_run)
     if service.is_installed(site):
         _stop_service(site, changes)
     changes.make(partial(service.uninstall, site))
     changes.make(partial(config_hooks.remove_for_user, site))
-    hooks_changes.uninstall_agents(site, changes)
+    changing.uninstall_agents(site, changes)
     if not options.dry_run and not changes.has_failed:
         receipts.discard_all(site)
-    return hooks_changes.finish_uninstall(changes)
-
-
-def status(options: Namespace) -> int:
-    items = coverage.of_user(_site())
-    if options.json:
-        folders = [str(folder) for folder in watched.folders()]
-        console.say_json({"coverage": hooks_changes.as_json(items), "watched": folders})
-    else:
-        hooks_changes.say_coverage(items)
-    return 0
-
-
-COMMANDS = {"install": install, "uninstall": uninstall, "status": status}
-
-
-def _site() -> UserSite:
-    return UserSite(home=Path.home(), scripts=console.scripts_folder())
+    return changing.finish_uninstall(changes)
 
 
 def _existing_folder(name: str) -> Path:

@@ -2,34 +2,33 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
 from msd_publisher.cli import console
-from msd_publisher.cli.hooks import hooks_changes
-from msd_publisher.cli.hooks.hooks_changes import PROGRAM, Changes
+from msd_publisher.cli.hooks import changing, sites
+from msd_publisher.cli.hooks.changing import Changes
+from msd_publisher.cli.hooks.command import PROGRAM
 from msd_publisher.cli.publish import publishing
-from msd_publisher.cli.words import show_saved_failure
 from msd_publisher.errors import NoProjectError
 from msd_publisher.install import coverage, git_client, runners, upgrade
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite
 from msd_publisher.publisher.decide import Request
-from msd_publisher.workspace import memory, project, tracked
+from msd_publisher.workspace import project, tracked
 from msd_publisher.workspace.context import Context
 
 
 def install(options: Namespace) -> int:
-    site = _site(project.find(_start(options)))
+    site = sites.of_project(options)
     site.refuse_borrowed_git_folder()
     changes = Changes(dry_run=options.dry_run)
     if site.repository and options.pre_commit:
         changes.make(partial(runners.install, site))
     elif site.repository:
         _install_git_hooks(site, changes)
-    hooks_changes.install_agents(site, options, changes)
+    changing.install_agents(site, options, changes)
     for path in _tracked_snapshots(site):
         _offer_to_untrack(site, path, options)
     if options.dry_run:
@@ -37,14 +36,14 @@ def install(options: Namespace) -> int:
         return changes.exit_status()
     if publishing.publish(PROGRAM, site.project, Request(spares_tracked=True)) != 0:
         changes.has_failed = True
-    return hooks_changes.finish_install(coverage.of_project(site), options, changes, to_try="run msd-state")
+    return changing.finish_install(coverage.of_project(site), options, changes, to_try="run msd-state")
 
 
 def uninstall(options: Namespace) -> int:
     try:
-        site = _site(project.find(_start(options)))
+        site = sites.of_project(options)
     except NoProjectError:  # The hooks may outlive the plan.
-        site = _site(project.Project(project.real_folder(_start(options))))
+        site = sites.at(project.Project(project.real_folder(sites.start(options))))
     site.refuse_borrowed_git_folder()
     changes = Changes(dry_run=options.dry_run)
     if site.repository:
@@ -52,37 +51,8 @@ def uninstall(options: Namespace) -> int:
         changes.make(partial(wiring.remove_from_files, site))
         changes.make(partial(upgrade.retire_hooks, site, {site.place}))
         changes.make(partial(runners.uninstall, site))
-    hooks_changes.uninstall_agents(site, changes)
-    return hooks_changes.finish_uninstall(changes)
-
-
-def status(options: Namespace) -> int:
-    site = _site(project.find(_start(options)))
-    if options.json:
-        failure = memory.last_failure(site.project)
-        console.say_json(
-            {
-                "project": str(site.project.folder),
-                "coverage": hooks_changes.as_json(coverage.of_project(site)),
-                "tracked": [str(path) for path in _tracked_snapshots(site)],
-                "last_failure": asdict(failure) if failure else None,
-            }
-        )
-    else:
-        _say_coverage(site)
-        show_saved_failure(PROGRAM, site.project)
-    return 0
-
-
-COMMANDS = {"install": install, "uninstall": uninstall, "status": status}
-
-
-def _start(options: Namespace) -> str:
-    return str(options.dir or options.place or ".")
-
-
-def _site(found: project.Project) -> ProjectSite:
-    return ProjectSite(project=found, scripts=console.scripts_folder())
+    changing.uninstall_agents(site, changes)
+    return changing.finish_uninstall(changes)
 
 
 def _install_git_hooks(site: ProjectSite, changes: Changes) -> None:
@@ -135,11 +105,3 @@ def _ask_to_untrack(shown: str) -> bool:
 
 def _tracked_snapshots(site: ProjectSite) -> list[Path]:
     return tracked.tracked_snapshots(Context(site.project))
-
-
-def _say_coverage(site: ProjectSite) -> None:
-    hooks_changes.say_coverage(coverage.of_project(site))
-    for path in _tracked_snapshots(site):
-        notice = tracked.hold_notice(path)
-        console.say(f"  {notice}")
-        console.say(f"    {notice.remedy}")

@@ -1,9 +1,10 @@
 """The coding agents that we know: one entry of data for each."""
 
 import os
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.sessions.agent_events import ASKING, DONE, ENDED, STOPPED, WORKING
 
@@ -16,8 +17,7 @@ class HookList(Enum):
     PLUGIN = auto()  # a JavaScript module of our own
 
 
-@dataclass(frozen=True)
-class UserFolder:
+class UserFolder(Struct, frozen=True):
     """`~/parent/name`, unless a variable names the folder or its parent."""
 
     name: str
@@ -32,8 +32,7 @@ class UserFolder:
         return Path(parent, self.name).absolute()
 
 
-@dataclass(frozen=True)
-class Hook:
+class Hook(Struct, frozen=True):
     """An event that we take. Each leaves a marker, and one with a meaning also tells the session's state."""
 
     event: str
@@ -42,8 +41,7 @@ class Hook:
     fields: tuple[tuple[str, object], ...] = ()  # in place of the agent's
 
 
-@dataclass(frozen=True)
-class Agent:
+class Agent(Struct, frozen=True):
     name: str
     title: str
     signs: tuple[str, ...]  # A project that has one of these uses the agent.

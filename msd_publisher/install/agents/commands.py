@@ -8,8 +8,9 @@ since Gemini CLI expands those first, and then warns of a changed hook.
 import json
 import re
 import shlex
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.install import preload, sites, upgrade
 from msd_publisher.install.agents.catalog import AGENTS, Agent
@@ -32,8 +33,7 @@ _ONLY_ABSOLUTE_ENTRIES = r"-split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\
 _OWN_PYTHON = "; ".join(f"[Environment]::SetEnvironmentVariable('{name}', '')" for name in ("PYTHONPATH", "PYTHONHOME"))
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(Struct, frozen=True):
     """How one agent's hooks reach the marker: where it is now, else through PATH."""
 
     agent: Agent

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.catalog import Hook, HookList
@@ -16,8 +17,7 @@ _ONLY_WHAT_WE_ADDED = ("{}", '{"version":1}')
 _Entry = dict[str, object]
 
 
-@dataclass(frozen=True)
-class _Found:
+class _Found(Struct, frozen=True):
     event: str
     matcher: object
     hook: dict[str, Any]

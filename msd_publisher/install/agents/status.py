@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from msd_publisher.errors import Error
 from msd_publisher.install import checks
 from msd_publisher.install.agents import commands
@@ -65,11 +67,11 @@ def _items_of(agent: Agent, sites: list[Site], *, asked_about: Site) -> list[Ite
     if not working:
         gap = Item(name=agent.name, covered=False, text=f"{hooks}: {faults[0]}")
         if older := next((site for site in sites if _has_older_hooks(site, agent)), None):
-            gap = checks.outdated(agent.name, hooks, _install_command(older, agent))
+            gap = checks.outdated(agent.name, hooks, "msd-hooks install" + " --global" * isinstance(older, UserSite))
         return [
             gap,
-            Item(name=f"{agent.name}-state", covered=False, text=f"{state}: {faults[0]}", is_detail=True),
-            _wait_item(agent, faults[:1]),
+            Item(name=f"{agent.name}-state", covered=False, text=f"{state}: {faults[0]}", is_detail=True, is_moot=True),
+            replace(_wait_item(agent, faults[:1]), is_moot=True),
         ]
     if not agent.tells_state:
         state += ": it reports no state to us"

@@ -7,8 +7,9 @@ A file that teammates get finds the marker through PATH alone.
 import hashlib
 import os
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from msd_publisher.install import local_files, upgrade
 from msd_publisher.install.agents import commands, json_hooks, opencode_plugin

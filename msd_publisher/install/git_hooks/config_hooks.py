@@ -10,8 +10,9 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from msd_publisher.install import git_client, local_files
 from msd_publisher.install.config import ConfigFile

@@ -11,9 +11,11 @@ Projects that share a repository each have a line, and are known by their place 
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.errors import FileError
 from msd_publisher.install import local_files
@@ -33,8 +35,7 @@ _KEPT = ".msd-kept"
 _MIRROR = "hooks.msd"
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(Struct, frozen=True):
     path: Path
     text: str
 

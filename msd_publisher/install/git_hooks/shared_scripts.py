@@ -3,8 +3,9 @@
 The line comes first, because a script's exit status is that of its last command.
 """
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit, leftovers

@@ -1,8 +1,9 @@
 """One project's git hooks: in git's config where git runs those, else in as few files as will do."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.install import git_client, upgrade
 from msd_publisher.install.edits import Edit
@@ -19,8 +20,7 @@ _HUSKY_FOLDER = "_"
 _HUSKY_RUNNER = "h"
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(Struct, frozen=True):
     """Which files we use where git runs no hook from its config. That depends on whose hooks folder it is."""
 
     folder: Path  # that git runs hooks from
@@ -43,7 +43,7 @@ def install(site: ProjectSite) -> list[Edit]:
     if not git_client.has_config_hooks():
         return _add_to_files(site, places)
     edits = config_hooks.add_to_repository(site, places)
-    if site.holds(site.hooks):
+    if site.contains(site.hooks):
         edits += hook_files.remove(site, [site.hooks / event for event in _OWN_EVENTS], places)
     return edits
 
@@ -85,7 +85,7 @@ def is_current(site: ProjectSite) -> bool:
 
 
 def _line_to_add(site: ProjectSite, event: str) -> str:
-    has_room_for_relay = site.holds(site.hooks)
+    has_room_for_relay = site.contains(site.hooks)
     command = commands.THROUGH_RELAY if has_room_for_relay else commands.running(site.scripts, site.place, event)
     return commands.tagged(command, site.place)
 
@@ -106,7 +106,7 @@ def _add_to_files(site: ProjectSite, places: set[str]) -> list[Edit]:
         edits += hook_files.add(site, hook, places)
     for script in layout.shared_scripts:
         edits += shared_scripts.add(site, script, first_line=layout.first_line)
-    if layout.shared_scripts or (layout.belongs_to_others and site.holds(site.hooks)):
+    if layout.shared_scripts or (layout.belongs_to_others and site.contains(site.hooks)):
         edits += add_relay(site)
     return edits
 
@@ -114,7 +114,7 @@ def _add_to_files(site: ProjectSite, places: set[str]) -> list[Edit]:
 def _find_layout(site: ProjectSite) -> Layout:
     folder = git_client.hooks_folder(site.top)
     own_events = tuple(folder / event for event in _OWN_EVENTS)
-    if not site.holds(folder):
+    if not site.contains(folder):
         return Layout(folder)
     if folder.resolve().is_relative_to(site.common.resolve()):
         return Layout(folder, local_hooks=own_events)

@@ -1,14 +1,14 @@
 """What a service manager runs, and how we talk to one."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.system import programs, timing
 
 
-@dataclass(frozen=True, kw_only=True)
-class ServiceCommand:
+class ServiceCommand(Struct, frozen=True, kw_only=True):
     command: list[str]
     variables: dict[str, str]
 

@@ -1,10 +1,11 @@
 """What every source of file events offers."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 
 class EventKind(Enum):
@@ -15,8 +16,7 @@ class EventKind(Enum):
     DOUBT = auto()  # Events were lost, or the folder itself went. Its watch may be dead.
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(Struct, frozen=True):
     kind: EventKind
     folder: Path
     name: str = ""

@@ -11,9 +11,9 @@ import queue
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec import Struct, field
 from watchdog import events
 from watchdog.observers.api import BaseObserver, ObservedWatch
 from watchdog.observers.polling import PollingObserver
@@ -48,8 +48,7 @@ _WANTED: list[type[events.FileSystemEvent]] = [
 _DELETED_FOLDERS_LOOK_LIKE_FILES = sys.platform == "win32"
 
 
-@dataclass
-class _Stream:
+class _Stream(Struct):
     observer: BaseObserver
     watch: ObservedWatch
     inode: int | None  # of the folder that it was opened on; None once that is in doubt

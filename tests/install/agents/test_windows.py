@@ -4,10 +4,10 @@ import json
 import os
 import shutil
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from msd_publisher.install.agents import AGENTS, commands, json_hooks, status
 from msd_publisher.install.git_hooks import commands as git_commands

@@ -7,9 +7,9 @@ but for what is going on now and the next command, which go on lines below their
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
 from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.padding import Padding
 from rich.table import Table
@@ -65,8 +65,7 @@ def _summary(rows: list[Row]) -> Text:
     return words.on_one_line(line)
 
 
-@dataclass(frozen=True)
-class _TableWithNotes:
+class _TableWithNotes(Struct, frozen=True):
     """A table whose rows take one line each, with notes below them. In rich, no cell can span columns."""
 
     table: Table

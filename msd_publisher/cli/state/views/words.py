@@ -4,10 +4,10 @@ Every text goes through `text`, which makes it inert and takes none of it for ma
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import date, datetime
 from pathlib import Path
 
+from msgspec import Struct
 from rich.style import Style
 from rich.text import Text
 
@@ -18,8 +18,7 @@ from msd_publisher.system import streams
 GAP = 2  # between two columns
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(Struct, frozen=True):
     label: str
     style: str
     repeated_as: str = ""  # how the kind's messages start, which the label makes needless

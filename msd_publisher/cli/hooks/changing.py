@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import partial
 
 from msd_publisher.cli import console
+from msd_publisher.cli.hooks.command import PROGRAM
+from msd_publisher.cli.hooks.status import gaps, say_list
 from msd_publisher.errors import Error, FileError
 from msd_publisher.install import agents, upgrade
 from msd_publisher.install.checks import Item
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import Site
 from msd_publisher.system import streams
-
-PROGRAM = "msd-hooks"
 
 
 class Changes:
@@ -93,16 +93,16 @@ def finish_install(items: list[Item], options: Namespace, changes: Changes, *, t
     """End with what works, and with what went wrong or else the one thing to do next."""
     items = [item for item in items if not item.is_detail and not _is_declined(item, options)]
     working = [item.text for item in items if item.covered]
-    faults = [item.text for item in items if not item.covered and not item.next_step]
+    faults = gaps([item for item in items if not item.next_step])
     step = next((item.next_step for item in items if item.next_step), to_try)
     if changes.has_wired_an_agent:
         step = f"restart your coding agents, then {step}"
 
     console.say("")
     if working:
-        _say_list("Covered:", working)
+        say_list("Covered:", working)
     if faults:
-        _say_list("Not covered:", faults)
+        say_list("Not covered:", faults)
     console.say(f"More: {PROGRAM} status{' --global' if options.is_global else ''}")
     if not changes.has_failed and (working or not faults):
         console.say(f"Next: {step}")
@@ -120,21 +120,6 @@ def finish_uninstall(changes: Changes) -> int:
     if not changes.count and not changes.has_failed:
         console.say("Nothing of ours was installed.")
     return changes.exit_status()
-
-
-def as_json(items: list[Item]) -> list[dict[str, object]]:
-    return [{"name": item.name, "covered": item.covered, "text": item.text} for item in items]
-
-
-def say_coverage(items: list[Item]) -> None:
-    _say_list("Covered:", [item.text for item in items if item.covered])
-    _say_list("Not covered:", [item.text for item in items if not item.covered])
-
-
-def _say_list(title: str, texts: list[str]) -> None:
-    console.say(title)
-    for text in texts or ["nothing"]:
-        console.say(f"  {text}")
 
 
 def _chosen_agents(site: Site, options: Namespace) -> list[agents.Agent]:

@@ -1,4 +1,4 @@
-"""Being a project's one watcher, so that markers start no publisher."""
+"""Registering as a project's one watcher, so that markers start no publisher."""
 
 from msd_publisher.errors import Error, FileError
 from msd_publisher.marker import liveness
@@ -8,8 +8,8 @@ from msd_publisher.workspace import runtime
 from msd_publisher.workspace.project import Project
 
 
-class Post:
-    """Without the post, a watcher still publishes, and markers start publishers as if it were not there."""
+class Registration:
+    """Without it, a watcher still publishes, and markers start publishers as if it were not there."""
 
     def __init__(self) -> None:
         self._hold: Hold | None = None
@@ -19,16 +19,16 @@ class Post:
         return self._hold is not None and self._hold.is_in_place()
 
     def take(self, project: Project) -> Error | None:
-        """Take the post, or keep it. If another watcher has the project, say which.
+        """Register, or stay registered. If another watcher has the project, say which.
 
         This makes the runtime folder, so the project must not be on its way out.
         """
         if self.is_held():
             return None
         self.release()
-        return self._apply_for(project)
+        return self._register(project)
 
-    def _apply_for(self, project: Project) -> Error | None:
+    def _register(self, project: Project) -> Error | None:
         path = project.runtime / liveness.WATCHER
         try:
             runtime.prepare(project)
