@@ -4,7 +4,7 @@ VENV ?= .venv-dev
 BIN := $(VENV)/bin
 LOCK := requirements-dev.txt
 TOOLS := $(VENV)/installed
-SHELL_SCRIPTS := hooks/msd-mark hooks/gsd-at-home.sh hooks/bin/gsd_run $(wildcard .ci/*) $(wildcard tests/wine/*) examples/notify.sh
+SHELL_SCRIPTS := hooks/msd-mark hooks/gsd-at-home.sh hooks/bin/gsd_run $(wildcard .ci/*) $(wildcard tests/wine/*)
 
 .PHONY: help types pictures format check test agents wine bench twins faults fuzz coverage dist lock hooks
 

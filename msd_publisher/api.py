@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from msd_publisher.answer import agents, reader
 from msd_publisher.answer import build as snapshot
 from msd_publisher.answer import contract as wire
-from msd_publisher.answer import reader
 from msd_publisher.answer.model import Overview
 from msd_publisher.answer.observer import Extent, Observer
 from msd_publisher.publisher import attempts
@@ -126,7 +126,7 @@ def inspect(
     With `detail`, it also reads each phase's goal, documents and plans, and the requirements.
     """
     extent = Extent.DETAIL if detail else Extent.USUAL
-    return Observer(projects.find(dir), extent=extent).chosen_root(project, workstream)
+    return agents.with_its_sessions(Observer(projects.find(dir), extent=extent).chosen_root(project, workstream))
 
 
 def _typed(content: dict[str, Any]) -> Snapshot:

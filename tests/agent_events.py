@@ -1,30 +1,34 @@
-"""Events of coding agents, recorded as their hooks would record them."""
+"""Events of coding agents, stored as their hooks would store them."""
 
 import itertools
 import os
 import time
 
-from msd_publisher.sessions import agent_events, agent_process, agent_store
-from tests.support import runtime
+from msd_publisher.freshness import finder
+from msd_publisher.sessions import agent_process, events, listing
+from msd_publisher.sessions.events import Event, Session
 
 _hook_pids = itertools.count(1)
 
 
-def tell(project, agent, *meanings, session="s1", pid=None, ago=0.0, strand="", own_record=""):
-    """One event for each meaning, `ago` seconds back. A session is listed once it has worked or asked."""
-    pid = pid or os.getpid()
-    runtime(project).mkdir(parents=True, exist_ok=True)
+def tell(project, agent, *meanings, session="s1", pid=None, ago=0.0, subagent="", record="", **facts):
+    """One event for each meaning, `ago` seconds back. `facts` are further fields of the session."""
+    process = agent_process.look_up(pid or os.getpid())
+    folder = os.path.realpath(project)
+    around = finder.work_tree_around(folder)
+    place = {"folder": folder, "project": folder}
+    if around:
+        place |= {"work_tree": around[0], "repository": finder.main_work_tree(*around)}
+    known = Session(agent=agent, id=session, pid=process.pid, birth=process.birth, **(place | facts))
     for meaning in meanings:
-        at = time.time_ns() - int(ago * 1e9)
-        event = agent_events.Event(
-            name=agent_events.name_for(at / 1e9, next(_hook_pids)),
-            at=at,
-            agent=agent,
-            session=session,
-            pid=pid,
-            birth=agent_process.look_up(pid).birth,
-            meaning=meaning,
-            strand=strand,
-            own_record=str(own_record),
-        )
-        agent_store.add(runtime(project), event)
+        at = time.time() - ago
+        name = events.name_for(at, next(_hook_pids))
+        events.store(Event(session=known, meaning=meaning, at=at, subagent=subagent, record=str(record), name=name))
+
+
+def shown():
+    """Each session as `name state/reason`, the most pressing first."""
+    return [
+        f"{each.id} {'died' if each.has_died else '/'.join(filter(None, (each.state, each.reason)))}"
+        for each in listing.sessions()
+    ]

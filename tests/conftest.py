@@ -22,6 +22,7 @@ from tests.support import (
     publishers,
     stand_in_for_systemctl,
 )
+from tests.tmux import server as tmux_server
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -40,6 +41,7 @@ AGENT_VARIABLES = (
     "QWEN_",
     "SANDBOX_RUNTIME",
     "NODE_OPTIONS",
+    "TMUX",
 )
 # Git's maintenance outlives a commit, and changes the git folder while a test copies or compares it.
 # These are variables because some tests have a git config of their own.
@@ -53,7 +55,7 @@ def use_scratch_home(folder, monkeypatch):
         monkeypatch.setenv(name, os.environ.get(name, os.path.expanduser(f"~/{path}")))
     for name in ("XDG_DATA_HOME", "XDG_STATE_HOME", "APPDATA", "LOCALAPPDATA"):
         monkeypatch.delenv(name, raising=False)
-    for name in ("HOME", "USERPROFILE"):
+    for name in ("HOME", "USERPROFILE", "TMUX_TMPDIR"):
         monkeypatch.setenv(name, str(folder))
     for name, path in {"APPDATA": "AppData/Roaming", "LOCAL_APPDATA": "AppData/Local"}.items():
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(folder / path))  # platformdirs would ask Windows itself.
@@ -154,3 +156,9 @@ def host(tmp_path_factory):
     if done.returncode:
         give_up(f"npm could not install the real host: {done.stderr}")
     return host_command(done.stdout)
+
+
+@pytest.fixture
+def tmux():
+    with tmux_server() as server:
+        yield server

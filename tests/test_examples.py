@@ -1,19 +1,15 @@
 """The published types, the programs in `examples/`, and the README's pictures."""
 
-import json
-import os
 import re
 import shutil
 import sys
-from contextlib import contextmanager
 from xml.etree import ElementTree
 
 import pytest
 
 from tests import needs, typescript
-from tests.agent_events import tell
 from tests.cli.following import Follower
-from tests.support import CHECKOUT, commit, git, make_project, run, script, state, wait_for, write
+from tests.support import CHECKOUT, run, write
 
 EXAMPLES = CHECKOUT / "examples"
 
@@ -60,59 +56,6 @@ def test_the_typescript_reader_follows_the_stream(project, tmp_path):
         assert board[1:] == ["> 2 Step 2 · planned", "    [ ] 02-01 · wave 1 · stops for you · Tie the rope."]
         write(project / ".planning/phases/02-step-2/02-01-SUMMARY.md", "# Summary\n")
         assert list(iter(reader.line, ""))[-1] == "    [x] 02-01 · wave 1 · Tie the rope."
-
-
-@contextmanager
-def notifier(tmp_path, program):
-    """notify.sh with only that program to notify by, once it has its first answer. Gives the program's next call."""
-    needs.program("jq")
-    tools, answers = tmp_path / "bin", tmp_path / "answers"
-    script(tools / program, "import json, sys; print(json.dumps(sys.argv[1:]))", sys.executable)
-    script(tools / "msd-state", f'{shutil.which("msd-state")} "$@" | tee {answers}')
-    for name in ("jq", "sed", "tee", "git"):
-        (tools / name).symlink_to(shutil.which(name))
-    with Follower(EXAMPLES / "notify.sh", tmp_path / "code", env=os.environ | {"PATH": str(tools)}) as running:
-        wait_for(lambda: answers.exists() and answers.read_bytes())
-        yield lambda: json.loads(running.line())
-
-
-@needs.sh
-@pytest.mark.parametrize(
-    ("program", "told"),
-    [
-        ("notify-send", "-ferry: 1 &lt; 2 &amp; $(touch made) in C:&#92;new"),
-        ("osascript", "-ferry: 1 < 2 & $(touch made) in C:\\new"),
-    ],
-)
-def test_the_notifier_is_silent_at_its_start_and_tells_a_new_need_as_text(tmp_path, program, told):
-    project = make_project(tmp_path / "code/-ferry")
-    blocked = state() + "\n## Blockers\n\n- No rope\n"
-    write(project / ".planning/STATE.md", blocked)
-    with notifier(tmp_path, program) as next_call:
-        write(project / ".planning/STATE.md", blocked + "- 1 < 2 & $(touch made) in C:\\new\n")
-        assert next_call()[-2:] == ["GSD needs you", told]
-    assert not (tmp_path / "made").exists()
-
-
-@needs.sh
-def test_the_notifier_tells_of_each_agent_and_not_of_a_need_that_a_new_worktree_shares(tmp_path):
-    project = make_project(tmp_path / "code/ferry", repository=True)
-    write(project / ".planning/STATE.md", state() + "\n## Blockers\n\n- No rope\n")
-    commit(project)
-    with notifier(tmp_path, "notify-send") as next_call:
-        git(project, "worktree", "add", "-q", tmp_path / "code/oars")
-        tell(tmp_path / "code/oars", "codex", "asking")
-        assert next_call()[-1] == "oars: codex is asking you"
-        for session in ("first", "second"):
-            tell(project, "claude", "asking", session=session)
-            assert next_call()[-1] == "ferry: claude is asking you"
-
-
-@needs.sh
-def test_the_notifier_says_at_once_that_it_has_nothing_to_notify_with(tmp_path):
-    refused = run(EXAMPLES / "notify.sh", env=os.environ | {"PATH": str(tmp_path)}, check=False)
-    assert refused.returncode == 1
-    assert "no notify-send" in refused.stderr
 
 
 @needs.sh

@@ -60,6 +60,13 @@ class Advice:
         return Count(done=len(self.headway.finished), total=len(self.headway.phases))
 
     @property
+    def done_by_phase(self) -> dict[int, bool]:
+        """For the index of each phase that `progress` counts, whether it counts as done."""
+        finished = {work.slot for work in self.headway.finished}
+        counted = self.headway.phases if self.progress.total else []
+        return {work.slot: work.slot in finished for work in counted if work.slot is not None}
+
+    @property
     def concerns(self) -> tuple[Concern, ...]:
         bullets = self._facts.plan.position.concerns
         return tuple(Concern(message=each.value, file=each.source.file, line=each.source.line) for each in bullets)

@@ -13,12 +13,13 @@ from msd_publisher.freshness.record import Fields
 from msd_publisher.loops import waiting
 from msd_publisher.plan.model import Phase
 from msd_publisher.quick import line
+from msd_publisher.workspace import roots
 from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import Project
 
 
 def of(answer: Answer, *, waiting_loops: int) -> Fields:
-    advice = answer.advice
+    advice, context, root = answer.advice, answer.sources.context, answer.sources.root
     phases = answer.content["phases"]
     complete = sum(phase["status"] == "complete" for phase in phases)
     recommended = answer.content["next"] or {}
@@ -36,17 +37,24 @@ def of(answer: Answer, *, waiting_loops: int) -> Fields:
         "next": recommended.get("command", ""),
         "label": recommended.get("label", ""),
         "reason": recommended.get("reason", ""),
+        # for `line.with_sessions`
+        "root": root.relative_to(context.project.planning).as_posix(),
+        "is_usual_root": "yes" * roots.is_usual(context.project, root, answer.sources.ledger),
+        "is_spelling_set": "yes" * bool(context.settings.command_prefix),
     }
 
 
-def of_several(project: Project, roots: Sequence[Path], *, waiting_loops: int) -> Fields:
+def of_several(project: Project, several: Sequence[Path], *, waiting_loops: int) -> Fields:
     """Where no workstream is chosen there is no step, but a need in any of them is still a need."""
     attention: list[Attention] = []
-    for root in roots:
+    for root in several:
         with suppress(Error):  # A broken one does not take the line from the others.
             attention += build(Context(project), root).advice.attention
     nothing = dict.fromkeys(line.TEXTS, "") | dict.fromkeys(line.NUMBERS, "0")
-    return nothing | {"needs": _needs(attention, waiting_loops), "workstreams": ", ".join(root.name for root in roots)}
+    return nothing | {
+        "needs": _needs(attention, waiting_loops),
+        "workstreams": ", ".join(root.name for root in several),
+    }
 
 
 def count_waiting_loops(project: Project, ledger: Ledger) -> int:

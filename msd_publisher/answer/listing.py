@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from msd_publisher.advice.model import Attention
-from msd_publisher.answer.model import Overview
+from msd_publisher.answer import agents
+from msd_publisher.answer.model import AgentNeed, Overview
 from msd_publisher.plan.text.moments import Moment, read_moment
 from msd_publisher.system import timing
 
@@ -17,7 +18,7 @@ IDLE_AFTER = timedelta(seconds=timing.IDLE_AFTER)
 _LONG_AGO = Moment(start=datetime.min.replace(tzinfo=UTC), is_whole_day=False)
 
 
-class _Standing(IntEnum):
+class _Urgency(IntEnum):
     """The least pressing first."""
 
     IDLE = auto()
@@ -25,6 +26,7 @@ class _Standing(IntEnum):
     BROKEN = auto()
     WAITS = auto()
     AGENT_WAITS = auto()
+    AGENT_ASKS = auto()
 
 
 class Row(Struct, frozen=True, kw_only=True):
@@ -32,21 +34,24 @@ class Row(Struct, frozen=True, kw_only=True):
     needs: tuple[Attention, ...]  # without those that the same plan has in a worktree above
     is_idle: bool
 
+    def alarms(self) -> list[Attention]:
+        return agents.alarms(self.plan, self.needs)
+
 
 def rows(plans: Iterable[Overview], now: float) -> list[Row]:
-    """The most pressing standing first, and within each the most recent.
+    """The most pressing first, and of those that are alike the most recent.
 
     The copies of a plan in several worktrees stand together, where the first of them would.
     """
     by_activity = sorted(plans, key=lambda plan: _moment(plan.last_activity), reverse=True)
     families: dict[Hashable, list[Overview]] = {}
     for plan in sorted(_with_each_need_once(by_activity), key=lambda plan: _urgency(plan, now), reverse=True):
-        families.setdefault((identity(plan), _is_idle(plan, now)), []).append(plan)
+        families.setdefault((identity(plan), is_idle(plan, now)), []).append(plan)
     return [row for family in families.values() for row in _rows_of(family, now)]
 
 
 def waiting(listed: list[Row], *, idle_too: bool) -> list[Row]:
-    return [row for row in listed if row.needs and (idle_too or not row.is_idle)]
+    return [row for row in listed if row.alarms() and (idle_too or not row.is_idle)]
 
 
 def identity(plan: Overview) -> Hashable:
@@ -70,32 +75,33 @@ def _with_each_need_once(plans: list[Overview]) -> Iterator[Overview]:
 
 
 def _origin(item: Attention, plan: Overview) -> Hashable:
-    if item.kind == "agent":
-        return plan.agents
+    if isinstance(item, AgentNeed):
+        return item.agent
     if item.kind == "loop":
         return item
     return plan.root
 
 
-def _urgency(plan: Overview, now: float) -> tuple[_Standing, Moment]:
-    if _is_idle(plan, now):
-        return _Standing.IDLE, _moment(plan.last_activity)
-    if plan.attention and plan.attention[0].kind == "agent":
-        return _Standing.AGENT_WAITS, _moment(plan.agents[0].since)
-    if plan.attention:
-        return _Standing.WAITS, _moment(plan.waiting_since)
+def _urgency(plan: Overview, now: float) -> tuple[_Urgency, Moment]:
+    if is_idle(plan, now):
+        return _Urgency.IDLE, _moment(plan.last_activity)
+    if plan.attention and isinstance(first := plan.attention[0], AgentNeed):
+        return _Urgency.AGENT_ASKS if first.agent.is_asking else _Urgency.AGENT_WAITS, _moment(first.agent.since)
+    if agents.alarms(plan, plan.attention):
+        return _Urgency.WAITS, _moment(plan.waiting_since)
     if plan.error:
-        return _Standing.BROKEN, _moment(plan.last_activity)
+        return _Urgency.BROKEN, _moment(plan.last_activity)
     if plan.agents:
-        return _Standing.QUIET, _at(now)
-    return _Standing.QUIET, _moment(plan.last_activity)
+        return _Urgency.QUIET, _at(now)
+    return _Urgency.QUIET, _moment(plan.last_activity)
 
 
-def _is_idle(plan: Overview, now: float) -> bool:
+def is_idle(plan: Overview, now: float) -> bool:
     """A plan that gives no date may be in use, and a broken one cannot say."""
-    if plan.agents or plan.error or not plan.last_activity:
+    has_agent = plan.agents or any(isinstance(item, AgentNeed) for item in plan.attention)
+    if has_agent or plan.error or not plan.last_activity:
         return False
-    last_sign_of_life = max(_moment(plan.last_activity), _moment(plan.waiting_since))
+    last_sign_of_life = max(map(_moment, (plan.last_activity, plan.waiting_since, plan.last_change)))
     return last_sign_of_life.is_before(_at(now), by_more_than=IDLE_AFTER)
 
 
@@ -113,4 +119,4 @@ def _rows_of(family: list[Overview], now: float) -> Iterator[Row]:
     for plan in sorted(family, key=is_in_linked_worktree):
         needs = tuple(item for item in plan.attention if (item.kind, item.message) not in told)
         told.update((item.kind, item.message) for item in needs if item.kind != "agent")
-        yield Row(plan=plan, needs=needs, is_idle=_is_idle(plan, now))
+        yield Row(plan=plan, needs=needs, is_idle=is_idle(plan, now))

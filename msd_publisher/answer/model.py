@@ -1,14 +1,16 @@
-"""The overview of one plan, as frozen dataclasses. The fields are the JSON's keys, in its order.
+"""The overview of one plan, as frozen dataclasses. The fields are the JSON's keys, in its order,
+but for those with `repr=False`.
 
 `schemas/overview.schema.json` describes them. Programs construct the public ones, so a new field needs a default.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from msd_publisher.advice.model import Attention, Concern, Count, Recommendation, Stage, Step
+from msd_publisher.advice.model import Attention, Checkpoint, Concern, Count, Recommendation, Stage, Step
 from msd_publisher.plan.detail.model import OtherFolder, PhaseDocument, PlanDetail, Requirement
 from msd_publisher.plan.model import Finding, MilestoneTitle
+from msd_publisher.sessions.events import Session
 from msd_publisher.system import json_files
 from msd_publisher.workspace.memory import Failure
 
@@ -21,6 +23,29 @@ class Agent:
     session: str
     state: str  # working, asking or stopped
     since: str
+    reason: str | None = None  # permission or question; done, interrupted or failed
+    folder: str | None = None
+    pid: int | None = None
+    tty: str | None = None
+    pane: str | None = None
+    socket: str | None = None
+    seen: bool = False
+    source: Session | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def has_died(self) -> bool:
+        return self.source is not None and self.source.has_died
+
+    @property
+    def is_asking(self) -> bool:
+        return self.state == "asking" and not self.has_died
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentNeed(Attention):
+    """The item of an agent that waits. One that has died has only this, and is not among the `agents`."""
+
+    agent: Agent = field(repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +65,7 @@ class PhaseDetail:
     plans_total: int | None = None
     at_hand: bool = False
     stage: Stage | None = None
+    counts_as_done: bool | None = field(default=None, repr=False)  # in `milestone_progress`; None outside it
 
     # These are read only on request.
     goal: str | None = None
@@ -90,7 +116,7 @@ class Overview:
     attention: tuple[Attention, ...] = ()
     waiting_since: str | None = None  # of the latest need that is no agent's
     open_items: tuple[Attention, ...] = ()
-    agents: tuple[Agent, ...] = ()  # First come those that wait, in the order of their items in `attention`.
+    agents: tuple[Agent, ...] = ()  # First come those that wait.
     concerns: tuple[Concern, ...] = ()
     milestone: str | None = None
     current_milestone: MilestoneTitle | None = None  # the parts of `milestone`
@@ -106,6 +132,12 @@ class Overview:
     diagnostics: tuple[Finding, ...] = ()
     file: StateFile | None = None
     workstreams: "tuple[Overview, ...]" = ()
+
+    # With these, sessions are joined to a plan, and plans are listed, without reading one again.
+    is_usual_root: bool = field(default=True, repr=False)  # A session that has chosen no workstream stands here.
+    is_spelling_set: bool = field(default=False, repr=False)  # by `command_prefix`
+    checkpoint: Checkpoint | None = field(default=None, repr=False)
+    last_change: str | None = field(default=None, repr=False)  # by git or the files; only for a need that looks idle
 
     def to_dict(self) -> dict[str, Any]:
         """What `msd-state --json` prints."""

@@ -1,4 +1,4 @@
-"""One look at a project: the overview of the root that the user chose, or of each root."""
+"""One look at a project: the overview of the root that the user chose, or of each root. `agents` adds the sessions."""
 
 import time
 from dataclasses import replace
@@ -57,7 +57,8 @@ class Observer:
             return self._broken(planning, error)
 
     def each_root(self) -> list[Overview]:
-        return [self._root_or_broken(root) for root in self._project.roots(self._ledger)]
+        plans = map(self._root_or_broken, self._project.roots(self._ledger))
+        return [overview.with_last_change(plan, self._project) for plan in plans]
 
     def _broken(self, root: Path, error: Error) -> Overview:
         self.volatile = True  # What failed may have left no trace in the ledger.

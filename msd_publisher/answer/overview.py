@@ -1,21 +1,21 @@
 """An answer as an overview, step by step: where it is, what its row in a table shows, the rest, and the detail."""
 
+import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from msd_publisher.advice.decide import Advice
 from msd_publisher.advice.model import Attention
+from msd_publisher.answer import listing
 from msd_publisher.answer.build import Answer
-from msd_publisher.answer.model import ActiveLoop, Agent, Fault, Overview, PhaseDetail, StateFile
+from msd_publisher.answer.model import ActiveLoop, Fault, Overview, PhaseDetail, StateFile
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.loops import waiting
-from msd_publisher.plan.model import MilestoneTitle
+from msd_publisher.plan.model import Finding, MilestoneTitle
 from msd_publisher.plan.text.moments import read_moment
-from msd_publisher.sessions import agents as sessions
 from msd_publisher.system import clock
-from msd_publisher.workspace import branch, memory, runtime, tracked
+from msd_publisher.workspace import branch, last_change, memory, roots, runtime, tracked
 from msd_publisher.workspace.project import Project
 
 
@@ -31,36 +31,40 @@ def located(project: Project, root: Path, ledger: Ledger) -> Overview:
         repository=str(repository.main_work_tree()) if repository else None,
         work_tree=str(repository.top) if repository else None,
         branch=branch.current(project, ledger),
+        is_usual_root=roots.is_usual(project, root, ledger),
     )
 
 
 def of_failure(project: Project, root: Path, error: Error, ledger: Ledger) -> Overview:
-    """An agent may wait in a project whose plan cannot be read."""
-    agents = agents_in(project, ledger)
-    return replace(
-        located(project, root, ledger), error=_fault(error), attention=_of_agents(agents, None), agents=agents
-    )
+    return replace(located(project, root, ledger), error=_fault(error))
 
 
 def row_of(answer: Answer, ledger: Ledger) -> Overview:
     """It adds to the answer's ledger what it reads of the plan, and to `ledger` all else."""
     project, advice = answer.sources.context.project, answer.advice
-    agents = agents_in(project, ledger)
     needs = [*advice.attention, *_waiting_loops(project, ledger)]
     return replace(
         located(project, answer.sources.root, ledger),
         error=_fault_in(answer),
         step=advice.step,
-        attention=(*_of_agents(agents, advice), *needs),
+        attention=tuple(needs),
         waiting_since=_latest(item.since or advice.last_activity for item in needs),
         open_items=answer.open_items(),
-        agents=agents,
         milestone=answer.content["milestone"],
         current_milestone=answer.milestone,
         milestone_progress=advice.progress,
         last_activity=advice.last_activity,
         next=answer.next,
+        is_spelling_set=bool(answer.sources.context.settings.command_prefix),
+        checkpoint=advice.checkpoint,
     )
+
+
+def with_last_change(plan: Overview, project: Project) -> Overview:
+    """For a list, which folds idle plans. Git is asked only about one that has a need, and looks idle."""
+    if not plan.attention or not listing.is_idle(plan, time.time()):
+        return plan
+    return replace(plan, last_change=clock.timestamp(last_change.of(project, Path(plan.root))))
 
 
 def with_the_rest(overview: Overview, answer: Answer, ledger: Ledger) -> Overview:
@@ -73,46 +77,9 @@ def with_the_rest(overview: Overview, answer: Answer, ledger: Ledger) -> Overvie
         milestones=tuple(MilestoneTitle(known.version, known.name) for known in sources.facts.plan.milestones),
         phases=tuple(_kept_phases(answer) if "phases" in answer.kept else _phases(answer)),
         loops=tuple(ActiveLoop(**waiting.summary(loop)) for loop in loops),
-        diagnostics=tuple(answer.all_findings()),
+        diagnostics=(*answer.all_findings(), *_damaged_loops(sources.context.project, ledger)),
         file=_state_file(answer, ledger),
     )
-
-
-def agents_in(project: Project, ledger: Ledger) -> tuple[Agent, ...]:
-    """Those that ask, those that have stopped, then those that work."""
-    ledger.names(sessions.events_folder(project.runtime))
-    for record in sessions.own_records(project.runtime):
-        ledger.follow(record)
-    return _agents_now(project)
-
-
-def agents_still_hold(project: Project, agents: tuple[Agent, ...]) -> bool:
-    """A process that ends changes no file, so a follower must ask."""
-    return _agents_now(project) == agents
-
-
-def _of_agents(agents: tuple[Agent, ...], advice: Advice | None) -> tuple[Attention, ...]:
-    """An item for each one that waits, in their order."""
-    return tuple(_of_agent(agent, advice) for agent in agents if agent.state != "working")
-
-
-def _agents_now(project: Project) -> tuple[Agent, ...]:
-    return tuple(
-        Agent(agent=each.agent, session=each.session, state=each.state, since=clock.timestamp(each.since))
-        for each in sessions.open_sessions(project.runtime)
-    )
-
-
-def _of_agent(agent: Agent, advice: Advice | None) -> Attention:
-    phase = file = None
-    if agent.state == "asking":
-        message = f"{agent.agent} is asking you"
-    elif advice and advice.step and advice.checkpoint:
-        message = f"{agent.agent} has stopped, and plan {advice.checkpoint.plan} has a checkpoint"
-        phase, file = advice.step.phase, advice.checkpoint.file
-    else:
-        message = f"{agent.agent} has stopped"
-    return Attention(kind="agent", phase=phase, message=message, file=file, line=None)
 
 
 def _waiting_loops(project: Project, ledger: Ledger) -> Iterator[Attention]:
@@ -125,6 +92,19 @@ def _waiting_loops(project: Project, ledger: Ledger) -> Iterator[Attention]:
             line=None,
             command=wait.command,
             since=wait.since,
+        )
+
+
+def _damaged_loops(project: Project, ledger: Ledger) -> Iterator[Finding]:
+    """Such a loop may wait for the user, and we cannot tell."""
+    for file, error in waiting.damaged_in_project(project.folder, ledger).items():
+        yield Finding(
+            code="damaged-loop",
+            message=str(error).rstrip("."),
+            file=str(file),
+            line=None,
+            assumed="that loop is left out",
+            fix=error.remedy,
         )
 
 
@@ -148,6 +128,7 @@ def _fault_in(answer: Answer) -> Fault | None:
 
 
 def _phases(answer: Answer) -> Iterator[PhaseDetail]:
+    counted = answer.advice.done_by_phase
     for index, (phase, progress) in enumerate(zip(answer.phases, answer.phase_progress(), strict=True)):
         yield PhaseDetail(
             number=phase.number,
@@ -159,6 +140,7 @@ def _phases(answer: Answer) -> Iterator[PhaseDetail]:
             plans_total=progress.plans_total,
             at_hand=index == answer.advice.at_hand,
             stage=progress.stage,
+            counts_as_done=counted.get(index),
         )
 
 

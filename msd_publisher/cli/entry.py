@@ -46,7 +46,11 @@ def publish() -> int:
         case ["--marker", "-C", plan, "--agent", *words]:
             from msd_publisher.quick import agent_hook
 
-            return 0 if agent_hook.answer_if_quiet(agent_hook.Call(plan, *words)) else _run("marker.command")
+            if projects := agent_hook.answer(plan, *words):
+                from msd_publisher.marker import command
+
+                command.mark_for_agent(projects)
+            return 0
         case ["--leave", _, _, _] | ["--marker", *_]:
             return _run("marker.command")
     return _run("cli.publish.command")

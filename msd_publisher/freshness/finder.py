@@ -8,6 +8,7 @@ from msd_publisher.system.files import AnyPath
 
 PLANNING = ".planning"
 SNAPSHOT = "state.json"
+DOCUMENTS = ("ROADMAP.md", "STATE.md")
 RUNTIME = "msd"
 _CACHE = ".cache"
 _HOST_CONFIG = "config.json"
@@ -89,6 +90,27 @@ def work_tree_around(folder: AnyPath) -> tuple[str, str] | None:
         if git_folder and _is_git_folder(git_folder):
             return top, git_folder
     return None
+
+
+def common_folder(git_folder: str) -> str:
+    """Git keeps a linked work tree's folder in `worktrees/` of the common one. Any other `commondir` is forged."""
+    named = files.pointed_to(os.path.join(git_folder, "commondir"))
+    if named and os.path.join(os.path.realpath(named), "worktrees") == os.path.dirname(os.path.realpath(git_folder)):
+        return os.path.realpath(named)
+    return git_folder
+
+
+def main_work_tree(top: str, git_folder: str) -> str:
+    """That of a work tree's repository. A bare repository has none, and stands for itself."""
+    common = common_folder(git_folder)
+    if common == git_folder:
+        return top
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else common
+
+
+def has_published_below(top: str, git_folder: str) -> bool:
+    """Whether a work tree has a plan in a subfolder, as far as we know without a search."""
+    return any(name.startswith("@") for name in files.names_in(runtime_in_git(top, top, git_folder)))
 
 
 def _is_git_folder(folder: str) -> bool:

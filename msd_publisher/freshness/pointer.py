@@ -2,8 +2,10 @@
 
 import os
 
+from msd_publisher.errors import FileError
+from msd_publisher.freshness import finder
 from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.system import streams, variables
+from msd_publisher.system import files, streams, variables
 from msd_publisher.system.files import AnyPath
 
 # The first that is set names the session.
@@ -22,8 +24,26 @@ KEYS = (
     "TMUX_PANE",
     "ZELLIJ_SESSION_NAME",
 )
+USUAL_ROOT = ""  # stands for the planning root that is meant when nothing names one
 LARGEST = 4096  # bytes in a pointer
 _LONGEST_TOKEN = 160
+
+
+def root_meant(project: str, ledger: Ledger, workstream: str | None = None) -> str:
+    """Its path from `.planning/`, as far as variables and pointers tell. `workspace.roots` has the whole rule."""
+    sub_project = named_by_variable("PROJECT", ledger)
+    workstream = workstream or named_by_variable("WORKSTREAM", ledger)
+    planning = os.path.join(project, finder.PLANNING)
+    if not workstream and os.path.isdir(os.path.join(planning, sub_project, "workstreams")):
+        workstream = _name_in(of_this_session(planning, ledger))
+    return "/".join(filter(None, [sub_project, workstream and f"workstreams/{workstream}"]))
+
+
+def _name_in(file: str | None) -> str:
+    try:
+        return os.fsdecode((file and files.read(file, LARGEST)) or b"").strip()
+    except FileError:
+        return ""
 
 
 def of_this_session(planning: AnyPath, ledger: Ledger) -> str | None:

@@ -16,7 +16,6 @@ from msd_publisher.system import files
 from msd_publisher.system.files import AnyPath
 
 NAME = "fresh"
-USUAL_ROOT = ""  # stands for the planning root that is meant when nothing names one
 _END = "end"
 _READERS = ("plan", "advice", "answer")  # the packages whose code decides the answer
 

@@ -11,6 +11,7 @@ from msd_publisher.install.checks import Item
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite, UserSite
 from msd_publisher.marker import liveness
+from msd_publisher.system import json_files
 from msd_publisher.watcher import running
 from msd_publisher.watcher.running import RunningWatcher
 from msd_publisher.workspace import watched
@@ -49,7 +50,7 @@ def of_user(site: UserSite) -> list[Item]:
     """Each piece is tried, and not only read."""
     watcher_items = _watcher_items(site)
     git_item = _user_git_item(site, has_watcher=bool(watcher_items))
-    return [git_item, *(watcher_items or [_NO_WATCHER]), *agents.survey(site)]
+    return [git_item, *(watcher_items or [_NO_WATCHER]), _notify_item(), *agents.survey(site)]
 
 
 def is_watched(folder: Path) -> bool:
@@ -197,6 +198,16 @@ def _watcher_items(site: UserSite) -> list[Item]:
         *map(_refusal_item, refused),
         *(_outdated_item(watcher) for watcher in watchers if watcher.is_outdated),
     ]
+
+
+def _notify_item() -> Item:
+    what = "notifications when something needs you"
+    if failure := json_files.as_object(json_files.load(running.notify_failure_file())):
+        text = f"{what}: the last was lost, at {failure.get('at')}: {failure.get('message')}"
+        return Item(name="notify", covered=False, text=text)
+    if any(watcher.notifies for watcher in running.watchers()):
+        return Item(name="notify", covered=True, text=what)
+    return Item(name="notify", covered=False, text=f"{what}: run {_INSTALL} --watch FOLDER --notify", is_detail=True)
 
 
 def _watcher_over(folder: Path, watchers: list[RunningWatcher]) -> RunningWatcher | None:

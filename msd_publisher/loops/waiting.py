@@ -60,6 +60,12 @@ def active_in_project(project: AnyPath, ledger: Ledger) -> list[Loop]:
     return _active(_files(places, ledger), places, ledger)
 
 
+def damaged_in_project(project: AnyPath, ledger: Ledger) -> dict[Path, Error]:
+    """The files that do not open as loops. One in the shared folder may be any project's."""
+    readings = {file: _loop_at(file, ledger) for file in _files(Places(project), ledger)}
+    return {file: reading for file, reading in readings.items() if isinstance(reading, Error)}
+
+
 def summary(loop: Loop) -> dict[str, Any]:
     fields = {key: loop.state.get(key) for key in ("slug", "skill", "status", "phase", "tier", "goal", "updated_at")}
     return fields | {"next": next_item(loop.state), "path": loop.path, "version": loop.version}
@@ -74,24 +80,26 @@ def _files(places: Places, ledger: Ledger) -> list[Path]:
 
 
 def _active(files: list[Path], places: Places, ledger: Ledger) -> list[Loop]:
-    loops = [_loop_at(file, ledger) for file in files]
-    return [loop for loop in loops if loop and loop.state["status"] == "active" and places.owns(loop)]
+    loops = [loop for file in files if isinstance(loop := _loop_at(file, ledger), Loop)]
+    return [loop for loop in loops if loop.state["status"] == "active" and places.owns(loop)]
 
 
-def _loop_at(file: Path, ledger: Ledger) -> Loop | None:
+def _loop_at(file: Path, ledger: Ledger) -> Loop | Error | None:
+    """None when it has just gone."""
     try:
-        return _shared_loop(ledger.read(file), file)
-    except FileError:
-        return None
+        data = ledger.read(file)
+    except FileError as error:
+        return error
+    return None if data is None else _shared_loop(data, file)
 
 
 @lru_cache(maxsize=1024)
-def _shared_loop(data: bytes | None, file: Path) -> Loop | None:
-    """Every project reads all of the shared folder, so each file is parsed once. None for one that is no loop."""
+def _shared_loop(data: bytes, file: Path) -> Loop | Error:
+    """Every project reads all of the shared folder, so each file is parsed once."""
     try:
         return loop_from(data, file)
-    except Error:
-        return None
+    except Error as error:
+        return error
 
 
 def _command_to_show(file: Path, files: list[Path]) -> str:

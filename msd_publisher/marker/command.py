@@ -1,16 +1,11 @@
 """msd-mark in Python: for systems without sh, and for what the script hands over."""
 
 import os
-from contextlib import suppress
 
 from msd_publisher import __version__
-from msd_publisher.errors import Error, NoProjectError
-from msd_publisher.freshness import claims
 from msd_publisher.marker.leaving import hook_process, leave, leave_for_subfolders
 from msd_publisher.quick import agent_hook
-from msd_publisher.system.files import AnyPath
-from msd_publisher.workspace import project as projects
-from msd_publisher.workspace import runtime
+from msd_publisher.sessions import payload
 
 HELP = """\
 usage: msd-mark [-C DIR] [WHAT]
@@ -42,7 +37,7 @@ def main(arguments: list[str]) -> int:
         case ["--version", *_]:
             print(f"msd-mark {__version__}")
         case ["--agent", *words]:
-            answer_agent(agent_hook.Call(place, *words))
+            mark_for_agent(agent_hook.answer(place, *words))
         case ["--leave", folder, boundary, pid] if pid.isdecimal():
             leave(folder, boundary, int(pid))
         case ["--everywhere", boundary]:  # for the script's `msd_everywhere` on Windows
@@ -53,21 +48,6 @@ def main(arguments: list[str]) -> int:
     return 0
 
 
-def answer_agent(call: agent_hook.Call) -> None:
-    """Store what the call says of its session, and leave a marker in each project that it names."""
-    if claims.is_switched_off():
-        return
-    with suppress(Error, OSError, ValueError):
-        if call.meaning and (kept_in := _runtime_for_session(call)):
-            call.tell(kept_in)
-    for folder in call.folders():
-        leave(call.place_of_plan(folder), f"agent {call.payload.event}")
-
-
-def _runtime_for_session(call: agent_hook.Call) -> AnyPath | None:
-    try:
-        project = projects.find_for_marker(call.place_of_plan(call.sessions_folder()))
-    except NoProjectError:
-        return agent_hook.runtime_of_work_tree(call)
-    runtime.prepare(project)
-    return project.runtime
+def mark_for_agent(projects: list[str]) -> None:
+    for project in projects:
+        leave(project, f"agent {payload.read().event}")

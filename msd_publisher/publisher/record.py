@@ -5,7 +5,7 @@ from contextlib import suppress
 from msd_publisher.answer import contract, line_fields
 from msd_publisher.answer.build import Answer
 from msd_publisher.errors import FileError
-from msd_publisher.freshness import record
+from msd_publisher.freshness import pointer, record
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.freshness.record import Fields
 from msd_publisher.publisher.decide import Request
@@ -44,7 +44,7 @@ def _lines_of(project: Project, report: PublishReport) -> dict[str, Fields]:
     lines = {root.relative_to(project.planning).as_posix(): fields for root, fields in by_root.items()}
     with suppress(roots.SeveralRootsError):
         if usual := by_root.get(roots.usual(project, project.planning, report.ledger)):
-            lines[record.USUAL_ROOT] = usual
+            lines[pointer.USUAL_ROOT] = usual
     return lines
 
 

@@ -4,13 +4,11 @@ import os
 import sys
 import unicodedata
 
-from msd_publisher.errors import FileError
 from msd_publisher.freshness import finder, pointer, record
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.freshness.record import Fields
-from msd_publisher.sessions import agents
-from msd_publisher.system import files, streams
-from msd_publisher.system.files import AnyPath
+from msd_publisher.sessions import listing
+from msd_publisher.system import streams
 
 NUMBERS = ("milestone_done", "milestone_total", "milestone_percent", "done", "total", "percent")
 TEXTS = ("step", "stage", "attention", "phase", "name", "milestone", "version", "next", "label", "reason", "source")
@@ -32,6 +30,8 @@ def show_from_record(words: list[str]) -> bool:
         words = [word for word in words if word != "--agent"] + ["-C", payload.read().folders[0]]
         own_session = payload.read().session
     try:
+        if "--all" in words and not own_session:
+            return _show_all(_plain_options([word for word in words if word != "--all"]))
         return _show(_plain_options(words), own_session)
     except OSError:  # The current folder is gone, or the reader is.
         return False
@@ -43,18 +43,26 @@ def _show(options: dict[str, str] | None, own_session: str) -> bool:
     project = finder.nearest_project(os.path.realpath(place))
     if project is None:
         return True
-    runtime = finder.runtime_of(project)
-    last = record.load(project, runtime)
-    if last is None or not last.is_current():
-        return False
-    fields = last.lines.get(_root_meant(project, options.get("--workstream") or options.get("--ws")))
+    root = pointer.root_meant(project, Ledger(), options.get("--workstream") or options.get("--ws"))
+    fields = fields_on_record(project, root)
     if fields is None:
         return False
-    fields = with_attention(fields, runtime, own_session) | {"source": "file"}
-    streams.prepare()
-    print(text(fields, options.get("--format"), int(options.get("--width", WIDTH)), options.get("--escape")))
-    sys.stdout.flush()
+    _print(with_sessions(fields, project, own_session) | {"source": "file"}, options.get("--format"), options)
     return True
+
+
+def _show_all(options: dict[str, str] | None) -> bool:
+    if options is None or not options.keys() <= {"--width", "--escape"}:
+        return False
+    if (fields := of_all_sessions())["line"]:
+        _print(fields, None, options)
+    return True
+
+
+def _print(fields: Fields, template: str | None, options: dict[str, str]) -> None:
+    streams.prepare()
+    print(text(fields, template, int(options.get("--width", WIDTH)), options.get("--escape")))
+    sys.stdout.flush()
 
 
 def _plain_options(words: list[str]) -> dict[str, str] | None:
@@ -68,36 +76,42 @@ def _plain_options(words: list[str]) -> dict[str, str] | None:
     return None
 
 
-def _root_meant(project: str, workstream: str | None) -> str:
-    """Its key in the record. A name that the record lacks is left to `workspace.roots`, which has the whole rule."""
-    ledger = Ledger()
-    sub_project = pointer.named_by_variable("PROJECT", ledger)
-    workstream = workstream or pointer.named_by_variable("WORKSTREAM", ledger)
-    if sub_project:
-        return f"{sub_project}/workstreams/{workstream}"
-    planning = os.path.join(project, finder.PLANNING)
-    if not workstream and os.path.isdir(os.path.join(planning, "workstreams")):
-        workstream = _name_in(pointer.of_this_session(planning, ledger))
-    return f"workstreams/{workstream}" if workstream else record.USUAL_ROOT
-
-
-def _name_in(file: str | None) -> str:
-    try:
-        return os.fsdecode((file and files.read(file, pointer.LARGEST)) or b"").strip()
-    except FileError:
-        return ""
-
-
-def with_attention(fields: Fields, runtime: AnyPath, own_session: str = "") -> Fields:
+def with_sessions(fields: Fields, project: str, own_session: str = "") -> Fields:
     """Adds the most pressing kind of need, and how many more there are: `blocker +2`.
 
     An agent's own status line is no news of that agent: it has stopped whenever someone reads it.
     """
-    others = [session for session in agents.open_sessions(runtime) if session.session != own_session]
-    kinds = ["agent" for session in others if session.waits] + fields["needs"].split()
-    if len(kinds) > 1:
-        return fields | {"attention": f"{kinds[0]} +{len(kinds) - 1}"}
-    return fields | {"attention": "".join(kinds)}
+    work_tree = finder.work_tree_around(project)
+    here = listing.sessions(lambda session: listing.stands_on(session, project, work_tree and work_tree[0]))
+    own = [
+        session
+        for session in here
+        if "workstreams" in fields or listing.has_root(session, fields["root"], is_usual=bool(fields["is_usual_root"]))
+    ]
+    kinds = ["agent" for session in own if session.waits and session.id != own_session]
+    if not any(session.works for session in own):
+        kinds += fields["needs"].split()
+    attention = f"{kinds[0]} +{len(kinds) - 1}" if len(kinds) > 1 else "".join(kinds)
+    step = fields["step"] if fields.get("is_spelling_set") else listing.respelled(fields["step"], here)
+    return fields | {"attention": attention, "step": step}
+
+
+def of_all_sessions() -> Fields:
+    """`! ferry: codex asking · 1 more waiting · 2 working`, as `line`. It reads no plan."""
+    sessions = listing.sessions()
+    waiting = [session for session in sessions if session.waits]
+    counts = {"more waiting": len(waiting[1:]), "working": sum(session.works for session in sessions)}
+    parts = [f"! {listing.name_of(first)}: {listing.in_words(first)}" for first in waiting[:1]]
+    parts += [f"{count} {what}" for what, count in counts.items() if count]
+    if sessions and not parts:
+        parts = [f"{len(sessions)} seen"]
+    return {"line": " · ".join(parts), "waiting": str(len(waiting)), "working": str(counts["working"])}
+
+
+def fields_on_record(project: str, root: str) -> Fields | None:
+    """None unless the last publish's record has them, and is certainly still true."""
+    last = record.load(project, finder.runtime_of(project))
+    return last.lines.get(root) if last and last.is_current() else None
 
 
 def unknown_fields(template: str) -> list[str]:
@@ -106,7 +120,7 @@ def unknown_fields(template: str) -> list[str]:
 
 def text(fields: Fields, template: str | None, width: int, escape: str | None) -> str:
     """Every other piece is the plan's. Only those are escaped: the user's own may hold directives on purpose."""
-    pieces = ["", _usual_line(fields)]
+    pieces = ["", fields["line"] if "line" in fields else _usual_line(fields)]
     if template:
         pieces = _split(template)
         pieces[1::2] = [fields[name] for name in pieces[1::2]]

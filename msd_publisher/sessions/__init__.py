@@ -1,4 +1,7 @@
-"""Coding agents: what their hooks tell, and the state of each session.
+"""Coding agents: what they tell, their state, and their terminals.
 
-The two shortcuts in `quick` rest on this, so it loads no library, nor pathlib, dataclasses or typing.
+    a hook's payload ── recording ── events ── state ── listing
+                           └─ dialects: what is particular to each agent ─┘
+
+The shortcuts in `quick` rest on this, so it loads no library, nor pathlib, dataclasses or typing.
 """

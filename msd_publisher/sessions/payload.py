@@ -1,6 +1,6 @@
 """A coding agent's payload on stdin. It may be empty, broken, huge or never closed.
 
-Only folders and ids are taken: the rest holds prompts and command output, which we never keep.
+It holds prompts and command output, which we never keep.
 """
 
 import functools
@@ -21,10 +21,14 @@ class Payload:
     def __init__(self, fields: dict[str, object]) -> None:
         self.event = _event(fields)
         self.folders = _folders(fields)  # where the agent works, then where it edited
-        self.session = _first_text(fields, "session_id", "sessionId")
-        self.strand = _first_text(fields, "agent_id")
-        self.has_subagents_at_work = _has_subagents_at_work(fields)
-        self.is_cursors = "cursor_version" in fields
+        self.session = _first_text(fields, "conversation_id", "session_id", "sessionId")
+        self.subagent = _first_text(fields, "agent_id")
+        self.fields = fields
+
+    @property
+    def is_of_a_nameless_subagent(self) -> bool:
+        """Older agents do not say which has stopped, and it is not the lead."""
+        return self.event.startswith("Subagent") and not self.subagent
 
 
 @functools.cache  # Stdin can be read only once.
@@ -35,11 +39,6 @@ def read() -> Payload:
 def _event(fields: dict[str, object]) -> str:
     event = _first_text(fields, "hook_event_name")
     return event if event.isascii() and event.isalnum() and len(event) <= 40 else "hook"
-
-
-def _has_subagents_at_work(fields: dict[str, object]) -> bool:
-    tasks = fields.get("background_tasks")
-    return isinstance(tasks, list) and any(_as_object(task).get("type") == "subagent" for task in tasks)
 
 
 def _folders(fields: dict[str, object]) -> list[str]:

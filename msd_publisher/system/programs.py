@@ -47,9 +47,14 @@ def words_of(line: str) -> list[str]:
 
 
 def output(
-    command: list[str], folder: AnyPath, environment: dict[str, str], timeout: float, fine: tuple[int, ...] = (0,)
+    command: list[str],
+    folder: AnyPath,
+    environment: dict[str, str],
+    timeout: float,
+    fine: tuple[int, ...] = (0,),
+    given: bytes | None = None,
 ) -> bytes:
-    """What `command` prints. `fine` lists the exit statuses that are no failure."""
+    """What `command` prints. `fine` lists the exit statuses that are no failure, and `given` is its input."""
     name = os.path.basename(command[0])
     program = locate(command[0])
     if program is None:
@@ -63,7 +68,7 @@ def output(
             [program, *command[1:]],
             cwd=folder,
             env=environment,
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.DEVNULL if given is None else subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             start_new_session=True,
@@ -73,7 +78,7 @@ def output(
         raise NoAnswerError(f"{name} could not start: {error}.", "Check its installation.") from error
     with child:
         try:
-            printed, complaint = child.communicate(timeout=timeout)
+            printed, complaint = child.communicate(given, timeout=timeout)
         except BaseException as error:
             _kill_with_its_children(child.pid)
             if not isinstance(error, subprocess.TimeoutExpired):

@@ -35,6 +35,17 @@ LOOK_LATER = 0.1
 PAYLOAD_PATIENCE = 2.0  # with a stdin that is neither whole nor closed
 LATEST_EVENT = 60.0  # after its hook's start, by which an event has been stored or never will be
 AGENT_SILENCE = 12 * 3600.0  # after which a session is dropped, if its process proves nothing
+COMMAND_PROOF = 0.5  # A child that is born this long after a dialog, and lives this long, is the approved command.
+TMUX_TIMEOUT = 1.0
+AGENT_RECHECK = 1.0  # between looks at what no file event tells: titles, and whether processes live
+ROUND_OF_JUMPS = 30.0  # For so long after a jump, the next one goes on from there and does not start anew.
+
+# Notifying
+NEED_HOLDS = 3.0  # before it is told; one that is gone for as long is new when it comes back
+NEEDS_GATHER = 0.25  # for others to come due with it
+USER_IS_THERE = 60.0  # after their last input in an agent's pane
+NOTIFIER_TIMEOUT = 30.0
+DESKTOP_TIMEOUT = 10.0
 
 # Installing
 HOOK_TRIAL = 10.0  # for a hook that is tried to publish
@@ -45,9 +56,7 @@ LOOK_FOR_RESULT = 0.02  # of either
 # The views
 PROGRESS_DELAY = 0.5  # before a search shows a bar
 READER_PAUSE = 0.5  # between a follower's looks at whether its reader is gone
-KEYBOARD_PAUSE = 0.05
 AGES_LAST = 20.0  # before a live view draws them anew
-AGENT_RECHECK = 2.0  # between a follower's looks for dead agents
 IDLE_AFTER = 14 * 24 * 3600.0
 
 # The watcher and followers
@@ -63,6 +72,7 @@ FIRST_RETRY = 1.0  # after a failure
 LONGEST_RETRY = 30.0
 FOLLOWER_PATIENCE = 1.0  # with a plan that is half saved, or changes while it is read
 FOLLOWER_RETRY = 0.02
+BURST_PATIENCE = 0.5  # before a follower answers though more projects have changed
 SIGNAL_DELAY = 1.0  # at most, when a signal has reached another thread than the main one
 LAST_OUTPUT_PATIENCE = 2.0  # with a reader that has stopped reading, at the exit
 SERVICE_TIMEOUT = 30.0  # for systemd or launchd

@@ -1,15 +1,16 @@
 """What changed in a planning root, as events for a dashboard and as a line for a person."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-from msd_publisher.advice.model import Attention
+from msd_publisher.answer import agents
 from msd_publisher.answer.contract import Content as Json
 from msd_publisher.answer.model import Overview
 from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.sessions.events import Session
 
 _EVENT_FOR_STATUS = {"complete": "phase_completed", "in_progress": "phase_started", "pending": "phase_reset"}
 _WORD_FOR_EVENT = {
@@ -36,6 +37,47 @@ class Update(Struct, frozen=True, kw_only=True):
     path: Path  # of the `state.json`
     old: PlanState | None  # None the first time
     new: PlanState
+
+
+Plans = dict[Path, PlanState]  # those of a project, by the path of each `state.json`
+
+
+class Updates:
+    """Joins the sessions to each project's plans, and makes an update of each difference."""
+
+    def __init__(self, tell: Callable[[Update], None], sessions: Sequence[Session]) -> None:
+        self._tell = tell
+        self._sessions = sessions
+        self._read: dict[Path, Plans] = {}
+        self._told: dict[Path, Plans] = {}  # A plan that goes stays here, since a checkout may bring it back.
+
+    def set_plans(self, project: Path, plans: Plans) -> None:
+        self._read[project] = plans
+        if plans:
+            self._tell_of(project)
+
+    def set_sessions(self, sessions: Sequence[Session]) -> None:
+        self._sessions = sessions
+        for project in self._present():
+            self._tell_of(project)
+
+    def forget(self, project: Path) -> None:
+        self._read.pop(project, None)
+        self._told.pop(project, None)
+
+    def overviews(self) -> list[Overview]:
+        return [plan.overview for project in self._present() for plan in self._told[project].values()]
+
+    def _present(self) -> list[Path]:
+        return [project for project, plans in self._read.items() if plans]
+
+    def _tell_of(self, project: Path) -> None:
+        before, self._told[project] = self._told.get(project, {}), {}
+        for path, plan in self._read[project].items():
+            new = PlanState(snapshot=plan.snapshot, overview=agents.joined(plan.overview, self._sessions))
+            self._told[project][path] = new
+            if new != before.get(path):
+                self._tell(Update(project=project, path=path, old=before.get(path), new=new))
 
 
 def first(state: PlanState) -> Json:
@@ -99,14 +141,15 @@ def in_words(old: PlanState, new: PlanState) -> str:
         parts.append(after["reason"])
     if after and parts:
         parts.append(f"next: {after['command']}")
-    return " · ".join(parts + attention_words(old.overview.attention, new.overview.attention))
+    return " · ".join(parts + attention_words(old.overview, new.overview))
 
 
-def attention_words(old: Sequence[Attention], new: Sequence[Attention]) -> list[str]:
-    if old and not new:
+def attention_words(old: Overview | None, new: Overview) -> list[str]:
+    before, after = agents.alarms(old, old.attention) if old else [], agents.alarms(new, new.attention)
+    if before and not after:
         return ["nothing needs you now"]
-    known = {item.message for item in old}
-    return _shortened([f"needs you: {item.message}" for item in new if item.message not in known])
+    known = {item.message for item in before}
+    return _shortened([f"needs you: {item.message}" for item in after if item.message not in known])
 
 
 def _plan_words(old: PlanState, new: PlanState) -> list[str]:

@@ -93,6 +93,7 @@ class _Entry(Struct, eq=False):
     job: Job
     is_polled: bool
     schedule: Schedule = field(default_factory=Schedule)
+    last_cause: Cause = Cause.TIMER
     watches_in_doubt: bool = True
     after_removal: Callable[[], None] | None = None
 
@@ -147,6 +148,12 @@ class WatchLoop:
         for entry in self._entries.values():
             entry.schedule.due = -math.inf
 
+    def has_events_to_answer(self) -> bool:
+        """Whether a look that an event has asked for is under way, or is about to begin."""
+        soon = self.clock() + timing.EVENT_QUIET
+        is_prompted = (entry.schedule.cause is not Cause.TIMER and entry.schedule.due <= soon for entry in self._idle())
+        return any(entry.last_cause is not Cause.TIMER for entry in self._looking) or any(is_prompted)
+
     def finish_looks(self) -> None:
         """Wait for the looks that are under way, and start no other."""
         self._run_calls(0)
@@ -178,7 +185,7 @@ class WatchLoop:
 
     def _start_look(self, entry: _Entry, now: float) -> None:
         look = partial(self._look, entry, entry.schedule.cause, watches_in_doubt=entry.watches_in_doubt)
-        entry.schedule = Schedule()
+        entry.last_cause, entry.schedule = entry.schedule.cause, Schedule()
         entry.watches_in_doubt = False
         self._looking[entry] = now
         try:

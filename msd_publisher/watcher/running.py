@@ -23,6 +23,7 @@ class RunningWatcher(Struct, frozen=True, kw_only=True):
     under: tuple[Path, ...] = ()
     named: tuple[Path, ...] = ()  # single projects
     unreadable: tuple[Path, ...] = ()  # the folders at or below those that it was refused
+    notifies: bool = False
     is_outdated: bool = False  # It runs the code of another release.
 
 
@@ -30,7 +31,7 @@ def watchers() -> list[RunningWatcher]:
     return [watcher for record in _records() if (watcher := _read(record))]
 
 
-def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequence[Path]) -> None:
+def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequence[Path], notifies: bool) -> None:
     """Write this process's record. Without one it works as well, so errors are ignored."""
     record = {
         "pid": os.getpid(),
@@ -39,6 +40,7 @@ def announce(*, under: Sequence[Path], named: Sequence[Path], unreadable: Sequen
         "under": [str(folder) for folder in under],
         "named": [str(folder) for folder in named],
         "unreadable": [str(folder) for folder in unreadable],
+        "notifies": notifies,
     }
     with suppress(OSError, FileError):
         _folder().mkdir(parents=True, exist_ok=True)
@@ -66,6 +68,11 @@ def unreadable_notice(folder: Path) -> Error:
     return Error(f"the watcher may not read {folder}, so no plan there is kept fresh.", remedy)
 
 
+def notify_failure_file() -> Path:
+    """It is there from a notification that was lost until the next that is not."""
+    return _folder() / "notify-failure.json"
+
+
 def _folder() -> Path:
     return Path(variables.our_state_folder())
 
@@ -88,6 +95,7 @@ def _read(record: Path) -> RunningWatcher | None:
                 under=tuple(map(Path, fields["under"])),
                 named=tuple(map(Path, fields["named"])),
                 unreadable=tuple(map(Path, fields["unreadable"])),
+                notifies=bool(fields.get("notifies")),
                 is_outdated=fields["version"] != msd_publisher.__version__,
             )
     return None

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from msd_publisher.answer import contract, overview
+from msd_publisher.answer.build import Answer, build
 from msd_publisher.answer.stored import Stored
 from msd_publisher.errors import Error
 from msd_publisher.freshness.claims import DIRTY
@@ -27,10 +28,11 @@ from msd_publisher.publisher.activity import Activity
 from msd_publisher.publisher.attempts import in_background
 from msd_publisher.publisher.report import Outcome, PublishReport
 from msd_publisher.system import timing
-from msd_publisher.watcher.changes import PlanState, Update
+from msd_publisher.watcher.changes import Plans, PlanState
 from msd_publisher.watcher.loop import Cause, Look, WatchLoop
 from msd_publisher.watcher.watches import Interest
 from msd_publisher.workspace import runtime, tracked
+from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import Project
 
 
@@ -41,11 +43,13 @@ class WatchedProject:
         self,
         folder: Path,
         loop: WatchLoop,
-        tell: Callable[[Update], None],
+        tell: Callable[[Path, Plans], None],
         warn: Callable[[Error], None],
         *,
         may_register: bool,
+        tells_beside_a_rival: bool = False,
     ) -> None:
+        self._tells_beside_a_rival = tells_beside_a_rival
         self.may_register = may_register
         self._project = Project(folder)
         self._loop = loop
@@ -56,22 +60,22 @@ class WatchedProject:
         self._is_ours = False  # It has a plan, and no other watcher has it.
 
         self._ledger = Ledger()  # all that the last publish rests on
-        self._expires_at = math.inf  # when to publish again though the ledger holds, on the loop's clock
+        self._expires_at = -math.inf  # when to publish again though the ledger holds, on the loop's clock
         self._published_at = 0.0  # on the wall clock
         self._is_busy = False  # Someone was in the way of the last publish.
         self._pause_for_git = guard.PauseForGit()
         self._put_off_since = math.inf
         self._retry = 0.0  # the pause after the last failure
 
-        self._told: dict[Path, PlanState] = {}  # by the path of each `state.json`
-        self._agents_ledger = Ledger()  # kept apart, since no `state.json` rests on it
+        self._told: Plans = {}
+        self._rows_ledger = Ledger()  # what we tell, and no `state.json` rests on: the branch, and loops
         self._errors_said: set[str] = set()  # those that we have said, and that still stand
         self._notices_said: set[str] = set()
 
     def look(self, cause: Cause) -> Look:
         if self._pause_for_git.must_wait(self._project, self._loop.clock(), after_an_event=cause is not Cause.TIMER):
             return Look(again_in=timing.LOOK_LATER)
-        old_ledger, old_agents_ledger = self._ledger, self._agents_ledger
+        old_ledger, old_rows_ledger = self._ledger, self._rows_ledger
         try:
             again_in = self._keep_fresh(cause)
         except Error as error:
@@ -79,13 +83,13 @@ class WatchedProject:
             again_in = self._fail([] if has_gone_meanwhile else [error], old_ledger)
         except Exception as error:  # One project's trouble must not end the watcher.
             again_in = self._fail([Error(f"internal error in {self._project.folder}: {error!r}.")], old_ledger)
-        has_read_anew = self._ledger is not old_ledger or self._agents_ledger is not old_agents_ledger
+        has_read_anew = self._ledger is not old_ledger or self._rows_ledger is not old_rows_ledger
         return Look(again_in=again_in, has_new_interest=has_read_anew)
 
     def interest(self) -> Interest:
         interest = Interest()
         interest.add_ledger(self._ledger)
-        interest.add_ledger(self._agents_ledger)
+        interest.add_ledger(self._rows_ledger)
         interest.add_path(self._project.planning)
         interest.add_arrival_of(self._project.runtime / DIRTY)
         return interest
@@ -128,9 +132,9 @@ class WatchedProject:
             if self._may_be_on_its_way_out():
                 return self._put_off()
             if not self._take_charge():
-                return math.inf
+                return self._read_beside_a_rival() if self._tells_beside_a_rival else math.inf
         self._inbox.collect(self._loop.clock())
-        if self._is_outdated() or self._has_marker_to_answer() or self._agents_have_news():
+        if self._is_outdated() or self._has_marker_to_answer():
             self._publish(cause)
         if not self._is_busy:
             self._inbox.answered()
@@ -152,6 +156,7 @@ class WatchedProject:
         self._put_off_since = math.inf
         self._inbox.hand_back()
         self._ledger = ledger_of_roots(self._project)
+        self._tell_plans([], self._ledger)
         came_meanwhile = self._project.has_plan()
         return 0.0 if came_meanwhile else math.inf
 
@@ -177,10 +182,11 @@ class WatchedProject:
         """False when another watcher has the project."""
         rival = self._register()
         self._is_ours = rival is None
-        self._expires_at = -math.inf
-        if rival:
+        if rival is None:
+            self._expires_at = -math.inf
+        elif not self._tells_beside_a_rival:
             self._say_errors([rival])
-            self._ledger = Ledger()
+            self._ledger = self._rows_ledger = Ledger()
         return self._is_ours
 
     def _register(self) -> Error | None:
@@ -191,21 +197,8 @@ class WatchedProject:
 
     def _is_outdated(self) -> bool:
         clock_was_set_back = time.time() < self._published_at  # So `updated_at` lies in the future.
-        return clock_was_set_back or self._loop.clock() >= self._expires_at or self._ledger.has_changed()
-
-    def _agents_have_news(self) -> bool:
-        """Each tool call stores an event, and few of them change a state."""
-        if self._agents_ledger.has_changed():
-            self._agents_ledger = Ledger()
-            agents = overview.agents_in(self._project, self._agents_ledger)
-        elif self._has_told_of_agents():
-            agents = overview.agents_in(self._project, Ledger())
-        else:
-            return False
-        return any(state.overview.agents != agents for state in self._told.values())
-
-    def _has_told_of_agents(self) -> bool:
-        return any(state.overview.agents for state in self._told.values())
+        has_expired = clock_was_set_back or self._loop.clock() >= self._expires_at
+        return has_expired or self._ledger.has_changed() or self._rows_ledger.has_changed()
 
     def _has_marker_to_answer(self) -> bool:
         """The stamps are compared anew: only a comparison after the claim covers all that the marker stands for."""
@@ -215,12 +208,10 @@ class WatchedProject:
         return not rests_on_stamps_alone or self._ledger.has_changed()
 
     def _pause(self) -> float:
-        """No event tells that a process has ended, be it an agent or one that a marker names."""
+        """No event tells that the process that a marker names has ended."""
         pauses = [self._expires_at - self._loop.clock()]
         if self._inbox.is_waiting():
             pauses.append(timing.LOOK_SOON if self._inbox.is_counting_down() else timing.LOOK_LATER)
-        if self._has_told_of_agents():
-            pauses.append(timing.AGENT_RECHECK)
         return min(pauses)
 
     def _publish(self, cause: Cause) -> None:
@@ -257,7 +248,7 @@ class WatchedProject:
 
     def _absorb(self, report: PublishReport, cost: float) -> None:
         self._say_what_is_left_alone(report)
-        self._tell_changes(report)
+        self._tell_plans([(outcome.answer, outcome.on_disk()) for outcome in report.outcomes], report.ledger)
         if failures := report.failures():
             self._fail(report.warnings + failures, report.ledger)
             return
@@ -276,19 +267,32 @@ class WatchedProject:
         self._expires_at = self._loop.clock() + self._retry
         return self._retry
 
-    def _tell_changes(self, report: PublishReport) -> None:
-        """What it reads of open work goes into the report's ledger."""
-        before, self._told = self._told, {}
-        self._agents_ledger = Ledger()
-        for outcome in report.outcomes:
-            old = before.get(outcome.path)
-            snapshot = outcome.on_disk()
-            new = PlanState(snapshot=snapshot, overview=overview.row_of(outcome.answer, self._agents_ledger))
-            report.ledger.absorb(outcome.answer.sources.ledger)
-            self._told[outcome.path] = new
-            if new != old:
-                update = Update(project=self._project.folder, path=outcome.path, old=old, new=new)
-                self._loop.call(partial(self._tell, update))
+    def _tell_plans(self, snapshots: list[tuple[Answer, contract.Content]], ledger: Ledger) -> None:
+        """What it reads of open work goes into `ledger`."""
+        self._rows_ledger = Ledger()
+        plans = {}
+        for answer, snapshot in snapshots:
+            row = overview.with_last_change(overview.row_of(answer, self._rows_ledger), self._project)
+            plans[answer.sources.stored.path] = PlanState(snapshot=snapshot, overview=row)
+            ledger.absorb(answer.sources.ledger)
+        if plans != self._told:
+            self._told = plans
+            self._loop.call(partial(self._tell, self._project.folder, plans))
+
+    def _read_beside_a_rival(self) -> float:
+        """The other watcher publishes, and we only tell. Two that write could differ in their settings."""
+        if not self._is_outdated():
+            return self._pause()
+        if self._has_patience() and guard.is_in_flux(self._project.roots(), self._ledger):
+            return self._put_off()
+        self._put_off_since = math.inf
+        ledger = ledger_of_roots(self._project)
+        answers = [build(Context(self._project), root) for root in self._project.roots()]
+        self._tell_plans([(answer, answer.content) for answer in answers], ledger)
+        self._ledger = ledger
+        is_volatile = any(answer.sources.is_volatile for answer in answers)
+        self._expires_at = self._loop.clock() + timing.WORK_TREE_INTERVAL if is_volatile else math.inf
+        return self._pause()
 
     def _say_errors(self, present: list[Error]) -> None:
         """Each is said once, and again only if it goes and comes back."""

@@ -33,13 +33,16 @@ class Interest:
         """For a file that we take away ourselves, which must not wake us again."""
         self._names[path.parent].add(_ARRIVAL_OF + path.name)
 
+    def add_names_in(self, folder: Path) -> None:
+        self._names[folder].add(_ANY_NAME)
+
     def add_subfolders_of(self, folder: Path) -> None:
         self._names[folder].add(_ANY_SUBFOLDER)
 
     def add_ledger(self, ledger: Ledger) -> None:
         for kind, name in ledger.entries:
             if kind == FOLDER:
-                self._names[Path(name)].add(_ANY_NAME)
+                self.add_names_in(Path(name))
             elif kind != VARIABLE:
                 self.add_path(Path(name))
             if kind == FILE and os.path.islink(name):

@@ -31,6 +31,7 @@ class Call(Enum):
     SETTING_NAMES = _Usage("config -z --name-only --get-regexp", may_say_no=1)
     # The plumbing takes a touched file for a changed one, and needs four calls. A submodule would run its own filters.
     STATUS = _Usage("status --porcelain=v2 --branch -z --no-renames --ignore-submodules=dirty")
+    LAST_COMMIT = _Usage("rev-list --timestamp --max-count=1 HEAD")
     BRANCH = _Usage("symbolic-ref --quiet HEAD")
 
     # For msd-hooks.

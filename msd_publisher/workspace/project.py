@@ -19,7 +19,7 @@ SNAPSHOT = finder.SNAPSHOT
 SETTINGS = "publisher.json"
 HOST_CONFIG = "config.json"
 WORKSTREAMS = "workstreams"
-DOCUMENTS = ("ROADMAP.md", "STATE.md")
+DOCUMENTS = finder.DOCUMENTS
 # The host's own folders. One may hold an old roadmap, but is never a sub-project.
 _NOT_PROJECTS = frozenset(
     ("archive", "codebase", "debug", "milestones", "phases", "quick", "research", "templates", "todos", WORKSTREAMS)

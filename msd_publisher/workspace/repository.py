@@ -42,10 +42,7 @@ class Repository(Struct, frozen=True, kw_only=True):
         return any(os.path.exists(self.folder / name) for name in _OPERATIONS)
 
     def main_work_tree(self) -> Path:
-        """A bare repository has none, and stands for itself."""
-        if self.folder == self.common:
-            return self.top
-        return self.common.parent if self.common.name == ".git" else self.common
+        return Path(finder.main_work_tree(str(self.top), str(self.folder)))
 
     def linked_at(self) -> float | None:
         """When a linked work tree was added. None for the main one."""
@@ -77,12 +74,4 @@ def find(folder: Path) -> Repository | None:
     top, own = map(Path, work_tree)
     if own != top / ".git":
         own = paths.real(own)
-    return Repository(top=top, folder=own, common=_common_folder(own))
-
-
-def _common_folder(own: Path) -> Path:
-    """Git keeps a linked work tree's folder in `worktrees/` of the common one. Any other `commondir` is forged."""
-    named = paths.pointed_to(own / "commondir")
-    if named and named / "worktrees" == paths.real(own).parent:
-        return named
-    return own
+    return Repository(top=top, folder=own, common=Path(finder.common_folder(str(own))))

@@ -54,6 +54,15 @@ def usual(project: Project, base: Path, ledger: Ledger) -> Path:
     return streams[0]
 
 
+def is_usual(project: Project, root: Path, ledger: Ledger) -> bool:
+    """Whether someone who has chosen none may mean this root. Where no single one is meant, any may be."""
+    try:
+        meant = usual(project, project.planning, ledger)
+    except SeveralRootsError:
+        return True
+    return meant == root or not has_documents(meant, ledger)
+
+
 def pointed(project: Project, base: Path, ledger: Ledger) -> Path | None:
     """The workstream of `base` that this terminal's pointer names, else the one that the shared pointer does."""
     if not folders_in(base / WORKSTREAMS, ledger):

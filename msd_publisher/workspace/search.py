@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from msd_publisher.sessions.events import Session
 from msd_publisher.system import paths
 from msd_publisher.workspace.project import PLANNING, Project, real_folder
 
@@ -38,11 +39,23 @@ class _Visit(Struct, frozen=True):
     in_checkout: bool = False  # below the top of a repository or a project
 
 
-def projects_under(folders: Iterable[Path], on_folder: Callable[[Path], None] | None = None) -> list[Project]:
+def projects_under(
+    folders: Iterable[Path], on_folder: Callable[[Path], None] | None = None, sessions: Sequence[Session] = ()
+) -> list[Project]:
     """In the order of their paths. Raises FileError for a folder that is not there."""
-    found = survey([real_folder(folder) for folder in folders], on_folder)
-    projects = [Project(folder) for folder in found.candidates]
+    found = survey([real_folder(folder) for folder in folders], on_folder).candidates
+    projects = [Project(folder) for folder in sorted(with_worktrees_in_use(found, sessions), key=str)]
     return [project for project in projects if is_worth_listing(project)]
+
+
+def with_worktrees_in_use(found: Sequence[Path], sessions: Sequence[Session]) -> set[Path]:
+    """A worktree in which an agent is open stands under its repository, wherever it lies."""
+    in_worktrees = [each for each in sessions if each.project and each.work_tree not in ("", each.repository)]
+    return set(found) | {
+        Path(session.project)
+        for session in in_worktrees
+        if any(folder.is_relative_to(session.repository) for folder in found)
+    }
 
 
 def is_worth_listing(project: Project) -> bool:
@@ -114,8 +127,15 @@ def _subfolders(place: _Visit, entries: _Entries) -> Iterator[_Visit]:
         return
     is_checkout = place.depth > 0 and (".git" in entries or PLANNING in entries)
     for name, entry in entries.items():
-        if not name.startswith(".") and name not in _SKIPPED and _is_plain_folder(entry):
+        if not name.startswith(".") and _is_plain_folder(entry) and not _holds_dependencies_or_output(entry):
             yield _Visit(place.folder / name, depth=place.depth + 1, in_checkout=place.in_checkout or is_checkout)
+
+
+def _holds_dependencies_or_output(folder: os.DirEntry[str]) -> bool:
+    """A repository or a project may have such a name too."""
+    return folder.name in _SKIPPED and not any(
+        os.path.exists(os.path.join(folder, name)) for name in (".git", PLANNING)
+    )
 
 
 def _worktrees(folder: Path, entries: _Entries, tops: Sequence[Path]) -> Iterator[Path]:

@@ -17,7 +17,7 @@ CONTRACTS = {"1.0": "1.0.0", "1.1": "1.1.0"}
 PREFIXES = ("/gsd:", "/gsd-", "$gsd-", "/msd:", "/msd-", "$msd-")
 _SIZE_LIMIT = 64 * 1024
 # These choose a program to run, and nothing in a repository may do that.
-_USER_ONLY = ("classifier", "host")
+_USER_ONLY = ("classifier", "host", "notify_command")
 _SWITCH_WORDS = {
     True: ("true", "yes", "on", "1"),
     False: ("false", "no", "off", "0"),
@@ -30,6 +30,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     git_exclude: bool = True
     classifier: str = "builtin"
     host: tuple[str, ...] = ("gsd-tools",)
+    notify_command: tuple[str, ...] = ()
     warnings: tuple[Error, ...] = ()  # about the keys that were passed over
 
 
@@ -51,8 +52,7 @@ def load(project: Project, **flags: str | None) -> Settings:
     allowed = {key: value for key, value in shared.items() if key not in _USER_ONLY}
     values = _checked(own, source=user_file())
     values |= _checked(allowed, source=project_file(project))
-    for key, variable in VARIABLES.items():
-        values |= _checked({key: os.environ.get(variable) or None}, source=variable)
+    values |= _from_variables()
     values |= _checked(flags, source="the arguments")
     warnings = [
         *_unknown_keys(own, user_file()),
@@ -60,6 +60,18 @@ def load(project: Project, **flags: str | None) -> Settings:
         *(_not_for_a_project(key, project) for key in _USER_ONLY if shared.get(key) is not None),
     ]
     return Settings(**values, warnings=tuple(warnings))
+
+
+def of_user() -> Settings:
+    """For what belongs to no project."""
+    return Settings(**_checked(_read(user_file()), source=user_file()) | _from_variables())
+
+
+def _from_variables() -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for key, variable in VARIABLES.items():
+        values |= _checked({key: os.environ.get(variable) or None}, source=variable)
+    return values
 
 
 def _unknown_keys(given: dict[str, Any], file: Path) -> list[Error]:
@@ -159,11 +171,13 @@ def _one_of(*choices: str) -> _Rule:
     return _Rule(convert, expected="one of " + ", ".join(choices))
 
 
+_COMMAND = _Rule(_command, expected="a command on PATH or an absolute path, with any arguments")
 _RULES = {
     "contract": _Rule(_contract, expected='"1.0" or "1.1"'),
     "command_prefix": _one_of(*PREFIXES),
     "git_exclude": _Rule(_switch, expected="true or false"),
     "classifier": _one_of("builtin", "host"),
-    "host": _Rule(_command, expected="a command on PATH or an absolute path, with any arguments"),
+    "host": _COMMAND,
+    "notify_command": _COMMAND,
 }
 VARIABLES = {key: f"MSD_{key.upper()}" for key in _RULES}

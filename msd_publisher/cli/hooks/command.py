@@ -1,7 +1,7 @@
 """msd-hooks: set up a project or the whole machine, undo it, and say what is covered."""
 
 import importlib
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from functools import partial
 
 from msd_publisher.cli import console
@@ -10,9 +10,9 @@ from msd_publisher.install import agents
 PROGRAM = "msd-hooks"
 _EXAMPLES = """\
 examples:
-  msd-hooks install                           set up this project
-  msd-hooks install --global --watch ~/code   set up every project, future ones too
-  msd-hooks status                            see what is covered"""
+  msd-hooks install --global --watch ~/code --notify   set up every project, future ones too
+  msd-hooks install                                    set up only this project
+  msd-hooks status                                     see what is covered"""
 
 
 def main(words: list[str]) -> int:
@@ -35,7 +35,7 @@ def _module_for(options: Namespace) -> str:
 def make_parser() -> ArgumentParser:
     parser = console.parser(PROGRAM, "Keep .planning/state.json fresh through git's and agents' hooks.", _EXAMPLES)
     parser.add_argument("-C", dest="place", metavar="DIR", help="a folder in the project")
-    parser.set_defaults(watch=[], pre_commit=False, untrack=False)
+    parser.set_defaults(watch=[], notify=None, pre_commit=False, untrack=False)
     commands = parser.add_subparsers(dest="command", required=True)
 
     def add_command(name: str, summary: str, example: str) -> ArgumentParser:
@@ -76,6 +76,11 @@ def _add_install_options(install: ArgumentParser) -> None:
         metavar="FOLDER",
         help="with --global: also watch all projects under FOLDER, from each log-in on; may be repeated",
     )
+    install.add_argument(
+        "--notify",
+        action=BooleanOptionalAction,
+        help="with --global: have that watcher tell you when something needs you",
+    )
     which = install.add_mutually_exclusive_group()
     which.add_argument(
         "--agent", action="append", choices=list(agents.AGENTS), help="set up only this agent; may be repeated"
@@ -90,6 +95,8 @@ def _add_install_options(install: ArgumentParser) -> None:
 def _refuse_mixed_levels(parser: ArgumentParser, options: Namespace) -> None:
     if options.watch and not options.is_global:
         parser.error("--watch needs --global")
+    if options.notify is not None and not options.is_global:
+        parser.error("--notify needs --global")
     is_about_one_project = options.dir or options.place or options.pre_commit or options.untrack
     if options.is_global and is_about_one_project:
         parser.error("--global is for all projects, so it takes no DIR, --pre-commit or --untrack")

@@ -13,6 +13,7 @@ from msd_publisher.errors import Error, FileError
 from msd_publisher.install import checks, coverage, git_client, receipts, service
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.git_hooks import config_hooks
+from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import paths, programs, timing
 from msd_publisher.workspace import watched
@@ -21,11 +22,18 @@ from msd_publisher.workspace import watched
 def install(options: Namespace) -> int:
     site = sites.of_user()
     folders = list(dict.fromkeys([*watched.folders(), *map(_existing_folder, options.watch)]))
+    if options.notify and not folders:
+        raise Error("--notify needs a watched folder, so nothing was changed.", "Add --watch FOLDER.")
     changes = Changes(dry_run=options.dry_run)
     changes.make(partial(_git_edits, site))
     changing.install_agents(site, options, changes)
     if folders:
-        _install_service(site, folders, changes)
+        _install_service(
+            site, folders, changes, notify=service.notifies(site) if options.notify is None else options.notify
+        )
+    elif service.is_installed(site):  # The user has dropped its last folder.
+        _stop_service(site, changes)
+        changes.make(partial(service.remove, site))
     if options.dry_run:
         return changes.exit_status()
     to_try = "run msd-state projects" if folders else "run msd-state in a project"
@@ -59,16 +67,16 @@ def _git_edits(site: UserSite) -> list[Edit]:
     return []
 
 
-def _install_service(site: UserSite, folders: list[Path], changes: Changes) -> None:
-    changes.make(partial(service.install, site, folders))
+def _install_service(site: UserSite, folders: list[Path], changes: Changes, *, notify: bool) -> None:
+    job = service.job_for(site, folders, notify=notify)
+    changes.make(partial(service.install, site, folders, job))
     if changes.dry_run:
         console.say("would start the watcher")
     elif service.is_installed(site):
-        _start_service(site, folders, changes)
+        _start_service(site, folders, job, changes)
 
 
-def _start_service(site: UserSite, folders: list[Path], changes: Changes) -> None:
-    job = service.job_for(site, folders)
+def _start_service(site: UserSite, folders: list[Path], job: ServiceCommand, changes: Changes) -> None:
     remedy = f"Run it yourself: {shlex.join(job.command)}"
     try:
         service.manager().start(site, job)

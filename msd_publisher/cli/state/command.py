@@ -30,6 +30,7 @@ other views, each with its own --help:
   projects  a row for each project under some folders; what needs you first
   next      the command to type next, and the alternatives
   line      one short line for a prompt or a status bar
+  jump      go to the agent that has waited longest, in tmux
 
 examples:
   msd-state ~/code/ferry
@@ -58,6 +59,11 @@ fields of --format:
 example:
   msd-state line --format '{version} {step} {attention}'""",
     ),
+    "jump": _View(
+        "Switch tmux to the agent that has waited longest, those that ask first. From there, go on to the next.",
+        "",
+        "example, for ~/.tmux.conf:\n  bind-key g run-shell -b 'msd-state jump >/dev/null'",
+    ),
 }
 
 
@@ -76,11 +82,25 @@ def _in(*views: str, help: str) -> dict[str, str]:
 
 
 _OF_ONE_PLAN = (_PROJECT, "next", "line")
+_OF_PLANS = (*_OF_ONE_PLAN, "projects")
 _OPTIONS = (
-    _Option("-C", helps=_in(*_VIEWS, help="as if started in that folder"), dest="place", metavar="DIR"),
-    _Option("--json", helps=_in(*_VIEWS, help="print JSON")),
-    _Option("--follow", helps=_in(_PROJECT, "projects", help="stay, and show each change; with --json, a line each")),
-    _Option("--all", helps={_PROJECT: "unfold finished milestones and every concern", "projects": "unfold idle plans"}),
+    _Option("-C", helps=_in(*_OF_PLANS, help="as if started in that folder"), dest="place", metavar="DIR"),
+    _Option("--json", helps=_in(*_OF_PLANS, help="print JSON")),
+    _Option(
+        "--follow",
+        helps={
+            _PROJECT: "stay, and show each change; with --json, a line each",
+            "projects": "stay, as a board to work from (? lists its keys); with --json, a line for each change",
+        },
+    ),
+    _Option(
+        "--all",
+        helps={
+            _PROJECT: "unfold finished milestones and every concern",
+            "projects": "unfold idle plans and quiet worktrees",
+            "line": "for a status bar: the agents that wait and work in all projects",
+        },
+    ),
     _Option("--open", helps={_PROJECT: "list what is still open, and needs nobody now"}),
     _Option(
         "--detail",
@@ -114,8 +134,8 @@ def main(words: list[str]) -> int:
 
 def _module_for(options: Namespace) -> str:
     """Only that one is loaded. JSON needs no tables, and a single answer no file events."""
-    if options.view == "line":
-        return "line"
+    if options.view in ("line", "jump"):
+        return str(options.view)
     if options.follow:
         return "follow"
     return "as_json" if options.json else "as_text"
@@ -169,7 +189,10 @@ def _misuse(options: Namespace) -> str | None:
             views = " and ".join(f"`{PROGRAM} {name}".rstrip() + "`" for name in option.helps)
             return f"{option.flags[0]} goes with {views}"
     if options.folders and not _VIEWS[options.view].folders:
-        return f"`{options.view}` takes its folder as -C DIR"
+        return "`line` takes its folder as -C DIR" if options.view == "line" else f"`{options.view}` takes no folder"
+    is_of_one_plan = options.format or options.agent or options.workstream or options.project
+    if options.all and options.view == "line" and is_of_one_plan:
+        return "`line --all` is about all projects, so it takes no --format, --agent, --workstream or --project"
     if len(options.folders) > 1 and options.view != "projects":
         return "several folders go with the view `projects`"
     if options.detail and options.view == "projects" and not options.json:

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 
-from msd_publisher.answer import overview
+from msd_publisher.answer import agents
 from msd_publisher.answer.model import Overview
 from msd_publisher.answer.observer import Extent, Observer
 from msd_publisher.cli import console
@@ -21,7 +21,7 @@ from msd_publisher.cli.state import as_json, as_text, reading
 from msd_publisher.cli.state.command import PROGRAM
 from msd_publisher.cli.state.scan_bar import ScanBar
 from msd_publisher.cli.state.views import live, many_projects
-from msd_publisher.cli.state.views.printing import Output, View
+from msd_publisher.cli.state.views.printing import Entry, Output, View
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system import streams, timing
@@ -42,23 +42,35 @@ def show(options: Namespace) -> int:
 
 def _follow_many(options: Namespace) -> None:
     folders = reading.folders_meant(options)
-    with _following(Observer.each_root, reading.extent(options), under=folders) as followed:
+    is_a_board = not options.json and _can_show_live()
+
+    def content(plans: Plans) -> live.Content:
+        return partial(many_projects.entries, plans, unfold=options.all, only_waiting=options.waiting)
+
+    with _following(Observer.each_root, reading.extent(options), under=folders, marks_seen=is_a_board) as followed:
         if options.json:
             _print_json(followed, partial(as_json.listed, options))
+        elif is_a_board:
+            _show_live(followed, content, pinned=many_projects.HEAD_LINES)
         else:
-            _draw(followed, partial(as_text.view_of_many, options), pinned=many_projects.HEAD_LINES)
+            _print_views(followed, partial(as_text.view_of_many, options))
 
 
 def _follow_one(project: Project, options: Namespace) -> None:
     def ask(observer: Observer) -> Plans:
         return [observer.chosen_root_or_broken(options.project, options.workstream)]
 
+    def content(plans: Plans) -> live.Content:
+        return lambda width, _, now: [Entry(as_text.view_of_one(options, plans[0])(width, now))]
+
     _refuse_a_wrong_name(project, options)
     with _following(ask, reading.extent(options), projects=[project]) as followed:
         if options.json:
             _print_json(followed, lambda plans: plans[0])
+        elif _can_show_live():
+            _show_live(followed, content, pinned=0)
         else:
-            _draw(followed, lambda plans: as_text.view_of_one(options, plans[0]))
+            _print_views(followed, lambda plans: as_text.view_of_one(options, plans[0]))
 
 
 def _refuse_a_wrong_name(project: Project, options: Namespace) -> None:
@@ -68,20 +80,25 @@ def _refuse_a_wrong_name(project: Project, options: Namespace) -> None:
 
 @contextmanager
 def _following(
-    ask: Callable[[Observer], Plans], extent: Extent, *, projects: Sequence[Project] = (), under: Sequence[Path] = ()
+    ask: Callable[[Observer], Plans],
+    extent: Extent,
+    *,
+    projects: Sequence[Project] = (),
+    under: Sequence[Path] = (),
+    marks_seen: bool = False,
 ) -> Iterator[Following[Plans]]:
     """Gives it once its first answer is whole."""
 
     def answer(project: Project, ledger: Ledger) -> Answer[Plans]:
         observer = Observer(project, ledger, extent)
         plans = ask(observer)
-        agents = plans[0].agents  # All plans of a project have the same.
-        still_holds = partial(overview.agents_still_hold, project, agents) if agents else None
-        return Answer(plans, volatile=observer.volatile, still_holds=still_holds)
+        return Answer(plans, volatile=observer.volatile)
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     bar = ScanBar()
-    with Following(answer, projects=projects, under=under, warn=_warn, on_progress=bar.update) as followed:
+    with Following(
+        answer, projects=projects, under=under, warn=_warn, on_progress=bar.update, marks_seen=marks_seen
+    ) as followed:
         with bar:
             while not followed.wait(timing.READER_PAUSE):
                 pass
@@ -93,22 +110,24 @@ def _print_json(followed: Following[Plans], shown: Callable[[Plans], object]) ->
         console.say_json(value, indent=False)
 
 
-def _draw(followed: Following[Plans], as_view: Callable[[Plans], View], *, pinned: int = 0) -> None:
-    """`pinned` lines at the top of the live view do not scroll."""
+def _can_show_live() -> bool:
     output = Output()
-    if output.is_interactive and not output.legacy_windows:
-        _show_live(followed, as_view, output, pinned)
-        return
+    return output.is_interactive and not output.legacy_windows
+
+
+def _print_views(followed: Following[Plans], as_view: Callable[[Plans], View]) -> None:
+    output = Output()
     for lines, _ in groupby(output.lines(as_view(plans), time.time()) for plans in _answers(followed)):
         output.show([*lines, []])
 
 
-def _show_live(followed: Following[Plans], as_view: Callable[[Plans], View], output: Output, pinned: int) -> None:
-    view = as_view(_plans(followed))
-    with live.screen(output, pinned) as screen:
-        while screen.refresh(view) and not streams.reader_is_gone():
-            if followed.wait(timing.KEYBOARD_PAUSE):
-                view = as_view(_plans(followed))
+def _show_live(followed: Following[Plans], content_of: Callable[[Plans], live.Content], *, pinned: int) -> None:
+    """`pinned` lines at the top do not scroll."""
+    content = content_of(_plans(followed))
+    with live.screen(Output(), pinned, on_key=followed.wake) as screen:
+        while screen.refresh(content) and not streams.reader_is_gone():
+            if followed.wait(timing.READER_PAUSE):
+                content = content_of(_plans(followed))
 
 
 def _answers(followed: Following[Plans]) -> Iterator[Plans]:
@@ -119,7 +138,7 @@ def _answers(followed: Following[Plans]) -> Iterator[Plans]:
 
 
 def _plans(followed: Following[Plans]) -> Plans:
-    return [plan for plans in followed.answers().values() for plan in plans]
+    return [agents.joined(plan, followed.sessions()) for plans in followed.answers().values() for plan in plans]
 
 
 def _warn(error: Error) -> None:

@@ -18,12 +18,14 @@ from msd_publisher.workspace.project import Project
 
 
 def show(options: Namespace) -> int:
+    if options.all:
+        return _show_all(options)
     project = _find(options.place, agent=options.agent)
     if project is None:
         return 0
     own_session = payload.read().session if options.agent else ""
-    fields = line.with_attention(_fields(project, options.project, options.workstream), project.runtime, own_session)
-    text = line.text(fields, options.format, line.WIDTH if options.width is None else options.width, options.escape)
+    fields = line.with_sessions(_fields(project, options.project, options.workstream), str(project.folder), own_session)
+    text = _text(fields, options)
     if options.json:
         texts = {name: fields[name] for name in line.TEXTS}
         numbers = {name: int(fields[name]) for name in line.NUMBERS}
@@ -31,6 +33,20 @@ def show(options: Namespace) -> int:
     else:
         print(text)
     return 0
+
+
+def _show_all(options: Namespace) -> int:
+    fields = line.of_all_sessions()
+    text = _text(fields, options)
+    if options.json:
+        console.say_json({"line": text, "waiting": int(fields["waiting"]), "working": int(fields["working"])})
+    elif text:
+        print(text)
+    return 0
+
+
+def _text(fields: Fields, options: Namespace) -> str:
+    return line.text(fields, options.format, line.WIDTH if options.width is None else options.width, options.escape)
 
 
 def _find(place: str, *, agent: bool) -> Project | None:

@@ -6,6 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from msd_publisher.advice import decide
+from msd_publisher.answer import agents
 from msd_publisher.answer.model import Overview
 from msd_publisher.answer.observer import Extent, Observer
 from msd_publisher.cli import console
@@ -14,6 +15,7 @@ from msd_publisher.cli.state.scan_bar import ScanBar
 from msd_publisher.cli.words import show_saved_failure
 from msd_publisher.errors import NoProjectError
 from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.sessions import listing
 from msd_publisher.workspace import installs, search, watched
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace.project import PLANNING, Project, real_folder
@@ -67,12 +69,13 @@ def folders_meant(options: Namespace) -> list[Path]:
 
 def every_plan(folders: list[Path], options: Namespace) -> list[Overview]:
     plans = []
+    sessions = listing.sessions()
     with ScanBar() as bar:
-        found = search.projects_under(folders, on_folder=bar.count_folder)
+        found = search.projects_under(folders, on_folder=bar.count_folder, sessions=sessions)
         for done, project in enumerate(found):
             bar.update(done, len(found))
             plans += Observer(project, extent=extent(options)).each_root()
-    return plans
+    return [agents.joined(plan, sessions) for plan in plans]
 
 
 def _observe(project: Project, options: Namespace, extent: Extent) -> Overview:
@@ -80,7 +83,7 @@ def _observe(project: Project, options: Namespace, extent: Extent) -> Overview:
     plan = observer.chosen_root(options.project, options.workstream)
     show_saved_failure(PROGRAM, project)
     console.warn_of(PROGRAM, observer.warnings)
-    return plan
+    return agents.with_its_sessions(plan)
 
 
 def _pointer_to_projects(place: Path) -> str:

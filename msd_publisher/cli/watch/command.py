@@ -12,8 +12,10 @@ from msd_publisher.cli.watch import printing
 from msd_publisher.cli.watch.output_queue import OutputQueue
 from msd_publisher.errors import Error, FileError, NoProjectError
 from msd_publisher.system import paths, processes, streams, timing
+from msd_publisher.watcher import notifications
 from msd_publisher.watcher.changes import Update
 from msd_publisher.watcher.loop import WatchOptions
+from msd_publisher.watcher.notifier import Notifier
 from msd_publisher.watcher.watcher import Watcher
 from msd_publisher.workspace import project, search
 
@@ -21,7 +23,8 @@ PROGRAM = "msd-watch"
 _DESCRIPTION = "Keep .planning/state.json fresh until stopped, with one line for each change."
 _EXAMPLES = """examples:
   msd-watch                  this project
-  msd-watch --under ~/code   every project and worktree there, later ones too"""
+  msd-watch --under ~/code   every project and worktree there, later ones too
+  msd-watch --under ~/code --notify"""
 _NOT_READ = Error("nobody reads the output, so some of it is dropped. The files are still kept fresh.")
 
 
@@ -42,6 +45,7 @@ def make_parser() -> ArgumentParser:
         help=f"watch every project up to {search.DEPTH} folders below this one; may be repeated",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object for each change")
+    parser.add_argument("--notify", action="store_true", help="tell you when a plan or an agent needs you")
     parser.add_argument("--poll", action="store_true", help="use no file events: for NFS, WSL and container mounts")
     parser.add_argument(
         "--interval", type=float, default=timing.POLL_INTERVAL, metavar="SECONDS", help="between polls (default: 0.5)"
@@ -60,7 +64,8 @@ def _parse(words: list[str]) -> Namespace:
 
 
 def _watch(options: Namespace) -> int:
-    _refuse_if_all_are_missing([*options.dirs, *options.under])
+    if not options.under:  # Such a folder is waited for: the service may start before its disk is mounted.
+        _refuse_if_all_are_missing(options.dirs)
     errors = OutputQueue(on_reader_gone=lambda: None, on_overflow=lambda: None)
 
     def warn(notice: Error) -> None:
@@ -73,20 +78,30 @@ def _watch(options: Namespace) -> int:
     output = OutputQueue(on_reader_gone=stop_for_lack_of_a_reader, on_overflow=partial(warn, _NOT_READ))
     named = list(dict.fromkeys(_project_folder(place, warn) for place in options.dirs))
     print_update = _printer(options, has_several=len(named) > 1 or bool(options.under))
+    notifier = _started_notifier(warn) if options.notify else None
+    tells_beside_a_rival = options.json or options.notify
     watcher = Watcher(
         named=named,
         under=[_folder_to_come(place, warn) for place in options.under],
         tell=lambda update: output.put(partial(print_update, update)),
         warn=warn,
         options=WatchOptions(poll=options.poll, interval=options.interval),
+        notifier=notifier,
+        tells_beside_a_rival=tells_beside_a_rival,
     )
     try:
-        _serve(watcher, warn, is_searching=bool(options.under))
+        _serve(watcher, warn, stays_beside_rivals=bool(options.under) or tells_beside_a_rival)
     finally:
         is_all_printed = all([output.close(), errors.close()])
     if not is_all_printed:
         os._exit(0)  # Python's own exit would wait for the reader.
     return 0
+
+
+def _started_notifier(warn: Callable[[Error], None]) -> Notifier:
+    notifier = Notifier(partial(notifications.send_in_background, warn=warn), warn)
+    notifier.start()
+    return notifier
 
 
 def _refuse_if_all_are_missing(places: list[Path]) -> None:
@@ -121,9 +136,9 @@ def _printer(options: Namespace, *, has_several: bool) -> Callable[[Update], Non
     return partial(printing.print_line, name_project=has_several)
 
 
-def _serve(watcher: Watcher, warn: Callable[[Error], None], *, is_searching: bool) -> None:
+def _serve(watcher: Watcher, warn: Callable[[Error], None], *, stays_beside_rivals: bool) -> None:
     received = _stop_on_signals(watcher)
-    if not is_searching and (rivals := watcher.rivals()):
+    if not stays_beside_rivals and (rivals := watcher.rivals()):
         for rival in rivals:
             warn(rival)
         return

@@ -19,7 +19,7 @@ def print_line(update: Update, *, name_project: bool) -> None:
         return
     if label := _label(update, name_project):
         text = f"{label}: {text}"
-    console.say(text)
+    console.say(f"{time.strftime('%H:%M:%S')} {text}")
     sys.stdout.flush()
 
 
@@ -32,7 +32,7 @@ def print_json(update: Update) -> None:
 
 def _in_words(update: Update) -> str:
     if update.old is None:
-        needs = changes.attention_words([], update.new.overview.attention)
+        needs = changes.attention_words(None, update.new.overview)
         return " · ".join(["watching", summary(update.new.snapshot), *needs])
     return changes.in_words(update.old, update.new)
 

@@ -1,4 +1,4 @@
-"""The coding agents that we know: one entry of data for each."""
+"""The coding agents that we know: where the hooks of each go, and in what form. `sessions.dialects` has its events."""
 
 import os
 from enum import Enum, auto
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from msd_publisher.sessions.agent_events import ASKING, DONE, ENDED, STOPPED, WORKING
+from msd_publisher.sessions.dialects import DIALECTS, Hook
 
 
 class HookList(Enum):
@@ -32,15 +32,6 @@ class UserFolder(Struct, frozen=True):
         return Path(parent, self.name).absolute()
 
 
-class Hook(Struct, frozen=True):
-    """An event that we take. Each leaves a marker, and one with a meaning also tells the session's state."""
-
-    event: str
-    means: str = ""
-    matcher: str = ""
-    fields: tuple[tuple[str, object], ...] = ()  # in place of the agent's
-
-
 class Agent(Struct, frozen=True):
     name: str
     title: str
@@ -48,7 +39,6 @@ class Agent(Struct, frozen=True):
     project_file: str
     user_folder: UserFolder
     user_file: str
-    hooks: tuple[Hook, ...]  # The first follows a tool.
     shape: HookList = HookList.GROUPED
     fields: tuple[tuple[str, object], ...] = ()  # what a hook has beside its command
     sh_key: str = "command"
@@ -63,12 +53,10 @@ class Agent(Struct, frozen=True):
     asks_for_trust: bool = False  # in a changed hook
 
     @property
-    def tells_state(self) -> bool:
-        return any(hook.means for hook in self.hooks)
+    def hooks(self) -> tuple[Hook, ...]:
+        return DIALECTS[self.name].hooks
 
 
-_ANY_TOOL = ".*"  # Any may open a dialog, and for most agents only the tool's end shows that it was answered.
-_BRIEF_IN_CODEX = (("timeout", 3),)  # It warns at each start of a longer one for these events.
 _TRUST_IN_CODEX = "Codex skips a new or changed hook until you trust it there."
 _AGENTS = (
     Agent(
@@ -78,17 +66,6 @@ _AGENTS = (
         project_file=".claude/settings.local.json",
         user_folder=UserFolder(".claude", variable="CLAUDE_CONFIG_DIR"),
         user_file="settings.json",
-        hooks=(
-            Hook("PostToolUse", WORKING, _ANY_TOOL),
-            Hook("PostToolUseFailure", WORKING, _ANY_TOOL),
-            Hook("Stop", STOPPED),
-            Hook("SessionStart"),
-            Hook("UserPromptSubmit", WORKING),
-            Hook("PermissionRequest", ASKING),
-            Hook("SubagentStop", DONE),
-            Hook("StopFailure", STOPPED),
-            Hook("SessionEnd", ENDED),
-        ),
         fields=(("type", "command"), ("timeout", 10)),
         picks_shell=True,
         also_read_by="copilot",
@@ -101,17 +78,6 @@ _AGENTS = (
         project_file=".codex/hooks.json",
         user_folder=UserFolder(".codex", variable="CODEX_HOME"),
         user_file="hooks.json",
-        hooks=(
-            Hook("PostToolUse", WORKING, _ANY_TOOL),
-            Hook("Stop", STOPPED),
-            Hook("SessionStart"),
-            Hook("UserPromptSubmit", WORKING),
-            Hook("PermissionRequest", ASKING),
-            Hook("PreToolUse", ASKING, "request_user_input"),
-            Hook("SubagentStop", DONE),
-            Hook("Interrupt", STOPPED, fields=_BRIEF_IN_CODEX),
-            Hook("SessionEnd", ENDED, fields=_BRIEF_IN_CODEX),
-        ),
         fields=(("type", "command"), ("timeout", 10)),
         powershell_key="commandWindows",
         uses_login_shell=True,
@@ -126,13 +92,6 @@ _AGENTS = (
         project_file=".gemini/settings.json",
         user_folder=UserFolder(".gemini", parent_variable="GEMINI_CLI_HOME"),
         user_file="settings.json",
-        hooks=(
-            Hook("AfterTool", WORKING, _ANY_TOOL),
-            Hook("BeforeAgent", WORKING),
-            Hook("Notification", ASKING),  # Its only kind is ToolPermission, for questions too.
-            Hook("AfterAgent", STOPPED),
-            Hook("SessionEnd", ENDED),
-        ),
         fields=(("type", "command"), ("timeout", 10_000)),
     ),
     Agent(
@@ -143,7 +102,6 @@ _AGENTS = (
         user_folder=UserFolder(".cursor"),
         user_file="hooks.json",
         shape=HookList.FLAT,
-        hooks=(Hook("afterShellExecution"), Hook("afterFileEdit")),
         fields=(("timeout", 10),),
         uses_login_shell=True,
         wraps_command=True,
@@ -157,15 +115,6 @@ _AGENTS = (
         user_folder=UserFolder(".copilot", variable="COPILOT_HOME"),
         user_file="hooks/msd-publisher.json",
         shape=HookList.FLAT,
-        hooks=(
-            Hook("postToolUse", WORKING),
-            Hook("userPromptSubmitted", WORKING),
-            # `permissionRequest` fires also for a call that opens no dialog.
-            Hook("notification", ASKING, "permission_prompt|elicitation_dialog"),
-            Hook("agentStop", STOPPED),
-            Hook("errorOccurred", STOPPED),
-            Hook("sessionEnd", ENDED),
-        ),
         fields=(("type", "command"), ("timeoutSec", 10)),
         sh_key="bash",
         powershell_key="powershell",
@@ -181,18 +130,6 @@ _AGENTS = (
         ),
         user_file="plugins/msd-publisher.js",
         shape=HookList.PLUGIN,
-        hooks=(
-            Hook("tool.execute.after"),  # After Esc it comes later than `session.idle`, so it means nothing.
-            Hook("session.created"),
-            Hook("session.status", WORKING, "busy"),
-            Hook("permission.asked", ASKING),
-            Hook("permission.replied", DONE),
-            Hook("question.asked", ASKING),
-            Hook("question.replied", DONE),
-            Hook("question.rejected", DONE),
-            Hook("session.idle", STOPPED),
-            Hook("session.deleted", ENDED),
-        ),
         sets_path=True,
     ),
     Agent(
@@ -202,17 +139,6 @@ _AGENTS = (
         project_file=".qwen/settings.json",
         user_folder=UserFolder(".qwen", variable="QWEN_HOME"),
         user_file="settings.json",
-        hooks=(
-            Hook("PostToolUse", WORKING, _ANY_TOOL),
-            Hook("PostToolUseFailure", WORKING, _ANY_TOOL),
-            Hook("Stop", STOPPED),
-            Hook("SessionStart"),
-            Hook("UserPromptSubmit", WORKING),
-            Hook("PreToolUse", WORKING, _ANY_TOOL),  # It comes after the dialog.
-            Hook("Notification", ASKING, "permission_prompt"),
-            Hook("Notification", STOPPED, "idle_prompt"),
-            Hook("SessionEnd", ENDED),
-        ),
         # No timeout: some releases count it in seconds, and others in milliseconds.
         fields=(("type", "command"),),
         picks_shell=True,

@@ -7,8 +7,9 @@ from typing import Any
 from msgspec import Struct
 
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.catalog import Hook, HookList
+from msd_publisher.install.agents.catalog import HookList
 from msd_publisher.install.agents.commands import Call
+from msd_publisher.sessions.dialects import Hook
 from msd_publisher.system import jsonc, programs, traits
 from msd_publisher.system.json_files import as_object
 
@@ -75,7 +76,9 @@ def _marking(call: Call, hook: Hook) -> _Entry:
     agent = call.agent
     in_sh = commands.in_sh(call, hook.means)
     in_powershell = commands.in_powershell(call, hook.means)
-    entry = dict(agent.fields + hook.fields)
+    entry = dict(agent.fields)
+    if hook.timeout:
+        entry["timeout"] = hook.timeout
     if agent.powershell_key:
         entry[agent.sh_key] = in_sh
         entry[agent.powershell_key] = in_powershell

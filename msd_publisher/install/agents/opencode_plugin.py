@@ -13,11 +13,9 @@ _WIRING = "const WIRING = {};"
 def wire(text: str, call: Call) -> str:
     if strip(text, call).strip():
         raise ValueError("it is not the plugin that msd-hooks writes")
-    hooks = call.agent.hooks
     wiring: dict[str, object] = {
         **_commands(call, ""),
-        "events": {hook.event: {"means": hook.means, "status": hook.matcher} for hook in hooks[1:]},
-        "meanings": {hook.means: _commands(call, hook.means) for hook in hooks if hook.means},
+        "meanings": {hook.means: _commands(call, hook.means) for hook in call.agent.hooks},
     }
     if (shipped := call.shipped_hooks()) and traits.HAS_OWN_SH:
         wiring["gsd"] = {

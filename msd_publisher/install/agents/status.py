@@ -73,12 +73,10 @@ def _items_of(agent: Agent, sites: list[Site], *, asked_about: Site) -> list[Ite
             Item(name=f"{agent.name}-state", covered=False, text=f"{state}: {faults[0]}", is_detail=True, is_moot=True),
             replace(_wait_item(agent, faults[:1]), is_moot=True),
         ]
-    if not agent.tells_state:
-        state += ": it reports no state to us"
     advice = agent.user_advice if isinstance(working[0], UserSite) else agent.project_advice
     return [
         Item(name=agent.name, covered=True, text=f"{hooks}. {advice}" if advice else hooks),
-        Item(name=f"{agent.name}-state", covered=agent.tells_state, text=state, is_detail=True),
+        Item(name=f"{agent.name}-state", covered=True, text=state, is_detail=True),
         _wait_item(agent, [_fault(partial(_wait_fault, asked_about), site, agent) for site in working]),
     ]
 

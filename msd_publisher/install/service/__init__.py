@@ -1,6 +1,7 @@
 """`msd-watch --under` as a service of the user, which starts at each log-in."""
 
 import os
+import re
 from pathlib import Path
 from typing import Protocol
 
@@ -9,7 +10,7 @@ from msd_publisher.install.edits import Edit
 from msd_publisher.install.service import launchd, startup_folder, systemd
 from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
-from msd_publisher.system import traits, writes
+from msd_publisher.system import files, traits, writes
 from msd_publisher.watcher import running
 from msd_publisher.workspace import watched
 
@@ -38,8 +39,13 @@ def is_installed(site: UserSite) -> bool:
     return manager().file(site).exists()
 
 
-def job_for(site: UserSite, folders: list[Path]) -> ServiceCommand:
-    command = [str(site.scripts / "msd-watch")]
+def notifies(site: UserSite) -> bool:
+    """Whether the installed service was set up with `--notify`. Each manager's file quotes that word in its own way."""
+    return re.search(rb'[">]--notify["<]', files.read(manager().file(site)) or b"") is not None
+
+
+def job_for(site: UserSite, folders: list[Path], *, notify: bool = False) -> ServiceCommand:
+    command = [str(site.scripts / "msd-watch"), *["--notify"] * notify]
     for folder in folders:
         command += ["--under", str(folder)]
     variables = {}
@@ -49,8 +55,8 @@ def job_for(site: UserSite, folders: list[Path]) -> ServiceCommand:
     return ServiceCommand(command=command, variables=variables)
 
 
-def install(site: UserSite, folders: list[Path]) -> list[Edit]:
-    description = manager().describe(site, job_for(site, folders))
+def install(site: UserSite, folders: list[Path], job: ServiceCommand) -> list[Edit]:
+    description = manager().describe(site, job)
     edits = ConfigFile(site, watched.file()).install(None, watched.as_text(folders))
     return edits + ConfigFile(site, manager().file(site)).install(None, description)
 
@@ -62,5 +68,10 @@ def stop(site: UserSite) -> None:
     writes.remove(launchd.log(site))
 
 
+def remove(site: UserSite) -> list[Edit]:
+    """The service alone. The list of folders stays."""
+    return ConfigFile(site, manager().file(site)).uninstall(None)
+
+
 def uninstall(site: UserSite) -> list[Edit]:
-    return ConfigFile(site, manager().file(site)).uninstall(None) + ConfigFile(site, watched.file()).uninstall(None)
+    return remove(site) + ConfigFile(site, watched.file()).uninstall(None)

@@ -1,55 +1,78 @@
-"""`msd-state projects`: a row for each plan.
+"""`msd-state projects`: the lines of the list of plans, which the board shows too.
 
-Names, branches and milestones are cut to fit. A command never is. A column that then finds no room is left out,
-but for what is going on now and the next command, which go on lines below their row.
+A plan has one line, and one more for each further agent or need. Names, branches and milestones are cut to fit.
+A command never is: where its column finds no room, it goes on a line of its own.
 """
 
+import math
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import groupby
 from pathlib import Path
 
 from msgspec import Struct
-from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
+from rich.console import Group, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
-from msd_publisher.advice.model import Count
+from msd_publisher.advice.model import Attention, Count
 from msd_publisher.answer import listing
 from msd_publisher.answer.listing import Row
-from msd_publisher.answer.model import Overview
+from msd_publisher.answer.model import Agent, AgentNeed, Overview
 from msd_publisher.cli.state.views import words
+from msd_publisher.cli.state.views.printing import Entry
 from msd_publisher.cli.state.views.words import GAP, text
 
 Cells = dict[str, Text]  # by heading
 
 HEAD_LINES = 3  # the summary, a blank line and the headings
-_NARROWEST = {"PROJECT": 24, "BRANCH": 10, "MILESTONE": 14, "NOW": 40}  # The other columns do not shrink.
-_FIRST_TO_GET_ROOM = ("DONE", "NEXT", "IDLE", "MILESTONE", "BRANCH", "OPEN", "NOW")  # after the project's name
+_NARROWEST = {"PROJECT": 18, "NOW": 30, "BRANCH": 10, "MILESTONE": 14}  # The other columns do not shrink.
+_FIRST_TO_GET_ROOM = ("NOW", "NEXT", "DONE", "IDLE", "MILESTONE", "BRANCH", "OPEN")  # after the project's name
 _ALWAYS_SHOWN = ("PROJECT", "NEXT", "NOW")  # though they say the same in every row
 _BAR = 6
-_ROOMY = 100  # columns, from which a row has a bar and its milestone's name
+_ROOMY = 140  # columns, from which a row has a bar and its milestone's name
 _INDENT = 4
 
 
-def view(
-    plans: Iterable[Overview], width: int, now: float, *, unfold: bool = False, only_waiting: bool = False
-) -> RenderableType:
+class _Item(Struct, frozen=True):
+    """One thing that is going on in a plan."""
+
+    cell: Text
+    agent: Agent | None = None
+    command: Text | None = None  # where it is not the plan's step
+
+
+def view(plans: Iterable[Overview], width: int, now: float, **choices: bool) -> RenderableType:
+    return Group(*(entry.shown for entry in entries(plans, width, math.inf, now, **choices)))
+
+
+def entries(
+    plans: Iterable[Overview],
+    width: int,
+    height: float,
+    now: float,
+    *,
+    unfold: bool = False,
+    only_waiting: bool = False,
+) -> list[Entry]:
+    """Where they would not fit in `height`, each plan shows only the first of its own needs."""
     rows = listing.rows(plans, now)
     if not rows:
-        return text("No GSD project was found.")
+        return [Entry(text("No GSD project was found."))]
     wanted = listing.waiting(rows, idle_too=True) if only_waiting else rows
-    shown = [row for row in wanted if unfold or not row.is_idle]
-    parts: list[RenderableType] = [_summary(rows)]
-    if shown:
-        parts += ["", _table(shown, width, now)]
-    if folded := len(wanted) - len(shown):
-        parts += [
-            "",
-            text(f"{words.count(folded, 'plan')} idle for over {listing.IDLE_AFTER.days} days; see --all", "dim"),
-        ]
-    return Group(*parts)
+    active = [row for row in wanted if unfold or not row.is_idle]
+    head, foot = [Entry(_summary(rows))], []
+    if idle := len(wanted) - len(active):
+        note = f"{words.count(idle, 'plan')} idle for over {listing.IDLE_AFTER.days} days; see --all"
+        foot = [Entry(Text()), Entry(text(note, "dim"))]
+    if not active:
+        return head + foot
+    shown = [(row, 0) for row in active] if unfold else list(_with_quiet_worktrees_folded(active))
+    table = _table(shown, width, now, all_needs=True)
+    if len(head + table + foot) > height:
+        table = _table(shown, width, now, all_needs=False)
+    return head + table + foot
 
 
 def _summary(rows: list[Row]) -> Text:
@@ -65,39 +88,58 @@ def _summary(rows: list[Row]) -> Text:
     return words.on_one_line(line)
 
 
-class _TableWithNotes(Struct, frozen=True):
-    """A table whose rows take one line each, with notes below them. In rich, no cell can span columns."""
-
-    table: Table
-    notes: list[list[RenderableType]]  # for each row
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        headings, *lines = console.render_lines(self.table, options, pad=False, new_lines=True)
-        yield from headings
-        for line, notes in zip(lines, self.notes, strict=True):
-            yield from line
-            yield from (Padding.indent(note, _INDENT) for note in notes)
+def _with_quiet_worktrees_folded(rows: list[Row]) -> Iterator[tuple[Row, int]]:
+    """Each row that stays, with the number of folded worktrees that follow it."""
+    for _, (first, *others) in groupby(rows, key=lambda row: listing.identity(row.plan)):
+        *leading, last = first, *(row for row in others if row.needs or row.plan.agents or row.plan.error)
+        yield from ((row, 0) for row in leading)
+        yield last, len(others) - len(leading)
 
 
-def _table(rows: list[Row], width: int, now: float) -> _TableWithNotes:
+def _table(shown: list[tuple[Row, int]], width: int, now: float, *, all_needs: bool) -> list[Entry]:
+    rows = [row for row, _ in shown]
+    items = [_items(row, now, all_needs=all_needs) or [_Item(Text())] for row in rows]
     all_cells = [_cells(row, name, width, now) for row, name in zip(rows, _names(rows), strict=True)]
-    widths = _widths(all_cells, width)
-    table = Table(box=None, padding=(0, GAP, 0, 0), pad_edge=False, header_style="dim")
-    for heading, room in widths.items():
-        table.add_column(f"  {heading}" if heading == "PROJECT" else heading, width=room, no_wrap=True)
-    for cells in all_cells:
-        cells["PROJECT"] = _cut_in_the_middle(cells["PROJECT"], widths["PROJECT"])
-        table.add_row(*(cells[heading] for heading in widths))
-    return _TableWithNotes(table, [list(_notes(*each, widths)) for each in zip(rows, all_cells, strict=True)])
+    widths = _widths(all_cells, [item.cell for each in items for item in each], width)
+    headings = {heading: text(f"  {heading}" if heading == "PROJECT" else heading, "dim") for heading in widths}
+    table = [Entry(Text()), Entry(_line(headings, widths))]
+    for (row, folded), cells, own_items in zip(shown, all_cells, items, strict=True):
+        table += _entries_of(row.plan, cells, own_items, widths)
+        if folded:
+            table.append(Entry(words.on_one_line(text(f"  └ {words.count(folded, 'quiet worktree')}", "dim"))))
+    return table
 
 
-def _notes(row: Row, cells: Cells, widths: dict[str, int]) -> Iterator[Text]:
-    if cells["NOW"] and "NOW" not in widths:
-        yield words.on_one_line(cells["NOW"])
-    if row.needs and (command := words.own_command(row.plan, row.needs[0])):
-        yield command
+def _entries_of(plan: Overview, cells: Cells, items: list[_Item], widths: dict[str, int]) -> Iterator[Entry]:
+    """The cursor can rest on the plan's first line, and on that of each further agent."""
+    cells = cells | {"PROJECT": _cut_in_the_middle(cells["PROJECT"], widths["PROJECT"])}
+    for index, item in enumerate(items):
+        keys: list[Hashable] = [(item.agent.agent, item.agent.session, plan.root)] if item.agent else []
+        keys += [plan.root] if keys or not index else []
+        session = item.agent.source if item.agent else None
+        if "NOW" in widths:
+            yield Entry(_line({**({} if index else cells), "NOW": item.cell}, widths), tuple(keys), session)
+        elif index:
+            yield Entry(_below(words.on_one_line(item.cell)), tuple(keys), session)
+        else:
+            yield Entry(_line(cells, widths), tuple(keys), session)
+            yield from [Entry(_below(words.on_one_line(item.cell)))] if item.cell else []
+        if item.command:
+            yield Entry(_below(item.command))
     if cells["NEXT"] and "NEXT" not in widths:
-        yield cells["NEXT"]
+        yield Entry(_below(cells["NEXT"]))
+
+
+def _line(cells: Cells, widths: dict[str, int]) -> Text:
+    """Rich's tables take ten times as long, which a board of 200 plans would feel at each change."""
+    fitted = [cells.get(heading, Text()).copy() for heading in widths]
+    for cell, room in zip(fitted, widths.values(), strict=True):
+        cell.truncate(room, overflow="ellipsis", pad=True)
+    return words.on_one_line(Text(" " * GAP).join(fitted))
+
+
+def _below(note: Text) -> RenderableType:
+    return Padding.indent(note, _INDENT)
 
 
 def _names(rows: list[Row]) -> Iterator[Text]:
@@ -106,7 +148,7 @@ def _names(rows: list[Row]) -> Iterator[Text]:
     identity_above = None
     for row in rows:
         plan = row.plan
-        name = text(short_names[Path(plan.path)], "bold" if row.needs or plan.error else "") + words.root_name(plan)
+        name = text(short_names[Path(plan.path)], "bold" if row.alarms() or plan.error else "") + words.root_name(plan)
         if not listing.is_in_linked_worktree(plan):
             identity_above = listing.identity(plan)
             yield name
@@ -133,21 +175,21 @@ def _cells(row: Row, name: Text, width: int, now: float) -> Cells:
     plan = row.plan
     return {
         "PROJECT": _mark(row) + name,
-        "BRANCH": text(plan.branch, "dim"),
-        "MILESTONE": _milestone(plan, width),
-        "DONE": _progress(plan.milestone_progress, width),
-        "OPEN": text(str(len(plan.open_items) or ""), "dim"),
-        "IDLE": text(words.age(plan.last_activity, now), "dim"),
+        "NOW": Text(),  # Each of its lines has its own.
         "NEXT": text(plan.step.command if plan.step else "", "cyan"),
-        "NOW": text(" · ", "dim").join(filter(None, (_at_work(plan, now), _need(row, now)))),
+        "DONE": _progress(plan.milestone_progress, width),
+        "MILESTONE": _milestone(plan, width),
+        "BRANCH": text(plan.branch, "dim"),
+        "OPEN": text(str(len(plan.open_items) or ""), "dim"),
+        "IDLE": text(words.age(plan.last_change or plan.last_activity, now), "dim"),
     }
 
 
 def _mark(row: Row) -> Text:
     if row.plan.error:
         return text("x ", "bold red")
-    if row.needs and not row.is_idle:
-        return text("! ", words.KINDS[row.needs[0].kind].style)
+    if (alarms := row.alarms()) and not row.is_idle:
+        return text("! ", words.KINDS[alarms[0].kind].style)
     return text("  ")
 
 
@@ -168,32 +210,33 @@ def _progress(progress: Count, width: int) -> Text:
     return words.bar(progress, _BAR, full="━", empty="─") + text(" ") + fraction
 
 
-def _at_work(plan: Overview, now: float) -> Text:
-    working = [agent for agent in plan.agents if agent.state == "working"]
-    if not working:
-        return Text()
-    cell = words.agent(working[0], now)
-    return cell + _more(len(working) - 1)
+def _items(row: Row, now: float, *, all_needs: bool) -> list[_Item]:
+    """The agents that wait, then those that work, what is wrong with the plan, and the agents that were seen."""
+    plan = row.plan
+    waiting = [_need(plan, need, now) for need in row.needs if isinstance(need, AgentNeed)]
+    others = [_Item(words.agent(agent, plan, now), agent) for agent in words.other_agents(plan)]
+    own = [need for need in row.needs if not isinstance(need, AgentNeed)]
+    needs = (
+        [_need(plan, need, now) for need in own]
+        if all_needs
+        else [_need(plan, need, now, more=len(own) - 1) for need in own[:1]]
+    )
+    if plan.error:
+        problem = plan.error.message.replace(plan.path + os.sep, "")
+        needs = [_Item(text("broken", "bold red") + text(f": {problem}"))]
+    seen = [item for item in others if item.agent and item.agent.seen]
+    return [*waiting, *(item for item in others if item not in seen), *needs, *seen]
 
 
-def _more(number: int) -> Text:
-    return text(f" +{number}" if number else "", "dim")
+def _need(plan: Overview, need: Attention, now: float, more: int = 0) -> _Item:
+    label, message = words.item(plan, need, now)
+    cell = words.linked(label + text(f" +{more}" if more else "", "dim") + message, plan, need.file)
+    return _Item(cell, need.agent if isinstance(need, AgentNeed) else None, words.own_command(plan, need))
 
 
-def _need(row: Row, now: float) -> Text:
-    has_waiting_agent = any(item.kind == "agent" for item in row.needs)
-    if (error := row.plan.error) and not has_waiting_agent:
-        problem = error.message.replace(row.plan.path + os.sep, "")
-        return text("broken", "bold red") + text(f": {problem}")
-    if not row.needs:
-        return Text()
-    label, message = next(words.items(row.plan, row.needs, now))
-    return words.linked(label + _more(len(row.needs) - 1) + message, row.plan, row.needs[0].file)
-
-
-def _widths(rows: list[Cells], width: int) -> dict[str, int]:
+def _widths(rows: list[Cells], going_on: list[Text], width: int) -> dict[str, int]:
     """The width of each column that stays in the row."""
-    columns = {heading: [cells[heading] for cells in rows] for heading in rows[0]}
+    columns = {heading: [cells[heading] for cells in rows] for heading in rows[0]} | {"NOW": going_on}
     wanted = {
         heading: max(len(heading), *(cell.cell_len for cell in column))
         for heading, column in columns.items()

@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from msd_publisher.advice.model import Attention, Concern, Count
-from msd_publisher.answer import diagnostics
+from msd_publisher.answer import agents, diagnostics
 from msd_publisher.answer.model import Overview, StateFile
 from msd_publisher.cli.state.views import many_projects, phases, words
 from msd_publisher.cli.state.views.words import GAP, text
@@ -27,7 +27,8 @@ _ACTION_INDENT = 5
 def view(plan: Overview, width: int, now: float, *, unfold: bool = False, list_open: bool = False) -> RenderableType:
     if plan.workstreams:
         return many_projects.view(plan.workstreams, width, now, unfold=True)
-    needs = _labelled("Needs you", list(_items(plan, plan.attention, now)), "bold red")
+    is_waiting = agents.alarms(plan, plan.attention)
+    needs = _labelled("Needs you", list(_items(plan, plan.attention, now)), "bold red" if is_waiting else "dim")
     if not plan.step:
         return Group(needs, _labelled("Problem", _problem(plan), "bold red"))
     return Group(
@@ -38,7 +39,7 @@ def view(plan: Overview, width: int, now: float, *, unfold: bool = False, list_o
         _progress(plan.milestone_progress),
         *phases.view(plan, width, unfold=unfold),
         "",
-        _labelled("Agents", [words.agent(agent, now) for agent in plan.agents if agent.state == "working"]),
+        _labelled("Agents", [words.agent(agent, plan, now) for agent in words.other_agents(plan)]),
         _labelled("Open", _open_items(plan, now, unfold=unfold, were_asked_for=list_open)),
         _labelled("Concerns", _concerns(plan.concerns, unfold=unfold)),
         _labelled("Loops", [text(f"{loop.slug} · {loop.phase} · next: {loop.next}") for loop in plan.loops]),
@@ -82,9 +83,9 @@ def _problem(plan: Overview) -> list[Text]:
 
 def _items(plan: Overview, items: tuple[Attention, ...], now: float, *, in_brief: bool = False) -> Iterator[Text]:
     """A command that several items in a row share, as todos do, stands once below the last of them."""
-    described = zip(items, words.items(plan, items, now), strict=True)
-    for _, alike in groupby(described, key=lambda each: each[0].command):
-        for item, (label, message) in alike:
+    for _, alike in groupby(items, key=lambda item: item.command):
+        for item in alike:
+            label, message = words.item(plan, item, now)
             if in_brief or item.kind == "agent":
                 yield words.on_one_line(label + words.linked(message, plan, item.file))
             else:
@@ -144,18 +145,16 @@ def _activity(moment: str | None, now: float) -> list[Text]:
 
 
 def _unclear(findings: tuple[Finding, ...]) -> list[Text]:
-    codes = dict.fromkeys(found.code for found in findings if found.code != "no-roadmap")
-    if not codes:
-        return []
-    return [text(f"{', '.join(codes)}; see msd-publish --explain", "yellow")]
+    lines = [f"{found.message}." for found in findings if found.code == "damaged-loop"]
+    if codes := dict.fromkeys(found.code for found in findings if found.code not in ("no-roadmap", "damaged-loop")):
+        lines.append(f"{', '.join(codes)}; see msd-publish --explain")
+    return [text(line, "yellow") for line in lines]
 
 
 def _file(file: StateFile | None) -> Iterator[Text]:
     if not file:
         return
-    if file.fresh:
-        yield text("state.json is fresh")
-    else:
+    if not file.fresh:
         yield text(f"state.json is stale: {file.stale_because}. {file.remedy}", "yellow")
     if file.tracked:
         notice = tracked.hold_notice(Path(file.path))

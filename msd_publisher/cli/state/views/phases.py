@@ -156,14 +156,15 @@ def _stage(phase: PhaseDetail) -> Text:
 
 
 def _mark(phase: PhaseDetail) -> Text:
-    """The arrow is for the phase at hand alone, whatever else the roadmap has in progress."""
+    """A tick is for each phase that the bar counts, and dim where the roadmap does not call it complete."""
+    is_complete = phase.status == "complete" or phase.stage == "verified"
+    if phase.counts_as_done:
+        return text("✓", "green" if is_complete else "dim")
     if phase.at_hand:
         return text("▸", "bold cyan")
     if phase.deferred:
         return text("–", "dim")
-    if phase.status == "complete" or phase.stage == "verified":
-        return text("✓", "green")
-    return text("○")
+    return text("✓", "green") if is_complete and phase.counts_as_done is None else text("○")
 
 
 def _count_of_plans(phase: PhaseDetail) -> str:

@@ -3,10 +3,13 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 
+from msgspec import Struct
 from rich.console import Console, RenderableType
 from rich.segment import Segment, SegmentLines
+
+from msd_publisher.sessions.events import Session
 
 View = Callable[[int, float], RenderableType]  # given the width and the time
 Line = list[Segment]
@@ -14,6 +17,14 @@ Line = list[Segment]
 _NARROWEST = 20
 _UNLIMITED = 10_000
 _ASCII = str.maketrans("✓▸○–█░━─└·—…↑↓", "x>o-#.#.`--~^v")
+
+
+class Entry(Struct, frozen=True):
+    """A piece of a live view."""
+
+    shown: RenderableType
+    keys: tuple[Hashable, ...] = ()  # by which the cursor finds it again, the most exact first; none if it is no row
+    session: Session | None = None
 
 
 class Output(Console):
@@ -26,9 +37,15 @@ class Output(Console):
             color_system=None if os.environ.get("NO_COLOR") else "auto",
         )
 
+    @property
+    def room(self) -> int:
+        return max(self.width, _NARROWEST)
+
     def lines(self, view: View, now: float) -> list[Line]:
-        width = max(self.width, _NARROWEST)
-        drawn = self.render_lines(view(width, now), self.options.update_width(width), pad=False)
+        return self.lines_of(view(self.room, now))
+
+    def lines_of(self, shown: RenderableType) -> list[Line]:
+        drawn = self.render_lines(shown, self.options.update_width(self.room), pad=False)
         return [self._printable(_without_padding(line)) for line in drawn]
 
     def show(self, lines: list[Line]) -> None:

@@ -3,7 +3,6 @@
 Every text goes through `text`, which makes it inert and takes none of it for markup. So no plan can steer the terminal.
 """
 
-from collections.abc import Iterable, Iterator
 from datetime import date, datetime
 from pathlib import Path
 
@@ -12,7 +11,10 @@ from rich.style import Style
 from rich.text import Text
 
 from msd_publisher.advice.model import Attention, Count
-from msd_publisher.answer.model import Agent, Overview
+from msd_publisher.answer import agents
+from msd_publisher.answer.model import Agent, AgentNeed, Overview
+from msd_publisher.freshness import finder
+from msd_publisher.sessions.events import DONE, WORKING
 from msd_publisher.system import streams
 
 GAP = 2  # between two columns
@@ -57,18 +59,23 @@ def linked(label: Text, plan: Overview, file: str | None) -> Text:
     return label
 
 
-def items(plan: Overview, listed: Iterable[Attention], now: float) -> Iterator[tuple[Text, Text]]:
-    """For each item its label, and what follows that."""
-    sessions = iter(plan.agents)
-    for item in listed:
-        kind = KINDS[item.kind]
-        if item.kind == "agent":
-            label = agent(next(sessions), now)
-            message = f"{Path(item.file).name} has a checkpoint" if item.file else ""
-        else:
-            label = text(kind.label, kind.style)
-            message = item.message.removeprefix(kind.repeated_as).removeprefix(": ")
-        yield label, text(message and f": {message}")
+def item(plan: Overview, need: Attention, now: float) -> tuple[Text, Text]:
+    """Its label, and what follows that."""
+    if isinstance(need, AgentNeed):
+        checkpoint = f"{Path(need.file).name} has a checkpoint" if need.file else ""
+        label, message = agent(need.agent, plan, now), ", ".join(filter(None, (_why(need.agent), checkpoint)))
+    else:
+        kind = KINDS[need.kind]
+        is_quiet = need in plan.attention and not agents.alarms(plan, [need])
+        label = text(kind.label, "dim" if is_quiet else kind.style)
+        message = need.message.removeprefix(kind.repeated_as).removeprefix(": ")
+    return label, text(message and f": {message}")
+
+
+def _why(session: Agent) -> str:
+    if session.has_died:
+        return "in mid-turn"
+    return "" if session.reason == DONE else session.reason or ""
 
 
 def own_command(plan: Overview, item: Attention) -> Text | None:
@@ -78,10 +85,23 @@ def own_command(plan: Overview, item: Attention) -> Text | None:
     return text(f"  {item.command}", "cyan")
 
 
-def agent(session: Agent, now: float) -> Text:
-    """`claude asking 2m`"""
-    style = "green" if session.state == "working" else KINDS["agent"].style
-    return text(f"{session.agent} {session.state}", style) + text(f" {age(session.since, now)}")
+def agent(session: Agent, plan: Overview, now: float) -> Text:
+    """`claude asking 2m`, with its work tree if that is not the plan's."""
+    style = KINDS["agent"].style
+    if not session.has_died and (session.seen or session.state == WORKING):
+        style = "dim" if session.seen else "green"
+    label = text(f"{session.agent} {'died' if session.has_died else session.state}", style) + text(
+        f" {age(session.since, now)}"
+    )
+    around = finder.work_tree_around(session.folder) if session.folder else None
+    if around and around[0] != plan.work_tree:
+        label += text(f" in {Path(around[0]).name}", "dim")
+    return label
+
+
+def other_agents(plan: Overview) -> list[Agent]:
+    """Those that do not wait for the user."""
+    return [session for session in plan.agents if session.seen or session.state == WORKING]
 
 
 def root_name(plan: Overview) -> Text:
