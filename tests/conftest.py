@@ -4,6 +4,7 @@ import subprocess
 import sys
 import sysconfig
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -162,3 +163,8 @@ def host(tmp_path_factory):
 def tmux():
     with tmux_server() as server:
         yield server
+
+
+@pytest.fixture
+def home(isolated):
+    return Path.home()

@@ -160,6 +160,28 @@ export interface Agent {
    * ISO 8601, in UTC.
    */
   since: string;
+  /**
+   * Why it asks, or how it has stopped. `null` where the agent does not tell.
+   */
+  reason: "permission" | "question" | "done" | "interrupted" | "failed" | null;
+  /**
+   * Where it works now.
+   */
+  folder: string | null;
+  pid: number | null;
+  tty: string | null;
+  /**
+   * In tmux, such as `%3`.
+   */
+  pane: string | null;
+  /**
+   * Of that tmux server.
+   */
+  socket: string | null;
+  /**
+   * Whether the user has been there since it stopped.
+   */
+  seen: boolean;
 }
 /**
  * A bullet under `### Blockers/Concerns`. It never blocks.

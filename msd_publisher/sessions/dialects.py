@@ -375,9 +375,7 @@ def _logged(line: object, meaning: str | None, subagent: str = LEAD) -> list[Eve
 
 
 def _merged(events: list[Event], logged: list[Event]) -> list[Event]:
-    """Each keeps its own order. Once the session has ended, its log does not open it again."""
-    if not logged or not state.runs_in(events):
-        return events
+    """Each keeps its own order."""
     merged, pending = [], sorted(logged, key=lambda event: event.at)
     for event in events:
         while pending and pending[0].at < event.at:

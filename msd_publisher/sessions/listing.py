@@ -68,7 +68,7 @@ def session_of(history: list[Event], servers: tmux.Servers) -> Session | None:
     """The session with these events, if it is open, or has died and nobody has seen that."""
     session = _on_a_present_root(whereabouts(history))
     dialect = dialects.of(session)
-    told = dialect.with_log(history)
+    told = dialect.with_log(history) if state.runs_in(history) else []  # Its log does not open an ended session again.
     by_events = state.state_of(told)
     if by_events is None:
         return None

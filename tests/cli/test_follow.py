@@ -4,11 +4,13 @@ import subprocess
 
 import pytest
 
+from msd_publisher import inspect
 from tests import needs
 from tests.agent_events import tell
 from tests.cli.following import Follower
 from tests.support import (
     CAT,
+    SCRIPTS,
     files_in,
     finish_phase,
     git,
@@ -21,6 +23,7 @@ from tests.support import (
     wait_for,
     write,
 )
+from tests.tmux import attached, server
 
 FOLLOW = ("msd-state", "--json", "--follow")
 
@@ -68,7 +71,7 @@ def test_an_agents_state_and_its_death_are_followed_with_no_watcher(repository):
         assert follower.answer()["attention"][0]["message"] == "claude is asking you"
         agent.kill()
         gone = follower.answer()
-        assert (gone["agents"], gone["attention"]) == ([], [])
+        assert (gone["agents"], gone["attention"][0]["message"]) == ([], "claude died in mid-turn")
 
 
 def test_an_edited_plan_and_a_new_todo_reach_a_follower(project):
@@ -171,3 +174,32 @@ def test_a_signal_gives_the_terminal_back(tmux, tmp_path, number):
     shows(tmux, "execute-phase 2")
     os.kill(int((tmp_path / "pid").read_text()), number)
     wait_for(lambda: tmux("display-message", "-p", "#{alternate_on} #{cursor_flag}") == "0 1\n")
+
+
+def test_on_the_board_the_cursor_keeps_its_row_and_keys_mark_an_agent_and_go_to_it(tmp_path):
+    ferry, skiff = make_project(tmp_path / "ferry"), make_project(tmp_path / "skiff")
+    with server() as tmux, attached(tmux.socket) as client:
+        first, second = tmux.new_pane(), tmux.new_pane()
+        tell(ferry, "claude", "done", session="first", ago=90, **first)
+        tell(ferry, "codex", "done", session="second", ago=60, **second)
+        board = tmux.new_pane(SCRIPTS / "msd-state", "projects", "--follow", tmp_path)["pane"]
+        tmux("select-window", "-t", board)
+
+        def cursor_comes_to(text):
+            wait_for(lambda: any("▸" in line and text in line for line in tmux.screen(board).splitlines()))
+
+        cursor_comes_to("claude stopped")
+        client.type("j")
+        cursor_comes_to("codex stopped")
+        tell(skiff, "qwen", "question", session="third")
+        wait_for(lambda: "qwen asking" in tmux.screen(board).splitlines()[3])
+        cursor_comes_to("codex stopped")
+
+        client.type("s")
+        wait_for(lambda: [agent.session for agent in inspect(ferry).agents if agent.seen] == ["second"])
+        client.type("?")
+        wait_for(lambda: "mark this row's stopped agent" in tmux.screen(board))
+        client.type("?g\r")
+        wait_for(lambda: "qwen asking in" in tmux.screen(board))
+        client.type("j\r")
+        wait_for(lambda: client.pane() == first["pane"] and not inspect(ferry).attention)

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from msd_publisher.workspace import watched
 from tests import needs
 from tests.agent_events import tell
-from tests.support import files_in, git, make_project, roadmap, run, schema, state, with_git, write
+from tests.support import commit, files_in, git, make_project, roadmap, run, schema, state, with_git, write
 
 
 @pytest.fixture
@@ -57,14 +57,14 @@ def test_the_table_fits_and_loses_nothing_that_matters(code, width):
     table = run("msd-state", "projects", code, env=os.environ | {"COLUMNS": str(width)}).stdout
     assert max(map(cell_len, table.splitlines())) <= width
     assert "\x1b" not in table
-    for part in ("6 plans · 1 waiting for you · 1 broken", "! 渡し船", "blocker: No", "x wreck", "fleet:web", "1/2"):
+    for part in ("6 plans · 1 waiting for you · 1 broken", "! 渡し船", "blocker: No", "x wreck", "fleet:web"):
         assert part in table
-    assert table.count("execute-phase 2") == 2
+    assert (table.count("execute-phase 2"), "1 quiet worktree" in table) == (1, True)
 
 
 def test_the_table_runs_no_git(code, tmp_path):
     noting = with_git(tmp_path / "bin", f"touch '{tmp_path}/ran'")
-    assert "oars" in run("msd-state", "projects", code, env=noting).stdout
+    assert "oars" in run("msd-state", "projects", "--all", code, env=noting).stdout
     assert not (tmp_path / "ran").exists()
 
 
@@ -114,6 +114,8 @@ def test_folders_of_one_name_are_told_apart(tmp_path):
 def test_the_json_keeps_idle_rows_and_waiting_keeps_only_what_waits(code):
     old = state(extra="last_updated: 2020-01-01\n") + "## Blockers\n- No oars\n"
     write(make_project(code / "hulk") / ".planning/STATE.md", old)
+    for file in (code / "hulk").rglob("*"):
+        os.utime(file, (1e9, 1e9))
     assert names(listed(code))[-1] == "hulk"
     assert names(listed(code, "--waiting")) == ["渡し船"]
     assert names(listed(code, "--waiting", "--all")) == ["渡し船", "hulk"]
@@ -176,3 +178,40 @@ def test_a_long_scan_shows_a_bar_in_a_terminal_and_the_json_stays_whole(code, tm
             shown += screen.read(4096)
         (tmp_path / "seen").touch()
         assert len(json.load(scan.stdout)) == 6
+
+
+@pytest.mark.parametrize(
+    ("change", "is_idle"), [("none", True), ("commit", False), ("edit", False), ("new file", False)]
+)
+def test_a_plan_with_old_dates_is_idle_unless_git_knows_of_a_later_change(tmp_path, monkeypatch, change, is_idle):
+    ferry = make_project(tmp_path / "ferry")
+    blocked = state(extra="last_updated: 2020-01-01\n") + "## Blockers\n- No oars\n"
+    write(ferry / ".planning/STATE.md", blocked)
+    git(ferry, "init", "-q")
+    with monkeypatch.context() as long_ago:
+        long_ago.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+        commit(ferry)
+    write(ferry / "code.py", "")
+    commit(ferry)
+    if change != "none":
+        write(ferry / ".planning" / ("NOTES.md" if change == "new file" else "STATE.md"), blocked + "\n")
+    if change == "commit":
+        commit(ferry)
+    assert ("No oars" not in run("msd-state", "projects", tmp_path).stdout) == is_idle
+
+
+def test_a_repository_may_have_the_name_of_a_folder_that_is_skipped(tmp_path):
+    make_project(tmp_path / "build", repository=True)
+    git(tmp_path, "init", "-q", "vendor")
+    make_project(tmp_path / "vendor/app")
+    make_project(tmp_path / "dist/copy")
+    assert sorted(names(listed(tmp_path))) == ["app", "build"]
+
+
+def test_while_an_agent_works_its_plans_needs_stay_and_do_not_wait(code):
+    blocked = code / "渡し船"
+    tell(blocked, "claude", "working")
+    table = run("msd-state", "projects", code).stdout
+    assert ("none waiting" in table, "blocker: No" in table, "!" in table) == (True, True, False)
+    assert listed(code, "--waiting") == []
+    assert not run("msd-state", "line", "-C", blocked).stdout.startswith("!")

@@ -63,7 +63,7 @@ def test_a_watcher_that_the_user_started_counts_while_it_runs(own_home, tmp_path
     watcher = watch("--under", code)
     wait_for(running.watchers)
     assert f"every change under {code}" in covered(own_home, "--global")["watcher"]
-    assert "--watch FOLDER" not in hooks(own_home, "status", "--global").stdout
+    assert "hand edits: run" not in hooks(own_home, "status", "--global").stdout
     watcher.stop()
     assert "watcher" not in covered(own_home, "--global")
 

@@ -123,7 +123,7 @@ def test_what_people_sync_does_not_name_this_home(own_home, systemctl, monkeypat
     code = make_project(own_home / "code")
     monkeypatch.setenv("PATH", str(own_home / "bin"), prepend=os.pathsep)
     site = UserSite(home=own_home, scripts=own_home / ".local/bin")
-    for edit in service.install(site, [code]):
+    for edit in service.install(site, [code], service.job_for(site, [code])):
         edit.apply()
     systemd.start(site, service.job_for(site, [code]))
     assert own_home.name not in repr(contents(own_home / ".config"))
@@ -179,3 +179,26 @@ def test_the_job_publishes_and_is_found_and_stopped_without_a_manager(site, code
     finally:
         startup_folder.stop(site)
     assert not startup_folder.is_running(site)
+
+
+@linux_only
+def test_notify_goes_into_the_service_and_stays_there_until_it_is_turned_off(own_home, code, systemctl):
+    for flags, notifies in ((["--watch", code], False), (["--notify"], True), ([], True), (["--no-notify"], False)):
+        hooks(own_home, "install", "--global", *flags)
+        assert ('"--notify"' in (own_home / UNIT).read_text()) == notifies, flags
+    hooks(own_home, "install", "--global", "--notify")
+    wait_for(lambda: "notify" in covered(own_home, "--global"))
+
+
+def test_notify_needs_a_folder(own_home):
+    refused = run("msd-hooks", "install", "--global", "--notify", check=False)
+    assert (refused.returncode, "Add --watch FOLDER" in refused.stderr) == (1, True)
+
+
+@linux_only
+def test_the_service_goes_with_its_last_folder(own_home, code, systemctl):
+    hooks(own_home, "install", "--global", "--watch", code)
+    watched.file().write_text("[]")
+    hooks(own_home, "install", "--global")
+    assert not (own_home / UNIT).exists()
+    assert "stop" in systemctl.read_text().split()

@@ -1,6 +1,7 @@
 """The following engine, on real files and events."""
 
 import threading
+import time
 from contextlib import ExitStack
 
 import pytest
@@ -11,6 +12,7 @@ from msd_publisher.watcher.loop import WatchOptions
 from msd_publisher.workspace import search
 from msd_publisher.workspace.project import Project
 from tests import needs
+from tests.agent_events import tell
 from tests.support import files_in, git, make_project, remove_folder, wait_for, write
 from tests.watcher.support import Exhausted, blink, only_inotify
 
@@ -200,19 +202,40 @@ def test_waking_ends_a_wait(project, view):
     assert following.wait(3600) is False
 
 
-def test_what_no_file_shows_is_checked_on_a_timer(project, monkeypatch):
-    monkeypatch.setattr(timing, "AGENT_RECHECK", 0.01)
-    alive = [True]
-
-    def answer(*_):
-        return Answer(bool(alive), still_holds=(lambda: bool(alive)) if alive else None)
-
-    options = WatchOptions(poll=True, interval=3600)
-    with Following(answer, projects=[Project(project)], warn=print, options=options) as following:
+def test_an_agents_event_reads_no_plan(project):
+    readings = []
+    with Following(lambda *_: Answer(readings.append(1)), projects=[Project(project)], warn=print) as following:
         assert following.wait(30)
-        alive.clear()
+        before = len(readings)
+        tell(project, "claude", "question")
         assert following.wait(30)
-        assert following.answers() == {project: False}
+        assert ([session.state for session in following.sessions()], len(readings)) == (["asking"], before)
+
+
+def test_a_worktree_outside_is_followed_while_an_agent_is_open_there(tmp_path):
+    ferry = make_project(tmp_path / "code/ferry", repository=True)
+    git(ferry, "worktree", "add", "-q", tmp_path / "outside")
+    with Following(lambda *_: Answer(True), under=[tmp_path / "code"], warn=print) as following:
+        for meaning, folders in (("working", [ferry, tmp_path / "outside"]), ("ended", [ferry])):
+            tell(tmp_path / "outside", "codex", meaning)
+            wait_for(lambda folders=folders: following.wait(0.1) and list(following.answers()) == folders)
+
+
+def test_a_burst_over_many_projects_is_one_piece_of_news(tmp_path):
+    roadmaps = [make_project(tmp_path / f"boat-{number}") / ".planning/ROADMAP.md" for number in range(20)]
+
+    def answer(project, ledger):
+        return Answer(ledger.read(project.planning / "ROADMAP.md"))
+
+    options = WatchOptions(clock=lambda: time.monotonic() / 1000)  # So a busy machine does not wear out its patience.
+    with Following(answer, under=[tmp_path], warn=print, options=options) as following:
+        assert following.wait(0.03)
+        for roadmap_file in roadmaps:
+            save(roadmap_file.parent.parent, "# Changed\n")
+        news = 0
+        while set(following.answers().values()) != {b"# Changed\n"}:
+            news += following.wait(0.03)
+    assert news < len(roadmaps) / 2
 
 
 def test_a_long_first_search_tells_its_progress(tmp_path):

@@ -26,14 +26,14 @@ def test_a_watcher_that_was_started_by_hand_is_known_while_it_lives(project, tmp
 
 
 def test_a_record_of_another_release_is_outdated(monkeypatch):
-    running.announce(under=[], named=[], unreadable=[])
+    running.announce(under=[], named=[], unreadable=[], notifies=False)
     monkeypatch.setattr(msd_publisher, "__version__", "99")
     assert running.watchers() == [RunningWatcher(pid=os.getpid(), is_outdated=True)]
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"pid": "x", "birth": "1"}', '{"pid": 1, "birth": "another"}'])
 def test_a_damaged_record_or_a_reused_pid_is_no_watcher(text):
-    running.announce(under=[], named=[], unreadable=[])
+    running.announce(under=[], named=[], unreadable=[], notifies=False)
     (record,) = Path.home().rglob("watcher.*.json")
     write(record, text)
     assert running.watchers() == []

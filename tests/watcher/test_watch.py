@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -83,7 +84,9 @@ def test_each_change_gets_one_line(project, watching):
     watcher = watching(project)
     finish_phase(project)
     wait_for(lambda: watcher.out().count("\n") == 2)
-    assert watcher.out().splitlines()[1] == "phase 2 complete · next: /gsd-complete-milestone"
+    assert re.fullmatch(
+        r"\d\d:\d\d:\d\d phase 2 complete · next: /gsd-complete-milestone", watcher.out().splitlines()[1]
+    )
     assert statuses(project) == NEW
 
 
@@ -375,7 +378,7 @@ def test_under_finds_projects_and_worktrees_and_later_ones(repository, tmp_path,
         wait_for(lambda: published(later))  # noqa: B023
         finish_phase(later)
         wait_for(lambda: statuses(later) == NEW)  # noqa: B023
-    assert watcher.out().startswith(f"{repository.name}: watching")
+    assert f" {repository.name}: watching" in watcher.out().splitlines()[0]
     assert watcher.err() == ""
 
 
@@ -437,3 +440,22 @@ def test_a_project_can_be_removed_at_any_time(repository, tmp_path, watching, ho
     assert (watcher.stop(), watcher.err()) == (0, "")
     assert list(tmp_path.iterdir()) == [repository]
     assert not (repository / ".git/worktrees").exists()
+
+
+def test_a_second_watcher_gives_its_events_and_leaves_the_file_to_the_first_until_that_ends(project, watch, watching):
+    first = watching(project)
+    second = watch("--json", project, env=os.environ | {"MSD_CONTRACT": "1.1"})
+    wait_for(lambda: events_of(second, "watching"))
+    finish_phase(project)
+    wait_for(lambda: events_of(second, "phase_completed") and statuses(project) == NEW)
+    assert state_of(project)["contract"] == "1.0.0"
+    first.stop()
+    finish_phase(project, "Complete")
+    wait_for(lambda: state_of(project)["contract"] == "1.1.0")
+
+
+def test_the_only_folder_to_search_is_waited_for(tmp_path, watch):
+    watcher = watch("--under", tmp_path / "disk")
+    wait_for(lambda: "once it is there" in watcher.err())
+    project = make_project(tmp_path / "disk/ferry")
+    wait_for(lambda: published(project))

@@ -39,6 +39,8 @@ from tests.support import (
 from tests.watcher.stepping import Silent, Stepped
 from tests.watcher.support import NEW, Exhausted, blink, command, ready_to_ship
 
+JOBS_OF_NO_PROJECT = 2  # the search, and the sessions
+
 
 @pytest.fixture
 def stepped(monkeypatch):
@@ -245,7 +247,7 @@ def test_a_removed_project_is_let_go(tmp_path, stepped, each_source):
     project = make_project(tmp_path / "code/one", repository=True)
     watcher = stepped(under=[tmp_path / "code"])
     moved = project.rename(tmp_path / "elsewhere")
-    watcher.until(lambda: len(watcher.watcher.loop) == 1 and not watcher_of(moved))
+    watcher.until(lambda: len(watcher.watcher.loop) == JOBS_OF_NO_PROJECT and not watcher_of(moved))
     assert not project.exists()
 
 
@@ -264,7 +266,7 @@ def test_a_project_that_moves_during_a_publish_does_not_find_us_its_rival(tmp_pa
     finish_phase(project, "Complete")
     watcher.until(has_begun.is_set)
     moved = project.rename(tmp_path / "code/two")
-    watcher.until(lambda: len(watcher.watcher.loop) == 1)
+    watcher.until(lambda: len(watcher.watcher.loop) == JOBS_OF_NO_PROJECT)
     may_go_on.set()
     watcher.until(lambda: len(statuses(moved)) == 3)
     assert watcher.warnings == []

@@ -167,9 +167,8 @@ def _help_of(name: str) -> str:
 def parse(words: list[str]) -> Namespace:
     parser = make_parser()
     options = parser.parse_intermixed_args(words)
-    options.place = options.place or os.curdir
     if options.view and options.view not in _VIEWS:
-        if not os.path.exists(os.path.join(options.place, options.view)):
+        if not os.path.exists(os.path.join(options.place or os.curdir, options.view)):
             views = ", ".join(filter(None, _VIEWS))
             parser.error(f"{streams.inert(options.view)} is neither a folder nor one of: {views}")
         options.view, options.folders = None, [options.view, *options.folders]
@@ -179,6 +178,7 @@ def parse(words: list[str]) -> Namespace:
         parser.exit()
     if misuse := _misuse(options):
         parser.error(misuse)
+    options.place = options.place or os.curdir
     return options
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from msd_publisher.advice.model import Attention, Step
-from msd_publisher.answer.model import Agent, Fault, Overview
+from msd_publisher.answer.model import Agent, AgentNeed, Fault, Overview
 from msd_publisher.cli.state.views import many_projects
 from tests.cli.views.drawing import drawn
 
@@ -43,13 +43,17 @@ def session(state, at="11:58", name="s1"):
     return Agent(agent="claude", session=name, state=state, since=f"2026-06-30T{at}:00.000Z")
 
 
+def waiting(agent):
+    return AgentNeed(kind="agent", phase=None, message="", file=None, line=None, agent=agent)
+
+
 def table(*plans, **options):
     return drawn(many_projects.view, plans, now=NOW, **options)
 
 
 def names(*plans, **options):
     rows = table(*plans, **options).split("\n\n")[1].splitlines()[1:]
-    return [row[:2] + row[2:].split("  ")[0] for row in rows]
+    return [row[:2] + row[2:].split("  ")[0] for row in rows if not row.startswith("    ")]
 
 
 def test_the_most_recent_need_is_first_whatever_its_kind():
@@ -79,20 +83,29 @@ def test_a_recent_need_or_an_open_session_keeps_an_old_plan_unfolded():
     assert "claude working 2m" in table(at_work)
 
 
-def test_agents_that_wait_are_first_the_latest_on_top_with_their_age():
+def test_agents_that_ask_are_first_and_each_that_waits_has_a_line_with_its_age():
+    asking, stopped, other = session("asking", "09:00"), session("stopped", name="s2"), session("stopped", name="s3")
     plans = [
         plan("blocked", 30, item()),
-        plan("earlier", 1, item("agent"), item(), agents=(session("stopped", "09:00"),)),
-        plan("later", 1, item("agent"), agents=(session("asking", name="s2"),)),
+        plan("two", 1, waiting(stopped), waiting(other), item(), agents=(stopped, other)),
+        plan("asks", 1, waiting(asking), agents=(asking,)),
     ]
-    assert names(*plans) == ["! later", "! earlier", "! blocked"]
-    assert "claude asking 2m\n" in table(*plans)
-    assert "claude stopped 3h +1\n" in table(*plans)
+    assert names(*plans) == ["! asks", "! two", "! blocked"]
+    assert table(*plans).splitlines()[3].split()[:5] == ["!", "asks", "claude", "asking", "3h"]
+    assert table(*plans).count("claude stopped 2m") == 2
+
+
+@pytest.mark.parametrize(
+    ("height", "needs"), [(5, ["blocker: No rope", "blocker: No oars"]), (4, ["blocker +1: No rope"])]
+)
+def test_a_plans_further_needs_are_counted_only_where_there_is_no_room(height, needs):
+    entries = many_projects.entries([plan("a", 29, item(), item(message="No oars"))], 100, height, NOW)
+    assert all(need in entry.shown.plain for need, entry in zip(needs, entries[3:], strict=True))
 
 
 def test_an_agent_is_one_need_and_goes_to_the_plan_that_was_last_active():
     agents = (session("asking"),)
-    plans = [plan("fleet", day, item("agent"), workstream=name, agents=agents) for name, day in (("a", 2), ("b", 9))]
+    plans = [plan("fleet", day, waiting(*agents), workstream=name, agents=agents) for name, day in (("a", 2), ("b", 9))]
     assert names(*plans) == ["! fleet:b", "  fleet:a"]
     assert "1 waiting" in table(*plans)
 
@@ -104,7 +117,8 @@ def test_worktrees_stand_under_their_repository_and_a_shared_need_is_shown_once(
         plan("copy", 20, item(), of="ferry"),
         plan("ferry", 20, item()),
     ]
-    assert names(*plans) == ["! ferry", "! └ oars", "  └ copy", "! other"]
+    assert names(*plans) == ["! ferry", "! └ oars", "  └ 1 quiet worktree", "! other"]
+    assert names(*plans, unfold=True) == ["! ferry", "! └ oars", "  └ copy", "! other"]
     assert table(*plans).count("No rope") == 1
     assert "3 waiting" in table(*plans)
 

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from msd_publisher import inspect
 from tests import needs
 from tests.advice.plans import lay, plan
 from tests.agent_events import tell
@@ -123,3 +124,17 @@ def test_a_folder_may_be_named_and_a_wrong_word_is_refused(boat, tmp_path_factor
     refused = run("msd-state", "porjects", check=False)
     assert refused.returncode == 2
     assert "porjects is neither a folder nor one of: projects, next, line" in refused.stderr
+
+
+def test_each_phase_that_the_bar_counts_has_a_tick(project):
+    write(project / ".planning/ROADMAP.md", "# Roadmap\n\n- [ ] **Phase 1: One**\n- [ ] **Phase 2: Two**\n")
+    for name in ("01-one/01-01-PLAN", "01-one/01-01-SUMMARY", "02-two/02-01-PLAN", "02-two/02-01-SUMMARY"):
+        write(project / f".planning/phases/{name}.md", "# Text\n")
+    shown = run("msd-state", project).stdout
+    assert ("1 of 2 phases" in shown, shown.count("✓ 1 "), "state.json is fresh" in shown) == (True, 1, False)
+
+
+def test_a_loop_that_does_not_open_is_named(repository):
+    write(repository / ".codex/loop/csv.state.json", '{"slug": "csv", "phase": "gate",')
+    assert "csv.state.json" in run("msd-state", repository).stdout
+    assert [found.code for found in inspect(repository).diagnostics] == ["damaged-loop"]

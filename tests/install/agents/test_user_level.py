@@ -37,7 +37,7 @@ def test_each_agent_is_wired_and_tried_and_nothing_stays(site, home):
     before = contents(home)
     carry_out(agents.install, site)
     covered = {item.name for item in agents.survey(site) if item.covered}
-    with_state = {f"{name}-state" for name in agents.AGENTS if name != "cursor"}
+    with_state = {f"{name}-state" for name in agents.AGENTS}
     assert covered == {*agents.AGENTS, *with_state, "claude-wait"}
     carry_out(agents.uninstall, site)
     assert contents(home) == before

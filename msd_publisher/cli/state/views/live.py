@@ -94,7 +94,8 @@ class Screen:
     def _press(self, key: str) -> None:
         self._message = ""
         was_showing_help, self._shows_help = self._shows_help, False
-        steps = _STEPS.get(key, 0) + _PAGES.get(key, 0) * max(self._height() - self._pinned, 1)
+        page = _PAGES.get(key, 0) * max(self._height() - self._pinned, 1)
+        steps = _STEPS.get(key, 0) + page
         if key == "q":
             self._is_over = True
         elif was_showing_help or key == "?":
@@ -104,6 +105,7 @@ class Screen:
         elif key in ("KEY_ENTER", "s"):
             self._act(self._rows[self._cursor][1], is_jump=key != "s")
         else:
+            self._scrolled += page
             self._move_to(self._cursor + steps)
 
     def _act(self, row: Entry, *, is_jump: bool) -> None:

@@ -91,9 +91,13 @@ def _summary(rows: list[Row]) -> Text:
 def _with_quiet_worktrees_folded(rows: list[Row]) -> Iterator[tuple[Row, int]]:
     """Each row that stays, with the number of folded worktrees that follow it."""
     for _, (first, *others) in groupby(rows, key=lambda row: listing.identity(row.plan)):
-        *leading, last = first, *(row for row in others if row.needs or row.plan.agents or row.plan.error)
+        *leading, last = first, *(row for row in others if not _is_a_quiet_worktree(row))
         yield from ((row, 0) for row in leading)
         yield last, len(others) - len(leading)
+
+
+def _is_a_quiet_worktree(row: Row) -> bool:
+    return listing.is_in_linked_worktree(row.plan) and not (row.needs or row.plan.agents or row.plan.error)
 
 
 def _table(shown: list[tuple[Row, int]], width: int, now: float, *, all_needs: bool) -> list[Entry]:
