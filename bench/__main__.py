@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench import commands, growth, hooks, watcher
+from bench import commands, growth, hooks, sessions, watcher
 from bench.session import TABLE_HEAD, Bench
 from bench.support import RunError, adopt_detached_processes, run, settle, write
 
@@ -25,11 +25,16 @@ SECTIONS = {
     "marker": hooks.marker,
     "agent": hooks.agent,
     "quiet": hooks.quiet,
+    "commit": hooks.commit,
     "line": commands.line,
     "cold": commands.cold,
+    "large": commands.large,
     "detail": commands.detail,
     "projects": commands.projects,
     "latency": watcher.latency,
+    "going": sessions.going,
+    "telling": sessions.telling,
+    "idle": sessions.idle,
     "growth": growth.tenfold,
     "fleet": watcher.fleet,
 }
@@ -52,6 +57,8 @@ def _parse():
         parser.error("it follows detached processes in a way that only Linux offers")
     if not (shutil.which("node") and shutil.which("npm")):
         parser.error("the rival is GSD itself, which needs node 20+ and npm")
+    if not shutil.which("tmux"):
+        parser.error("its agents sit in tmux, which is not installed")
     return options
 
 
@@ -59,7 +66,7 @@ def _install_package(source, folder):
     """The folder of the installed commands. An editable install could compile at every start."""
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, source)
     run(sys.executable, "-m", "venv", folder / "venv")
-    run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"))
+    run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"), "pre-commit")
     return folder / "venv/bin"
 
 

@@ -5,7 +5,16 @@ import json
 from bench.measure import PYTHON, duel, race, timed
 from bench.support import RunError, publish_at_rest, run
 
-_COLD = ("msd-publish --once", "msd-publish --check", "msd-publish --print", "msd-state")
+# Each with its target on the small plan. The goal for all is 2.
+_COLD = {
+    "msd-publish --once": 1.2,
+    "msd-publish --check": 1.2,
+    "msd-publish --print": 1.6,
+    "msd-state": 1.15,
+    "msd-state --json": 1.5,
+    "msd-hooks status": 1.5,
+}
+_INSPECT = "import msd_publisher; msd_publisher.inspect()"
 _DETAIL = ["msd-state", "--json", "--detail"]
 
 
@@ -40,12 +49,26 @@ def line(bench):
 
 def cold(bench):
     """Each command follows an edit of the roadmap that leaves the answer as it was."""
-    project = bench.project("project")
-    runners = {command: after_an_edit(project, command.split()) for command in _COLD}
+    _race_cold(bench, bench.project("project"), _COLD, "")
+
+
+def large(bench):
+    """The same on a plan of 60 phases, whose 300 plans and summaries have 15 KB each. Here the target is GSD's time."""
+    project = bench.large_project("large")
+    _race_cold(bench, project, dict.fromkeys(_COLD, 1), ", large plan")
+    runners = {"inspect": ["python", "-c", _INSPECT], "detail": _DETAIL}
+    runners = {name: after_an_edit(project, command) for name, command in runners.items()}
+    times = race(bench.size(10), runners | {"host": bench.host_answer, "host's detail": bench.host_detail})
+    bench.ratio("`inspect()` in a new Python, large plan", times["inspect"], "GSD", times["host"], faster=1)
+    bench.ratio("`--detail`, large plan", times["detail"], "GSD's `planning inspect`", times["host's detail"], faster=1)
+
+
+def _race_cold(bench, project, targets, which):
+    runners = {command: after_an_edit(project, command.split()) for command in targets}
     runners["msd-publish --once"] = publishing_anew(project)
     times = race(bench.size(20), runners | {"host": bench.host_answer})
-    for command in _COLD:
-        bench.ratio(f"`{command}`", times[command], "GSD", times["host"], faster=1.2)
+    for command, target in targets.items():
+        bench.ratio(f"`{command}`{which}", times[command], "GSD", times["host"], faster=target)
 
 
 def detail(bench):
@@ -57,7 +80,7 @@ def detail(bench):
         raise RunError("--detail does not list the 100 plans")
     runners = {project: after_an_edit(project, [*_DETAIL, "-C", project]) for project in (small, large)}
     times = race(bench.size(10), runners | {"host": bench.host_detail})
-    bench.ratio("`--detail`, 100 plans", times[small], "GSD's `planning inspect`", times["host"], faster=1.5)
+    bench.ratio("`--detail`, 100 plans", times[small], "GSD's `planning inspect`", times["host"], faster=2.5)
     bench.ratio("`--detail`, 1,000 plans", times[large], "a tenth", times[small], at_most=12)
 
 

@@ -4,10 +4,12 @@ import json
 from functools import partial
 from pathlib import Path
 
+from bench.commands import after_an_edit
 from bench.measure import PYTHON, SH, awaited, cpu_time, race
 from bench.support import publish_at_rest, run, watching
 
 _MARK = ["msd-mark"]
+_STAGES = ("post-commit", "post-checkout", "post-merge", "post-rewrite")
 
 
 def payload(folder, event):
@@ -75,3 +77,23 @@ def quiet(bench):
     used = race(bench.size(30), runners)
     for name in commands:
         bench.ratio(f"CPU of {name}, after no change", used[name], "an empty Python", used["python"], at_most=3)
+
+
+def commit(bench):
+    """`git commit` of an edit to the roadmap, in repositories that differ only in how the file is kept fresh."""
+    projects = {name: bench.project(name) for name in ("bare", "hooks", "runner", "watched")}
+    run("msd-hooks", "install", "--no-agents", projects["hooks"])
+    run("msd-hooks", "install", "--no-agents", "--pre-commit", projects["runner"])
+    run("git", "add", "-A", cwd=projects["runner"])
+    run("pre-commit", "install", *(f"-t{stage}" for stage in _STAGES), cwd=projects["runner"])
+    runners = {
+        name: after_an_edit(path, ["git", "-C", path, "commit", "-qam", "work"]) for name, path in projects.items()
+    }
+    with watching(bench.folder / "output", projects["watched"]):
+        times = race(bench.size(20), runners)
+    for name, what in (
+        ("hooks", "with our git hooks"),
+        ("runner", "through pre-commit"),
+        ("watched", "under a watcher"),
+    ):
+        bench.cost(f"a commit, {what}", times[name], "a bare one", times["bare"])

@@ -60,3 +60,11 @@ def write_phase_folders(root, count, plans_in_a_phase):
             documents["UAT"] = _report(phase, "status: complete")
         for ending, text in documents.items():
             write(root / f"phases/{phase:02}-step-{phase}/{phase:02}-{ending}.md", text)
+
+
+def pad(document, size):
+    text = document.read_text(encoding="utf-8")
+    section = (
+        "\n## Task\n\n- **Files**: `src/step.py`\n- [ ] Check it\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n" + _PROSE[:560]
+    )
+    write(document, text + section * ((size - len(text)) // len(section) + 1))

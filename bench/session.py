@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.plans import write_phase_folders, write_plan
+from bench.plans import pad, write_phase_folders, write_plan
 from bench.support import commit, git
 
 TABLE_HEAD = "| what | measured | beside | ratio | target |\n|---|---|---|---|---|"
@@ -56,6 +56,15 @@ class Bench:
         commit(project)
         return project
 
+    def large_project(self, name):
+        """As large as the largest real plans."""
+        project = self.project(name, 60)
+        write_phase_folders(project / ".planning", 60, plans_in_a_phase=5)
+        for document in project.glob(".planning/phases/*/*-??-*.md"):
+            pad(document, 15_000)
+        commit(project)
+        return project
+
     def ratio(self, what, ours, rival, theirs, *, at_most=None, faster=None, unit="ms"):
         """A row that sets our figure against a rival's."""
         cells = what, _amount(ours, unit), f"{rival}, {_amount(theirs, unit)}"
@@ -64,6 +73,10 @@ class Bench:
             _print_row(*cells, verdict, met=theirs / ours >= faster, target=f"≥ {faster}× faster")
         else:
             _print_row(*cells, f"{ours / theirs:.2f}×", met=ours / theirs <= at_most, target=f"≤ {at_most}×")
+
+    def cost(self, what, ours, rival, theirs):
+        """A row for what we add to something. It has no target."""
+        _print_row(what, _amount(ours), f"{rival}, {_amount(theirs)}", f"{ours - theirs:+.1f} ms", met=True, target="")
 
     def figure(self, what, text, *, met, target):
         """A row that has no rival."""

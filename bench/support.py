@@ -82,9 +82,9 @@ def publish_at_rest(*projects):
 
 
 @contextmanager
-def staying(*command, stdout):
+def staying(*command, stdout, stdin=subprocess.DEVNULL, **options):
     """A command that runs until the `with` block ends."""
-    with subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL, stdout=stdout) as process:
+    with subprocess.Popen([str(word) for word in command], stdin=stdin, stdout=stdout, **options) as process:
         _staying.add(process.pid)
         try:
             yield process

@@ -27,19 +27,24 @@ def latency(bench):
     project = bench.project("watched")
     with watching(bench.folder / "output", project):
         sizes = cycle((21, 22))
-        compare("an edit, to a fresh file", lambda: _edit_to_file(project, next(sizes)), "GSD", bench.host_answer, 20)
+        compare("an edit, to a fresh file", lambda: _edit_to_file(project, next(sizes)), "GSD", bench.host_answer, 15)
+
+    project = bench.large_project("large")
+    with watching(bench.folder / "output", project):
+        sizes = cycle((61, 62))
+        compare("the same, large plan", lambda: _edit_to_file(project, next(sizes)), "GSD", bench.host_answer, 5)
 
     project = bench.project_with_plans("detailed", 5)
     with _follower("--detail") as follower:
         edit = partial(_plan_to_line, project, follower, count())
         compare("an edited plan, to a follower", edit, "GSD's `planning inspect`", bench.host_detail, 10)
 
-    project = bench.project("with-agent")
+    project = bench.large_project("with-agent")
     hooks = installed_hooks(project)
     with _follower() as follower:
         scenes = cycle((("UserPromptSubmit", "working"), ("Stop", "stopped")))
         event = partial(_event_to_line, project, follower, hooks, scenes)
-        compare("an agent's event, to a follower", event, "GSD", bench.host_answer, 1)
+        compare("an agent's event, to a follower of the large plan", event, "GSD", bench.host_answer, 1)
 
 
 def _edit_to_file(project, phases):
@@ -98,9 +103,9 @@ def fleet(bench):
         for project in projects[:50]:
             _edit_to_file(project, 21)
         time.sleep(bench.size(5))
-        before = _cpu_seconds(watcher)
+        before = cpu_seconds(watcher)
         time.sleep(idle_seconds)
-        share = (_cpu_seconds(watcher) - before) / idle_seconds
+        share = (cpu_seconds(watcher) - before) / idle_seconds
         memory = watcher.memory_info().rss / _MEBIBYTE
     bench.figure(f"a watcher of {size:,} projects", f"{memory:.0f} MiB", met=memory <= 200, target="≤ 200 MiB")
     bench.figure("the same, while idle", f"{share:.2%} of a core", met=share < 0.01, target="< 1%")
@@ -116,6 +121,6 @@ def _model_project(bench):
     return model
 
 
-def _cpu_seconds(process):
+def cpu_seconds(process):
     used = process.cpu_times()
     return used.user + used.system + used.children_user + used.children_system

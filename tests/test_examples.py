@@ -60,9 +60,10 @@ def test_the_typescript_reader_follows_the_stream(project, tmp_path):
 
 @needs.sh
 def test_the_pictures_show_real_output_and_fetch_nothing(tmp_path):
+    needs.program("tmux")
     run(sys.executable, CHECKOUT / "docs/pictures/draw.py", tmp_path)
     pictures = {
-        "projects.svg": ("claude asking 2m", "codex working 14m", "check: ", "3 plans idle"),
+        "board.svg": ("claude asking 2m", "codex working 14m", "check: ", "3 plans idle"),
         "state.svg": ("claude asking 2m", "execute-phase 3", "stops for you"),
     }
     for name, parts in pictures.items():

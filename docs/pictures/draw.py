@@ -17,7 +17,7 @@ from rich.console import Console
 from rich.terminal_theme import TerminalTheme
 from rich.text import Text
 
-from msd_publisher.sessions import agent_events, agent_process, agent_store
+from msd_publisher.sessions import agent_process, events
 
 HERE = Path(__file__).resolve().parent
 # Rich's own page fetches a font from the web.
@@ -56,7 +56,7 @@ class Invented:
     done: int
     idle: timedelta  # since the plan last changed, and since its agent last did
     files: dict[str, str] = field(default_factory=dict)  # in the folder of the first open phase
-    agent: tuple[str, str] | None = None  # its name and its state
+    agents: tuple[tuple[str, str], ...] = ()  # each with what its last event meant
 
 
 def plan_file(objective: str, wave: int, *, autonomous: bool = True) -> str:
@@ -78,7 +78,7 @@ PROJECTS = [
             "02-PLAN.md": plan_file("Send a receipt for each payment.", wave=1),
             "03-PLAN.md": plan_file("Pay once with the bank's test card.", wave=2, autonomous=False),
         },
-        agent=("claude", "asking"),
+        agents=(("claude", "permission"),),
     ),
     Invented(
         name="seed-library",
@@ -95,15 +95,16 @@ PROJECTS = [
         done=1,
         idle=timedelta(minutes=14),
         files={"01-PLAN.md": ""},
-        agent=("codex", "working"),
+        agents=(("codex", "working"),),
     ),
     Invented(
         name="kiln-log",
         milestone="v0.3 Glazes",
         phases="Recipes, Firings, Photos, Search, Sharing, Backup",
         done=2,
-        idle=timedelta(days=1),
+        idle=timedelta(minutes=6),
         files={"CONTEXT.md": ""},
+        agents=(("codex", "done"),),
     ),
     *(
         Invented(name=name, milestone="v1.0", phases="Sketch, Build", done=1, idle=timedelta(days=60))
@@ -128,24 +129,16 @@ def make(project: Invented, parent: Path) -> None:
     (plan / "ROADMAP.md").write_text(roadmap, encoding="utf-8")
     (plan / "config.json").write_text('{"runtime": "claude"}', encoding="utf-8")
     (plan / "STATE.md").write_text(state(project), encoding="utf-8")
-    if project.agent:
-        open_session(plan.parent / ".git" / "msd", *project.agent, ago=project.idle)
+    for agent in project.agents:
+        open_session(plan.parent, *agent, ago=project.idle)
 
 
-def open_session(runtime: Path, agent: str, meaning: str, *, ago: timedelta) -> None:
+def open_session(project: Path, agent: str, meaning: str, *, ago: timedelta) -> None:
     """The event that the agent's hook would have left. This process stands in for the agent's."""
     pid, at = os.getpid(), time.time() - ago.total_seconds()
-    event = agent_events.Event(
-        name=agent_events.name_for(at, pid),
-        at=int(at * 1e9),
-        agent=agent,
-        session="1",
-        pid=pid,
-        birth=agent_process.look_up(pid).birth,
-        meaning=meaning,
-    )
-    runtime.mkdir()
-    agent_store.add(runtime, event)
+    place = dict.fromkeys(("folder", "project", "work_tree", "repository"), str(project.resolve()))
+    session = events.Session(agent=agent, id=project.name, pid=pid, birth=agent_process.look_up(pid).birth, **place)
+    events.store(events.Event(session=session, meaning=meaning, at=at, name=events.name_for(at, pid)))
 
 
 def write_phase(folder: Path, files: dict[str, str]) -> None:
@@ -172,8 +165,23 @@ def in_terminal(command: str, folder: Path, environment: dict[str, str]) -> str:
     return printed.decode().replace("\r\n", "\n").rstrip()
 
 
-def draw(picture: Path, command: str, folder: Path, environment: dict[str, str], width: int) -> None:
-    printed = in_terminal(command, folder, environment | {"COLUMNS": str(width)})
+def on_the_screen(command: str, folder: Path, environment: dict[str, str], *, width: int, height: int) -> str:
+    """What a live view shows, once it has drawn its last line."""
+
+    def tmux(*words: str) -> str:
+        call = ["tmux", "-u", "-f", os.devnull, "-S", "socket", *words]
+        return subprocess.run(call, cwd=folder, env=environment, check=True, capture_output=True, text=True).stdout
+
+    tmux("new-session", "-d", f"-x{width}", f"-y{height}", *command.split())
+    try:
+        while "quits" not in (screen := tmux("capture-pane", "-p", "-e", "-N")):
+            time.sleep(0.05)
+    finally:
+        tmux("kill-server")
+    return screen.rstrip("\n")
+
+
+def draw(picture: Path, command: str, printed: str, width: int) -> None:
     console = Console(record=True, width=width, file=io.StringIO())
     console.print(Text.assemble(("$ ", "dim"), command))
     console.print(Text.from_ansi(printed))
@@ -185,13 +193,16 @@ def main(target: Path) -> None:
     with tempfile.TemporaryDirectory() as home:
         path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
         environment = {"HOME": home, "PATH": path, "TERM": "xterm", "PYTHONUTF8": "1"}
+        environment["XDG_STATE_HOME"] = os.environ["XDG_STATE_HOME"] = str(Path(home, "state"))
         code = Path(home, "code")
         for project in PROJECTS:
             make(project, code)
         shown = code / "ferry-tickets"
         subprocess.run(["msd-publish", shown], env=environment, check=True, capture_output=True)
-        draw(target / "projects.svg", "msd-state projects", code, environment, width=120)
-        draw(target / "state.svg", "msd-state", shown, environment, width=100)
+        board = "msd-state projects --follow"
+        draw(target / "board.svg", board, on_the_screen(board, code, environment, width=104, height=11), width=104)
+        printed = in_terminal("msd-state", shown, environment | {"COLUMNS": "100"})
+        draw(target / "state.svg", "msd-state", printed, width=100)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from msd_publisher.advice.model import Attention
 from msd_publisher.answer import agents
 from msd_publisher.answer.model import AgentNeed, Overview
 from msd_publisher.plan.text.moments import Moment, read_moment
+from msd_publisher.sessions.events import WORKING
 from msd_publisher.system import timing
 
 IDLE_AFTER = timedelta(seconds=timing.IDLE_AFTER)
@@ -101,8 +102,15 @@ def is_idle(plan: Overview, now: float) -> bool:
     has_agent = plan.agents or any(isinstance(item, AgentNeed) for item in plan.attention)
     if has_agent or plan.error or not plan.last_activity:
         return False
-    last_sign_of_life = max(map(_moment, (plan.last_activity, plan.waiting_since, plan.last_change)))
-    return last_sign_of_life.is_before(_at(now), by_more_than=IDLE_AFTER)
+    return _moment(last_sign_of_life(plan, now)).is_before(_at(now), by_more_than=IDLE_AFTER)
+
+
+def last_sign_of_life(plan: Overview, now: float) -> str | None:
+    """The latest of its own dates, its last change and its agents."""
+    of_agents = (_at(now).iso() if agent.state == WORKING else agent.since for agent in plan.agents)
+    return max(
+        filter(None, (plan.last_activity, plan.waiting_since, plan.last_change, *of_agents)), key=_moment, default=None
+    )
 
 
 def _moment(time: str | None) -> Moment:

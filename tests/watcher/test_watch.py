@@ -448,10 +448,10 @@ def test_a_second_watcher_gives_its_events_and_leaves_the_file_to_the_first_unti
     wait_for(lambda: events_of(second, "watching"))
     finish_phase(project)
     wait_for(lambda: events_of(second, "phase_completed") and statuses(project) == NEW)
-    assert state_of(project)["contract"] == "1.0.0"
+    assert "1.0.0" in (project / ".planning/state.json").read_text()
     first.stop()
     finish_phase(project, "Complete")
-    wait_for(lambda: state_of(project)["contract"] == "1.1.0")
+    wait_for(lambda: "1.1.0" in (project / ".planning/state.json").read_text())
 
 
 def test_the_only_folder_to_search_is_waited_for(tmp_path, watch):

@@ -160,7 +160,8 @@ def _names(rows: list[Row]) -> Iterator[Text]:
             yield text("└ ", "dim") + name
         else:
             identity_above = None
-            yield name + text(f" of {Path(plan.repository or '').name}", "dim")
+            repository = Path(plan.repository or "").name
+            yield name if name.plain.startswith(repository) else name + text(f" of {repository}", "dim")
 
 
 def _short_names(paths: set[Path]) -> dict[Path, str]:
@@ -185,7 +186,7 @@ def _cells(row: Row, name: Text, width: int, now: float) -> Cells:
         "MILESTONE": _milestone(plan, width),
         "BRANCH": text(plan.branch, "dim"),
         "OPEN": text(str(len(plan.open_items) or ""), "dim"),
-        "IDLE": text(words.age(plan.last_change or plan.last_activity, now), "dim"),
+        "IDLE": text(words.age(listing.last_sign_of_life(plan, now), now), "dim"),
     }
 
 
