@@ -66,6 +66,7 @@ def _install_package(source, folder):
     """The folder of the installed commands. An editable install could compile at every start."""
     run(sys.executable, "-m", "build", "--wheel", "--outdir", folder, source)
     run(sys.executable, "-m", "venv", folder / "venv")
+    run(folder / "venv/bin/pip", "install", "--upgrade", "pip")  # as pipx does; an older one's commands import `re`
     run(folder / "venv/bin/pip", "install", *folder.glob("*.whl"), "pre-commit")
     return folder / "venv/bin"
 

@@ -17,6 +17,10 @@ from bench.support import RunError, publish_at_rest, run, staying, wait_for, wat
 from bench.watcher import cpu_seconds
 
 _AGENTS = ("claude", "codex", "gemini", "copilot")
+_TURN = [
+    *[{"type": "message", "text": "x" * 900}] * 50,
+    {"timestamp": "2026-01-01T00:00:00Z", "type": "event_msg", "payload": {"type": "task_complete"}},
+]
 _HOLD = 3000  # milliseconds for which a need must last before it is told
 
 
@@ -56,9 +60,7 @@ def _tmux():
 def _open_session(tmux, project, agent):
     """A process in a pane stands in for the agent, with a long log. Gives a function that fires one of its hooks."""
     pane, pid = tmux("new-window", "-d", "-P", "-F", "#{pane_id} #{pane_pid}", "cat", "-").split()
-    log = write(
-        project.parent / f"{project.name}.jsonl", (json.dumps({"type": "message", "text": "x" * 900}) + "\n") * 999
-    )
+    log = write(project.parent / f"{project.name}.jsonl", "".join(json.dumps(line) + "\n" for line in _TURN) * 20)
     payload = json.dumps({"session_id": pane[1:], "cwd": str(project), "transcript_path": str(log)}).encode()
 
     def fire(meaning):
@@ -127,7 +129,7 @@ def _until_told(fire, told):
 
 
 def idle(bench):
-    """200 projects and ten sessions, of which half have stopped. CPU over half a minute, with the tmux that is asked."""
+    """200 projects and ten sessions, of which half have stopped. CPU over half a minute, with each tmux call."""
     seconds, work = bench.size(30), bench.folder / "work"
     with _tmux() as tmux:
         for fire in _projects_with_sessions(bench, tmux, bench.size(10, 2))[::2]:

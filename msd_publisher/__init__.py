@@ -4,7 +4,7 @@ The names in `__all__` and what `msd_publisher.loops` exports are public. Every 
 The fast path passes through this file, so a name is loaded only when it is used. Type checkers read `__init__.pyi`.
 """
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _NAMES = {
     "api": ("Diagnostic", "Next", "Phase", "Publication", "Reading", "Snapshot", "build", "inspect", "publish", "read"),

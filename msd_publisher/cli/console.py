@@ -9,8 +9,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from msd_publisher import __version__
 from msd_publisher.errors import Error, NoProjectError
 from msd_publisher.system import json_files, streams
@@ -33,6 +31,8 @@ def say(line: str) -> None:
 
 
 def say_json(value: object, *, indent: bool = True) -> None:
+    import msgspec  # `jump` would spend a third of its time on it.
+
     data = json_files.dump(value)
     say_json_bytes((msgspec.json.format(data, indent=2) if indent else data) + b"\n")
 

@@ -54,7 +54,7 @@ def of_user(site: UserSite) -> list[Item]:
 
 
 def is_watched(folder: Path) -> bool:
-    return _watcher_over(folder, running.watchers()) is not None
+    return _watcher_over(folder, [watcher for watcher in running.watchers() if not watcher.is_outdated]) is not None
 
 
 def _git_items(site: ProjectSite) -> list[Item]:
@@ -260,5 +260,7 @@ def _refusal_item(folder: Path) -> Item:
 
 
 def _outdated_item(watcher: RunningWatcher) -> Item:
-    remedy = f"restart it, or run {_INSTALL} if it is the service"
-    return Item(name="watcher", covered=False, text=f"watcher {watcher.pid} still runs another release: {remedy}")
+    folders = ", ".join(map(str, (*watcher.under, *watcher.named)))
+    remedy = f"if you started it by hand, stop it and start it again; else run {_INSTALL}"
+    text = f"the watcher of {folders} (pid {watcher.pid}) still runs {watcher.version}: {remedy}"
+    return Item(name="watcher", covered=False, text=text)

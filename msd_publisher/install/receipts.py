@@ -80,6 +80,10 @@ def make_folder(site: Site, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
 
+def has_any(site: Site) -> bool:
+    return bool(_receipts(site))
+
+
 def discard_all(site: UserSite) -> None:
     """After a whole uninstall, the receipts that are left belong to files that the user cleaned by hand."""
     for path in _receipts(site):

@@ -1,4 +1,4 @@
-"""The one fast path, for the two things that run all day: a marker that follows no change, and `msd-state line`.
+"""The two shortcuts, for what runs all day: a hook that follows no change, and `msd-state line`.
 
 Each finds the project, compares the stamps in the last publish's record, and answers from that record.
 Whatever is unusual is left to the ordinary code, which is always right without this package's answer.

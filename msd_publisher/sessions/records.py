@@ -7,7 +7,7 @@ from contextlib import suppress
 from msd_publisher.errors import FileError
 from msd_publisher.system import files, timing
 
-_TAIL = 256 * 1024
+_TAIL = 128 * 1024
 _LARGEST_RECORD = 65536
 
 

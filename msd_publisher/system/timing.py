@@ -42,7 +42,7 @@ ROUND_OF_JUMPS = 30.0  # For so long after a jump, the next one goes on from the
 
 # Notifying
 NEED_HOLDS = 3.0  # before it is told; one that is gone for as long is new when it comes back
-NEEDS_GATHER = 0.25  # for others to come due with it
+NEEDS_GATHER = 0.15  # for others to come due with it
 USER_IS_THERE = 60.0  # after their last input in an agent's pane
 NOTIFIER_TIMEOUT = 30.0
 DESKTOP_TIMEOUT = 10.0
@@ -73,6 +73,7 @@ LONGEST_RETRY = 30.0
 FOLLOWER_PATIENCE = 1.0  # with a plan that is half saved, or changes while it is read
 FOLLOWER_RETRY = 0.02
 BURST_PATIENCE = 0.5  # before a follower answers though more projects have changed
+PACKAGE_RECHECK = 3.0  # between a watcher's looks at whether its package has been replaced
 SIGNAL_DELAY = 1.0  # at most, when a signal has reached another thread than the main one
 LAST_OUTPUT_PATIENCE = 2.0  # with a reader that has stopped reading, at the exit
 SERVICE_TIMEOUT = 30.0  # for systemd or launchd

@@ -6,7 +6,6 @@ The fast path imports this, so it takes any kind of path and does without pathli
 """
 
 import os
-import re
 import stat
 import sys
 import time
@@ -92,6 +91,8 @@ def remove_temporaries(path: AnyPath) -> None:
 
 
 def temporaries_of(path: AnyPath) -> list[str]:
+    import re  # The shortcuts never come here, and it is slow to load.
+
     folder, name = os.path.split(path)
     pattern = re.escape(name) + r"\.[0-9a-f]{8}\.tmp"
     return [os.path.join(folder, entry) for entry in files.names_in(folder or ".") if re.fullmatch(pattern, entry)]

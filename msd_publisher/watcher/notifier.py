@@ -19,6 +19,7 @@ from msd_publisher.answer.model import AgentNeed, Overview
 from msd_publisher.errors import Error
 from msd_publisher.sessions import tmux, visits
 from msd_publisher.system import json_files, locks, timing, variables, writes
+from msd_publisher.watcher import running
 from msd_publisher.watcher.notifications import Notice
 
 _MOST_APART = 3  # More at once make one notification.
@@ -31,7 +32,7 @@ class Notifier:
         """`send` makes one notification of its notices, and returns at once."""
         self._send = send
         self._warn = warn
-        self._is_first_start = not os.path.exists(_file())
+        self._is_first_start = not os.path.exists(running.notified_file())
         self._told = {key: root for key, root in _stored().items() if os.path.isdir(root)}
         self._came_at: dict[str, float] = {}  # of each need that is still to be told
         self._went_at: dict[str, float] = {}  # of each told one that is gone
@@ -58,7 +59,7 @@ class Notifier:
         present = {_key(plan, need): plan.root for plan in plans for need in plan.attention}
         over = self._long_gone(present, {plan.root for plan in plans}, now)
         old = {_key(plan, need): plan.root for plan in found_at_start for need in plan.attention}
-        if over or old or (found_at_start and not os.path.exists(_file())):
+        if over or old or (found_at_start and not os.path.exists(running.notified_file())):
             self._change_told(add=old, remove=over)
         untold = {key: notice for key, notice in _notices(plans).items() if key not in self._told}
         self._came_at = {key: self._came_at.get(key, now) for key in untold}
@@ -72,7 +73,7 @@ class Notifier:
         pause = math.inf
         while True:
             if self._has_news.wait(None if pause == math.inf else pause):
-                time.sleep(timing.LOOK_LATER)  # A burst over many projects is looked at once.
+                time.sleep(timing.NEEDS_GATHER / 2)  # A burst over many projects is looked at once.
             self._has_news.clear()
             pause = self.step(time.monotonic())
 
@@ -144,19 +145,19 @@ def _has_the_user(notice: Notice, servers: tmux.Servers) -> bool:
     return session is not None and time.time() - visits.last_input(session, servers) < timing.USER_IS_THERE
 
 
-def _file() -> str:
-    return os.path.join(variables.our_state_folder(), "notified.json")
-
-
 def _stored() -> Told:
-    return {key: root for key, root in json_files.as_object(json_files.load(_file())).items() if isinstance(root, str)}
+    return {
+        key: root
+        for key, root in json_files.as_object(json_files.load(running.notified_file())).items()
+        if isinstance(root, str)
+    }
 
 
 @contextmanager
 def _changing_stored() -> Iterator[Told]:
     with suppress(OSError):  # The lock then says what is wrong.
         os.makedirs(variables.our_state_folder(), exist_ok=True)
-    with locks.locked(f"{_file()}.lock"):
+    with locks.locked(f"{running.notified_file()}.lock"):
         stored = _stored()
         yield stored
-        writes.atomic(_file(), json_files.dump(stored), mode=writes.PRIVATE)
+        writes.atomic(running.notified_file(), json_files.dump(stored), mode=writes.PRIVATE)

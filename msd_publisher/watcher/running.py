@@ -6,6 +6,7 @@ record in the user's state folder. A record counts for as long as its process li
 
 import json
 import os
+import shutil
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from msgspec import Struct
 
 import msd_publisher
 from msd_publisher.errors import Error, FileError
+from msd_publisher.sessions import events
 from msd_publisher.system import json_files, processes, variables, writes
 
 
@@ -24,7 +26,11 @@ class RunningWatcher(Struct, frozen=True, kw_only=True):
     named: tuple[Path, ...] = ()  # single projects
     unreadable: tuple[Path, ...] = ()  # the folders at or below those that it was refused
     notifies: bool = False
-    is_outdated: bool = False  # It runs the code of another release.
+    version: str
+
+    @property
+    def is_outdated(self) -> bool:
+        return self.version != msd_publisher.__version__
 
 
 def watchers() -> list[RunningWatcher]:
@@ -68,6 +74,16 @@ def unreadable_notice(folder: Path) -> Error:
     return Error(f"the watcher may not read {folder}, so no plan there is kept fresh.", remedy)
 
 
+def forget_sessions_and_notifications() -> None:
+    shutil.rmtree(events.folder(), ignore_errors=True)
+    for file in _folder().glob("notif*"):
+        writes.remove(file)
+
+
+def notified_file() -> Path:
+    return _folder() / "notified.json"
+
+
 def notify_failure_file() -> Path:
     """It is there from a notification that was lost until the next that is not."""
     return _folder() / "notify-failure.json"
@@ -96,7 +112,7 @@ def _read(record: Path) -> RunningWatcher | None:
                 named=tuple(map(Path, fields["named"])),
                 unreadable=tuple(map(Path, fields["unreadable"])),
                 notifies=bool(fields.get("notifies")),
-                is_outdated=fields["version"] != msd_publisher.__version__,
+                version=str(fields["version"]),
             )
     return None
 

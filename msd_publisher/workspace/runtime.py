@@ -6,16 +6,21 @@ No write follows a link on the way down from those two folders.
 """
 
 import os
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import FileError
+from msd_publisher.freshness import finder
 from msd_publisher.freshness.finder import RUNTIME, has_plan_or_leftovers
 from msd_publisher.system import files, paths, writes
 from msd_publisher.workspace.project import Project
 from msd_publisher.workspace.repository import Repository
 
 FAILURE = "failure.json"  # of the last publish. While it is there, the preload leaves the write to GSD.
+
+
+_SUBFOLDERS = "subfolders"
 
 
 def prepare(project: Project) -> None:
@@ -27,6 +32,25 @@ def prepare(project: Project) -> None:
     else:
         _make(project.planning, project.runtime)
         _add_line(project.runtime / ".gitignore", b"*")  # for the day when the project gets a repository
+
+
+def remove(project: Project) -> None:
+    """Delete the runtime folder, but for what plans in subfolders still need. It is a cache, so errors are ignored."""
+    folder = project.runtime
+    if finder.is_behind_a_link(folder):
+        return
+    names = files.names_in(folder)
+    has_plans_below = any(name.startswith("@") for name in names)
+    for name in names:
+        if not name.startswith("@") and not (has_plans_below and name == _SUBFOLDERS):
+            shutil.rmtree(folder / name, ignore_errors=True)
+            writes.remove(folder / name)
+    base = project.repository.folder if project.repository else project.planning
+    for step in reversed(list(paths.steps_down(base, folder))):
+        if files.names_in(step) == [_SUBFOLDERS]:
+            writes.remove(step / _SUBFOLDERS)
+        with suppress(OSError):
+            step.rmdir()
 
 
 def refuse_links(project: Project) -> None:
@@ -97,7 +121,7 @@ def projects_in_subfolders(repository: Repository) -> list[Project]:
 
 
 def _list_of_subfolders(repository: Repository) -> Path:
-    return repository.common / RUNTIME / "subfolders"
+    return repository.common / RUNTIME / _SUBFOLDERS
 
 
 def _add_line(path: Path, line: bytes) -> None:

@@ -23,9 +23,10 @@ USER_FOLDERS = {
     "gemini": ".gemini",
     "copilot": ".copilot",
     "opencode": ".config/opencode",
+    "opencode2": ".config/opencode",
     "qwen": ".qwen",
 }
-WITHOUT_WAIT = ("claude", "opencode")
+WITHOUT_WAIT = ("claude", "opencode", "opencode2")
 SETTINGS = [
     *(pytest.param(agent, [], id=agent) for agent in USER_FOLDERS),
     *(pytest.param(agent, ["--sandbox"], id=f"{agent}-sandbox") for agent in ("claude", "codex")),
@@ -56,6 +57,7 @@ class Stage:
         self.environment = {"PATH": with_git(folder / "bin", SLOW_STATUS)["PATH"], "HOME": str(self.home)}
 
     def wire(self, agent, level):
+        agent = agent.removesuffix("2")
         (self.home / USER_FOLDERS[agent]).mkdir(parents=True)
         if agent in WITHOUT_WAIT:  # Its commands reach GSD as the workflows of a real install do.
             install_gsd(self._host, agent, self.home)

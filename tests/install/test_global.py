@@ -1,11 +1,14 @@
 """msd-hooks --global, each test with a home of its own."""
 
+import json
 import os
 import shutil
+import sys
 
 import pytest
 
 from tests import needs
+from tests.agent_events import tell
 from tests.install.wired import copy_of_our_commands, covered, hooks, path_without_us, whole
 from tests.support import (
     SCRIPTS,
@@ -18,6 +21,7 @@ from tests.support import (
     runtime,
     script,
     settle,
+    wait_for,
     write,
 )
 
@@ -144,3 +148,25 @@ def test_a_strangers_repository_runs_nothing_and_leads_nowhere(own_home, tmp_pat
 def test_options_of_the_other_level_are_refused(own_home, words):
     done = hooks(own_home, "install", *words, check=False)
     assert (done.returncode, "--global" in done.stderr.splitlines()[-1]) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the service manager is a stand-in for systemd")
+def test_an_uninstall_removes_our_folder_from_each_watched_repository_and_the_sessions(own_home, tmp_path, systemctl):
+    ferry = make_project(tmp_path / "code/ferry", repository=True)
+    inner = make_project(ferry / "apps/web")
+    hooks(own_home, "install", "--global", "--watch", tmp_path / "code")
+    wait_for(lambda: is_fresh(ferry) and is_fresh(inner))
+    tell(ferry, "claude", "done")
+    hooks(own_home, "uninstall", "--global")
+    assert not (ferry / ".git/msd").exists()
+    assert whole(own_home) == ({}, [])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the service manager is a stand-in for systemd")
+def test_a_teammates_hooks_in_a_tracked_file_are_named_and_left_alone(own_home, tmp_path, systemctl):
+    ferry = make_project(tmp_path / "code/ferry", repository=True)
+    older = {"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "{ : msd-publisher .; msd-mark; }"}]}]}}
+    write(ferry / ".qwen/settings.json", json.dumps(older))
+    commit(ferry)
+    assert "but git tracks it" in hooks(own_home, "install", "--global", "--watch", tmp_path / "code").stdout
+    assert git(ferry, "status", "--porcelain", ".qwen") == ""

@@ -34,7 +34,7 @@ from tests.support import (
 
 PRELOAD = ".local/share/msd-publisher/host-preload.cjs"
 UNIT = ".config/systemd/user/msd-publisher.service"
-LEFT_BY_UNINSTALL = (".planning/", ".git/info/exclude", ".git/msd/", PRELOAD)
+LEFT_BY_UNINSTALL = (".planning/", ".git/info/exclude", PRELOAD)
 IN_A_PROJECT = [(release, way) for way in ("hooks", "config-hooks") for release in releases_with(way)]
 THROUGH_A_RUNNER = [(release, "pre-commit") for release in RELEASES]
 
@@ -322,3 +322,17 @@ def test_settings_keep_their_meaning(tmp_path, monkeypatch, release):
     assert statuses(folder) == ["complete", "complete"]
     assert now["next"]["command"].startswith("$msd-")
     assert "state.json" not in (folder / ".git/info/exclude").read_text()
+
+
+@needs_systemd
+@pytest.mark.parametrize(("release", "way"), [case for case in IN_A_PROJECT if case[0] != "0.1.0"])
+def test_a_global_install_renews_the_projects_that_were_set_up_one_by_one(restore, systemctl, release, way):
+    upgraded, new = restore(release, way), restore(release, way, "bare")
+    untouched = make_project(upgraded.parent / "untouched", repository=True)
+    (untouched / ".claude").mkdir()
+    run("msd-hooks", "install", *EVERY_AGENT, new)
+    before = words_in(untouched)
+    said = run("msd-hooks", "install", "--global", "--watch", upgraded, "--watch", untouched).stdout
+    assert re.findall("renewed the hooks of (.*)", said) == [str(upgraded)]
+    assert (words_in(upgraded), words_in(untouched)) == (words_in(new), before)
+    assert "renewed" not in run("msd-hooks", "install", "--global").stdout

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,8 +15,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+import msd_publisher
 from msd_publisher.marker import liveness
 from msd_publisher.system import writes
+from msd_publisher.watcher import running
 from msd_publisher.workspace import settings
 from tests import needs
 from tests.support import (
@@ -459,3 +462,19 @@ def test_the_only_folder_to_search_is_waited_for(tmp_path, watch):
     wait_for(lambda: "once it is there" in watcher.err())
     project = make_project(tmp_path / "disk/ferry")
     wait_for(lambda: published(project))
+
+
+@needs.signals
+def test_a_watcher_whose_package_is_replaced_starts_again_once_the_new_one_works(project, tmp_path, watching):
+    package = shutil.copytree(CHECKOUT / "msd_publisher", tmp_path / "site/msd_publisher")
+    start = "from msd_publisher.system import timing; timing.PACKAGE_RECHECK = 0.05\n"
+    start += "from msd_publisher.cli import entry; entry.watch()"
+    command = [sys.executable, "-P", "-c", start]
+    watcher = watching(project, command=command, env=os.environ | {"PYTHONPATH": str(package.parent)})
+    first = (package / "__init__.py").read_text()
+    write(package / "__init__.py", f"open({str(tmp_path / 'tried')!r}, 'w').close(); raise SystemExit(1)")
+    wait_for((tmp_path / "tried").exists)
+    write(package / "__init__.py", first.replace(msd_publisher.__version__, "9.9.9"))
+    wait_for(lambda: [(each.pid, each.version) for each in running.watchers()] == [(watcher.process.pid, "9.9.9")])
+    finish_phase(project)
+    wait_for(lambda: statuses(project) == NEW)

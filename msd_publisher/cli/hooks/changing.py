@@ -9,11 +9,13 @@ from msd_publisher.cli import console
 from msd_publisher.cli.hooks.command import PROGRAM
 from msd_publisher.cli.hooks.status import gaps, say_list
 from msd_publisher.errors import Error, FileError
-from msd_publisher.install import agents, upgrade
+from msd_publisher.install import agents, receipts, upgrade
 from msd_publisher.install.checks import Item
 from msd_publisher.install.edits import Edit
-from msd_publisher.install.sites import Site
+from msd_publisher.install.sites import ProjectSite, Site
+from msd_publisher.marker import liveness
 from msd_publisher.system import streams
+from msd_publisher.workspace import runtime
 
 
 class Changes:
@@ -21,7 +23,7 @@ class Changes:
 
     def __init__(self, *, dry_run: bool) -> None:
         self.dry_run = dry_run
-        self.has_failed = False
+        self.failures = 0
         self.has_wired_an_agent = False
         self.count = 0
 
@@ -42,7 +44,11 @@ class Changes:
 
     def fail(self, error: Error) -> None:
         console.report(PROGRAM, error)
-        self.has_failed = True
+        self.failures += 1
+
+    @property
+    def has_failed(self) -> bool:
+        return self.failures > 0
 
     def exit_status(self) -> int:
         return int(self.has_failed)
@@ -89,6 +95,19 @@ def uninstall_agents(site: Site, changes: Changes) -> None:
         changes.make(partial(agents.uninstall, site, agent))
 
 
+def remove_runtime_folder(site: ProjectSite, changes: Changes) -> None:
+    """Unless it is still in use: by a watcher, or for the receipts of a project that has no git."""
+    project = site.project
+    is_in_use = liveness.watcher_of(project.runtime) or (site.repository is None and receipts.has_any(site))
+    if not is_in_use and not changes.dry_run and not changes.has_failed:
+        runtime.remove(project)
+
+
+def is_wanted(agent: str, options: Namespace) -> bool:
+    """False for one that the user has left out."""
+    return not options.no_agents and (not options.agent or agent in options.agent)
+
+
 def finish_install(items: list[Item], options: Namespace, changes: Changes, *, to_try: str) -> int:
     """End with what works, and with what went wrong or else the one thing to do next."""
     items = [item for item in items if not item.is_detail and not _is_declined(item, options)]
@@ -111,9 +130,7 @@ def finish_install(items: list[Item], options: Namespace, changes: Changes, *, t
 
 def _is_declined(item: Item, options: Namespace) -> bool:
     """Whether it is the gap of an agent that the user has left out."""
-    if item.covered or item.name not in agents.AGENTS:
-        return False
-    return bool(options.no_agents or (options.agent and item.name not in options.agent))
+    return not item.covered and item.name in agents.AGENTS and not is_wanted(item.name, options)
 
 
 def finish_uninstall(changes: Changes) -> int:

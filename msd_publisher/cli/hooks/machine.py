@@ -3,11 +3,12 @@
 import os
 import shlex
 from argparse import Namespace
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from msd_publisher.cli import console
-from msd_publisher.cli.hooks import changing, sites
+from msd_publisher.cli.hooks import changing, renewing, sites
 from msd_publisher.cli.hooks.changing import Changes
 from msd_publisher.errors import Error, FileError
 from msd_publisher.install import checks, coverage, git_client, receipts, service
@@ -16,6 +17,7 @@ from msd_publisher.install.git_hooks import config_hooks
 from msd_publisher.install.service.job import ServiceCommand
 from msd_publisher.install.sites import UserSite
 from msd_publisher.system import paths, programs, timing
+from msd_publisher.watcher import running
 from msd_publisher.workspace import watched
 
 
@@ -27,6 +29,7 @@ def install(options: Namespace) -> int:
     changes = Changes(dry_run=options.dry_run)
     changes.make(partial(_git_edits, site))
     changing.install_agents(site, options, changes)
+    renewing.renew_under(folders, options, changes)
     if folders:
         _install_service(
             site, folders, changes, notify=service.notifies(site) if options.notify is None else options.notify
@@ -43,12 +46,18 @@ def install(options: Namespace) -> int:
 def uninstall(options: Namespace) -> int:
     site = sites.of_user()
     changes = Changes(dry_run=options.dry_run)
+    known = sites.under(watched.folders())
     if service.is_installed(site):
         _stop_service(site, changes)
     changes.make(partial(service.uninstall, site))
     changes.make(partial(config_hooks.remove_for_user, site))
     changing.uninstall_agents(site, changes)
+    for project in known:
+        with suppress(Error):
+            project.refuse_borrowed_git_folder()
+            changing.remove_runtime_folder(project, changes)
     if not options.dry_run and not changes.has_failed:
+        running.forget_sessions_and_notifications()
         receipts.discard_all(site)
     return changing.finish_uninstall(changes)
 

@@ -27,7 +27,7 @@ def install(options: Namespace) -> int:
     if site.repository and options.pre_commit:
         changes.make(partial(runners.install, site))
     elif site.repository:
-        _install_git_hooks(site, changes)
+        install_git_hooks(site, changes)
     changing.install_agents(site, options, changes)
     for path in _tracked_snapshots(site):
         _offer_to_untrack(site, path, options)
@@ -35,7 +35,7 @@ def install(options: Namespace) -> int:
         console.say("would publish .planning/state.json, and list it in git's info/exclude unless it is tracked")
         return changes.exit_status()
     if publishing.publish(PROGRAM, site.project, Request(spares_tracked=True)) != 0:
-        changes.has_failed = True
+        changes.failures += 1
     return changing.finish_install(coverage.of_project(site), options, changes, to_try="run msd-state")
 
 
@@ -52,17 +52,19 @@ def uninstall(options: Namespace) -> int:
         changes.make(partial(upgrade.retire_hooks, site, {site.place}))
         changes.make(partial(runners.uninstall, site))
     changing.uninstall_agents(site, changes)
+    changing.remove_runtime_folder(site, changes)
     return changing.finish_uninstall(changes)
 
 
-def _install_git_hooks(site: ProjectSite, changes: Changes) -> None:
+def install_git_hooks(site: ProjectSite, changes: Changes) -> None:
     def work_out() -> list[Edit]:
         _say_lines_to_add(wiring.lines_to_add_by_hand(site))
         return wiring.install(site)
 
+    failures = changes.failures
     changes.make(partial(upgrade.remove_lines_added_by_hand, site))
     changes.make(work_out)
-    if not changes.has_failed:
+    if changes.failures == failures:
         _retire_hooks(site, changes)
 
 

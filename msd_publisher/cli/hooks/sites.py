@@ -6,6 +6,7 @@ from pathlib import Path
 from msd_publisher.cli import console
 from msd_publisher.install.sites import ProjectSite, UserSite
 from msd_publisher.workspace import project as projects
+from msd_publisher.workspace import search
 from msd_publisher.workspace.project import Project
 
 
@@ -15,6 +16,10 @@ def of_user() -> UserSite:
 
 def of_project(options: Namespace) -> ProjectSite:
     return at(projects.find(start(options)))
+
+
+def under(folders: list[Path]) -> list[ProjectSite]:
+    return [at(project) for project in search.projects_under(folder for folder in folders if folder.is_dir())]
 
 
 def at(project: Project) -> ProjectSite:

@@ -3,9 +3,7 @@
 import importlib
 import os
 from argparse import ArgumentParser, Namespace
-from typing import Any
-
-from msgspec import Struct
+from typing import Any, NamedTuple
 
 from msd_publisher.cli import console
 from msd_publisher.quick import line
@@ -15,7 +13,7 @@ PROGRAM = "msd-state"
 _PROJECT = ""  # the view that has no name
 
 
-class _View(Struct, frozen=True):
+class _View(NamedTuple):
     summary: str
     folders: str  # the help of its folders; empty when it takes none
     epilog: str

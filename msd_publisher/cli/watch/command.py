@@ -2,6 +2,7 @@
 
 import os
 import signal
+import threading
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
@@ -11,8 +12,8 @@ from msd_publisher.cli import console
 from msd_publisher.cli.watch import printing
 from msd_publisher.cli.watch.output_queue import OutputQueue
 from msd_publisher.errors import Error, FileError, NoProjectError
-from msd_publisher.system import paths, processes, streams, timing
-from msd_publisher.watcher import notifications
+from msd_publisher.system import becoming, paths, processes, streams, timing
+from msd_publisher.watcher import notifications, replacement
 from msd_publisher.watcher.changes import Update
 from msd_publisher.watcher.loop import WatchOptions
 from msd_publisher.watcher.notifier import Notifier
@@ -89,10 +90,19 @@ def _watch(options: Namespace) -> int:
         notifier=notifier,
         tells_beside_a_rival=tells_beside_a_rival,
     )
+    is_replaced = threading.Event()
+
+    def stop_to_start_again() -> None:
+        is_replaced.set()
+        watcher.stop()
+
+    watcher.loop.add(replacement.Replacement(stop_to_start_again))
     try:
         _serve(watcher, warn, stays_beside_rivals=bool(options.under) or tells_beside_a_rival)
     finally:
         is_all_printed = all([output.close(), errors.close()])
+    if is_replaced.is_set():
+        return becoming.become(replacement.own_command(), dict(os.environ))
     if not is_all_printed:
         os._exit(0)  # Python's own exit would wait for the reader.
     return 0
