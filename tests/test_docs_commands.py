@@ -102,8 +102,8 @@ def test_the_tmux_recipe_shows_the_whole_line(home, tmp_path_factory):
     try:
         wait_for(lambda: line in run(*outer, "capture-pane", "-p").stdout)
     finally:
-        for server in (inner, outer):
-            run(*server, "kill-server", check=False)
+        for tmux in (inner, outer):
+            run(*tmux, "kill-server", check=False)
 
 
 def test_the_status_line_recipe_shows_our_line_below_gsds(home):

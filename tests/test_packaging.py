@@ -62,7 +62,7 @@ def test_every_command_works_from_an_install(built, installer, form, tmp_path, r
     assert "2 of 2 phases" in run("msd-state", **options).stdout
     assert "host-preload.cjs" in run("msd-run", "sh", "-c", 'echo "$NODE_OPTIONS"', **options).stdout
     assert "seed" in run("msd-loop", "init", "a", "--goal", "g", "--dir", tmp_path, **options).stdout
-    assert wait_for(watch(**options).out).startswith("watching")
+    assert " watching" in wait_for(watch(**options).out)
 
 
 def test_the_wheel_ships_types_schemas_and_hooks(built):

@@ -331,6 +331,7 @@ def test_a_global_install_renews_the_projects_that_were_set_up_one_by_one(restor
     untouched = make_project(upgraded.parent / "untouched", repository=True)
     (untouched / ".claude").mkdir()
     run("msd-hooks", "install", *EVERY_AGENT, new)
+    run("msd-publish", untouched)
     before = words_in(untouched)
     said = run("msd-hooks", "install", "--global", "--watch", upgraded, "--watch", untouched).stdout
     assert re.findall("renewed the hooks of (.*)", said) == [str(upgraded)]

@@ -18,7 +18,9 @@ def test_a_watcher_that_was_started_by_hand_is_known_while_it_lives(project, tmp
     watcher = watch(project, "--under", tmp_path / "code")
     (seen,) = wait_for(running.watchers)
     assert seen.pid in watcher.pids()
-    assert seen == RunningWatcher(pid=seen.pid, under=(tmp_path / "code",), named=(project,))
+    assert seen == RunningWatcher(
+        pid=seen.pid, under=(tmp_path / "code",), named=(project,), version=msd_publisher.__version__
+    )
     watcher.kill()
     wait_for(lambda: not running.watchers())
     running.forget_the_dead()
@@ -28,7 +30,7 @@ def test_a_watcher_that_was_started_by_hand_is_known_while_it_lives(project, tmp
 def test_a_record_of_another_release_is_outdated(monkeypatch):
     running.announce(under=[], named=[], unreadable=[], notifies=False)
     monkeypatch.setattr(msd_publisher, "__version__", "99")
-    assert running.watchers() == [RunningWatcher(pid=os.getpid(), is_outdated=True)]
+    assert [(watcher.pid, watcher.is_outdated) for watcher in running.watchers()] == [(os.getpid(), True)]
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"pid": "x", "birth": "1"}', '{"pid": 1, "birth": "another"}'])

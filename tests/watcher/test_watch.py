@@ -465,12 +465,11 @@ def test_the_only_folder_to_search_is_waited_for(tmp_path, watch):
 
 
 @needs.signals
-def test_a_watcher_whose_package_is_replaced_starts_again_once_the_new_one_works(project, tmp_path, watching):
+def test_a_watcher_whose_package_is_replaced_starts_again_once_the_new_one_works(project, tmp_path, watch):
     package = shutil.copytree(CHECKOUT / "msd_publisher", tmp_path / "site/msd_publisher")
-    start = "from msd_publisher.system import timing; timing.PACKAGE_RECHECK = 0.05\n"
-    start += "from msd_publisher.cli import entry; entry.watch()"
-    command = [sys.executable, "-P", "-c", start]
-    watcher = watching(project, command=command, env=os.environ | {"PYTHONPATH": str(package.parent)})
+    command = patched("from msd_publisher.system import timing; timing.PACKAGE_RECHECK = 0.05")
+    watcher = watch(project, command=command, cwd=package.parent)
+    wait_for(watcher.out)
     first = (package / "__init__.py").read_text()
     write(package / "__init__.py", f"open({str(tmp_path / 'tried')!r}, 'w').close(); raise SystemExit(1)")
     wait_for((tmp_path / "tried").exists)
