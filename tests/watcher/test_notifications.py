@@ -1,6 +1,5 @@
 """`msd-watch --notify` with real notifiers. Whatever a plan says stays text in each."""
 
-import html
 import json
 import os
 import subprocess
@@ -18,7 +17,7 @@ from msd_publisher.watcher.notifications import Notice
 from msd_publisher.workspace import settings
 from tests import needs
 from tests.agent_events import tell
-from tests.support import SCRIPTS, roadmap, run, script, wait_for, write
+from tests.support import CHECKOUT, SCRIPTS, roadmap, run, script, wait_for, write
 from tests.tmux import attached
 from tests.watcher.test_notifier import block
 
@@ -117,20 +116,31 @@ def test_without_a_desktop_tmux_shows_them_as_text(project, home, tmux, monkeypa
 def test_a_real_notification_daemon_shows_them_as_text(project, home):
     for name in ("dunst", "dunstctl", "notify-send", "xvfb-run", "dbus-run-session"):
         needs.program(name)
-    block(project, HOSTILE.replace("\x1b[31m ", ""))
     send = (
-        "import sys; from msd_publisher import inspect; from msd_publisher.watcher.notifications import Notice, send;"
-        "plan = inspect(sys.argv[1]); send([Notice(plan, plan.attention[0])])"
+        "import sys; import pathlib;"
+        "from tests.watcher.test_notifications import hostile_notice, notifications;"
+        "notifications.send([hostile_notice(pathlib.Path(sys.argv[1]))])"
     )
     session = """dunst >/dev/null 2>&1 & until dunstctl count >/dev/null 2>&1; do sleep 0.05; done
         "$@"; until [ "$(dunstctl count displayed)" = 1 ]; do sleep 0.05; done
         dunstctl close-all; dunstctl history; kill $!"""
     said = run(
-        "xvfb-run", "-a", "dbus-run-session", "sh", "-c", session, "sh", sys.executable, "-c", send, project
+        "xvfb-run",
+        "-a",
+        "dbus-run-session",
+        "sh",
+        "-c",
+        session,
+        "sh",
+        sys.executable,
+        "-c",
+        send,
+        project,
+        cwd=CHECKOUT,
     ).stdout
     body = json.loads(said)["data"][0][0]["body"]["data"]
-    assert body.splitlines()[0] == html.escape(inspect(project).attention[0].message, quote=False)
-    assert "&amp; \\n" in body
+    assert body.startswith("&lt;b&gt;bold&lt;/b&gt; &amp; \\n ")
+    assert "\x1b" not in body
 
 
 @pytest.mark.parametrize(("platform", "program"), [("darwin", "osascript"), ("win32", "powershell")])

@@ -138,7 +138,7 @@ class Screen:
         mark, _, rest = Segment.divide(line, [1, 2, self._output.room])
         [[sign]] = self._output.lines_of(text("▸"))
         whole = Segment.adjust_line_length([*mark, sign, *rest], self._output.room)
-        return list(Segment.apply_style(whole, post_style=_CURSOR))
+        return list(Segment.apply_style(Segment.strip_styles(whole), _CURSOR))
 
     def _footer(self, below: int) -> list[Line]:
         parts = ["live"]
