@@ -4,8 +4,9 @@ A phase is finished when it is verified, or when the owner has left it behind wi
 The roadmap's tick counts too, but roadmaps get ticked early: until work moves on, the folder may say otherwise.
 """
 
-from dataclasses import dataclass
 from itertools import islice, takewhile
+
+from msgspec import Struct
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, phases_that_count
@@ -16,8 +17,7 @@ _NOWHERE = -1  # as a position among the phases
 _HABIT = 3  # So many phases in a row without a report show that a project does not verify.
 
 
-@dataclass(frozen=True)
-class Headway:
+class Headway(Struct, frozen=True):
     """How far the work has come."""
 
     phases: list[PhaseWork]  # those that count
@@ -27,8 +27,7 @@ class Headway:
     folders_are_silent: bool  # No phase is begun, so STATE.md speaks.
 
 
-@dataclass(frozen=True)
-class _Sequel:
+class _Sequel(Struct, frozen=True):
     """What has happened after a phase."""
 
     is_furthest_begun: bool

@@ -1,8 +1,9 @@
 """All that the advice goes by."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.folders.stages import PhaseFolder
@@ -14,8 +15,7 @@ from msd_publisher.plan.text.ids import phase_key, version_key
 _ARCHIVED_ROADMAP = "-ROADMAP.md"
 
 
-@dataclass(frozen=True)
-class Archive:
+class Archive(Struct, frozen=True):
     """What `complete-milestone` leaves behind."""
 
     roadmaps: dict[str, str]  # the path of each archived roadmap, by its version's key
@@ -25,16 +25,14 @@ class Archive:
         return bool(self.roadmaps) and not self.has_requirements
 
 
-@dataclass(frozen=True)
-class Workflow:
+class Workflow(Struct, frozen=True):
     """From `workflow` in `config.json`."""
 
     verifier: bool | None = None  # None when it is not set
     skip_discuss: bool = False
 
 
-@dataclass(frozen=True)
-class Facts:
+class Facts(Struct, frozen=True, dict=True):
     plan: Plan
     scope: Scope
     said: Said | None  # by the status line

@@ -5,8 +5,9 @@ that the session was resumed. Older GSD wrote `.continue-here.md` alone, and peo
 """
 
 import re
-from dataclasses import dataclass
 from datetime import timedelta
+
+from msgspec import Struct
 
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
@@ -24,8 +25,7 @@ _PLAN_IN_PROSE = re.compile(r"(?<![\w.-])(?P<phase>\d{1,3}[\d.]*)-(?P<plan>\d\d)
 _INSIDE_A_PLAN = re.compile(r"\b(?:task|checkpoint|gate)", re.I)
 
 
-@dataclass(frozen=True)
-class Pause:
+class Pause(Struct, frozen=True):
     evidence: Source
     note: str  # the next action, or where work stopped; may be empty
     handoffs: list[Handoff]  # the current ones

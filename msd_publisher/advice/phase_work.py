@@ -5,8 +5,10 @@ When the milestone has no open phase, the open ones after it count. So does work
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
@@ -17,8 +19,7 @@ from msd_publisher.plan.model import ROADMAP, Phase, Source
 from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
 
 
-@dataclass(frozen=True, eq=False)
-class PhaseWork:
+class PhaseWork(Struct, frozen=True, eq=False, dict=True):
     """One phase: what the roadmap says of it, and its folder. Either may be missing."""
 
     facts: Facts

@@ -1,6 +1,6 @@
 """What `execute-phase` would meet in a phase: a plan that is stuck, a checkpoint, or only the plans for gaps."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from msd_publisher.advice.model import Checkpoint
 from msd_publisher.advice.phase_work import PhaseWork
@@ -9,8 +9,7 @@ from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Source
 
 
-@dataclass(frozen=True)
-class Stoppage:
+class Stoppage(Struct, frozen=True):
     """A plan whose summary says that it could not go on."""
 
     plan: str

@@ -1,7 +1,9 @@
 """The step to take. The first rule that holds wins."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
@@ -29,8 +31,7 @@ COMMANDS: dict[StepAction, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     action: StepAction
     situation: str  # the host's name for it
     because: str  # a clause for people

@@ -1,9 +1,10 @@
 """Reading ROADMAP.md and STATE.md. For one that is unreadable or in conflict, its last good copy stands in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from msd_publisher.answer import diagnostics
 from msd_publisher.answer.plan_files import RootFiles
@@ -19,8 +20,7 @@ LAST_GOOD_STANDS = "The last good values stand, if there are any."
 Parsed = TypeVar("Parsed", Roadmap, Document)
 
 
-@dataclass(frozen=True)
-class Loaded(Generic[Parsed]):
+class Loaded(Struct, Generic[Parsed], frozen=True):
     """One document of a planning root."""
 
     path: Path

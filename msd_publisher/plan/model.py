@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
+from msgspec import Struct
+
 from msd_publisher.plan.text.ids import version_key
 from msd_publisher.plan.text.moments import Moment, read_moment
 
@@ -24,22 +26,19 @@ class PlanFiles(Protocol):
     def holds(self, path: str) -> bool: ...
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """Where something is said."""
 
     file: str  # or a folder; from the planning root, with `/`
     line: int | None = None  # from 1
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     value: str
     source: Source
 
 
-@dataclass(frozen=True)
-class Phase:
+class Phase(Struct, frozen=True):
     number: str
     name: str | None
     status: Status
@@ -75,8 +74,7 @@ class MilestoneTitle:
         return f"{self.version} — {self.name}" if self.name else self.version
 
 
-@dataclass(frozen=True)
-class Milestone:
+class Milestone(Struct, frozen=True):
     version: str
     name: str | None
     source: Source
@@ -84,8 +82,7 @@ class Milestone:
     shipped: bool = False  # The roadmap has closed it somewhere.
 
 
-@dataclass(frozen=True)
-class PhaseRow:
+class PhaseRow(Struct, frozen=True):
     """A row of a table in STATE.md: `| 2 | needs_human | what to do |`."""
 
     phase: str
@@ -94,8 +91,7 @@ class PhaseRow:
     source: Source
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Struct, frozen=True):
     """What STATE.md says about where the work stands."""
 
     status: Field | None = None
@@ -132,8 +128,7 @@ class Finding:
     fix: str
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     has_roadmap: bool
     milestone: Milestone | None
     milestones: tuple[Milestone, ...]  # every one that the roadmap names, in its order

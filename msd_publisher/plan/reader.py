@@ -1,8 +1,10 @@
 """A roadmap and STATE.md to the facts of a plan."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from itertools import chain, islice
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.model import ROADMAP, STATE, Field, Finding, Milestone, Phase, Plan
@@ -19,8 +21,7 @@ from msd_publisher.plan.text.lines import Document, scan
 _MOST_FINDINGS = 50  # of each document: contract 1.1 carries them, and the file must stay small
 
 
-@dataclass(frozen=True)
-class Roadmap:
+class Roadmap(Struct, frozen=True):
     """All that a roadmap says by itself."""
 
     document: Document

@@ -1,9 +1,10 @@
 """GSD's own `config.json`: the few of its settings that bear on our answer."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.advice.facts import Workflow
 from msd_publisher.errors import FileError
@@ -16,15 +17,13 @@ _LARGEST = 1024 * 1024
 _SWITCH = {"true": True, "false": False}
 
 
-@dataclass(frozen=True)
-class BadConfig:
+class BadConfig(Struct, frozen=True):
     path: Path
     line: int | None
     problem: str  # a clause, without the path
 
 
-@dataclass(frozen=True)
-class HostConfig:
+class HostConfig(Struct, frozen=True):
     prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
     workflow: Workflow
     runtime: str  # the agent that GSD runs in; may be empty

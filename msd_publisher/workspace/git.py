@@ -5,8 +5,9 @@ No call takes `index.lock` or fires a hook, and each may fail.
 
 import re
 import time
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
 
 from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger, is_settled
@@ -23,8 +24,7 @@ _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
 _INCLUDE = re.compile(rb"\[include", re.IGNORECASE)
 
 
-@dataclass(frozen=True, kw_only=True)
-class TreeStatus:
+class TreeStatus(Struct, frozen=True, kw_only=True):
     changed: frozenset[str]  # tracked paths
     unstaged: frozenset[str]  # those of them that differ from the index
     untracked: frozenset[str]

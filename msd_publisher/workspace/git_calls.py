@@ -7,16 +7,16 @@ in a repository in which every such setting is a trap.
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.system import programs, timing
 from msd_publisher.workspace import git_environment
 
 
-@dataclass(frozen=True)
-class _Usage:
+class _Usage(Struct, frozen=True):
     words: str
     may_say_no: int = 0  # an exit status that is an answer, and no failure
     as_the_user: bool = False  # with hooks and the monitor as they are set, and our own marker on

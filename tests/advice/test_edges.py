@@ -112,7 +112,7 @@ def test_the_step(advised, case):
 )
 def test_a_step_without_a_folder_says_what_it_goes_by(advised, files, why, evidence):
     step = advised(files).advice.step
-    assert (step.why, list(map(astuple, step.evidence))) == (why, evidence)
+    assert (step.why, [(source.file, source.line) for source in step.evidence]) == (why, evidence)
 
 
 def test_a_later_milestone_in_state_md_has_no_progress_only_once_the_last_is_archived(advised):

@@ -1,8 +1,7 @@
 """Names and reports to a phase's stage."""
 
-from dataclasses import astuple
-
 import pytest
+from msgspec.structs import astuple
 
 from msd_publisher.plan.folders.folder_names import assign, read_folder_name
 from msd_publisher.plan.folders.handoffs import read_continue_here, read_handoff

@@ -8,8 +8,9 @@ Where the file has the heading `## Deferred Items`, only that section counts. An
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
+
+from msgspec import Struct, field
 
 from msd_publisher.plan.text.lines import Document, Line, scan
 from msd_publisher.plan.text.markup import plain
@@ -22,8 +23,7 @@ _SETTLED = ("resolved", "acknowledged")
 _SETTLED_CELLS = ("resolved", "done", "pass")
 
 
-@dataclass
-class _Section:
+class _Section(Struct):
     heading: Line | None
     lines: list[Line] = field(default_factory=list)
     has_subsections: bool = False

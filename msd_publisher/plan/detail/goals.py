@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from msd_publisher.plan.detail.phase_references import PhaseNumbers, without_asides
 from msd_publisher.plan.model import Phase
@@ -23,8 +24,7 @@ _NOTHING = re.compile(r"(?:nothing|none|no|nichts|keine|nada|无)\b", re.I)
 _END_OF_DEPENDENCIES = re.compile(r"\. |\b(?:independent|blocks|unblocks|parallel|not|but|before)\b", re.I)
 
 
-@dataclass(frozen=True)
-class Aim:
+class Aim(Struct, frozen=True):
     goal: str | None
     depends_on: tuple[str, ...] | None
     requirements: str  # as the roadmap lists them

@@ -7,8 +7,9 @@ A file that cannot be read is listed, since nothing says that it is closed.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.detail.deferred_items import open_entries
 from msd_publisher.plan.detail.phase_references import PhaseNumbers
@@ -34,8 +35,7 @@ _QUICK_ID = re.compile(r"(?:\d{6}-[0-9a-z]{3}|\d{4}-\d\d-\d\d|\d+)-")  # 260302-
 _ARCHIVED_PHASES = re.compile(r"v\d.*-phases")
 
 
-@dataclass(frozen=True)
-class OpenWork:
+class OpenWork(Struct, frozen=True):
     kind: WorkKind
     message: str
     file: str  # or a folder; from the planning root, with `/`

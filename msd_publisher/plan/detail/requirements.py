@@ -7,7 +7,8 @@ or if the file has no boxes at all.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from msd_publisher.plan.detail.goals import Aim
 from msd_publisher.plan.detail.model import Requirement
@@ -29,8 +30,7 @@ _BEFORE_TEXT = " :：.-–—"
 _TEXT_COLUMNS = ("description", "requirement", "text", "summary", "title", "name")
 
 
-@dataclass
-class _Notes:
+class _Notes(Struct):
     """What the file has said of one id so far."""
 
     text: str | None = None

@@ -1,7 +1,8 @@
 """A milestone's audit, which lies beside the roadmap until the milestone is archived."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from msd_publisher.plan.folders.outcomes import FAILED
 from msd_publisher.plan.folders.reports import Report
@@ -13,8 +14,7 @@ from msd_publisher.plan.text.moments import Moment
 _NAME = re.compile(r"(?:(?P<version>.+?)(?:-(?P=version))?-)?MILESTONE-AUDIT(?:-[\w.-]+)?\.md", re.I)
 
 
-@dataclass(frozen=True)
-class Audit:
+class Audit(Struct, frozen=True):
     version: str
     file: str
     report: Report

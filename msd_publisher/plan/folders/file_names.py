@@ -1,10 +1,11 @@
 """What a file in a phase's folder is, by its name."""
 
 import re
-from dataclasses import dataclass
 from itertools import takewhile
 from string import ascii_uppercase
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.text.ids import phase_key
 from msd_publisher.plan.text.markup import WORD
@@ -28,8 +29,7 @@ _SEPARATOR = re.compile(r"[-_ ]+")
 _NUMBER = re.compile(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
 
 
-@dataclass(frozen=True)
-class PhaseFile:
+class PhaseFile(Struct, frozen=True):
     path: str  # from the planning root, with `/`
     kind: FileKind
     before: list[str]  # the words of its name before the kind, in capitals

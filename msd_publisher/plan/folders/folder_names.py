@@ -1,7 +1,8 @@
 """Which phase a folder belongs to, by its name."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from msd_publisher.plan.model import Phase
 from msd_publisher.plan.roadmap.current import Scope
@@ -13,16 +14,14 @@ _PROJECT_CODE = re.compile(r"(?:[A-Z][A-Z0-9_]{0,15}(?:\.\d+)?-|[Pp]hase[-_ ]?)(
 _LETTER_ID = re.compile(r"(?:[A-Z]|[IVX]{2,4})(?=-|$)", re.I)
 
 
-@dataclass(frozen=True)
-class FolderName:
+class FolderName(Struct, frozen=True):
     path: str  # from the planning root, with `/`
     number: str  # the id, without a project code
     keys: frozenset[str]  # of each id that the name may stand for
     slug: str
 
 
-@dataclass(frozen=True)
-class Assignment:
+class Assignment(Struct, frozen=True):
     folders: dict[int, FolderName]  # by the phase's index
     unlisted: list[FolderName]  # No phase of the roadmap has their id.
 

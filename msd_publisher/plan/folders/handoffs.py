@@ -1,8 +1,9 @@
 """The files that `pause-work` leaves for the next session."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.plan.text.front_matter import find_front_matter
 from msd_publisher.plan.text.markup import plain
@@ -18,8 +19,7 @@ _DONE = ("complete", "completed", "done", "resumed")
 _NEXT_ACTION = re.compile(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)\s*([^\s<#].*)", re.I | re.M)
 
 
-@dataclass(frozen=True)
-class Handoff:
+class Handoff(Struct, frozen=True):
     file: str  # from the planning root, with `/`
     phase: str  # as it is written: `3`, `03-memory`, or nothing
     plan: str  # likewise: `2`, `03-02`, or nothing

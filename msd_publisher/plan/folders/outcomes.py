@@ -1,7 +1,8 @@
 """How a verification or a UAT came out."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.file_names import PhaseFile
@@ -14,8 +15,7 @@ FAILED = ("gaps found", "failed", "fail")
 _UNDER_WAY = ("testing", "partial")
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     stage: Literal["gaps_found", "human_check", "verified"]
     file: PhaseFile
     report: Report

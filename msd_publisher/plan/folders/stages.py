@@ -5,9 +5,10 @@ The plans and their summaries say how far the phase has run, and then the report
 Each question reads no more than it needs, and nothing twice.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.folders import file_names
 from msd_publisher.plan.folders.file_names import FileKind, PhaseFile, plan_number, read_file_name
@@ -20,8 +21,7 @@ Stage = Literal["not_started", "discussed", "planned", "executing", "executed", 
 _WORST_FIRST = ("gaps_found", "human_check", "verified")
 
 
-@dataclass(frozen=True)
-class Standing:
+class Standing(Struct, frozen=True):
     """A stage, and the file that shows it."""
 
     stage: Stage

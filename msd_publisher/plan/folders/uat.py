@@ -5,7 +5,8 @@ So a failed test, or an entry under `## Gaps`, stays a gap until it is marked re
 """
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from msd_publisher.plan.text.fields import split_field
 from msd_publisher.plan.text.lines import Line, scan
@@ -26,8 +27,7 @@ _MARKED_RESOLVED = re.compile(
 _NUMBERED = re.compile(r"(?:test )?(?P<number>\d+)[.:)]? *(?P<name>.*)", re.I)
 
 
-@dataclass
-class _Entry:
+class _Entry(Struct):
     """A test or a gap: the line that opens it, and the first field with each key."""
 
     opening: Line
@@ -55,8 +55,7 @@ class _Entry:
         return _MARKED_RESOLVED.search(self.fields.get("result") or self.opening.text) is not None
 
 
-@dataclass(frozen=True)
-class Uat:
+class Uat(Struct, frozen=True):
     open_gaps: list[str]  # what each is about
     untried: list[str]  # the names of the tests that have no answer
     is_answered: bool  # It has tests, and each has an answer.

@@ -1,7 +1,8 @@
 """Each milestone that a roadmap names, once, under its best name."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from msd_publisher.plan.model import ROADMAP, Milestone, Phase, Source
 from msd_publisher.plan.roadmap.milestone_mentions import MilestoneMention, MilestoneState

@@ -1,6 +1,6 @@
 """A table's header: whether the table lists phases, and which column holds what."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from msd_publisher.plan.text.lines import Line
 from msd_publisher.plan.text.markup import plain
@@ -21,8 +21,7 @@ COLUMN_WORDS = {
 _BY_WORD = {word: column for column, words in COLUMN_WORDS.items() for word in words}
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     line: int  # of its header
     columns: dict[str, int]  # a key of COLUMN_WORDS to the index of its first column
     tracks_progress: bool  # It is a progress table, which outranks an overview.

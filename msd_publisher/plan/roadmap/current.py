@@ -5,7 +5,9 @@ STATE.md's yields to one in progress when the roadmap has shipped it, or when it
 """
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan.model import ROADMAP, Field, Milestone, Plan, Source
 from msd_publisher.plan.roadmap.catalogue import Catalogue
@@ -22,16 +24,14 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     """Which phases belong to the current milestone, and which to one that has shipped. By their indexes."""
 
     current: frozenset[int]
     shipped: frozenset[int]
 
 
-@dataclass(frozen=True)
-class _Pointer:
+class _Pointer(Struct, frozen=True):
     """The milestone that STATE.md points to."""
 
     milestone: Milestone

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention, count_in_cell
 from msd_publisher.plan.text.fields import split_field

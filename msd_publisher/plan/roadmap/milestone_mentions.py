@@ -1,8 +1,10 @@
 """One line where a roadmap speaks of a milestone."""
 
 import re
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.naming import is_section_title, milestone_name, words_after_version
 from msd_publisher.plan.text.fields import split_field
@@ -57,8 +59,7 @@ _TO_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
 _HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
 
 
-@dataclass(frozen=True)
-class MilestoneMention:
+class MilestoneMention(Struct, frozen=True):
     version: str
     name: str | None
     line: Line
@@ -79,8 +80,7 @@ class MilestoneMention:
         return range(whole_number(found["first"]), whole_number(found["last"] or found["first"]) + 1)
 
 
-@dataclass(frozen=True)
-class _Versioned:
+class _Versioned(Struct, frozen=True):
     version: str
     rest: str
 

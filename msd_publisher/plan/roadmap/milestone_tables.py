@@ -1,7 +1,8 @@
 """Milestones that only a table names: in a table of milestones, or in the progress table's Milestone column."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.milestone_mentions import MilestoneMention, MilestoneState
 from msd_publisher.plan.roadmap.naming import milestone_name

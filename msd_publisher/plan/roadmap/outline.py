@@ -1,7 +1,9 @@
 """Which milestone each part of a roadmap belongs to."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.milestone_mentions import MAY_NAME_A_MILESTONE, MilestoneMention, read_mention
 from msd_publisher.plan.roadmap.milestone_tables import from_tables
@@ -12,8 +14,7 @@ _STRUCTURE = ("heading", "summary", "open", "close")
 _DETAILS = 0  # the level of a <details>, which no heading inside it ends
 
 
-@dataclass(frozen=True, order=True)
-class _Range:
+class _Range(Struct, frozen=True, order=True):
     """From `v1.0 — Phases 1-4`."""
 
     first: int
@@ -21,14 +22,12 @@ class _Range:
     version: str
 
 
-@dataclass(frozen=True)
-class _Section:
+class _Section(Struct, frozen=True):
     level: int
     version: str | None
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     mentions: list[MilestoneMention]
     starts: list[int]  # From each of these lines on, the text belongs to…
     versions: list[str | None]  # …this milestone.

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.roadmap.columns import Table
 from msd_publisher.plan.text.lines import Line
@@ -20,8 +21,7 @@ _IN_TITLE = re.compile(r"(?P<done>\d{1,6})/(?P<total>\d{1,6}) plans?\b|\((?P<onl
 Form = Literal["row", "item", "heading", "index", "note"]
 
 
-@dataclass(frozen=True)
-class PlanCount:
+class PlanCount(Struct, frozen=True):
     done: int | None
     total: int
 
@@ -50,8 +50,7 @@ def _count(found: re.Match[str] | None) -> PlanCount | None:
     return PlanCount(done=int(found["done"]), total=int(found["total"]))
 
 
-@dataclass(frozen=True)
-class PhaseMention:
+class PhaseMention(Struct, frozen=True):
     form: Form
     number: str
     name: str | None

@@ -8,9 +8,11 @@ Its status is that of the strongest form that gives one.
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from itertools import chain
 from typing import get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.bullets import from_bullets
 from msd_publisher.plan.roadmap.headings import from_headings, with_section
@@ -22,8 +24,7 @@ from msd_publisher.plan.text.ids import is_backlog, is_zero, phase_order
 from msd_publisher.plan.text.lines import Line
 
 
-@dataclass(frozen=True)
-class Roster:
+class Roster(Struct, frozen=True):
     phases: list[MergedPhase]
     zero_phases: list[MergedPhase]  # 0 and 0.x: backlog by convention, though some projects start there
     unread_rows: list[UnreadRow]

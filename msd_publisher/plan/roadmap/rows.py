@@ -6,7 +6,8 @@ A row like `1-4. Earlier work` is no phase, but speaks for those in its range.
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from msd_publisher.plan.roadmap.columns import Table, is_header, read_header
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention, PlanCount, count_in_cell
@@ -31,8 +32,7 @@ _NO_PHASE_WORDS = ("total", "totals", "overall", "all", "milestone", "backlog", 
 _COUNT = re.compile(r"[\d?]+ ?/ ?[\w?]+$")
 
 
-@dataclass(frozen=True)
-class RangeRow:
+class RangeRow(Struct, frozen=True):
     ids: IdRange
     condition: Condition
     milestone: str | None
@@ -78,16 +78,14 @@ class _Row:
         return index < len(self.line.cells) and self.line.cells[index].startswith("~~")
 
 
-@dataclass(frozen=True)
-class UnreadRow:
+class UnreadRow(Struct, frozen=True):
     """A row of the progress table whose id we cannot read."""
 
     line: int
     text: str
 
 
-@dataclass(frozen=True)
-class Tables:
+class Tables(Struct, frozen=True):
     mentions: list[PhaseMention]
     range_rows: list[RangeRow]
     unread_rows: list[UnreadRow]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from msd_publisher.plan.model import STATE, Field, Source
 from msd_publisher.plan.text.front_matter import FrontMatter
@@ -17,8 +18,7 @@ _LONGEST_KEY = 50
 _KEY_WORD = re.compile("status|paused|stopped|last|phase|plan|progress|milestone")
 
 
-@dataclass(frozen=True)
-class Fields:
+class Fields(Struct, frozen=True):
     """STATE.md's fields, by keys like `paused_at`."""
 
     front: dict[str, Field]

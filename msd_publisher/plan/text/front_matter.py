@@ -6,10 +6,10 @@ Every scalar stays text, so that `5.10` is not 5.1. Keys are in lower case. An a
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import yaml
+from msgspec import Struct
 
 from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines
 
@@ -22,8 +22,7 @@ _FENCE = re.compile(r"```(?:ya?ml|markdown|md)?")
 _ALIAS = re.compile(r"\*[\w-]+")
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(Struct, frozen=True, dict=True):
     """A top-level key with the lines under it."""
 
     key: str | None  # None where the first line is no `key: value`

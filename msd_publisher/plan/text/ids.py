@@ -1,7 +1,8 @@
 """How phase ids and milestones' versions are spelled, and when two spellings are one."""
 
 import re
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 PHASE_WORDS = ("phase", "fase", "фаза", "阶段", "階段", "フェーズ")
 PHASE_WORD = f"(?:{'|'.join(PHASE_WORDS)})"
@@ -34,8 +35,7 @@ VERSION = re.compile(rf"(?<![\w./-])(?:(?![vV]\d){_PRODUCT})?{_NUMBERS}(?:{_SUFF
 BRACKET_CODE = re.compile(r"\[[A-Z][A-Z0-9_]{0,15}\.(?P<milestone>\d{1,4})\]")
 
 
-@dataclass(frozen=True)
-class IdRange:
+class IdRange(Struct, frozen=True):
     first: str
     last: str
 

@@ -6,8 +6,9 @@ and conforming parsers lose it. Fenced code, comments and prose yield no lines.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from msd_publisher.plan.text.front_matter import FrontMatter, find_front_matter
 from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines, visible_lines
@@ -17,8 +18,7 @@ TICKS = ("x", "X", "✓", "✔", "✅")
 LineKind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(Struct, frozen=True):
     kind: LineKind  # `open` and `close` are <details>; `header` is a table's first row
     number: int
     text: str = ""
@@ -31,8 +31,7 @@ class Line:
         return self.box in TICKS
 
 
-@dataclass(frozen=True)
-class Document:
+class Document(Struct, frozen=True):
     front_matter: FrontMatter
     lines: list[Line]
     conflict: int | None  # the line of the first conflict marker

@@ -1,16 +1,16 @@
 """Dates and times as people and the host write them. A time without a zone is UTC."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+
+from msgspec import Struct
 
 _ISO = re.compile(r"(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
 _SPELLED = re.compile(r"([A-Za-z]{3})[a-z]*\.? (\d\d?),? (\d{4})")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
-@dataclass(frozen=True, order=True)
-class Moment:
+class Moment(Struct, frozen=True, order=True):
     start: datetime  # in UTC
     is_whole_day: bool
 

@@ -4,7 +4,9 @@ A tag belongs to neither the id nor the name.
 """
 
 import re
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan.text.ids import BRACKET_CODE, PHASE_WORD, VERSION, after_phase_word, bracket_version, single_id
 from msd_publisher.plan.text.markup import from_first_word, is_placeholder
@@ -34,8 +36,7 @@ _TAIL = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Title:
+class Title(Struct, frozen=True):
     number: str
     rest: str  # the name, with what stands before and after it
     milestone: str | None = None  # from a tag

@@ -6,7 +6,8 @@ A fence or a comment that never closes hides nothing.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 Numbered = tuple[int, str]  # a line's number, from 1, and its text
 
@@ -120,8 +121,7 @@ def _without_comments(line: str) -> tuple[str, bool]:
     return "".join(kept) + line[kept_from:], False
 
 
-@dataclass(frozen=True)
-class _Conflict:
+class _Conflict(Struct, frozen=True):
     start: int  # the indexes of its marker lines
     middle: int
     end: int | None
