@@ -14,8 +14,7 @@ from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
 from msd_publisher.plan.detail.open_work import OpenWork, debug_sessions
-from msd_publisher.plan.folders.audits import Audit
-from msd_publisher.plan.folders.outcomes import Outcome
+from msd_publisher.plan.folders.outcomes import Audit, Outcome
 from msd_publisher.plan.model import Field, Source
 from msd_publisher.plan.status_line import fields_that_await_a_person, says_trouble
 from msd_publisher.plan.text.ids import phase_key
@@ -50,17 +49,17 @@ def item(
 def about_reports(work: PhaseWork, stage: Stage) -> list[Attention]:
     """One item for a phase's gaps, or for its checks, from the first report that names what it wants."""
     outcomes = [outcome for outcome in work.open_outcomes() if outcome.stage == stage]
-    outcomes.sort(key=lambda outcome: not outcome.wanted)
+    outcomes.sort(key=lambda outcome: not outcome.wanted())
     return [_about_outcome(work, outcome) for outcome in outcomes[:1]]
 
 
 def _about_outcome(work: PhaseWork, outcome: Outcome) -> Attention:
     since = outcome.report.written()
-    phase = f"Phase {work.number}" if outcome.wanted else f"Phase {work.number_and_name()}"
+    phase = f"Phase {work.number}" if outcome.wanted() else f"Phase {work.number_and_name()}"
     if outcome.stage == "gaps_found":
-        message = _with_first(f"{phase} has gaps to close", outcome.wanted)
+        message = _with_first(f"{phase} has gaps to close", outcome.wanted())
         return item("gaps", work.number, message, outcome.source, gaps_command(work), since)
-    message = _with_first(f"{phase} waits for your check", outcome.wanted)
+    message = _with_first(f"{phase} waits for your check", outcome.wanted())
     return item("human-check", work.number, message, outcome.source, f"verify-work {work.number}", since)
 
 

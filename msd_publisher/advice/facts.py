@@ -8,7 +8,7 @@ from msgspec import Struct
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan, PlanFiles
-from msd_publisher.plan.roadmap.current import Scope
+from msd_publisher.plan.roadmap.milestones import Scope
 from msd_publisher.plan.status_line import Said
 from msd_publisher.plan.text.ids import phase_key, version_key
 

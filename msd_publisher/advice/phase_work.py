@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
+from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.folder_names import fit
 from msd_publisher.plan.folders.outcomes import Outcome
 from msd_publisher.plan.folders.stages import PhaseFolder, Standing
@@ -84,7 +85,7 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
         outcomes = self.folder.open_outcomes if self.folder else []
         if outcomes and self._inserted_phase_that_closed_gaps():
             outcomes = [outcome for outcome in outcomes if outcome.stage != "gaps_found"]
-        return [outcome for outcome in outcomes if not outcome.is_acknowledged()]
+        return [outcome for outcome in outcomes if not is_acknowledged(outcome.report)]
 
     def lacks_verification(self) -> bool:
         """It has a UAT but no verdict of the verifier, in a project that runs one."""

@@ -11,7 +11,7 @@ from msd_publisher.advice.model import Stage, StepAction, Tree
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
-from msd_publisher.plan.folders.audits import Audit, latest_audit
+from msd_publisher.plan.folders.outcomes import Audit, latest_audit
 from msd_publisher.plan.model import ROADMAP, Source
 from msd_publisher.plan.status_line import Said
 from msd_publisher.plan.text.ids import version_key, version_order

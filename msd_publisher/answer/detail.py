@@ -9,7 +9,7 @@ from msd_publisher.answer.build import Answer
 from msd_publisher.answer.model import Overview, PhaseDetail
 from msd_publisher.plan import findings
 from msd_publisher.plan.detail.folder_detail import read_documents, read_plans
-from msd_publisher.plan.detail.goals import Aim, read_aims
+from msd_publisher.plan.detail.goals import PhaseGoal, read_goals
 from msd_publisher.plan.detail.model import OtherFolder, PlanDetail, Requirement
 from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.detail.requirements import REQUIREMENTS, read_requirements
@@ -21,19 +21,19 @@ from msd_publisher.plan.text.lines import scan
 
 def with_detail(overview: Overview, answer: Answer) -> Overview:
     roadmap = answer.sources.roadmap.facts
-    aims = read_aims(roadmap.document, answer.phases) if roadmap else []
-    requirements, found = _requirements(answer, aims)
+    goals = read_goals(roadmap.document, answer.phases) if roadmap else []
+    requirements, found = _requirements(answer, goals)
 
     def plans_in(folder: PhaseFolder) -> tuple[PlanDetail, ...]:
         plans, about_plans = read_plans(folder)
         found.extend(about_plans)
         return plans
 
-    def detailed(phase: PhaseDetail, aim: Aim, folder: PhaseFolder | None) -> PhaseDetail:
+    def detailed(phase: PhaseDetail, goal: PhaseGoal, folder: PhaseFolder | None) -> PhaseDetail:
         return replace(
             phase,
-            goal=aim.goal,
-            depends_on=aim.depends_on,
+            goal=goal.text,
+            depends_on=goal.depends_on,
             folder=folder.path if folder else None,
             documents=read_documents(folder) if folder else (),
             plans=plans_in(folder) if folder else (),
@@ -41,8 +41,8 @@ def with_detail(overview: Overview, answer: Answer) -> Overview:
 
     phases = overview.phases
     if "phases" not in answer.kept:
-        folders = map(answer.sources.facts.folders.get, range(len(aims)))
-        phases = tuple(map(detailed, phases, aims, folders))
+        folders = map(answer.sources.facts.folders.get, range(len(goals)))
+        phases = tuple(map(detailed, phases, goals, folders))
     others = tuple(
         OtherFolder(number=folder.number, folder=folder.path, documents=read_documents(folder), plans=plans_in(folder))
         for folder in _other_folders(answer)
@@ -74,10 +74,10 @@ def _other_folders(answer: Answer) -> list[PhaseFolder]:
     return sorted(folders, key=lambda folder: phase_order(folder.number))
 
 
-def _requirements(answer: Answer, aims: list[Aim]) -> tuple[tuple[Requirement, ...] | None, list[Finding]]:
+def _requirements(answer: Answer, goals: list[PhaseGoal]) -> tuple[tuple[Requirement, ...] | None, list[Finding]]:
     text = answer.sources.files.text(REQUIREMENTS)
     if text is None:
         return None, []
     document = scan(text)
     found = [findings.conflict(REQUIREMENTS, document.conflict)] if document.conflict else []
-    return read_requirements(document, answer.phases, aims), found
+    return read_requirements(document, answer.phases, goals), found

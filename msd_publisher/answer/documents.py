@@ -13,11 +13,12 @@ from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.plan import findings
 from msd_publisher.plan.model import ROADMAP, STATE, Finding
 from msd_publisher.plan.reader import Roadmap, read_roadmap
-from msd_publisher.plan.text.lines import Document, scan
+from msd_publisher.plan.state import State, read_state
+from msd_publisher.plan.text.lines import scan
 from msd_publisher.workspace.memory import Memory
 
 LAST_GOOD_STANDS = "The last good values stand, if there are any."
-Parsed = TypeVar("Parsed", Roadmap, Document)
+Parsed = TypeVar("Parsed", Roadmap, State)
 
 
 class Loaded(Struct, Generic[Parsed], frozen=True):
@@ -43,9 +44,11 @@ def load_roadmap(
     )
 
 
-def load_state(root: Path, ledger: Ledger, memory: Memory, files: RootFiles) -> Loaded[Document]:
+def load_state(root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, prefixed_ids: bool) -> Loaded[State]:
     path = root / STATE
-    return _load(path, ledger, memory, lambda data: scan(files.decoded(path.name, data)))
+    return _load(
+        path, ledger, memory, lambda data: read_state(scan(files.decoded(path.name, data)), prefixed_ids=prefixed_ids)
+    )
 
 
 def _load(path: Path, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Parsed]) -> Loaded[Parsed]:

@@ -11,7 +11,7 @@ from msd_publisher.plan.folders.folder_names import FolderName
 from msd_publisher.plan.folders.handoffs import CONTINUE_HERE, HANDOFF, Handoff, read_continue_here, read_handoff
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan
-from msd_publisher.plan.roadmap.current import read_scope
+from msd_publisher.plan.roadmap.milestones import read_scope
 from msd_publisher.plan.status_line import read_status_line, says_milestone_complete
 from msd_publisher.plan.text.ids import version_key
 from msd_publisher.system import json_files, jsonc

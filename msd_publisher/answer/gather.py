@@ -39,8 +39,8 @@ class Sources:
         self.roadmap = documents.load_roadmap(
             root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids
         )
-        self.state = documents.load_state(root, ledger, context.memory, self.files)
-        plan = read_plan(self.roadmap.facts, self.state.facts, prefixed_ids=config.prefixed_ids)
+        self.state = documents.load_state(root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids)
+        plan = read_plan(self.roadmap.facts, self.state.facts)
         self.facts = gather_facts(plan, self.files, config, roadmap_is_lost=self.roadmap.lost)
 
         _, workstream = project.names_of(root)

@@ -7,12 +7,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase
-from msd_publisher.plan.roadmap.catalogue import Catalogue
-from msd_publisher.plan.roadmap.merging import MergedPhase
 from msd_publisher.plan.roadmap.milestone_mentions import heads_history
+from msd_publisher.plan.roadmap.milestones import MilestoneList
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention
-from msd_publisher.plan.roadmap.rows import UnreadRow
-from msd_publisher.plan.text.fields import Fields
+from msd_publisher.plan.roadmap.phases import MergedPhase
+from msd_publisher.plan.state import Fields
 from msd_publisher.plan.text.lines import Line
 
 _LONGEST_QUOTE = 80
@@ -59,25 +58,27 @@ def bad_front_matter(line: int) -> Finding:
     )
 
 
-def about_no_phases(lines: list[Line], milestones: Catalogue) -> Iterator[Finding]:
+def about_no_phases(lines: list[Line], milestones: MilestoneList) -> Iterator[Finding]:
     """Between two milestones, a roadmap lists only what has shipped."""
     has_shipped = any(milestone.shipped for milestone in milestones.all())
     if not has_shipped and not any(heads_history(line.text) for line in lines if line.kind == "heading"):
         yield NO_PHASES
 
 
-def unread_row(row: UnreadRow) -> Finding:
+def unread_row(line: int, text: str) -> Finding:
     return Finding(
         code="unreadable-row",
         file=ROADMAP,
-        line=row.line,
-        message=f'the row "{row.text[:_LONGEST_QUOTE]}" does not start with the id of one phase',
+        line=line,
+        message=f'the row "{text[:_LONGEST_QUOTE]}" does not start with the id of one phase',
         assumed="The row is left out.",
         fix="Start it with the phase's number, as in `4. Name`. For ids like 3-01, set phase_id_convention.",
     )
 
 
-def about_rows(merged_phases: list[MergedPhase], phases: Sequence[Phase], milestones: Catalogue) -> Iterator[Finding]:
+def about_rows(
+    merged_phases: list[MergedPhase], phases: Sequence[Phase], milestones: MilestoneList
+) -> Iterator[Finding]:
     for merged, phase in zip(merged_phases, phases, strict=True):
         row = merged.mentions.get("row")
         item = merged.mentions.get("item")
@@ -93,7 +94,7 @@ def about_current_phase(
     """GSD begins a phase in STATE.md before it touches the table, so only a STATE.md that lags is a fault."""
     phase = phases[current]
     status = fields.first("status")
-    if merged.form != "row" or merged.lead.condition != "complete":
+    if merged.form != "row" or merged.strongest.status != "complete":
         return
     if _awaits_completion(fields, later=phases[current + 1 :]):
         return
@@ -123,19 +124,19 @@ def _says_still_executing(fields: Fields) -> bool:
 
 
 def _contradicts_box(row: PhaseMention, item: PhaseMention) -> bool:
-    if item.box is None or row.condition in (None, "deferred") or _is_reopened(row):
+    if item.box is None or row.status in (None, "deferred") or _is_reopened(row):
         return False
-    if item.condition == "complete":
-        return row.condition != "complete"
-    return row.condition == "complete" and not item.box.strip()
+    if item.status == "complete":
+        return row.status != "complete"
+    return row.status == "complete" and not item.box.strip()
 
 
 def _is_reopened(row: PhaseMention) -> bool:
     """When a finished phase gets plans for its gaps, GSD sets its row back and leaves its tick."""
-    return row.condition == "in_progress" and row.plans is not None and bool(row.plans.done)
+    return row.status == "in_progress" and row.plans is not None and bool(row.plans.done)
 
 
-def _is_history(phase: Phase, milestones: Catalogue) -> bool:
+def _is_history(phase: Phase, milestones: MilestoneList) -> bool:
     """Nothing depends on the box of a complete phase in a shipped milestone."""
     return phase.status == "complete" and milestones.has_shipped(phase.milestone)
 
@@ -152,7 +153,7 @@ def _unknown_status(phase: Phase, word: str) -> Finding:
 
 
 def _table_contradicts_tick(phase: Phase, item: PhaseMention) -> Finding:
-    box = "ticked" if item.condition == "complete" else "empty"
+    box = "ticked" if item.status == "complete" else "empty"
     return Finding(
         code="table-contradicts-tick",
         file=ROADMAP,

@@ -1,22 +1,22 @@
 """A roadmap and STATE.md to the facts of a plan."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.model import ROADMAP, STATE, Field, Finding, Milestone, Phase, Plan
-from msd_publisher.plan.position import read_position
-from msd_publisher.plan.roadmap.catalogue import Catalogue
-from msd_publisher.plan.roadmap.current import current_milestone
-from msd_publisher.plan.roadmap.merging import MergedPhase, to_phase
+from msd_publisher.plan.roadmap.milestones import MilestoneList, current_milestone
 from msd_publisher.plan.roadmap.outline import read_outline
-from msd_publisher.plan.roadmap.roster import find_phases
-from msd_publisher.plan.text.fields import read_fields
-from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.roadmap.phase_mentions import from_bullets, from_headings
+from msd_publisher.plan.roadmap.phase_tables import RangeRows, from_tables
+from msd_publisher.plan.roadmap.phases import MergedPhase, merge_phases, to_phase
+from msd_publisher.plan.state import State, read_state
+from msd_publisher.plan.text.ids import is_backlog, is_zero, phase_key
 from msd_publisher.plan.text.lines import Document, scan
+from msd_publisher.plan.text.sections import tables
 
 _MOST_FINDINGS = 50  # of each document: contract 1.1 carries them, and the file must stay small
 
@@ -25,7 +25,7 @@ class Roadmap(Struct, frozen=True):
     """All that a roadmap says by itself."""
 
     document: Document
-    milestones: Catalogue
+    milestones: MilestoneList
     phases: tuple[Phase, ...]
     zero_phases: tuple[Phase, ...]
     merged: list[MergedPhase]  # for each phase, the mentions behind it
@@ -34,33 +34,35 @@ class Roadmap(Struct, frozen=True):
 
 
 def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
-    outline = read_outline(document.lines)
-    roster = find_phases(document.lines, outline, prefixed_ids)
-    phases = tuple(to_phase(phase, outline) for phase in roster.phases)
-    milestones = Catalogue(outline.mentions, phases)
-    if phases:
-        found = findings.about_rows(roster.phases, phases, milestones)
-    else:
-        found = findings.about_no_phases(document.lines, milestones)
-    found = chain(found, map(findings.unread_row, roster.unread_rows))
+    lines = document.lines
+    all_tables = tables(lines)
+    outline = read_outline(lines, all_tables)
+    rows = from_tables(all_tables, prefixed_ids)
+    mentions = [*rows.mentions, *from_bullets(lines, prefixed_ids), *from_headings(lines, prefixed_ids)]
+    ranges = RangeRows(rows.range_rows)
+    merged = merge_phases((mention for mention in mentions if not is_backlog(mention.number)), outline, ranges)
+    zeros = merge_phases((mention for mention in mentions if is_zero(mention.number)), outline, ranges)
+    phases = tuple(to_phase(phase, outline) for phase in merged)
+    milestones = MilestoneList(outline.mentions, phases)
+    found = findings.about_rows(merged, phases, milestones) if phases else findings.about_no_phases(lines, milestones)
+    found = chain(found, starmap(findings.unread_row, rows.unread_rows))
     return Roadmap(
         document=document,
         milestones=milestones,
         phases=phases,
-        zero_phases=tuple(to_phase(phase, outline) for phase in roster.zero_phases),
-        merged=roster.phases,
+        zero_phases=tuple(to_phase(phase, outline) for phase in zeros),
+        merged=merged,
         findings=tuple(islice(found, _MOST_FINDINGS)),
         conflict=document.conflict,
     )
 
 
-def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: bool = False) -> Plan:
+def read_plan(roadmap: Roadmap | None, state: State | None) -> Plan:
     """The facts in a roadmap and STATE.md together; None stands for a document that is not there."""
-    state = state or scan("")
-    fields = read_fields(state)
-    position = read_position(state, fields, prefixed_ids)
+    state = state or read_state(scan(""))
+    fields, position = state.fields, state.position
     found = _conflicts(roadmap, state)
-    found += map(findings.bad_front_matter, state.front_matter.bad_lines()[:_MOST_FINDINGS])
+    found += map(findings.bad_front_matter, state.bad_front_matter[:_MOST_FINDINGS])
     if roadmap is None:
         return Plan(
             has_roadmap=False,
@@ -95,7 +97,7 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
     )
 
 
-def _conflicts(roadmap: Roadmap | None, state: Document) -> list[Finding]:
+def _conflicts(roadmap: Roadmap | None, state: State) -> list[Finding]:
     found = []
     if roadmap and roadmap.conflict:
         found.append(findings.conflict(ROADMAP, roadmap.conflict))

@@ -9,8 +9,8 @@ import pytest
 
 import msd_publisher
 from msd_publisher.answer.detail import with_detail, with_plans_at_hand
+from msd_publisher.plan.detail.folder_detail import read_duration
 from msd_publisher.plan.detail.model import PlanDetail, Requirement
-from msd_publisher.plan.folders.summaries import read_duration
 from tests.advice.plans import built_in, lay, plan, says
 from tests.support import resavings, run
 

@@ -9,6 +9,7 @@ import pytest
 from msd_publisher.plan.detail.deferred_items import open_entries
 from msd_publisher.plan.detail.open_work import debug_sessions, other_open_work
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
+from msd_publisher.plan.folders.reports import Report
 from tests.advice.plans import lay, says
 from tests.support import run
 
@@ -173,7 +174,7 @@ def test_a_mark_holds_for_as_long_as_the_real_host_honours_it(host, tmp_path):
         texts = on_disk(tmp_path)
         reports = {"uat_gaps": UAT, "verification_gaps": VERIFICATION}
         ours = {CATEGORIES[work.kind] for work in open_work(texts)}
-        ours |= {name for name, path in reports.items() if not is_acknowledged(texts[path])}
+        ours |= {name for name, path in reports.items() if not is_acknowledged(Report(texts[path]))}
         assert ours == {name for name, items in audit(host, tmp_path).items() if items}
         return ours
 
@@ -205,4 +206,4 @@ def test_a_mark_holds_for_as_long_as_the_real_host_honours_it(host, tmp_path):
     ["true", "{status: gaps_found}", "{at: 2026-03-02, status: gaps_found}", "{milestone: v1.0, at: 2026-03-02}"],
 )
 def test_a_mark_that_is_not_whole_counts_for_nothing(mark):
-    assert not is_acknowledged(says("gaps_found", f"audit_acknowledged: {mark}\n"))
+    assert not is_acknowledged(Report(says("gaps_found", f"audit_acknowledged: {mark}\n")))

@@ -7,7 +7,7 @@ from msd_publisher.plan.folders.folder_names import assign, read_folder_name
 from msd_publisher.plan.folders.handoffs import read_continue_here, read_handoff
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.folders.stages import PhaseFolder
-from msd_publisher.plan.roadmap.current import read_scope
+from msd_publisher.plan.roadmap.milestones import read_scope
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
 from tests.plan.reading import HEAD, read

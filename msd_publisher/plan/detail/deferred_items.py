@@ -8,13 +8,12 @@ Where the file has the heading `## Deferred Items`, only that section counts. An
 
 import re
 from collections.abc import Iterator
-from itertools import dropwhile, takewhile
-
-from msgspec import Struct, field
+from itertools import zip_longest
 
 from msd_publisher.plan.text.lines import Document, Line, scan
 from msd_publisher.plan.text.markup import plain
 from msd_publisher.plan.text.paragraphs import with_continuation
+from msd_publisher.plan.text.sections import Section, sections, under
 from msd_publisher.plan.text.visible import Numbered
 
 # GSD reads no other spelling of the key, so an entry with `Status: resolved` still holds up its close.
@@ -23,50 +22,39 @@ _SETTLED = ("resolved", "acknowledged")
 _SETTLED_CELLS = ("resolved", "done", "pass")
 
 
-class _Section(Struct):
-    heading: Line | None
-    lines: list[Line] = field(default_factory=list)
-    has_subsections: bool = False
-
-
 def open_entries(text: str) -> list[Numbered]:
     """The line and the words of each."""
     document = scan(text)
-    lines = _lines_that_count(document.lines)
-    entries = [entry for section in _sections(lines) for entry in _open_in(section, document)]
-    return sorted([*entries, *_open_rows(lines)])
-
-
-def _lines_that_count(lines: list[Line]) -> list[Line]:
-    from_heading = list(dropwhile(lambda line: not _heads_the_list(line), lines))
-    if not from_heading:
-        return lines
-    return list(takewhile(lambda line: line.kind != "heading" or line.level > 2, from_heading[1:]))
+    lines = document.lines
+    if any(map(_heads_the_list, lines)):
+        lines = under(lines, _heads_the_list)
+    entries = list(_open_rows(lines))
+    found = sections(lines)
+    for section, following in zip_longest(found, found[1:]):
+        if _is_one_entry(section, following):
+            entries += _open_heading(section, document)
+        else:
+            entries += _open_bullets(section, document)
+    return sorted(entries)
 
 
 def _heads_the_list(line: Line) -> bool:
     return line.kind == "heading" and line.level == 2 and line.text.lower() == "deferred items"
 
 
-def _sections(lines: list[Line]) -> list[_Section]:
-    sections = [_Section(heading=None)]
-    for line in lines:
-        last = sections[-1]
-        if line.kind == "heading":
-            last.has_subsections = last.heading is not None and line.level > last.heading.level
-            sections.append(_Section(heading=line))
-        else:
-            last.lines.append(line)
-    return sections
+def _is_one_entry(section: Section, following: Section | None) -> bool:
+    has_subsections = following is not None and following.heading.level > section.heading.level
+    return section.heading.level > 0 and not has_subsections
 
 
-def _open_in(section: _Section, document: Document) -> Iterator[Numbered]:
+def _open_bullets(section: Section, document: Document) -> Iterator[Numbered]:
+    for bullet, *fields in _bullets_with_fields(section.lines):
+        if not _is_settled([bullet, *fields]):
+            yield bullet.number, plain(with_continuation(document, bullet))
+
+
+def _open_heading(section: Section, document: Document) -> Iterator[Numbered]:
     heading = section.heading
-    if heading is None or section.has_subsections:
-        for bullet, *fields in _bullets_with_fields(section.lines):
-            if not _is_settled([bullet, *fields]):
-                yield bullet.number, plain(with_continuation(document, bullet))
-        return
     bullet_under = next((line for line in section.lines if line.kind == "bullet"), None)
     if bullet_under and not _is_settled([heading, *section.lines]):
         is_files_title = heading.text.lower().startswith("deferred")

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from msgspec import Struct
 
 from msd_publisher.plan.detail.phase_references import PhaseNumbers, without_asides
 from msd_publisher.plan.model import Phase
-from msd_publisher.plan.text.fields import as_key, split_field
 from msd_publisher.plan.text.lines import Document, Line
-from msd_publisher.plan.text.markup import is_placeholder, plain
-from msd_publisher.plan.text.paragraphs import index_of, line_at, paragraph_below, prose_below, with_continuation
+from msd_publisher.plan.text.markup import as_key, is_placeholder, plain, split_field
+from msd_publisher.plan.text.paragraphs import index_of, paragraph_below, prose_below, with_continuation
+from msd_publisher.plan.text.sections import Table, lines_under, tables
 
 _KEYS = {
     "goal": ("goal", "goals", "objective", "ziel", "objetivo", "objectif", "цель", "目标", "目標"),
@@ -24,71 +25,44 @@ _NOTHING = re.compile(r"(?:nothing|none|no|nichts|keine|nada|无)\b", re.I)
 _END_OF_DEPENDENCIES = re.compile(r"\. |\b(?:independent|blocks|unblocks|parallel|not|but|before)\b", re.I)
 
 
-class Aim(Struct, frozen=True):
-    goal: str | None
+class PhaseGoal(Struct, frozen=True):
+    text: str | None
     depends_on: tuple[str, ...] | None
     requirements: str  # as the roadmap lists them
 
 
-def read_aims(roadmap: Document, phases: Sequence[Phase]) -> list[Aim]:
+def read_goals(roadmap: Document, phases: Sequence[Phase]) -> list[PhaseGoal]:
     """One for each phase. The lines under its heading count first, then those under its bullet, or its row."""
     numbers = PhaseNumbers(phases)
     starts = {line for phase in phases for line in (phase.heading_line, phase.source.line) if line}
-    columns = _columns_by_row(roadmap)
-    aims = []
+    table_at = {row.number: table for table in tables(roadmap.lines) for row in table.rows}
+    goals = []
     for phase in phases:
-        said: dict[str, str] = {}
-        for key, value in _said_of(phase, roadmap, starts, columns):
-            said.setdefault(key, value)
-        aims.append(
-            Aim(
-                goal=_goal(said.get("goal") or _opening_prose(phase, roadmap)),
-                depends_on=_dependencies(said.get("depends_on", ""), phase, numbers),
-                requirements=said.get("requirements", ""),
+        fields: dict[str, str] = {}
+        for key, value in _fields_of(phase, roadmap, starts, table_at):
+            fields.setdefault(key, value)
+        goals.append(
+            PhaseGoal(
+                text=_goal(fields.get("goal") or _opening_prose(phase, roadmap)),
+                depends_on=_dependencies(fields.get("depends_on", ""), phase, numbers),
+                requirements=fields.get("requirements", ""),
             )
         )
-    return aims
+    return goals
 
 
-def _said_of(
-    phase: Phase, roadmap: Document, starts: set[int], columns: dict[int, list[str]]
+def _fields_of(
+    phase: Phase, roadmap: Document, starts: set[int], table_at: dict[int, Table]
 ) -> Iterator[tuple[str, str]]:
-    for number in (phase.heading_line, phase.source.line):
-        start = line_at(roadmap, number) if number else None
-        if start is None:
-            continue
-        if start.kind == "row":
-            cells = zip(columns.get(start.number, ()), start.cells, strict=False)
-            yield from ((_BY_LABEL[label], plain(cell)) for label, cell in cells if label in _BY_LABEL)
+    """`starts` has the first line of every phase, and `table_at` the table of every row."""
+    for number in filter(None, (phase.heading_line, phase.source.line)):
+        index = index_of(roadmap, number)
+        if table := table_at.get(number):
+            cells = ((as_key(label), text) for label, text in table.cells_of(roadmap.lines[index]))
+            yield from ((_BY_LABEL[label], text) for label, text in cells if label in _BY_LABEL)
         else:
-            yield from _fields(roadmap, _lines_under(roadmap, start, starts))
-
-
-def _columns_by_row(roadmap: Document) -> dict[int, list[str]]:
-    by_row = {}
-    labels: list[str] = []
-    for line in roadmap.lines:
-        if line.kind == "header":
-            labels = [as_key(plain(cell)) for cell in line.cells]
-        elif line.kind == "row":
-            by_row[line.number] = labels
-    return by_row
-
-
-def _lines_under(roadmap: Document, start: Line, starts: set[int]) -> Iterator[Line]:
-    for index in range(index_of(roadmap, start.number + 1), len(roadmap.lines)):
-        line = roadmap.lines[index]
-        if line.number in starts or _ends_section(line, start):
-            return
-        yield line
-
-
-def _ends_section(line: Line, start: Line) -> bool:
-    if start.kind == "bullet":
-        return line.kind in ("heading", "close") or (line.kind == "bullet" and line.level <= start.level)
-    if start.kind == "heading":
-        return line.kind == "heading" and line.level <= start.level
-    return line.kind == "close"
+            own_lines = takewhile(lambda line: line.number not in starts, lines_under(roadmap.lines, index))
+            yield from _fields(roadmap, own_lines)
 
 
 def _fields(roadmap: Document, lines: Iterator[Line]) -> Iterator[tuple[str, str]]:

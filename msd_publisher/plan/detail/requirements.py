@@ -10,14 +10,14 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct, field
 
-from msd_publisher.plan.detail.goals import Aim
+from msd_publisher.plan.detail.goals import PhaseGoal
 from msd_publisher.plan.detail.model import Requirement
 from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.model import Phase
-from msd_publisher.plan.text.fields import as_key
 from msd_publisher.plan.text.lines import Document, Line
 from msd_publisher.plan.text.markup import plain
 from msd_publisher.plan.text.paragraphs import with_continuation
+from msd_publisher.plan.text.sections import tables
 from msd_publisher.plan.text.statuses import read_status
 
 REQUIREMENTS = "REQUIREMENTS.md"
@@ -40,10 +40,12 @@ class _Notes(Struct):
     phases: list[str] = field(default_factory=list)
 
 
-def read_requirements(document: Document, phases: Sequence[Phase], aims: Sequence[Aim]) -> tuple[Requirement, ...]:
+def read_requirements(
+    document: Document, phases: Sequence[Phase], goals: Sequence[PhaseGoal]
+) -> tuple[Requirement, ...]:
     """Where the file gives a requirement no phase, the roadmap's `Requirements:` lines may."""
     found = _notes_by_id(document, PhaseNumbers(phases))
-    in_roadmap = _phases_by_id(phases, aims)
+    in_roadmap = _phases_by_id(phases, goals)
     has_boxes = any(notes.box is not None for notes in found.values())
     return tuple(
         Requirement(
@@ -59,14 +61,11 @@ def read_requirements(document: Document, phases: Sequence[Phase], aims: Sequenc
 
 def _notes_by_id(document: Document, numbers: PhaseNumbers) -> dict[str, _Notes]:
     found: dict[str, _Notes] = {}
-    labels: list[str] = []
+    table_at = {row.number: table for table in tables(document.lines) for row in table.rows}
     for line in document.lines:
-        if line.kind == "header":
-            labels = [as_key(plain(cell)) for cell in line.cells]
-        elif line.kind == "row":
-            cells = list(map(plain, line.cells))
-            for name in _ids_of_row(cells):
-                _note_row(found.setdefault(name, _Notes()), list(zip(labels, cells, strict=False)), numbers)
+        if table := table_at.get(line.number):
+            for name in _ids_in(plain(line.cells[0])):
+                _note_row(found.setdefault(name, _Notes()), table.cells_of(line), numbers)
         elif stated := _statement(document, line):
             name, text = stated
             _note_statement(found.setdefault(name, _Notes()), line, text)
@@ -101,8 +100,8 @@ def _note_statement(notes: _Notes, line: Line, text: str) -> None:
     notes.text = notes.text or text or None
 
 
-def _ids_of_row(cells: list[str]) -> Iterator[str]:
-    for part in cells[0].replace("`", "").split(","):
+def _ids_in(cell: str) -> Iterator[str]:
+    for part in cell.replace("`", "").split(","):
         start = _ID.match(part.strip())
         if start is None:
             return
@@ -117,15 +116,15 @@ def _note_row(notes: _Notes, cells: list[tuple[str, str]], numbers: PhaseNumbers
             notes.phases += numbers.named_in(cell)
         elif "status" in label and notes.status is None:
             notes.is_traced = True
-            condition = read_status(cell)
-            notes.status = None if condition is None else condition == "complete"
+            status = read_status(cell)
+            notes.status = None if status is None else status == "complete"
         elif label in _TEXT_COLUMNS:
             notes.text = notes.text or cell or None
 
 
-def _phases_by_id(phases: Sequence[Phase], aims: Sequence[Aim]) -> dict[str, list[str]]:
+def _phases_by_id(phases: Sequence[Phase], goals: Sequence[PhaseGoal]) -> dict[str, list[str]]:
     by_id: dict[str, list[str]] = {}
-    for phase, aim in zip(phases, aims, strict=True):
-        for name in _ID.findall(aim.requirements):
+    for phase, goal in zip(phases, goals, strict=True):
+        for name in _ID.findall(goal.requirements):
             by_id.setdefault(name, []).append(phase.number)
     return by_id

@@ -10,20 +10,21 @@ It notes how the file stood, and GSD honours it only while the file still stands
 
 import re
 
-from msd_publisher.plan.text.front_matter import FrontMatter, read_front_matter
+from msd_publisher.plan.folders.reports import Report
+from msd_publisher.plan.text.front_matter import FrontMatter
 
 _MARK = "audit_acknowledged"
 _NO_STATUS = "unknown"
 _PENDING_TEST = re.compile(r"result:\s*(?:pending|\[pending\])", re.I)
 
 
-def is_acknowledged(text: str) -> bool:
+def is_acknowledged(report: Report) -> bool:
     """For a verification or a UAT. A UAT's mark also notes how many of its tests are pending."""
-    front = read_front_matter(text)
+    front = report.front
     noted = front.text(f"{_MARK}.gap_snapshot")
     if not noted:
         return is_marked_at_its_status(front)
-    pending = len(_PENDING_TEST.findall(text))
+    pending = len(_PENDING_TEST.findall(report.text))
     return is_marked(front) and noted == f"{audit_status(front)}::scenarios={pending}"
 
 

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from msd_publisher.plan.model import Phase
-from msd_publisher.plan.roadmap.current import Scope
+from msd_publisher.plan.roadmap.milestones import Scope
 from msd_publisher.plan.text.ids import leading_id, phase_key
 from msd_publisher.plan.text.markup import WORD
 

@@ -7,15 +7,17 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from msd_publisher.plan.text.fields import first_field
+from msd_publisher.plan.folders.uat import Uat, read_uat
 from msd_publisher.plan.text.front_matter import Value, read_front_matter
-from msd_publisher.plan.text.lines import Line, scan
-from msd_publisher.plan.text.markup import WORD, is_placeholder, plain, starts_with_any, words_of
+from msd_publisher.plan.text.lines import scan
+from msd_publisher.plan.text.markup import WORD, is_placeholder, plain, split_field, starts_with_any, words_of
 from msd_publisher.plan.text.moments import Moment, read_moment
+from msd_publisher.plan.text.sections import under
 from msd_publisher.plan.text.statuses import read_status
 from msd_publisher.plan.text.visible import Numbered, split_lines, visible_lines
 
 _MOST_CHARACTERS = 64 * 1024  # in which a line like `Status:` is sought
+_BEFORE_VALUE = r"(?:[\s*_~-]|</\w+>)*+[:：]"
 _WAVE = re.compile(r"\d{1,6}(?!\d)")  # GSD runs `2a` in wave 2.
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
@@ -66,9 +68,19 @@ class Report:
         return int(digits[0]) if digits else None
 
     def field(self, key: str) -> Numbered | None:
-        """The first line of the body with this label, and its value."""
-        lines, _ = split_lines(self.text[:_MOST_CHARACTERS])
-        return first_field(visible_lines(lines, self.front.end), key)
+        """The first line of the body like `Key: value` or `**Key:** value`, and its value."""
+        start = self.text[:_MOST_CHARACTERS]
+        if not re.search(key + _BEFORE_VALUE, start.lower()):  # Most have none, and need not be split into lines.
+            return None
+        lines, _ = split_lines(start)
+        for number, text in visible_lines(lines, self.front.end):
+            if key in text.lower() and (value := _value_in(text, key)) is not None:
+                return number, value
+        return None
+
+    @cached_property
+    def uat(self) -> Uat:
+        return read_uat(self.text)
 
     def is_second_look(self) -> bool:
         """A verification that followed the plans for its gaps."""
@@ -81,7 +93,7 @@ class Report:
 
     def listed_under(self, heading: str) -> list[str]:
         """The entries of a section of the body: its numbered headings, else its bullets that start in bold."""
-        lines = list(_section(scan(self.text[:_MOST_CHARACTERS]).lines, heading))
+        lines = under(scan(self.text[:_MOST_CHARACTERS]).lines, lambda line: starts_with_any(line.text, (heading,)))
         headings = (_NUMBERED.match(plain(line.text)) for line in lines if line.kind == "heading")
         bullets = (line for line in lines if line.kind == "bullet" and line.level == 0 and line.text.startswith("**"))
         return [found["title"] for found in headings if found] or [plain(line.text) for line in bullets]
@@ -100,13 +112,12 @@ class Report:
         return self.field("status") or (line, "")
 
 
-def _section(lines: list[Line], heading: str) -> Iterator[Line]:
-    level = None
-    for line in lines:
-        if line.kind == "heading" and (level is None or line.level <= level):
-            level = line.level if starts_with_any(line.text, (heading,)) else None
-        elif level:
-            yield line
+def _value_in(text: str, key: str) -> str | None:
+    for line in scan(text).lines:
+        label, value = split_field(line.text)
+        if label == key and line.kind in ("field", "bullet", "heading"):
+            return value
+    return None
 
 
 def _titles(value: Value | None) -> Iterator[str]:

@@ -8,9 +8,9 @@ import re
 
 from msgspec import Struct, field
 
-from msd_publisher.plan.text.fields import split_field
 from msd_publisher.plan.text.lines import Line, scan
-from msd_publisher.plan.text.markup import plain, says_nothing, starts_with_any, words_of
+from msd_publisher.plan.text.markup import plain, says_nothing, split_field, starts_with_any, words_of
+from msd_publisher.plan.text.sections import outside, sections, under
 
 _FAILED = ("issue", "issues", "fail", "failed")
 _FINE = ("pass", "passed", "ok", "approved", "skip", "skipped")
@@ -33,7 +33,7 @@ class _Entry(Struct):
     opening: Line
     fields: dict[str, str] = field(default_factory=dict)
 
-    def take(self, line: Line) -> None:
+    def add(self, line: Line) -> None:
         key, value = split_field(line.text)
         self.fields.setdefault(key, value.strip("\"'"))
 
@@ -64,8 +64,8 @@ class Uat(Struct, frozen=True):
 
 def read_uat(text: str) -> Uat:
     lines = scan(text).lines
-    tests = _tests(_outside_gaps(lines))
-    gaps = _gaps(_under_gaps(lines))
+    tests = _tests(outside(lines, _heads_gaps))
+    gaps = _gaps(under(lines, _heads_gaps))
     failed = [test for test in tests if test.result_is(_FAILED)]
     untried = [test for test in tests if not test.result_is((*_FAILED, *_FINE, *_RESOLVED))]
     open_gaps = [gap.title() for gap in gaps if not gap.is_resolved()]
@@ -78,34 +78,22 @@ def read_uat(text: str) -> Uat:
     )
 
 
-def _under_gaps(lines: list[Line]) -> list[Line]:
-    section = []
-    inside = False
-    for line in lines:
-        if line.kind == "heading" and line.level <= 2:
-            inside = _heads_gaps(line)
-        elif inside:
-            section.append(line)
-    return section
-
-
-def _outside_gaps(lines: list[Line]) -> list[Line]:
-    under_gaps = set(_under_gaps(lines))
-    return [line for line in lines if line not in under_gaps]
-
-
 def _heads_gaps(heading: Line) -> bool:
-    return starts_with_any(heading.text, ("gaps",)) and set(words_of(heading.text).split()).isdisjoint(_RESOLVED)
+    """`## Gaps` and `## Gaps found`, but not `## Gaps closed`, nor a title that only starts with the word."""
+    words = words_of(heading.text).split()
+    if heading.level == 1:
+        return words == ["gaps"]
+    return heading.level == 2 and words[:1] == ["gaps"] and set(words).isdisjoint(_RESOLVED)
 
 
 def _tests(lines: list[Line]) -> list[_Entry]:
     """A test is a heading below level 2 with a result under it."""
-    entries: list[_Entry] = []
-    for line in lines:
-        if line.kind == "heading":
-            entries.append(_Entry(line))
-        elif entries:
-            entries[-1].take(line)
+    entries = []
+    for section in sections(lines):
+        entry = _Entry(section.heading)
+        for line in section.lines:
+            entry.add(line)
+        entries.append(entry)
     return [entry for entry in entries if "result" in entry.fields and entry.opening.level > 2]
 
 
@@ -115,7 +103,7 @@ def _gaps(section: list[Line]) -> list[_Entry]:
         if _opens_a_gap(line, after=entries[-1] if entries else None):
             entries.append(_Entry(line))
         if entries:
-            entries[-1].take(line)
+            entries[-1].add(line)
     return [entry for entry in entries if not says_nothing(entry.title())]
 
 

@@ -1,13 +1,13 @@
-"""One line where a roadmap speaks of a milestone."""
+"""Each line where a roadmap speaks of a milestone: its version, its name, and whether it is active or closed."""
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from msd_publisher.plan.roadmap.naming import is_section_title, milestone_name, words_after_version
-from msd_publisher.plan.text.fields import split_field
+from msd_publisher.plan.roadmap.milestone_names import is_section_title, milestone_name, words_after_version
 from msd_publisher.plan.text.ids import (
     BRACKET_CODE,
     VERSION,
@@ -17,8 +17,9 @@ from msd_publisher.plan.text.ids import (
     whole_number,
 )
 from msd_publisher.plan.text.lines import Line
-from msd_publisher.plan.text.markup import BOLD, from_first_word, plain
-from msd_publisher.plan.text.statuses import STATUS_SYMBOLS, Condition, read_status
+from msd_publisher.plan.text.markup import BOLD, from_first_word, plain, split_field
+from msd_publisher.plan.text.sections import Table
+from msd_publisher.plan.text.statuses import STATUS_SYMBOLS, WrittenStatus, read_status
 from msd_publisher.plan.text.titles import MAY_BE_TITLE, read_title
 
 MilestoneState = Literal["active", "closed", "open"]
@@ -33,7 +34,7 @@ ADJECTIVES: dict[str, MilestoneState] = {
     "shipped": "closed",
     "archived": "closed",
 }
-_STATES: dict[Condition | None, MilestoneState] = {"complete": "closed", "in_progress": "active"}
+_STATES: dict[WrittenStatus | None, MilestoneState] = {"complete": "closed", "in_progress": "active"}
 LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
 
 # A quick test on the raw line, which spares most lines the rest.
@@ -58,6 +59,8 @@ _SEPARATOR = re.compile(r"$| ?[:(–—]| -|\. ")
 _TO_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
 _HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
 
+Row = dict[str, str]  # each cell's text, by its column's word in lower case
+
 
 class MilestoneMention(Struct, frozen=True):
     version: str
@@ -80,7 +83,7 @@ class MilestoneMention(Struct, frozen=True):
         return range(whole_number(found["first"]), whole_number(found["last"] or found["first"]) + 1)
 
 
-class _Versioned(Struct, frozen=True):
+class _VersionAndRest(Struct, frozen=True):
     version: str
     rest: str
 
@@ -129,14 +132,14 @@ def _is_phase_title(line: Line, text: str) -> bool:
     return MAY_BE_TITLE.match(line.text) is not None and read_title(text, prefixed=True) is not None
 
 
-def _find_bracket_code(line: Line, text: str) -> _Versioned | None:
+def _find_bracket_code(line: Line, text: str) -> _VersionAndRest | None:
     code = BRACKET_CODE.search(text)
     if not code or line.kind not in ("heading", "summary") or from_first_word(text[: code.start()]):
         return None
-    return _Versioned(bracket_version(code), text[code.end() :])
+    return _VersionAndRest(bracket_version(code), text[code.end() :])
 
 
-def _find_version(line: Line, words: str) -> _Versioned | None:
+def _find_version(line: Line, words: str) -> _VersionAndRest | None:
     label = _LABEL.match(words)
     before_version = label or (line.kind == "heading" and _ROADMAP_LABEL.match(words))
     version = VERSION.match(words, before_version.end() if before_version else 0)
@@ -145,9 +148,9 @@ def _find_version(line: Line, words: str) -> _Versioned | None:
     if version:
         if _TO_ANOTHER_VERSION.match(words, version.end()):  # `v1.0 - v1.4`
             return None
-        return _Versioned(version[0], words[version.end() :])
+        return _VersionAndRest(version[0], words[version.end() :])
     if label and label["number"] and not _is_sentence(line, words, label):
-        return _Versioned(label["number"], words[label.end() :])
+        return _VersionAndRest(label["number"], words[label.end() :])
     return None
 
 
@@ -163,7 +166,7 @@ def _may_have_version_anywhere(line: Line, words: str) -> bool:
     return line.level == 1 or "milestone" in words.lower().replace("milestones", "")
 
 
-def _as_list_item(bullet: Line, text: str, found: _Versioned) -> _Versioned | None:
+def _as_list_item(bullet: Line, text: str, found: _VersionAndRest) -> _VersionAndRest | None:
     """Bold shows where the name ends. None for prose that happens to start with a version."""
     bold = BOLD.search(bullet.text)
     if bold and found.version in bold["text"]:
@@ -209,3 +212,50 @@ def _is_planned(text: str, after_version: str) -> bool:
 
 def heads_history(heading: str) -> bool:
     return _HISTORY.search(heading) is not None
+
+
+def mentions_in_tables(tables: list[Table], elsewhere: list[MilestoneMention]) -> Iterator[MilestoneMention]:
+    """From a table of milestones, or a Milestone column. Only for the milestones that no other line gives a name."""
+    named = {mention.key for mention in elsewhere if mention.name}
+    for table in tables:
+        if "milestone" not in table.labels and table.labels[:2] != ["version", "name"]:
+            continue
+        for line in table.rows:
+            row = dict(table.cells_of(line))
+            found = _version_of_row(row)
+            if found is None or version_key(found.version) in named:
+                continue
+            if mention := _row_mention(line, row, found, is_alone=not elsewhere):
+                yield mention
+
+
+def _version_of_row(row: Row) -> _VersionAndRest | None:
+    words = from_first_word(f"{row.get('version', '')} {row.get('milestone', '')}")
+    version = VERSION.match(words)
+    return _VersionAndRest(version[0], words[version.end() :]) if version else None
+
+
+def _row_mention(line: Line, row: Row, found: _VersionAndRest, *, is_alone: bool) -> MilestoneMention | None:
+    is_about_a_milestone = next(iter(row)) in ("milestone", "version") and "phase" not in row
+    name_cell = row.get("name", "") if is_about_a_milestone else ""
+    name = milestone_name(f" {name_cell}") or milestone_name(found.rest)
+    if not name:
+        return None
+    status = read_status(row.get("status", ""))
+    if is_about_a_milestone:
+        state = _STATES.get(status, "open")
+    else:  # The status is a phase's. Where nothing else tells, the first open phase shows the current milestone.
+        state = "active" if is_alone and "phase" in row and status not in ("complete", "deferred") else "open"
+    return MilestoneMention(
+        version=found.version,
+        name=name,
+        line=replace(line, text=_as_a_bullet(row) if is_about_a_milestone else ""),
+        state=state,
+        planned=status in ("planned", "deferred"),
+        minor=not is_about_a_milestone,
+    )
+
+
+def _as_a_bullet(row: Row) -> str:
+    """So that its range of phases and its date are found as in any other line."""
+    return "; ".join(f"{column} {cell}" for column, cell in row.items())

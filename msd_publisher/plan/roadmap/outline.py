@@ -5,10 +5,15 @@ from bisect import bisect_right
 from msgspec import Struct
 from msgspec.structs import replace
 
-from msd_publisher.plan.roadmap.milestone_mentions import MAY_NAME_A_MILESTONE, MilestoneMention, read_mention
-from msd_publisher.plan.roadmap.milestone_tables import from_tables
+from msd_publisher.plan.roadmap.milestone_mentions import (
+    MAY_NAME_A_MILESTONE,
+    MilestoneMention,
+    mentions_in_tables,
+    read_mention,
+)
 from msd_publisher.plan.text.ids import whole_number
 from msd_publisher.plan.text.lines import Line
+from msd_publisher.plan.text.sections import Table
 
 _STRUCTURE = ("heading", "summary", "open", "close")
 _DETAILS = 0  # the level of a <details>, which no heading inside it ends
@@ -47,7 +52,7 @@ class Outline(Struct, frozen=True):
         return None
 
 
-def read_outline(lines: list[Line]) -> Outline:
+def read_outline(lines: list[Line], tables: list[Table]) -> Outline:
     mentions = []
     sections = _Sections()
     for line in lines:
@@ -57,8 +62,8 @@ def read_outline(lines: list[Line]) -> Outline:
         if mention:
             mentions.append(mention)
         if line.kind in _STRUCTURE:
-            sections.take(line, mention)
-    mentions += from_tables(lines, elsewhere=mentions)
+            sections.follow(line, mention)
+    mentions += mentions_in_tables(tables, elsewhere=mentions)
     return Outline(mentions=mentions, starts=sections.starts, versions=sections.versions, ranges=_ranges(mentions))
 
 
@@ -72,7 +77,7 @@ class _Sections:
         self.versions: list[str | None] = [None]
         self._open: list[_Section] = []
 
-    def take(self, line: Line, mention: MilestoneMention | None) -> None:
+    def follow(self, line: Line, mention: MilestoneMention | None) -> None:
         if line.kind == "heading":
             self._open_heading(line)
         elif line.kind == "open":

@@ -79,3 +79,15 @@ def starts_with_any(text: str, phrases: tuple[str, ...]) -> bool:
 
 def says_nothing(text: str) -> bool:
     return is_placeholder(text) or _NOTHING.match(from_first_word(text)) is not None
+
+
+def split_field(text: str) -> tuple[str, str]:
+    """`**Paused At:** x` as `paused_at` and `x`. The key is empty where there is no colon."""
+    label, colon, value = plain(text).replace("：", ":").partition(":")
+    if not colon:
+        return "", ""
+    return as_key(label), value.strip()
+
+
+def as_key(label: str) -> str:
+    return from_first_word(label).strip(" :").lower().replace(" ", "_").replace("-", "_")

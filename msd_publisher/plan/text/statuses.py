@@ -6,10 +6,10 @@ from typing import Literal
 from msd_publisher.plan.text.markup import WORD
 
 # What a document says of a phase. The contract's status has only the first three.
-Condition = Literal["complete", "in_progress", "pending", "planned", "deferred"]
+WrittenStatus = Literal["complete", "in_progress", "pending", "planned", "deferred"]
 
 # The longest phrase at the start decides, so `planning complete` is not `complete`.
-STATUS_WORDS: dict[Condition, tuple[str, ...]] = {
+STATUS_WORDS: dict[WrittenStatus, tuple[str, ...]] = {
     "complete": (
         "complete", "completed", "done", "shipped", "implemented", "verified", "finished", "merged",
         "delivered", "closed", "released", "passed", "archived", "validated", "deployed", "100",
@@ -43,7 +43,7 @@ STATUS_WORDS: dict[Condition, tuple[str, ...]] = {
         "folded into", "moved", "out of scope", "won t",
     ),
 }  # fmt: skip
-STATUS_SYMBOLS: dict[Condition, str] = {
+STATUS_SYMBOLS: dict[WrittenStatus, str] = {
     "complete": "✅✓✔☑",
     "in_progress": "🚧🔄🔨◆◐▶🟡",
     "pending": "📋⏳⬜☐○◻🔲🔜❌⏸",
@@ -56,8 +56,8 @@ MARK_WORDS = (
     "deferred", "cancelled", "canceled", "superseded", "dropped", "skipped",
 )  # fmt: skip
 
-_BY_PHRASE = {phrase: condition for condition, phrases in STATUS_WORDS.items() for phrase in phrases}
-_BY_SYMBOL = {symbol: condition for condition, symbols in STATUS_SYMBOLS.items() for symbol in symbols}
+_BY_PHRASE = {phrase: status for status, phrases in STATUS_WORDS.items() for phrase in phrases}
+_BY_SYMBOL = {symbol: status for status, symbols in STATUS_SYMBOLS.items() for symbol in symbols}
 _LONGEST_PHRASE = 3  # in words
 _MARK_WORD = "|".join(MARK_WORDS)
 
@@ -74,32 +74,32 @@ MARK = re.compile(
 MAY_BE_MARKED = re.compile(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
 
 
-def read_status(text: str) -> Condition | None:
+def read_status(text: str) -> WrittenStatus | None:
     """What a status cell or line says: its leading words, else its tick or symbol."""
     lower = text.lower()
-    if condition := _BY_PHRASE.get(lower) or _leading_phrase(lower):
-        return condition
+    if status := _BY_PHRASE.get(lower) or _leading_phrase(lower):
+        return status
     if "[x]" in lower:
         return "complete"
     return _first_symbol(text)
 
 
-def read_mark(title: str) -> Condition | None:
+def read_mark(title: str) -> WrittenStatus | None:
     """The status that marks a title, before or after its name."""
     if MAY_BE_MARKED.search(title) and (mark := MARK.search(title)):
         return read_status(mark["set_off"] or mark["capitals"])
     return _first_symbol(title)
 
 
-def _leading_phrase(text: str) -> Condition | None:
+def _leading_phrase(text: str) -> WrittenStatus | None:
     words = WORD.findall(text.replace("[x]", "✓")[:60])
     for length in range(_LONGEST_PHRASE, 0, -1):
-        if condition := _BY_PHRASE.get(" ".join(words[:length])):
-            return condition
+        if status := _BY_PHRASE.get(" ".join(words[:length])):
+            return status
     return None
 
 
-def _first_symbol(text: str) -> Condition | None:
+def _first_symbol(text: str) -> WrittenStatus | None:
     if not text.isascii() and (symbol := _SYMBOL.search(text)):
         return _BY_SYMBOL[symbol[0]]
     return None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from msd_publisher.plan.text.ids import BRACKET_CODE, PHASE_WORD, VERSION, after_phase_word, bracket_version, single_id
 from msd_publisher.plan.text.markup import from_first_word, is_placeholder
-from msd_publisher.plan.text.statuses import MARK, MAY_BE_MARKED, SYMBOLS, Condition, read_mark
+from msd_publisher.plan.text.statuses import MARK, MAY_BE_MARKED, SYMBOLS, WrittenStatus, read_mark
 
 # A quick test on the raw line, which spares most lines the work of `plain`.
 MAY_BE_TITLE = re.compile(
@@ -60,7 +60,7 @@ def without_tag(text: str) -> str:
     return text
 
 
-def title_mark(raw: str, text: str) -> Condition | None:
+def title_mark(raw: str, text: str) -> WrittenStatus | None:
     """How a title is marked. `text` is `raw` made plain."""
     is_struck_through = "~~" in raw[:4]
     if is_struck_through:

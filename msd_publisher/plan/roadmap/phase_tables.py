@@ -1,4 +1,4 @@
-"""Phases in tables. Each row is read as it was meant.
+"""Phases in tables: which tables list them, which column holds what, and what each row was meant to say.
 
 A row like `1-4. Earlier work` is no phase, but speaks for those in its range.
 """
@@ -9,7 +9,6 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from msd_publisher.plan.roadmap.columns import Table, is_header, read_header
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention, PlanCount, count_in_cell
 from msd_publisher.plan.text.ids import (
     VERSION,
@@ -22,8 +21,27 @@ from msd_publisher.plan.text.ids import (
 )
 from msd_publisher.plan.text.lines import Line
 from msd_publisher.plan.text.markup import from_first_word, is_placeholder, plain, starts_with_any
-from msd_publisher.plan.text.statuses import Condition, read_status
+from msd_publisher.plan.text.sections import Table
+from msd_publisher.plan.text.statuses import WrittenStatus, read_status
 from msd_publisher.plan.text.titles import Title, name_in, read_cell_title
+from msd_publisher.plan.text.visible import Numbered
+
+COLUMN_WORDS = {
+    "phase": ("phase", "phases", "phase/name", "fase", "phase #", "phase id", "phase no", "фаза", "阶段", "フェーズ"),
+    "number": ("#", "no", "nr", "id", "number"),
+    "name": ("name", "phase name", "title", "nome", "nombre", "nom", "название", "名称", "이름"),
+    "status": (
+        "status", "current status", "phase status", "status/notes", "state",
+        "estado", "statut", "статус", "状态", "状態", "상태",
+    ),
+    "plans": ("plans complete", "plans", "plans completed", "plans done", "progress", "planos"),
+    "milestone": ("milestone", "version", "release"),
+    "group": ("wave", "order", "track", "priority", ""),
+    "requirement": ("requirement", "req", "req id", "req-id", "requirement id"),
+}  # fmt: skip
+_BY_WORD = {word: column for column, words in COLUMN_WORDS.items() for word in words}
+
+Columns = dict[str, int]  # for a key of COLUMN_WORDS, the index of its first column
 
 # Ranges overlap where ids start again in each milestone. Only this many are tried for one phase.
 _MOST_OVERLAPS = 32
@@ -32,9 +50,45 @@ _NO_PHASE_WORDS = ("total", "totals", "overall", "all", "milestone", "backlog", 
 _COUNT = re.compile(r"[\d?]+ ?/ ?[\w?]+$")
 
 
+def _columns_of(table: Table) -> Columns | None:
+    """None for a table of something else."""
+    kinds = [_BY_WORD.get(label) for label in table.labels]
+    columns = {kind: kinds.index(kind) for kind in kinds if kind}
+    if "phase" not in columns:
+        stand_in = _stand_in_for_phase(table, columns)
+        if stand_in is None:
+            return None
+        columns["phase"] = columns.pop(stand_in)
+    if "requirement" in columns or _has_another_subject(table, kinds, columns["phase"]):
+        return None
+    return columns
+
+
+def _stand_in_for_phase(table: Table, columns: Columns) -> str | None:
+    """The column that holds the ids, in a table of phases that has no Phase column."""
+    if "name" not in columns:
+        return None
+    names_phases = "phase" in table.labels[columns["name"]]
+    if "number" not in columns:
+        return "name" if names_phases else None
+    heading = table.heading.lower()
+    if names_phases or "phase" in heading or "progress" in heading:
+        return "number"
+    return None
+
+
+def _has_another_subject(table: Table, kinds: list[str | None], phase_column: int) -> bool:
+    """Where another subject comes first, the table lists those, and only names the phases of each."""
+    if phase_column == 0:
+        return False
+    if table.labels[phase_column].endswith("phases"):
+        return True
+    return any(kind in (None, "plans") for kind in kinds[:phase_column])
+
+
 class RangeRow(Struct, frozen=True):
     ids: IdRange
-    condition: Condition
+    status: WrittenStatus
     milestone: str | None
     line: int
 
@@ -61,75 +115,62 @@ def _may_share_a_milestone(row: RangeRow, mention: PhaseMention) -> bool:
     return version_key(row.milestone) == version_key(mention.milestone)
 
 
-class _Row:
-    def __init__(self, line: Line, table: Table) -> None:
-        self.line = line
-        self.table = table
+class _Row(Struct, frozen=True):
+    line: Line
+    columns: Columns
+    table: int  # the line where its table starts
+    tracks_progress: bool
 
     def cell(self, column: str, shift: int = 0) -> str:
         """The plain text in a column, or `shift` cells to its right. Empty where there is none."""
-        index = self.table.columns.get(column)
+        index = self.columns.get(column)
         if index is None or not 0 <= index + shift < len(self.line.cells):
             return ""
         return plain(self.line.cells[index + shift])
 
     def is_struck_through(self) -> bool:
-        index = self.table.columns["phase"]
+        index = self.columns["phase"]
         return index < len(self.line.cells) and self.line.cells[index].startswith("~~")
 
 
-class UnreadRow(Struct, frozen=True):
-    """A row of the progress table whose id we cannot read."""
-
-    line: int
-    text: str
-
-
-class Tables(Struct, frozen=True):
+class TableRows(Struct, frozen=True):
     mentions: list[PhaseMention]
     range_rows: list[RangeRow]
-    unread_rows: list[UnreadRow]
+    unread_rows: list[Numbered]  # of the progress table, with an id that we cannot read
 
 
-def from_tables(lines: list[Line], prefixed: bool) -> Tables:
-    tables = Tables(mentions=[], range_rows=[], unread_rows=[])
-    for row in _rows(lines):
+def from_tables(tables: list[Table], prefixed: bool) -> TableRows:
+    found = TableRows(mentions=[], range_rows=[], unread_rows=[])
+    for row in _rows(tables):
         if title := _title(row, prefixed):
-            tables.mentions.append(_mention(row, title))
+            found.mentions.append(_mention(row, title))
         elif range_row := _range_row(row):
-            tables.range_rows.append(range_row)
+            found.range_rows.append(range_row)
         elif _seems_a_phase(row):
-            tables.unread_rows.append(UnreadRow(row.line.number, row.cell("phase")))
-    return tables
+            found.unread_rows.append((row.line.number, row.cell("phase")))
+    return found
 
 
 def _seems_a_phase(row: _Row) -> bool:
     """A row of the progress table that has a status, and is no total and no milestone."""
     words = from_first_word(row.cell("phase"))
-    if not row.table.tracks_progress or not read_status(row.cell("status")):
+    if not row.tracks_progress or not read_status(row.cell("status")):
         return False
     return not (is_placeholder(words) or starts_with_any(words, _NO_PHASE_WORDS) or VERSION.match(words))
 
 
-def _rows(lines: list[Line]) -> Iterator[_Row]:
-    """A table lasts until the next header, so a blank line or `...` inside one does not end it."""
-    table = None
-    heading = ""
-    for line in lines:
-        if line.kind == "heading":
-            heading = line.text.lower()
-        elif not line.cells:
-            continue
-        elif is_header(line):
-            table = read_header(line, heading)
-        elif table:
-            yield _Row(line, table)
+def _rows(tables: list[Table]) -> Iterator[_Row]:
+    for table in tables:
+        if columns := _columns_of(table):
+            tracks_progress = "progress" in table.heading.lower() or "plans" in columns
+            for line in table.rows:
+                yield _Row(line, columns, table.rows[0].number, tracks_progress)
 
 
 def _title(row: _Row, prefixed: bool) -> Title | None:
     text = row.cell("phase")
     title = read_cell_title(text, prefixed)
-    if "number" not in row.table.columns:
+    if "number" not in row.columns:
         return title
     number = single_id(row.cell("number"), prefixed)
     if not number:
@@ -151,35 +192,36 @@ def _range_row(row: _Row) -> RangeRow | None:
     if not ids:
         return None
     mention = _mention(row, Title(ids.first, ""))
-    if not mention.condition:
+    if not mention.status:
         return None
-    return RangeRow(ids=ids, condition=mention.condition, milestone=mention.milestone, line=mention.line)
+    return RangeRow(ids=ids, status=mention.status, milestone=mention.milestone, line=mention.line)
 
 
 def _mention(row: _Row, title: Title) -> PhaseMention:
     name = name_in(title.rest) or _name_cell(row)
     version = VERSION.search(row.cell("milestone"))
     milestone = version[0] if version else title.milestone
-    if "status" not in row.table.columns:
+    if "status" not in row.columns:
         return PhaseMention(
             form="index", number=title.number, name=name, line=row.line.number, milestone=milestone, table=row.table
         )
     word = row.cell("status")
-    shift = _slide(row, word)
+    shift = _status_shift(row, word)
     if shift:
         word = row.cell("status", shift)
     plans = _plans(row, shift)
-    condition = _condition(row, word, plans)
+    status = _status(row, word, plans)
     return PhaseMention(
         form="row",
         number=title.number,
         name=name,
         line=row.line.number,
-        condition=condition,
-        unknown_word=None if condition or is_placeholder(word) else word,
+        status=status,
+        unknown_word=None if status or is_placeholder(word) else word,
         plans=plans,
         milestone=milestone,
         table=row.table,
+        is_progress_row=row.tracks_progress,
     )
 
 
@@ -190,11 +232,11 @@ def _name_cell(row: _Row) -> str | None:
     return name_in(" " + text)
 
 
-def _slide(row: _Row, under_status: str) -> int:
+def _status_shift(row: _Row, under_status: str) -> int:
     """A row that is one cell short, or one cell long, has its status beside the Status column: -1 or 1, else 0."""
     if _may_be_status(under_status):
         return 0
-    columns = row.table.columns
+    columns = row.columns
     for shift in (-1, 1):
         if columns["status"] + shift != columns["phase"] and read_status(row.cell("status", shift)):
             return shift
@@ -219,12 +261,12 @@ def _plans(row: _Row, shift: int) -> PlanCount | None:
     return None
 
 
-def _condition(row: _Row, word: str, plans: PlanCount | None) -> Condition | None:
-    condition = read_status(word)
-    if condition != "complete" and row.is_struck_through():
+def _status(row: _Row, word: str, plans: PlanCount | None) -> WrittenStatus | None:
+    status = read_status(word)
+    if status != "complete" and row.is_struck_through():
         return "deferred"
-    if condition != "planned":
-        return condition
+    if status != "planned":
+        return status
     # GSD writes `Planned` beside `0/3` once the plans exist. People write it of a phase that is only foreseen.
     if plans and plans.done is not None and plans.total:
         return "in_progress"
