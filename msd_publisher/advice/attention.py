@@ -7,13 +7,14 @@ So the latter are open items. Commands are without their prefix here.
 from collections.abc import Iterator, Sequence
 
 from msd_publisher.advice import steps
-from msd_publisher.advice.at_hand import Headway
+from msd_publisher.advice.debug_sessions import open_sessions
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.model import Attention, ItemKind, Stage
+from msd_publisher.advice.items import item, quote
+from msd_publisher.advice.model import Attention, Stage
 from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
-from msd_publisher.plan.detail.open_work import OpenWork, debug_sessions
+from msd_publisher.advice.plans_due import has_only_gap_plans_left, stopped_plans
+from msd_publisher.advice.worklist import Worklist
 from msd_publisher.plan.folders.outcomes import Audit, Outcome
 from msd_publisher.plan.model import Field, Source
 from msd_publisher.plan.status_line import fields_that_await_a_person, says_trouble
@@ -21,28 +22,17 @@ from msd_publisher.plan.text.ids import phase_key
 from msd_publisher.plan.text.markup import starts_with_any
 from msd_publisher.plan.text.moments import Moment
 
-_LONGEST_QUOTE = 160
 
-
-def attention(facts: Facts, headway: Headway, pause: Pause | None) -> tuple[Attention, ...]:
+def attention(facts: Facts, worklist: Worklist, pause: Pause | None) -> tuple[Attention, ...]:
     return (
-        *_pause(headway, pause),
-        *_blockers_in_state(facts, headway),
-        *_stoppages(headway),
-        *_blocking_actions(headway, pause),
-        *_audit_gaps(facts, headway),
-        *_reports_at_hand(headway, "gaps_found"),
-        *(_reports_at_hand(headway, "human_check") or _state_awaits(facts, headway)),
+        *_pause(worklist, pause),
+        *_blockers_in_state(facts, worklist),
+        *_stopped_plans(worklist),
+        *_blocking_actions(worklist, pause),
+        *_audit_gaps(facts, worklist),
+        *_reports_at_hand(worklist, "gaps_found"),
+        *(_reports_at_hand(worklist, "human_check") or _state_awaits(facts, worklist)),
         *_debug_sessions(facts),
-    )
-
-
-def item(
-    kind: ItemKind, phase: str | None, message: str, source: Source, command: str | None, since: Moment | None = None
-) -> Attention:
-    iso = since.iso() if since else None
-    return Attention(
-        kind=kind, phase=phase, message=message, file=source.file, line=source.line, command=command, since=iso
     )
 
 
@@ -69,58 +59,54 @@ def gaps_command(work: PhaseWork) -> str:
     return f"plan-phase {work.number} --gaps"
 
 
-def about_open_work(kind: ItemKind, work: OpenWork) -> Attention:
-    return item(kind, work.phase, work.message, Source(work.file, work.line), work.command, work.updated)
-
-
-def _pause(headway: Headway, pause: Pause | None) -> Iterator[Attention]:
+def _pause(worklist: Worklist, pause: Pause | None) -> Iterator[Attention]:
     if pause:
         message = ": ".join(filter(None, ("Work is paused", pause.note)))
-        yield item("paused", _at_hand(headway), message, pause.evidence, "resume-work", pause.since())
+        yield item("paused", _at_hand(worklist), message, pause.evidence, "resume-work", pause.since())
 
 
-def _blockers_in_state(facts: Facts, headway: Headway) -> Iterator[Attention]:
+def _blockers_in_state(facts: Facts, worklist: Worklist) -> Iterator[Attention]:
     position = facts.plan.position
     for blocker in position.blockers:
         yield item("blocker", None, blocker.value, blocker.source, "debug")
     if position.status and says_trouble(facts.plan):
         # GSD's own routing stops at `error` and `failed`, and sends the user to its health check.
         command = "debug" if starts_with_any(position.status.value, ("blocked",)) else "health"
-        message = f"STATE.md's status is: {_quote(position.status.value)}"
-        yield item("blocker", _at_hand(headway), message, position.status.source, command)
-    finished = set(headway.finished)
-    unfinished = {phase_key(work.number): work for work in headway.phases if work not in finished}
+        message = f"STATE.md's status is: {quote(position.status.value)}"
+        yield item("blocker", _at_hand(worklist), message, position.status.source, command)
+    finished = set(worklist.finished)
+    unfinished = {phase_key(work.number): work for work in worklist.phases if work not in finished}
     for row in position.needs_human:
         if work := unfinished.get(phase_key(row.phase)):
             message = _with_first(f"An unattended run gave up on phase {work.number}", [row.remedy or row.state])
             yield item("blocker", work.number, message, row.source, f"autonomous --from {work.number}")
 
 
-def _stoppages(headway: Headway) -> Iterator[Attention]:
-    for stoppage in stoppages(headway.at_hand):
-        if stoppage.status == "blocked":
-            message = f"Plan {stoppage.plan} is blocked, and its summary says why"
+def _stopped_plans(worklist: Worklist) -> Iterator[Attention]:
+    for stopped in stopped_plans(worklist.at_hand):
+        if stopped.status == "blocked":
+            message = f"Plan {stopped.plan} is blocked, and its summary says why"
         else:
-            message = f"Plan {stoppage.plan} has halted, and no other plan can run until you decide how to go on"
-        yield item("blocker", _at_hand(headway), message, stoppage.source, "debug")
+            message = f"Plan {stopped.plan} has halted, and no other plan can run until you decide how to go on"
+        yield item("blocker", _at_hand(worklist), message, stopped.source, "debug")
 
 
-def _blocking_actions(headway: Headway, pause: Pause | None) -> Iterator[Attention]:
+def _blocking_actions(worklist: Worklist, pause: Pause | None) -> Iterator[Attention]:
     """Only a person can do these, so they have no command."""
     for handoff in pause.handoffs if pause else ():
         for action in handoff.blocking_actions:
-            yield item("blocker", _at_hand(headway), action, Source(handoff.file), None, handoff.written)
+            yield item("blocker", _at_hand(worklist), action, Source(handoff.file), None, handoff.written)
 
 
-def _reports_at_hand(headway: Headway, stage: Stage) -> list[Attention]:
-    work = headway.at_hand
+def _reports_at_hand(worklist: Worklist, stage: Stage) -> list[Attention]:
+    work = worklist.at_hand
     return about_reports(work, stage) if work and work.stage() == stage else []
 
 
-def _audit_gaps(facts: Facts, headway: Headway) -> Iterator[Attention]:
-    audit = steps.audit_before_closing(facts, headway)
+def _audit_gaps(facts: Facts, worklist: Worklist) -> Iterator[Attention]:
+    audit = steps.audit_before_closing(facts, worklist)
     if audit and audit.found_gaps():
-        yield _about_audit(audit, last=headway.finished[-1])
+        yield _about_audit(audit, last=worklist.finished[-1])
 
 
 def _about_audit(audit: Audit, *, last: PhaseWork) -> Attention:
@@ -139,36 +125,36 @@ def _was_checked_after(work: PhaseWork, moment: Moment | None) -> bool:
     return any(time and moment.is_before(time) for time in times)
 
 
-def _state_awaits(facts: Facts, headway: Headway) -> list[Attention]:
+def _state_awaits(facts: Facts, worklist: Worklist) -> list[Attention]:
     """STATE.md's status or `stopped_at` says that it awaits a person."""
-    fields = [field for field in fields_that_await_a_person(facts.plan) if _is_news(field, facts, headway)]
-    phase, command = _where_state_waits(facts, headway)
-    return [item("human-check", phase, _quote(field.value), field.source, command) for field in fields[:1]]
+    fields = [field for field in fields_that_await_a_person(facts.plan) if _still_waits(field, facts, worklist)]
+    phase, command = _where_state_waits(facts, worklist)
+    return [item("human-check", phase, quote(field.value), field.source, command) for field in fields[:1]]
 
 
-def _where_state_waits(facts: Facts, headway: Headway) -> tuple[str | None, str | None]:
+def _where_state_waits(facts: Facts, worklist: Worklist) -> tuple[str | None, str | None]:
     """The phase, and its command. Executing it again takes up a checkpoint, and verifying it takes up a UAT."""
-    work = headway.at_hand
+    work = worklist.at_hand
     if work and (choice := steps.for_phase(work)).action in ("execute", "verify"):
         return work.number, choice.command(work.number)
-    for finished in headway.finished:
+    for finished in worklist.finished:
         if facts.is_current(finished.number):
             return finished.number, f"verify-work {finished.number}"
-    return _at_hand(headway), None
+    return _at_hand(worklist), None
 
 
-def _is_news(field: Field, facts: Facts, headway: Headway) -> bool:
+def _still_waits(field: Field, facts: Facts, worklist: Worklist) -> bool:
     """A blocked status has its own item, and a checkpoint is over once its plan has run."""
     if field == facts.plan.position.status and says_trouble(facts.plan):
         return False
-    return not stopped_in_a_plan_that_has_run(field.value, headway)
+    return not stopped_in_a_plan_that_has_run(field.value, worklist)
 
 
 def _debug_sessions(facts: Facts) -> Iterator[Attention]:
     last_active = facts.plan.position.last_active()
-    for session in debug_sessions(facts.files):
-        if session.awaits_person and not _is_older(session.updated, than=last_active):
-            yield about_open_work("human-check", session)
+    for session in open_sessions(facts.files):
+        if session.awaits_person() and not _is_older(session.updated(), than=last_active):
+            yield session.as_item("human-check")
 
 
 def _is_older(moment: Moment | None, *, than: Moment | None) -> bool:
@@ -176,16 +162,12 @@ def _is_older(moment: Moment | None, *, than: Moment | None) -> bool:
     return than is not None and (moment is None or moment.is_before(than))
 
 
-def _at_hand(headway: Headway) -> str | None:
-    return headway.at_hand.number if headway.at_hand else None
+def _at_hand(worklist: Worklist) -> str | None:
+    return worklist.at_hand.number if worklist.at_hand else None
 
 
 def _with_first(message: str, wanted: Sequence[str]) -> str:
     first, *more = [text for text in wanted if text] or [""]
     if not first:
         return message
-    return f"{message}: {_quote(first)}" + (f" (and {len(more)} more)" if more else "")
-
-
-def _quote(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"
+    return f"{message}: {quote(first)}" + (f" (and {len(more)} more)" if more else "")

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 
 from msd_publisher.advice import plans_due, routes, steps
-from msd_publisher.advice.at_hand import find_headway
 from msd_publisher.advice.attention import attention
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Attention, Checkpoint, Concern, Count, Recommendation, Stage, Step, Tree
-from msd_publisher.advice.open_items import open_items
 from msd_publisher.advice.pauses import current_pause
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.spelling import Spelling
 from msd_publisher.advice.steps import Choice
+from msd_publisher.advice.worklist import make_worklist
 
 
 class Advice:
@@ -20,14 +19,14 @@ class Advice:
     def __init__(self, facts: Facts, spelling: Spelling, tree: Callable[[], Tree]) -> None:
         self._facts = facts
         self._spelling = spelling
-        self.headway = find_headway(facts)
-        pause = current_pause(facts, self.headway)
-        self._choice = steps.choose(facts, self.headway, pause, tree)
-        self.attention = spelling.of_items(attention(facts, self.headway, pause))  # most pressing first
+        self.worklist = make_worklist(facts)
+        pause = current_pause(facts, self.worklist)
+        self._choice = steps.choose(facts, self.worklist, pause, tree)
+        self.attention = spelling.of_items(attention(facts, self.worklist, pause))  # most pressing first
         self.step: Step | None = None
         self.next: Recommendation | None = None
         if spelling.is_possible():
-            self.step = _step(self._choice, self.headway.at_hand, spelling)
+            self.step = _step(self._choice, self.worklist.at_hand, spelling)
             blanks = routes.blanks(facts.plan, self.step.phase)
             self.next = routes.recommendation(self.step, self._choice.situation, blanks, spelling)
 
@@ -38,26 +37,26 @@ class Advice:
     @property
     def stage(self) -> Stage | None:
         """Of the phase at hand."""
-        work = self.headway.at_hand
+        work = self.worklist.at_hand
         return work.stage() if work else None
 
     @property
     def at_hand(self) -> int | None:
         """That phase's index in the plan's phases. None too for a folder that the roadmap lacks."""
-        work = self.headway.at_hand
-        return work.slot if work else None
+        work = self.worklist.at_hand
+        return work.index if work else None
 
     @property
     def checkpoint(self) -> Checkpoint | None:
         """Its plan that will stop for a person, if that is running or next to run."""
-        work = self.headway.at_hand
+        work = self.worklist.at_hand
         return plans_due.checkpoint_at_hand(work) if work and self._choice.action == "execute" else None
 
     @property
     def progress(self) -> Count:
-        if self._choice.action == "open" and steps.state_names_a_later_milestone(self._facts, self.headway):
+        if self._choice.action == "open" and steps.state_names_a_later_milestone(self._facts, self.worklist):
             return Count()
-        return Count(done=len(self.headway.finished), total=len(self.headway.phases))
+        return Count(done=len(self.worklist.finished), total=len(self.worklist.phases))
 
     @property
     def concerns(self) -> tuple[Concern, ...]:
@@ -72,7 +71,9 @@ class Advice:
 
     def open_items(self, *, planning: str) -> tuple[Attention, ...]:
         """This reads files that the step does not. `planning` leads from the root to `.planning/`."""
-        return self._spelling.of_items(open_items(self._facts, self.headway, self.attention, planning=planning))
+        from msd_publisher.advice.open_items import open_items  # A publish never asks, and need not load it.
+
+        return self._spelling.of_items(open_items(self._facts, self.worklist, self.attention, planning=planning))
 
 
 def without_project(prefix: str) -> tuple[Step, Recommendation]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain, islice
 
-from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.phase_work import PhaseWork, listed
 from msd_publisher.advice.steps import audit_before_closing
+from msd_publisher.advice.worklist import Worklist
 from msd_publisher.plan.folders.file_names import PhaseFile
 from msd_publisher.plan.folders.outcomes import of_verification
 from msd_publisher.plan.folders.reports import Report
@@ -23,9 +23,9 @@ _STATUS_WORDS = {
 }
 
 
-def about_folders(facts: Facts, headway: Headway) -> list[Finding]:
+def about_folders(facts: Facts, worklist: Worklist) -> list[Finding]:
     behind = (_table_behind_folder(work) for work in listed(facts) if _is_behind(work))
-    return list(islice(chain(behind, _unreadable_statuses(facts, headway)), _MOST))
+    return list(islice(chain(behind, _unreadable_statuses(facts, worklist)), _MOST))
 
 
 def _is_behind(work: PhaseWork) -> bool:
@@ -35,11 +35,11 @@ def _is_behind(work: PhaseWork) -> bool:
     return work.folder is not None and bool(work.folder.outcomes) and work.stage() == "verified"
 
 
-def _unreadable_statuses(facts: Facts, headway: Headway) -> Iterator[Finding]:
-    for work in headway.phases:
+def _unreadable_statuses(facts: Facts, worklist: Worklist) -> Iterator[Finding]:
+    for work in worklist.phases:
         if work.folder:
-            yield from _in_folder(work.folder, is_at_hand=work is headway.at_hand)
-    audit = audit_before_closing(facts, headway)
+            yield from _in_folder(work.folder, is_at_hand=work is worklist.at_hand)
+    audit = audit_before_closing(facts, worklist)
     if audit and audit.report.has_unreadable_status():
         yield _unreadable_status(audit.file, audit.report, "audit")
 

@@ -9,7 +9,7 @@ from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan, PlanFiles
 from msd_publisher.plan.roadmap.milestones import Scope
-from msd_publisher.plan.status_line import Said
+from msd_publisher.plan.status_line import StateStatus
 from msd_publisher.plan.text.ids import phase_key, version_key
 
 _ARCHIVED_ROADMAP = "-ROADMAP.md"
@@ -35,7 +35,7 @@ class Workflow(Struct, frozen=True):
 class Facts(Struct, frozen=True, dict=True):
     plan: Plan
     scope: Scope
-    said: Said | None  # by the status line
+    status: StateStatus | None  # what STATE.md's status comes to
     says_milestone_complete: bool  # the status line, too
     roadmap_is_lost: bool  # It is there, but cannot be read.
     folders: dict[int, PhaseFolder]  # by the phase's index
@@ -51,10 +51,10 @@ class Facts(Struct, frozen=True, dict=True):
             for name in self.files.names("milestones")
             if name.endswith(_ARCHIVED_ROADMAP) and name.isprintable()
         }
-        return Archive(roadmaps=roadmaps, has_requirements=self.files.holds("REQUIREMENTS.md"))
+        return Archive(roadmaps=roadmaps, has_requirements=self.files.exists("REQUIREMENTS.md"))
 
     def status_names_a_step(self) -> bool:
-        return self.said in ("planning", "executing", "verifying", "failed")
+        return self.status in ("planning", "executing", "verifying", "failed")
 
     def is_current(self, number: str) -> bool:
         """Whether STATE.md has this phase as its current one."""

@@ -6,12 +6,14 @@ Closing a milestone settles its phases' reports. Nothing that `attention` has is
 from collections.abc import Iterator
 
 from msd_publisher.advice import steps
-from msd_publisher.advice.at_hand import Headway
-from msd_publisher.advice.attention import about_open_work, about_reports, gaps_command, item
+from msd_publisher.advice.attention import about_reports, gaps_command
+from msd_publisher.advice.debug_sessions import open_sessions
 from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.items import item
 from msd_publisher.advice.model import Attention
+from msd_publisher.advice.open_work import open_work
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.plan.detail.open_work import debug_sessions, other_open_work
+from msd_publisher.advice.worklist import Worklist
 from msd_publisher.plan.folders.file_names import plan_id
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import PhaseRow, Source
@@ -21,26 +23,27 @@ from msd_publisher.plan.text.ids import phase_key, version_key
 _FEWEST_DROPPED_PLANS = 2
 
 
-def open_items(facts: Facts, headway: Headway, attention: tuple[Attention, ...], *, planning: str) -> list[Attention]:
-    phases = _of_open_milestones(facts, headway)
-    reports = [found for work in phases if work is not headway.at_hand for found in _reports(work)]
+def open_items(facts: Facts, worklist: Worklist, attention: tuple[Attention, ...], *, planning: str) -> list[Attention]:
+    phases = _of_open_milestones(facts, worklist)
+    reports = [found for work in phases if work is not worklist.at_hand for found in _reports(work)]
     reports += _deferred_verifications(facts, phases, known=[*attention, *reports])
     alarms = {found.file for found in attention}
-    outside = (*debug_sessions(facts.files), *other_open_work(facts.files, facts.plan.phases, planning=planning))
+    sessions = (session.as_item("debug") for session in open_sessions(facts.files))
+    outside = (*sessions, *open_work(facts.files, facts.plan.phases, planning=planning))
     return [
         *sorted(reports, key=lambda found: found.kind != "gaps"),
-        *_left_behind(headway, phases),
-        *(about_open_work(work.kind, work) for work in outside if work.file not in alarms),
+        *_left_behind(worklist, phases),
+        *(found for found in outside if found.file not in alarms),
     ]
 
 
-def _of_open_milestones(facts: Facts, headway: Headway) -> list[PhaseWork]:
-    if steps.is_milestone_closed(facts, headway):
+def _of_open_milestones(facts: Facts, worklist: Worklist) -> list[PhaseWork]:
+    if steps.is_milestone_closed(facts, worklist):
         return []
-    if headway.at_hand is None:  # The roadmap may call it shipped, but it is still to be closed.
-        return headway.phases
-    running = _milestone_of(headway.at_hand)
-    return [work for work in headway.phases if _milestone_of(work) == running or not _is_closed(facts, work)]
+    if worklist.at_hand is None:  # The roadmap may call it shipped, but it is still to be closed.
+        return worklist.phases
+    running = _milestone_of(worklist.at_hand)
+    return [work for work in worklist.phases if _milestone_of(work) == running or not _is_closed(facts, work)]
 
 
 def _milestone_of(work: PhaseWork) -> str | None:
@@ -86,8 +89,8 @@ def _about_row(work: PhaseWork, row: PhaseRow) -> Attention:
     return item("human-check", work.number, message, row.source, f"verify-work {work.number}")
 
 
-def _left_behind(headway: Headway, phases: list[PhaseWork]) -> Iterator[Attention]:
-    unfinished, finished = set(headway.left_behind), set(headway.finished)
+def _left_behind(worklist: Worklist, phases: list[PhaseWork]) -> Iterator[Attention]:
+    unfinished, finished = set(worklist.left_behind), set(worklist.finished)
     for work in phases:
         if work in unfinished and not _is_listed_for_its_report(work):
             yield _about_unfinished(work)

@@ -9,8 +9,8 @@ from datetime import timedelta
 
 from msgspec import Struct
 
-from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
+from msd_publisher.advice.worklist import Worklist
 from msd_publisher.plan.folders.folder_names import read_folder_name
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.model import Source
@@ -34,40 +34,40 @@ class Pause(Struct, frozen=True):
         return max((handoff.written for handoff in self.handoffs if handoff.written), default=None)
 
 
-def current_pause(facts: Facts, headway: Headway) -> Pause | None:
-    handoffs = _current_handoffs(facts, headway)
+def current_pause(facts: Facts, worklist: Worklist) -> Pause | None:
+    handoffs = _current_handoffs(facts, worklist)
     if not handoffs and says_resumed(facts.plan):
         return None
     note = next((handoff.next_action for handoff in handoffs if handoff.next_action), "")
     position = facts.plan.position
-    if position.paused_at and not stopped_in_a_plan_that_has_run(position.paused_at.value, headway):
+    if position.paused_at and not stopped_in_a_plan_that_has_run(position.paused_at.value, worklist):
         return Pause(position.paused_at.source, note or position.paused_at.value, handoffs)
-    if position.status and facts.said == "paused":
+    if position.status and facts.status == "paused":
         return Pause(position.status.source, note, handoffs)
     if handoffs:
         return Pause(Source(handoffs[0].file), note, handoffs)
     return None
 
 
-def stopped_in_a_plan_that_has_run(text: str, headway: Headway) -> bool:
+def stopped_in_a_plan_that_has_run(text: str, worklist: Worklist) -> bool:
     """As `03-02 Task 2` did, once that plan has a summary. `Completed 03-02` stopped after it."""
     plans = list(_PLAN_IN_PROSE.finditer(text))
     if not plans or not _INSIDE_A_PLAN.search(text) or text.lower().startswith("complete"):
         return False
-    return all(_has_run(headway, {phase_key(found["phase"])}, found["plan"]) for found in plans)
+    return all(_has_run(worklist, {phase_key(found["phase"])}, found["plan"]) for found in plans)
 
 
-def _current_handoffs(facts: Facts, headway: Headway) -> list[Handoff]:
-    found = facts.handoffs(headway.at_hand.folder if headway.at_hand else None)
-    current = [handoff for handoff in found if _is_current(handoff, facts, headway)]
+def _current_handoffs(facts: Facts, worklist: Worklist) -> list[Handoff]:
+    found = facts.handoffs(worklist.at_hand.folder if worklist.at_hand else None)
+    current = [handoff for handoff in found if _is_current(handoff, facts, worklist)]
     if any(handoff.is_json for handoff in current):
         return current
     if says_resumed(facts.plan):
         return []
-    return [note for note in current if not _has_outlived_its_json(note, found)]
+    return [note for note in current if not _is_left_from_a_resumed_pause(note, found)]
 
 
-def _has_outlived_its_json(note: Handoff, handoffs: list[Handoff]) -> bool:
+def _is_left_from_a_resumed_pause(note: Handoff, handoffs: list[Handoff]) -> bool:
     """A resume has deleted the JSON that came with this `.continue-here.md`, or that JSON's pause is over."""
     return note.came_with_json or any(other.is_json and _are_of_one_pause(note, other) for other in handoffs)
 
@@ -79,40 +79,40 @@ def _are_of_one_pause(one: Handoff, other: Handoff) -> bool:
     return not first.is_before(second, by_more_than=_GRACE)
 
 
-def _is_current(handoff: Handoff, facts: Facts, headway: Headway) -> bool:
+def _is_current(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     if handoff.is_done or _is_outdated(handoff, facts):
         return False
-    return not _names_a_finished_phase(handoff, facts, headway) and not _names_a_plan_that_has_run(handoff, headway)
+    return not _names_a_finished_phase(handoff, facts, worklist) and not _names_a_plan_that_has_run(handoff, worklist)
 
 
-def _names_a_finished_phase(handoff: Handoff, facts: Facts, headway: Headway) -> bool:
+def _names_a_finished_phase(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     finished = {phase_key(phase.number) for phase in facts.plan.phases if phase.status == "complete"}
-    finished -= {phase_key(work.number) for work in headway.phases}
-    finished |= {phase_key(work.number) for work in headway.finished}
+    finished -= {phase_key(work.number) for work in worklist.phases}
+    finished |= {phase_key(work.number) for work in worklist.finished}
     return bool(_phase_keys(handoff) & finished)
 
 
-def _names_a_plan_that_has_run(handoff: Handoff, headway: Headway) -> bool:
+def _names_a_plan_that_has_run(handoff: Handoff, worklist: Worklist) -> bool:
     if handoff.is_at_task_zero and handoff.plan in ("", "0"):
-        return _has_begun_to_run_since(handoff, headway)
+        return _has_begun_to_run_since(handoff, worklist)
     found = _PLAN.match(handoff.plan)
     if not found:
         return False
     phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff)
-    return _has_run(headway, phases, found["plan"])
+    return _has_run(worklist, phases, found["plan"])
 
 
-def _has_begun_to_run_since(handoff: Handoff, headway: Headway) -> bool:
+def _has_begun_to_run_since(handoff: Handoff, worklist: Worklist) -> bool:
     """Task 0 of no plan is a pause before the phase's first plan, unless the summaries are known to be older."""
-    folder = headway.at_hand.folder if headway.at_hand else None
+    folder = worklist.at_hand.folder if worklist.at_hand else None
     if folder is None or phase_key(folder.number) not in _phase_keys(handoff):
         return False
     times = (folder.report(summary).written() for summary in folder.summaries)
     return any(not (time and handoff.written and time.is_before(handoff.written)) for time in times)
 
 
-def _has_run(headway: Headway, phase_keys: set[str], plan: str) -> bool:
-    folders = (work.folder for work in headway.phases if phase_key(work.number) in phase_keys)
+def _has_run(worklist: Worklist, phase_keys: set[str], plan: str) -> bool:
+    folders = (work.folder for work in worklist.phases if phase_key(work.number) in phase_keys)
     return any(folder and folder.has_run(phase_key(plan)) for folder in folders)
 
 

@@ -15,7 +15,7 @@ from msd_publisher.advice.model import PhaseProgress, Stage
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.folder_names import fit
 from msd_publisher.plan.folders.outcomes import Outcome
-from msd_publisher.plan.folders.stages import PhaseFolder, Standing
+from msd_publisher.plan.folders.stages import PhaseFolder, StageAndSource
 from msd_publisher.plan.model import ROADMAP, Phase, Source
 from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
 
@@ -25,7 +25,7 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
 
     facts: Facts
     number: str
-    slot: int | None = None  # its index in the plan's phases
+    index: int | None = None  # its index in the plan's phases
     phase: Phase | None = None
     folder: PhaseFolder | None = None
 
@@ -58,27 +58,27 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
         return self.has_shipped() and not self.is_ticked() and not self._is_in_running_milestone()
 
     def has_shipped(self) -> bool:
-        return self.slot in self.facts.scope.shipped
+        return self.index in self.facts.scope.shipped
 
     def stage(self) -> Stage | None:
         """None where only the roadmap shows that the phase is begun."""
-        if self.standing:
-            return self.standing.stage
+        if self.stage_and_source:
+            return self.stage_and_source.stage
         if self.is_ticked() or self.is_in_progress():
             return None
         return "not_started"
 
     @cached_property
-    def standing(self) -> Standing | None:
+    def stage_and_source(self) -> StageAndSource | None:
         """Its folder's, but for what only the other phases can show."""
         if self.folder is None:
             return None
-        standing = self.folder.standing
-        if standing.stage == "verified" and self.lacks_verification():
-            return Standing("executed", standing.source)
-        if standing.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
-            return Standing("executed", closing.standing.source)
-        return standing
+        stage_and_source = self.folder.stage_and_source
+        if stage_and_source.stage == "verified" and self.lacks_verification():
+            return StageAndSource("executed", stage_and_source.source)
+        if stage_and_source.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
+            return StageAndSource("executed", closing.stage_and_source.source)
+        return stage_and_source
 
     def open_outcomes(self) -> list[Outcome]:
         """Its gaps and checks that nothing has settled, and that the owner has not acknowledged. The worst first."""
@@ -100,8 +100,8 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
 
     def run_before(self) -> Iterator[PhaseFolder]:
         """The folders with a summary before this phase, the nearest first. They show the project's habits."""
-        for slot, folder in reversed(self.facts.folders.items()):
-            if (self.slot is None or slot < self.slot) and folder.summaries:
+        for index, folder in reversed(self.facts.folders.items()):
+            if (self.index is None or index < self.index) and folder.summaries:
                 yield folder
 
     def progress(self) -> PhaseProgress:
@@ -117,7 +117,7 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
 
     def in_folder(self) -> tuple[Source, ...]:
         """The file that shows the stage."""
-        return (self.standing.source,) if self.standing else ()
+        return (self.stage_and_source.source,) if self.stage_and_source else ()
 
     def in_roadmap(self) -> tuple[Source, ...]:
         return (self.phase.source,) if self.phase else ()
@@ -131,19 +131,19 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
     def _is_in_running_milestone(self) -> bool:
         """STATE.md is executing an open phase of this phase's milestone, so that cannot be over."""
         plan, scope = self.facts.plan, self.facts.scope
-        if self.facts.said != "executing" or plan.current is None or plan.phases[plan.current].status == "complete":
+        if self.facts.status != "executing" or plan.current is None or plan.phases[plan.current].status == "complete":
             return False
-        return plan.current in scope.current and self.slot in scope.current
+        return plan.current in scope.current and self.index in scope.current
 
 
 def _has_closed_gaps(folder: PhaseFolder) -> bool:
-    return folder.standing.stage == "verified" and bool(folder.summaries_of_gap_plans())
+    return folder.stage_and_source.stage == "verified" and bool(folder.summaries_of_gap_plans())
 
 
 def listed(facts: Facts) -> list[PhaseWork]:
     """Every phase of the roadmap."""
     return [
-        PhaseWork(facts, phase.number, slot=index, phase=phase, folder=facts.folders.get(index))
+        PhaseWork(facts, phase.number, index=index, phase=phase, folder=facts.folders.get(index))
         for index, phase in enumerate(facts.plan.phases)
     ]
 
@@ -160,7 +160,7 @@ def published(work: PhaseWork, phase: Phase) -> Phase:
 
 def phases_that_count(facts: Facts) -> list[PhaseWork]:
     everything = listed(facts)
-    phases = [work for work in everything if work.slot in facts.scope.current and not work.is_given_up()]
+    phases = [work for work in everything if work.index in facts.scope.current and not work.is_given_up()]
     if not any(map(_is_open, phases)):
         phases += _open_after(phases, everything)
     return (_phase_zero(facts) + phases + _past_the_roadmap(facts)) or _named_by_state(facts)
@@ -172,7 +172,7 @@ def _is_open(work: PhaseWork) -> bool:
 
 def _open_after(phases: list[PhaseWork], everything: list[PhaseWork]) -> list[PhaseWork]:
     """People forget to move STATE.md's milestone on."""
-    last = max((work.slot or 0 for work in phases), default=-1)
+    last = max((work.index or 0 for work in phases), default=-1)
     return [work for work in everything[last + 1 :] if not work.is_ticked() and not work.is_given_up()]
 
 
@@ -196,7 +196,7 @@ def _phase_zero(facts: Facts) -> list[PhaseWork]:
 
 def _past_the_roadmap(facts: Facts) -> list[PhaseWork]:
     """Work that was begun before anyone listed it. Once a milestone is over, such folders are its remains."""
-    if not facts.plan.has_roadmap or facts.said == "milestone_over":
+    if not facts.plan.has_roadmap or facts.status == "milestone_over":
         return []
     last = max((phase_order(phase.number) for phase in facts.plan.phases), default=())
     folders = [folder for folder in facts.unlisted if _continues(folder.number, last) and folder.is_begun()]

@@ -9,7 +9,7 @@ from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Source
 
 
-class Stoppage(Struct, frozen=True):
+class StoppedPlan(Struct, frozen=True):
     """A plan whose summary says that it could not go on."""
 
     plan: str
@@ -18,15 +18,15 @@ class Stoppage(Struct, frozen=True):
     stops_the_phase: bool  # Executing it again can do nothing.
 
 
-def stoppages(work: PhaseWork | None) -> list[Stoppage]:
+def stopped_plans(work: PhaseWork | None) -> list[StoppedPlan]:
     """Each blocked plan; and each halted one, if no other plan is able to run."""
     folder = work.folder if work else None
     if folder is None:
         return []
-    found = [_stoppage(folder, summary, "blocked") for summary in folder.summaries_that_say("blocked")]
+    found = [_stopped_plan(folder, summary, "blocked") for summary in folder.summaries_that_say("blocked")]
     halted = folder.summaries_that_say("halted")
     if halted and not folder.runnable_plans():
-        found += [_stoppage(folder, summary, "halted") for summary in halted]
+        found += [_stopped_plan(folder, summary, "halted") for summary in halted]
     return found
 
 
@@ -61,9 +61,10 @@ def _checkpoints(folder: PhaseFolder, plans: list[PhaseFile]) -> list[Checkpoint
     return [Checkpoint(plan=plan_id(plan, folder.number), file=plan.path) for plan in stopping]
 
 
-def _stoppage(folder: PhaseFolder, summary: PhaseFile, status: str) -> Stoppage:
-    return Stoppage(
-        plan=plan_id(summary, folder.number),
+def _stopped_plan(folder: PhaseFolder, summary: PhaseFile, status: str) -> StoppedPlan:
+    plan = next((plan for plan in folder.plans if folder.summary_of(plan) is summary), summary)
+    return StoppedPlan(
+        plan=plan_id(plan, folder.number),
         status=status,
         source=Source(summary.path, folder.report(summary).line),
         stops_the_phase=status == "blocked" or bool(folder.waiting_plans),

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from msd_publisher.advice.at_hand import Headway
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Stage, StepAction, Tree
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
+from msd_publisher.advice.plans_due import has_only_gap_plans_left, stopped_plans
+from msd_publisher.advice.worklist import Worklist
 from msd_publisher.plan.folders.outcomes import Audit, latest_audit
 from msd_publisher.plan.model import ROADMAP, Source
-from msd_publisher.plan.status_line import Said
+from msd_publisher.plan.status_line import StateStatus
 from msd_publisher.plan.text.ids import version_key, version_order
 
 COMMANDS: dict[StepAction, str] = {
@@ -71,7 +71,7 @@ _BY_STAGE: dict[Stage, tuple[StepAction, str]] = {
     "human_check": ("verify", "waits for a check by a person"),
     "gaps_found": ("fix", "was checked, and gaps were found"),
 }
-_BY_STATUS_LINE: dict[Said | None, StepAction] = {
+_BY_STATUS_LINE: dict[StateStatus | None, StepAction] = {
     "planning": "plan",
     "executing": "execute",
     "verifying": "verify",
@@ -79,22 +79,22 @@ _BY_STATUS_LINE: dict[Said | None, StepAction] = {
 }
 
 
-def choose(facts: Facts, headway: Headway, pause: Pause | None, tree: Callable[[], Tree]) -> Choice:
+def choose(facts: Facts, worklist: Worklist, pause: Pause | None, tree: Callable[[], Tree]) -> Choice:
     if pause:
         return Choice(action="resume", situation="paused", because="work was paused", evidence=(pause.evidence,))
-    if blocked := _when_blocked(facts, headway):
+    if blocked := _when_blocked(facts, worklist):
         return blocked
-    if headway.at_hand is None:
-        return _between_phases(facts, headway)
-    choice = _by_status_line(facts, headway, headway.at_hand) or for_phase(headway.at_hand)
-    if choice.situation == "planning" and _is_first_of_all(facts, headway, headway.at_hand):
+    if worklist.at_hand is None:
+        return _between_phases(facts, worklist)
+    choice = _by_status_line(facts, worklist, worklist.at_hand) or for_phase(worklist.at_hand)
+    if choice.situation == "planning" and _is_first_of_all(facts, worklist, worklist.at_hand):
         return replace(choice, action="discuss", situation="needs-first-phase")
-    return _SHIP if _is_time_to_ship(facts, headway.at_hand, tree) else choice
+    return _SHIP if _is_time_to_ship(facts, worklist.at_hand, tree) else choice
 
 
 def _is_time_to_ship(facts: Facts, work: PhaseWork, tree: Callable[[], Tree]) -> bool:
     """Between two phases: STATE.md names no step, and the next phase has no files."""
-    if facts.said is not None or work.stage() not in (None, "not_started"):
+    if facts.status is not None or work.stage() not in (None, "not_started"):
         return False
     answer = tree()
     return answer.unpushed and not answer.dirty
@@ -124,42 +124,42 @@ def _is_due_for_the_verifier(work: PhaseWork) -> bool:
     return not any(outcome.stage == "gaps_found" or outcome.report.says("testing") for outcome in work.folder.outcomes)
 
 
-def state_names_a_later_milestone(facts: Facts, headway: Headway) -> bool:
+def state_names_a_later_milestone(facts: Facts, worklist: Worklist) -> bool:
     """Than the one whose phases are finished. The new one has none yet."""
-    of_the_work = _milestone_of_the_work(facts, headway)
+    of_the_work = _milestone_of_the_work(facts, worklist)
     if facts.plan.milestone is None or of_the_work is None:
         return False
     return version_order(facts.plan.milestone.version) > version_order(of_the_work)
 
 
-def _when_blocked(facts: Facts, headway: Headway) -> Choice | None:
+def _when_blocked(facts: Facts, worklist: Worklist) -> Choice | None:
     if blockers := facts.plan.position.blockers:
         evidence = tuple(blocker.source for blocker in blockers)
         return Choice(action="unblock", situation="blocked", because="STATE.md lists a blocker", evidence=evidence)
-    for stoppage in stoppages(headway.at_hand):
-        if stoppage.stops_the_phase:
-            because = f"a plan's summary says that it is {stoppage.status}"
-            return Choice(action="unblock", situation="verify-failed", because=because, evidence=(stoppage.source,))
+    for stopped in stopped_plans(worklist.at_hand):
+        if stopped.stops_the_phase:
+            because = f"a plan's summary says that it is {stopped.status}"
+            return Choice(action="unblock", situation="verify-failed", because=because, evidence=(stopped.source,))
     return None
 
 
-def is_milestone_closed(facts: Facts, headway: Headway) -> bool:
-    return headway.at_hand is None and _between_phases(facts, headway).action == "open"
+def is_milestone_closed(facts: Facts, worklist: Worklist) -> bool:
+    return worklist.at_hand is None and _between_phases(facts, worklist).action == "open"
 
 
-def audit_before_closing(facts: Facts, headway: Headway) -> Audit | None:
+def audit_before_closing(facts: Facts, worklist: Worklist) -> Audit | None:
     """The current milestone's, while no phase is open and it is still to be closed."""
     milestone = facts.plan.milestone
-    if milestone is None or headway.at_hand or _between_phases(facts, headway).action != "close":
+    if milestone is None or worklist.at_hand or _between_phases(facts, worklist).action != "close":
         return None
     return latest_audit(facts.files, milestone.version)
 
 
-def _between_phases(facts: Facts, headway: Headway) -> Choice:
-    if closed := _when_milestone_is_closed(facts, headway):
+def _between_phases(facts: Facts, worklist: Worklist) -> Choice:
+    if closed := _when_milestone_is_closed(facts, worklist):
         return closed
-    if headway.finished:
-        last = headway.finished[-1]
+    if worklist.finished:
+        last = worklist.finished[-1]
         return _choice("close", "every phase is finished", last.in_roadmap() + last.in_folder())
     if _has_work_behind_it(facts):
         return _choice("open", "the roadmap has no phases for a new milestone", _IN_ROADMAP)
@@ -177,27 +177,27 @@ def _has_work_behind_it(facts: Facts) -> bool:
         return True
     if any(milestone.shipped for milestone in plan.milestones):
         return True
-    return plan.milestone is not None and facts.said == "at_rest" and not facts.roadmap_is_lost
+    return plan.milestone is not None and facts.status == "complete" and not facts.roadmap_is_lost
 
 
-def _when_milestone_is_closed(facts: Facts, headway: Headway) -> Choice | None:
+def _when_milestone_is_closed(facts: Facts, worklist: Worklist) -> Choice | None:
     archive = facts.archive
-    version = _milestone_of_the_work(facts, headway)
+    version = _milestone_of_the_work(facts, worklist)
     if version and (path := archive.roadmaps.get(version_key(version))):
         return _choice("open", f"milestone {version} is archived", (Source(path),))
     if version and (path := _later_archived_roadmap(facts, version)):
         return _choice("open", f"a later milestone than {version} is archived", (Source(path),))
-    if archive.lacks_new_milestone() and not _follows_the_archive(facts, headway):
+    if archive.lacks_new_milestone() and not _follows_the_archive(facts, worklist):
         evidence = (Source(max(archive.roadmaps.values())),)
         return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
-    if facts.said == "milestone_over":
+    if facts.status == "milestone_over":
         return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
 
 
-def _follows_the_archive(facts: Facts, headway: Headway) -> bool:
+def _follows_the_archive(facts: Facts, worklist: Worklist) -> bool:
     """The finished phases belong to a milestone that has neither shipped nor been archived. It had no requirements."""
-    last = headway.finished[-1] if headway.finished else None
+    last = worklist.finished[-1] if worklist.finished else None
     return bool(last and last.phase and last.phase.milestone and not last.has_shipped())
 
 
@@ -207,32 +207,32 @@ def _later_archived_roadmap(facts: Facts, version: str) -> str | None:
     return next((facts.archive.roadmaps[key] for key in later), None)
 
 
-def _milestone_of_the_work(facts: Facts, headway: Headway) -> str | None:
+def _milestone_of_the_work(facts: Facts, worklist: Worklist) -> str | None:
     """The current one, unless STATE.md has moved on to a milestone that has no phases yet."""
-    for work in reversed(headway.finished):
+    for work in reversed(worklist.finished):
         if work.phase and work.phase.milestone:
             return work.phase.milestone
     return facts.plan.milestone.version if facts.plan.milestone else None
 
 
-def _by_status_line(facts: Facts, headway: Headway, work: PhaseWork) -> Choice | None:
+def _by_status_line(facts: Facts, worklist: Worklist, work: PhaseWork) -> Choice | None:
     status = facts.plan.position.status
-    if status is None or not headway.folders_are_silent or facts.said not in _BY_STATUS_LINE:
+    if status is None or not worklist.nothing_is_begun or facts.status not in _BY_STATUS_LINE:
         return None
     because = f'phase {work.number} has no files yet, and the status is "{status.value[:80]}"'
-    return _choice(_BY_STATUS_LINE[facts.said], because, (status.source, *work.in_roadmap()))
+    return _choice(_BY_STATUS_LINE[facts.status], because, (status.source, *work.in_roadmap()))
 
 
 def _choice(action: StepAction, because: str, evidence: tuple[Source, ...]) -> Choice:
     return Choice(action=action, situation=_SITUATIONS[action], because=because, evidence=evidence)
 
 
-def _is_first_of_all(facts: Facts, headway: Headway, work: PhaseWork) -> bool:
+def _is_first_of_all(facts: Facts, worklist: Worklist, work: PhaseWork) -> bool:
     """As in the host: no phase has started, and STATE.md gives no total."""
     if facts.workflow.skip_discuss:
         return False
     total = facts.plan.position.total_phases
-    if work.slot != 0 or not headway.folders_are_silent or (total and int(total.value)):
+    if work.index != 0 or not worklist.nothing_is_begun or (total and int(total.value)):
         return False
     return not work.is_in_progress() and all(phase.status == "pending" for phase in facts.plan.phases[1:])
 

@@ -80,7 +80,7 @@ class Answer:
         """A bad document has one finding, which says so. What its stand-in holds is of no interest."""
         sources, about_bad = self.sources, self._about_bad_documents()
         bad = {finding.file for finding in about_bad}
-        in_documents = (*sources.facts.plan.findings, *about_folders(sources.facts, self.advice.headway))
+        in_documents = (*sources.facts.plan.findings, *about_folders(sources.facts, self.advice.worklist))
         in_good_documents = [finding for finding in in_documents if finding.file not in bad]
         return about_bad + in_good_documents + sources.findings + sources.files.findings()
 

@@ -14,15 +14,15 @@ from msd_publisher.plan.detail.model import OtherFolder, PlanDetail, Requirement
 from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.detail.requirements import REQUIREMENTS, read_requirements
 from msd_publisher.plan.folders.stages import PhaseFolder
-from msd_publisher.plan.model import Finding
+from msd_publisher.plan.model import ROADMAP, Finding
 from msd_publisher.plan.text.ids import phase_order
 from msd_publisher.plan.text.lines import scan
 
 
 def with_detail(overview: Overview, answer: Answer) -> Overview:
-    roadmap = answer.sources.roadmap.facts
-    goals = read_goals(roadmap.document, answer.phases) if roadmap else []
-    requirements, found = _requirements(answer, goals)
+    goals, about_goals = _goals(answer)
+    requirements, about_requirements = _requirements(answer, goals)
+    found = about_goals + about_requirements
 
     def plans_in(folder: PhaseFolder) -> tuple[PlanDetail, ...]:
         plans, about_plans = read_plans(folder)
@@ -74,10 +74,19 @@ def _other_folders(answer: Answer) -> list[PhaseFolder]:
     return sorted(folders, key=lambda folder: phase_order(folder.number))
 
 
+def _goals(answer: Answer) -> tuple[list[PhaseGoal], list[Finding]]:
+    roadmap = answer.sources.roadmap.facts
+    if roadmap is None:
+        return [], []
+    numbers = PhaseNumbers(answer.phases)
+    return read_goals(roadmap.document, answer.phases, numbers), numbers.findings(ROADMAP)
+
+
 def _requirements(answer: Answer, goals: list[PhaseGoal]) -> tuple[tuple[Requirement, ...] | None, list[Finding]]:
     text = answer.sources.files.text(REQUIREMENTS)
     if text is None:
         return None, []
     document = scan(text)
     found = [findings.conflict(REQUIREMENTS, document.conflict)] if document.conflict else []
-    return read_requirements(document, answer.phases, goals), found
+    numbers = PhaseNumbers(answer.phases)
+    return read_requirements(document, answer.phases, goals, numbers), found + numbers.findings(REQUIREMENTS)

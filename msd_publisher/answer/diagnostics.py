@@ -32,20 +32,21 @@ def bad_config_warning(bad: BadConfig) -> Error:
     return Error(f"{place}: {bad.problem}. {_DEFAULTS_APPLY}", _MEND_CONFIG)
 
 
-def stray_bytes(file: str, text: str) -> list[Finding]:
-    """About the first character of a file that could not be decoded, if there is one."""
-    before, unreadable, _ = text.partition(UNREADABLE)
-    if not unreadable:
-        return []
-    finding = Finding(
+def line_of_stray_byte(text: str) -> int | None:
+    """Of the first character that could not be decoded, if there is one."""
+    index = text.find(UNREADABLE)
+    return None if index < 0 else len(text[: index + 1].encode().splitlines())
+
+
+def stray_byte(file: str, line: int) -> Finding:
+    return Finding(
         code="not-utf-8",
         file=file,
-        line=len((before + unreadable).encode().splitlines()),
+        line=line,
         message="a character here is not valid UTF-8",
         assumed="Each such character is lost, and all else is read as usual.",
         fix="Save the file as UTF-8, and type the character again.",
     )
-    return [finding]
 
 
 def as_warning(finding: Finding, root: Path) -> Error:

@@ -5,20 +5,26 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.answer import diagnostics
+from msd_publisher.answer.parse_cache import ParseCache
 from msd_publisher.answer.plan_files import RootFiles
 from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.plan import findings
-from msd_publisher.plan.model import ROADMAP, STATE, Finding
-from msd_publisher.plan.reader import Roadmap, read_roadmap
-from msd_publisher.plan.state import State, read_state
+from msd_publisher.plan.model import Finding
+from msd_publisher.plan.reader import Roadmap
+from msd_publisher.plan.state import State
 from msd_publisher.plan.text.lines import scan
+from msd_publisher.system.files import LIMIT
+from msd_publisher.system.text import decode
 from msd_publisher.workspace.memory import Memory
 
 LAST_GOOD_STANDS = "The last good values stand, if there are any."
 Parsed = TypeVar("Parsed", Roadmap, State)
+# The facts of a roadmap take about ten times its bytes.
+_CACHE = ParseCache(capacity=2**20, largest_file=LIMIT)
 
 
 class Loaded(Struct, Generic[Parsed], frozen=True):
@@ -32,40 +38,45 @@ class Loaded(Struct, Generic[Parsed], frozen=True):
     lost: bool = False  # It is bad, and there is no good copy.
 
 
-def load_roadmap(
-    root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, prefixed_ids: bool
-) -> Loaded[Roadmap]:
-    path = root / ROADMAP
-    return _load(
-        path,
-        ledger,
-        memory,
-        lambda data: read_roadmap(scan(files.decoded(path.name, data)), prefixed_ids=prefixed_ids),
-    )
+class _Read(Struct, Generic[Parsed], frozen=True):
+    facts: Parsed
+    data: bytes
+    stray_line: int | None
 
 
-def load_state(root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, prefixed_ids: bool) -> Loaded[State]:
-    path = root / STATE
-    return _load(
-        path, ledger, memory, lambda data: read_state(scan(files.decoded(path.name, data)), prefixed_ids=prefixed_ids)
-    )
+class Documents:
+    """The two documents of one planning root."""
 
+    def __init__(self, root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, prefixed_ids: bool) -> None:
+        self._root = root
+        self._ledger = ledger
+        self._memory = memory
+        self._files = files
+        self._prefixed_ids = prefixed_ids
 
-def _load(path: Path, ledger: Ledger, memory: Memory, parse: Callable[[bytes], Parsed]) -> Loaded[Parsed]:
-    root, name = path.parent, path.name
-    failure = None
-    try:
-        data = ledger.read(path)
-        if data is None:
+    def load(self, name: str, reader: Callable[..., Parsed]) -> Loaded[Parsed]:
+        path = self._root / name
+        try:
+            read: _Read[Parsed] | None = _CACHE.read(str(path), self._ledger, _read, reader, self._prefixed_ids)
+        except FileError as error:
+            finding = diagnostics.unreadable(name, error, self._root, assumed=LAST_GOOD_STANDS)
+            nothing = _read(b"", reader, self._prefixed_ids).facts
+            return self._with_last_good(Loaded(path=path, facts=nothing, finding=finding, failure=error), reader)
+        if read is None:
             return Loaded(path=path, facts=None)
-        facts = parse(data)
-        if facts.conflict is None:
-            return Loaded(path=path, facts=facts, data=data)
-        finding = findings.conflict(name, facts.conflict)
-    except FileError as error:
-        facts, failure = parse(b""), error
-        finding = diagnostics.unreadable(name, error, root, assumed=LAST_GOOD_STANDS)
-    last_good = memory.last_good(path)
-    if last_good is not None:
-        facts = parse(last_good)
-    return Loaded(path=path, facts=facts, finding=finding, failure=failure, lost=last_good is None)
+        self._files.note_stray_byte(name, read.stray_line)
+        if read.facts.conflict is None:
+            return Loaded(path=path, facts=read.facts, data=read.data)
+        finding = findings.conflict(name, read.facts.conflict)
+        return self._with_last_good(Loaded(path=path, facts=read.facts, finding=finding), reader)
+
+    def _with_last_good(self, bad: Loaded[Parsed], reader: Callable[..., Parsed]) -> Loaded[Parsed]:
+        data = self._memory.last_good(bad.path)
+        if data is None:
+            return replace(bad, lost=True)
+        return replace(bad, facts=_read(data, reader, self._prefixed_ids).facts)
+
+
+def _read(data: bytes, reader: Callable[..., Parsed], prefixed_ids: bool) -> _Read[Parsed]:
+    text = decode(data)
+    return _Read(reader(scan(text), prefixed_ids=prefixed_ids), data, diagnostics.line_of_stray_byte(text))

@@ -32,7 +32,7 @@ def gather_facts(plan: Plan, files: RootFiles, config: HostConfig, *, roadmap_is
     return Facts(
         plan=plan,
         scope=scope,
-        said=read_status_line(plan),
+        status=read_status_line(plan),
         says_milestone_complete=says_milestone_complete(plan),
         roadmap_is_lost=roadmap_is_lost,
         folders=folders,

@@ -7,14 +7,16 @@ from pathlib import Path
 
 from msd_publisher.advice.model import Recommendation, Tree
 from msd_publisher.advice.spelling import Spelling
-from msd_publisher.answer import contract, diagnostics, documents
+from msd_publisher.answer import contract, diagnostics
+from msd_publisher.answer.documents import Documents
 from msd_publisher.answer.folders import gather_facts
 from msd_publisher.answer.plan_files import RootFiles
 from msd_publisher.answer.stored import Stored
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.plan.model import Plan
-from msd_publisher.plan.reader import read_plan
+from msd_publisher.plan.model import ROADMAP, STATE, Plan
+from msd_publisher.plan.reader import read_plan, read_roadmap
+from msd_publisher.plan.state import read_state
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import config as configs
 from msd_publisher.workspace import host, installs
@@ -36,10 +38,9 @@ class Sources:
         config = configs.load(project, root, ledger)
         self.stored = Stored(root)
         self.files = RootFiles(root=root, planning=project.planning, ledger=ledger)
-        self.roadmap = documents.load_roadmap(
-            root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids
-        )
-        self.state = documents.load_state(root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids)
+        documents = Documents(root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids)
+        self.roadmap = documents.load(ROADMAP, read_roadmap)
+        self.state = documents.load(STATE, read_state)
         plan = read_plan(self.roadmap.facts, self.state.facts)
         self.facts = gather_facts(plan, self.files, config, roadmap_is_lost=self.roadmap.lost)
 

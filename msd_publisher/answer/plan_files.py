@@ -4,17 +4,21 @@ No listing follows a link out of the plan, and nothing is searched: each path ha
 """
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from msd_publisher.answer import diagnostics
+from msd_publisher.answer.parse_cache import ParseCache
 from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.plan.model import Finding
+from msd_publisher.plan.model import Finding, Parsed
 from msd_publisher.system import paths
 from msd_publisher.system.text import decode
 
-_LARGEST = 2 * 1024 * 1024
 _REPLACE_LINK = "Put the file itself in its place."
+# A report keeps its text, which takes up to four times its bytes.
+_CACHE = ParseCache(capacity=8 * 2**20, largest_file=2 * 2**20)
 
 
 class RootFiles:
@@ -22,48 +26,65 @@ class RootFiles:
         self._root = root
         self._planning = planning
         self._ledger = ledger
-        self._with_stray_bytes: list[Finding] = []
+        self._listings: dict[str, list[str]] = {}
+        self._stray_lines: dict[str, int] = {}  # where a file first has a byte that is not UTF-8
         self.failures: dict[str, FileError] = {}  # by path from the root
 
     def names(self, folder: str) -> list[str]:
-        path = self._path(folder)
-        if self._leads_out(path):
-            self._ledger.follow(path)  # A real folder may take the link's place.
-            return []
-        return self._ledger.names(path)
+        if folder not in self._listings:
+            self._listings[folder] = self._list(self._path(folder))
+        return self._listings[folder]
 
-    def holds(self, path: str) -> bool:
+    def exists(self, path: str) -> bool:
         return self._ledger.exists(self._path(path))
 
     def text(self, path: str) -> str | None:
+        return self.parsed(path, str)
+
+    def parsed(self, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
         full_path = self._path(path)
         if self._leads_out(full_path):
             self._ledger.follow(full_path)
             self.failures[path] = FileError(f"{full_path} is a link that leads out of the plan.", _REPLACE_LINK)
             return None
         try:
-            data = self._ledger.read(full_path, _LARGEST)
+            found = _CACHE.read(full_path, self._ledger, _decode_and_parse, parse)
         except FileError as error:
             self.failures[path] = error
             return None
-        return None if data is None else self.decoded(path, data)
+        if found is None:
+            return None
+        value: Parsed
+        value, stray_line = found
+        self.note_stray_byte(path, stray_line)
+        return value
 
-    def decoded(self, path: str, data: bytes) -> str:
-        text = decode(data)
-        self._with_stray_bytes += diagnostics.stray_bytes(path, text)
-        return text
+    def note_stray_byte(self, path: str, line: int | None) -> None:
+        if line:
+            self._stray_lines[path] = line
 
     def findings(self) -> list[Finding]:
         """About the files that were asked for so far."""
         unreadable = [diagnostics.unreadable_report(file, error, self._root) for file, error in self.failures.items()]
-        return unreadable + list(dict.fromkeys(self._with_stray_bytes))
+        return unreadable + [diagnostics.stray_byte(file, line) for file, line in self._stray_lines.items()]
 
     def way_to_planning(self) -> str:
         """What leads from the root to `.planning/`: nothing, or `../../` for a workstream."""
-        return "../" * len(self._root.relative_to(self._planning).parts)
+        return "../" * (len(self._root.parts) - len(self._planning.parts))
 
-    def _path(self, path: str) -> Path:
-        return Path(os.path.normpath(self._root / path))
+    def _list(self, path: str) -> list[str]:
+        if self._leads_out(path):
+            self._ledger.follow(path)  # A real folder may take the link's place.
+            return []
+        return self._ledger.names(path)
 
-    def _leads_out(self, path: Path) -> bool:
-        return os.path.islink(path) and paths.leads_out(path, self._planning)
+    def _path(self, path: str) -> str:
+        return os.path.normpath(f"{self._root}/{path}")
+
+    def _leads_out(self, path: str) -> bool:
+        return os.path.islink(path) and paths.leads_out(Path(path), self._planning)
+
+
+def _decode_and_parse(data: bytes, parse: Callable[[str], Any]) -> tuple[Any, int | None]:
+    text = decode(data)
+    return parse(text), diagnostics.line_of_stray_byte(text)

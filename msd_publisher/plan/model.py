@@ -1,7 +1,8 @@
 """The facts of a plan. Each keeps the line that it came from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -11,6 +12,7 @@ from msd_publisher.plan.text.moments import Moment, read_moment
 ROADMAP = "ROADMAP.md"
 STATE = "STATE.md"
 
+Parsed = TypeVar("Parsed")
 Status = Literal["complete", "in_progress", "pending"]
 
 
@@ -23,7 +25,10 @@ class PlanFiles(Protocol):
     def text(self, path: str) -> str | None:
         """None for a file that is missing or cannot be read."""
 
-    def holds(self, path: str) -> bool: ...
+    def parsed(self, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
+        """What a pure function makes of the file's text. The value may be shared with other looks: never change it."""
+
+    def exists(self, path: str) -> bool: ...
 
 
 class Source(Struct, frozen=True):

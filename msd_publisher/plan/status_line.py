@@ -5,10 +5,10 @@ from typing import Literal
 
 from msd_publisher.plan.model import Field, Plan
 
-Said = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "at_rest"]
+StateStatus = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "complete"]
 
 # The first that is found decides.
-_WORDS: dict[Said, str] = {
+_WORDS: dict[StateStatus, str] = {
     "paused": r"^\W*(?:(?:work|phase \S+|execution) (?:is )?)?paused",
     "failed": r"(?:verify|verification|uat) fail\w*",
     "milestone_over": r"milestone (?:v\S+ )?(?:is )?(?:shipped|closed)|archived"
@@ -16,9 +16,9 @@ _WORDS: dict[Said, str] = {
     "planning": r"planning(?! complete)|planned|ready to plan",
     "executing": r"execute|executing|in progress|building",
     "verifying": r"verify|verifying|verification|review|reviewing",
-    "at_rest": r"completed?|done|shipped",
+    "complete": r"completed?|done|shipped",
 }
-_PATTERNS = {said: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for said, words in _WORDS.items()}
+_PATTERNS = {status: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for status, words in _WORDS.items()}
 _PATH = re.compile(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
 _LONGEST = 300
 
@@ -34,9 +34,9 @@ _AWAITS_PERSON = re.compile(
 )
 
 
-def read_status_line(plan: Plan) -> Said | None:
+def read_status_line(plan: Plan) -> StateStatus | None:
     text = _own_words(plan, plan.position.status)
-    return next((said for said, words in _PATTERNS.items() if words.search(text)), None)
+    return next((status for status, words in _PATTERNS.items() if words.search(text)), None)
 
 
 def says_milestone_complete(plan: Plan) -> bool:

@@ -151,7 +151,7 @@ def test_a_name_knows_its_file_and_line():
 @pytest.mark.parametrize(
     ("roadmap", "status", "said"),
     [
-        ("## v1.0 Code Review", "Code Review done", "at_rest"),
+        ("## v1.0 Code Review", "Code Review done", "complete"),
         ("## v1.0 Code Review", "code review", "verifying"),
         ("## v1.0 Planning", "still planning", "planning"),
     ],

@@ -10,29 +10,18 @@ from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.roadmap.milestones import read_scope
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
-from tests.plan.reading import HEAD, read
+from tests.plan.reading import HEAD, Files, read
 
 DONE = "03-01-PLAN 03-01-SUMMARY"
 GAP_PLAN = {"03-02-PLAN": "---\ngap_closure: true\n---\n"}
 
 
-class TextFiles:
-    def __init__(self, texts):
-        self.texts = texts
-
-    def names(self, folder):
-        return sorted({path[len(folder) + 1 :].split("/")[0] for path in self.texts if path.startswith(f"{folder}/")})
-
-    def text(self, path):
-        return self.texts[path]
-
-
 def stage(names, texts=None, *, number="03", phase=None):
     files = dict.fromkeys(names.split(), "") | (texts or {})
-    here = TextFiles({f"here/{name}.md": text for name, text in files.items()})
+    here = Files({f"here/{name}.md": text for name, text in files.items()})
     return PhaseFolder(
         path="here", number=number, plans_due=phase.plans_due() if phase else 0, files=here
-    ).standing.stage
+    ).stage_and_source.stage
 
 
 @pytest.mark.parametrize(
@@ -157,8 +146,8 @@ def test_where_milestones_repeat_an_id_the_name_decides_and_then_the_current_one
         ("Phase 2 paused", "paused"),
         ("Executing; the old sync stays paused", "executing"),
         ("no-active-milestone", "milestone_over"),
-        ("Phase 3 shipped — PR #4", "at_rest"),
-        ("Planning complete", "at_rest"),
+        ("Phase 3 shipped — PR #4", "complete"),
+        ("Planning complete", "complete"),
         ("Interactive mode is next", None),
         ("Finished Route Planning", None),
     ],

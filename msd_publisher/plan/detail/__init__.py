@@ -1,1 +1,1 @@
-"""What a publish does not need: goals, requirements, each plan's fields, and open work."""
+"""What a publish does not need: goals, requirements, each plan's fields, and deferred items."""

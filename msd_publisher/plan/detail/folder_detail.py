@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.detail.model import DocumentKind, PhaseDocument, PlanDetail
-from msd_publisher.plan.folders.file_names import PhaseFile, plan_number, read_file_name
+from msd_publisher.plan.folders.file_names import PhaseFile, plan_id, plan_number, read_file_name
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Finding
@@ -35,7 +35,6 @@ _ENDINGS: dict[str, DocumentKind] = {
     "deferred-items": "deferred-items",
     "continue-here": "handoff",
 }
-_PLAN_WORD = re.compile(r"(?:^|[-_ ])PLAN$", re.I)
 _YES_OR_NO = ("true", "yes", "false", "no")
 _OBJECTIVE_TAG = re.compile(r"^ *<objective>", re.I | re.M)
 _OBJECTIVE_END = re.compile(r"</objective>", re.I)
@@ -94,7 +93,7 @@ def _plan_detail(file: PhaseFile, folder: PhaseFolder) -> PlanDetail:
     summary = folder.report(summary_file) if summary_file else Report("")
     done = summary_file is not None and not summary.says("halted", "blocked")
     return PlanDetail(
-        id=_plan_id(file, folder),
+        id=plan_id(file, folder.number),
         file=file.path,
         objective=_objective(plan) or None,
         wave=plan.wave(),
@@ -105,14 +104,6 @@ def _plan_detail(file: PhaseFile, folder: PhaseFolder) -> PlanDetail:
         finished_at=_finished_at(summary) if done else None,
         duration_seconds=_duration_seconds(summary),
     )
-
-
-def _plan_id(file: PhaseFile, folder: PhaseFolder) -> str:
-    """As GSD has it, and as other plans name it: the file's name without `-PLAN.md`."""
-    stem = file.path.rpartition("/")[2][: -len(".md")]
-    if file.after:
-        return f"{folder.number}-{file.after[0]}"
-    return _PLAN_WORD.sub("", stem) or folder.number
 
 
 def _dependencies(front: FrontMatter) -> tuple[str, ...] | None:

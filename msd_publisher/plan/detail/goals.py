@@ -31,9 +31,8 @@ class PhaseGoal(Struct, frozen=True):
     requirements: str  # as the roadmap lists them
 
 
-def read_goals(roadmap: Document, phases: Sequence[Phase]) -> list[PhaseGoal]:
+def read_goals(roadmap: Document, phases: Sequence[Phase], numbers: PhaseNumbers) -> list[PhaseGoal]:
     """One for each phase. The lines under its heading count first, then those under its bullet, or its row."""
-    numbers = PhaseNumbers(phases)
     starts = {line for phase in phases for line in (phase.heading_line, phase.source.line) if line}
     table_at = {row.number: table for table in tables(roadmap.lines) for row in table.rows}
     goals = []

@@ -24,7 +24,7 @@ class PhaseDocument:
 class PlanDetail:
     """One plan of a phase."""
 
-    id: str  # `03-02`
+    id: str  # `03-02`, or `03-02-mail` where the file's name has a slug
     file: str
     objective: str | None  # its first paragraph
     wave: int | None

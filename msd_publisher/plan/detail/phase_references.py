@@ -5,8 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from msd_publisher.plan.folders.folder_names import read_folder_name
-from msd_publisher.plan.model import Phase
+from msd_publisher.plan.model import Finding, Phase
 from msd_publisher.plan.text.ids import PHASE_WORD, leading_id, leading_range, phase_key, phase_order
+
+# Where each phase names all before it, spelling out every range would make the answer grow with the square of the plan.
+WIDEST_RANGE = 200
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _PHASE_WORD = re.compile(rf"(?<![a-z]){PHASE_WORD}[sn]?[ -]?#?", re.I)
@@ -22,6 +25,7 @@ class PhaseNumbers:
         self._by_key = {phase_key(phase.number): phase.number for phase in phases}
         self._in_order = sorted(self._by_key.values(), key=phase_order)
         self._prefixed = any(map(_PREFIXED.match, self._in_order))
+        self._too_wide = ""  # the first range that `named_in` has not spelled out
 
     def of_folder(self, path: str) -> str | None:
         """None for a name that starts with no id."""
@@ -35,6 +39,20 @@ class PhaseNumbers:
             lists.insert(0, before)
         numbers = (number for listed in lists for number in self._leading_list(listed))
         return tuple(dict.fromkeys(map(self._spelled, numbers)))
+
+    def findings(self, file: str) -> list[Finding]:
+        """About the phrases of this file that were read so far."""
+        if not self._too_wide:
+            return []
+        finding = Finding(
+            code="range-too-wide",
+            file=file,
+            line=None,
+            message=f"the range {self._too_wide} has more than {WIDEST_RANGE} phases",
+            assumed="Such a range names only its first and its last phase.",
+            fix="Name the phases that matter.",
+        )
+        return [finding]
 
     def _spelled(self, number: str) -> str:
         return self._by_key.get(phase_key(number), number)
@@ -60,6 +78,9 @@ class PhaseNumbers:
     def _between(self, first: str, last: str) -> list[str]:
         start = bisect_right(self._in_order, phase_order(first), key=phase_order)
         end = bisect_left(self._in_order, phase_order(last), key=phase_order)
+        if end - start > WIDEST_RANGE:
+            self._too_wide = self._too_wide or f"{first}-{last}"
+            return [first, last]
         return [first, *self._in_order[start:end], last]
 
 

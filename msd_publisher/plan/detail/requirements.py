@@ -41,10 +41,10 @@ class _Notes(Struct):
 
 
 def read_requirements(
-    document: Document, phases: Sequence[Phase], goals: Sequence[PhaseGoal]
+    document: Document, phases: Sequence[Phase], goals: Sequence[PhaseGoal], numbers: PhaseNumbers
 ) -> tuple[Requirement, ...]:
     """Where the file gives a requirement no phase, the roadmap's `Requirements:` lines may."""
-    found = _notes_by_id(document, PhaseNumbers(phases))
+    found = _notes_by_id(document, numbers)
     in_roadmap = _phases_by_id(phases, goals)
     has_boxes = any(notes.box is not None for notes in found.values())
     return tuple(

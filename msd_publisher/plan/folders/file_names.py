@@ -107,9 +107,12 @@ def plan_number(file: PhaseFile, phase: str) -> str:
 
 
 def plan_id(file: PhaseFile, phase: str) -> str:
-    """For people, as GSD spells it: `03-02`."""
-    number = plan_number(file, phase)
-    return f"{phase}-{number:0>2}" if number else phase
+    """As GSD has it: `03-02-mail` for `03-02-mail-PLAN.md`. Any other layout gives the phase and the number."""
+    if file.after or not _without_phase(file.before, phase):
+        number = plan_number(file, phase)
+        return f"{phase}-{number:0>2}" if number else phase
+    name = file.path.rpartition("/")[2]
+    return name[: -len(f"-{file.kind}.md")]
 
 
 def _number_of_subfolder(name: str) -> str:

@@ -81,7 +81,7 @@ def latest_audit(files: PlanFiles, version: str) -> Audit | None:
         named = _AUDIT_NAME.fullmatch(name)
         if named is None or not _may_be(named["version"], version):
             continue
-        report = Report(files.text(name) or "")
+        report = files.parsed(name, Report) or Report("")
         if named["version"] or _may_be(report.front.text("milestone"), version):
             audits.append(Audit(version=version, file=name, report=report))
     return max(audits, key=_recency, default=None)

@@ -21,11 +21,9 @@ Stage = Literal["not_started", "discussed", "planned", "executing", "executed", 
 _WORST_FIRST = ("gaps_found", "human_check", "verified")
 
 
-class Standing(Struct, frozen=True):
-    """A stage, and the file that shows it."""
-
+class StageAndSource(Struct, frozen=True):
     stage: Stage
-    source: Source
+    source: Source  # the file that shows it
 
 
 class PhaseFolder:
@@ -103,9 +101,9 @@ class PhaseFolder:
         stopped = {plan_number(summary, self.number) for summary in self.summaries_that_say("halted")}
         runnable = self.waiting_plans
         while stopped:
-            held = [plan for plan in runnable if stopped & self._dependencies(plan)]
-            runnable = [plan for plan in runnable if plan not in held]
-            stopped = {plan_number(plan, self.number) for plan in held}
+            skipped = [plan for plan in runnable if stopped & self._dependencies(plan)]
+            runnable = [plan for plan in runnable if plan not in skipped]
+            stopped = {plan_number(plan, self.number) for plan in skipped}
         return runnable
 
     # Its reports
@@ -134,44 +132,44 @@ class PhaseFolder:
     # Its stage
 
     @cached_property
-    def standing(self) -> Standing:
+    def stage_and_source(self) -> StageAndSource:
         if self.summaries or self._pass_outweighs_waiting_plans():
             return self._while_executing() or self._once_executed()
         if self.waiting_plans:
-            return Standing("planned", Source(self.waiting_plans[0].path))
+            return StageAndSource("planned", Source(self.waiting_plans[0].path))
         if file := self._first_work():
-            return Standing("discussed", Source(file.path))
-        return Standing("not_started", Source(self.path))
+            return StageAndSource("discussed", Source(file.path))
+        return StageAndSource("not_started", Source(self.path))
 
-    def _while_executing(self) -> Standing | None:
+    def _while_executing(self) -> StageAndSource | None:
         if self.waiting_plans and not self._pass_outweighs_waiting_plans():
-            return Standing("executing", Source(self.waiting_plans[0].path))
+            return StageAndSource("executing", Source(self.waiting_plans[0].path))
         if self._lacks_plans_that_the_roadmap_counts():
-            return Standing("executing", Source(self.path))
+            return StageAndSource("executing", Source(self.path))
         for summary in self.summaries_that_say("halted", "blocked"):
-            return Standing("executing", Source(summary.path, self.report(summary).line))
+            return StageAndSource("executing", Source(summary.path, self.report(summary).line))
         return None
 
     def _lacks_plans_that_the_roadmap_counts(self) -> bool:
         """The roadmap's count is for a folder that has no plans of its own to count."""
         return not self.plans and len(self.summaries) < self._plans_due and not self.outcomes
 
-    def _once_executed(self) -> Standing:
+    def _once_executed(self) -> StageAndSource:
         if not self.outcomes:
-            return Standing("executed", Source(self.summaries[-1].path))
+            return StageAndSource("executed", Source(self.summaries[-1].path))
         worst = self.outcomes[0]
         if worst.stage == "gaps_found":
             return self._with_gaps(worst)
         if worst.stage == "verified" and (summary := self._summary_that_no_pass_covers()):
-            return Standing("executed", Source(summary.path))
-        return Standing(worst.stage, worst.source)
+            return StageAndSource("executed", Source(summary.path))
+        return StageAndSource(worst.stage, worst.source)
 
-    def _with_gaps(self, gaps: Outcome) -> Standing:
+    def _with_gaps(self, gaps: Outcome) -> StageAndSource:
         """Once their plans have run, the phase is to be checked again."""
         still_open = next((outcome for outcome in self.open_outcomes if outcome.stage == "gaps_found"), None)
         if still_open is None and (summary := self._summary_that_closed(gaps)):
-            return Standing("executed", Source(summary.path))
-        return Standing("gaps_found", (still_open or gaps).source)
+            return StageAndSource("executed", Source(summary.path))
+        return StageAndSource("gaps_found", (still_open or gaps).source)
 
     def _summary_that_closed(self, outcome: Outcome) -> PhaseFile | None:
         """The summary of the last plan for gaps, unless the report came after it."""
@@ -250,8 +248,7 @@ class PhaseFolder:
 
     def _read(self, file: PhaseFile) -> Report | None:
         if file.path not in self._reports:
-            text = self._files.text(file.path)
-            self._reports[file.path] = None if text is None else Report(text)
+            self._reports[file.path] = self._files.parsed(file.path, Report)
         return self._reports[file.path]
 
     def _of_kind(self, kind: FileKind) -> list[PhaseFile]:

@@ -11,13 +11,14 @@ from functools import cached_property
 import yaml
 from msgspec import Struct
 
-from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines
+from msd_publisher.plan.text.visible import CONFLICT_START, WIDTH, Numbered, split_lines
 
 Value = str | list["Value"] | dict[str, "Value"]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML may be built without libyaml.
 _DEEPEST = 20
 _PAIR = re.compile(r"""(?P<indent> *)["']?(?P<key>[\w-]+)["']? ?: *(?P<value>.*)""")
+_CLOSING_RULE = re.compile(r"\n--- *\r?\n.*")  # with the next line, which may close a code fence
 _FENCE = re.compile(r"```(?:ya?ml|markdown|md)?")
 _ALIAS = re.compile(r"\*[\w-]+")
 
@@ -109,8 +110,19 @@ class FrontMatter:
 
 
 def read_front_matter(text: str) -> FrontMatter:
-    lines, _ = split_lines(text)
+    lines, _ = split_lines(_top_of(text))
     return find_front_matter(lines)
+
+
+def _top_of(text: str) -> str:
+    """As much as may be front matter. A merge conflict there may end anywhere below."""
+    opening = text.find("---", 0, WIDTH)
+    if opening < 0:
+        return ""
+    closing = _CLOSING_RULE.search(text, opening)
+    if closing is None or CONFLICT_START in text[: closing.end()]:
+        return text
+    return text[: closing.end()]
 
 
 def find_front_matter(lines: list[str]) -> FrontMatter:

@@ -23,7 +23,7 @@ _COMMENT_START = "<!--"
 _COMMENT_END = "-->"
 _CODE_OR_COMMENT = re.compile(r"`[^`]{0,200}`|<!--")
 
-_CONFLICT_START = "<<<<<<<"
+CONFLICT_START = "<<<<<<<"
 _CONFLICT_MIDDLES = ("=======", "|||||||")
 _CONFLICT_END = ">>>>>>>"
 
@@ -31,7 +31,7 @@ _CONFLICT_END = ">>>>>>>"
 def split_lines(text: str) -> tuple[list[str], int | None]:
     """The lines, with our side of each merge conflict; and the number of the line where the first conflict starts."""
     lines = _normalised(text).split("\n")
-    if _CONFLICT_START not in text:
+    if CONFLICT_START not in text:
         return lines, None
     return lines, _keep_our_side(lines)
 
@@ -145,7 +145,7 @@ def _conflicts(lines: list[str]) -> Iterator[_Conflict]:
     for index, line in enumerate(lines):
         if start is None:
             fenced ^= line.lstrip().startswith(_FENCES)
-            if line.startswith(_CONFLICT_START) and not fenced:
+            if line.startswith(CONFLICT_START) and not fenced:
                 start = index
         elif middle is None:
             if line.startswith(_CONFLICT_MIDDLES):

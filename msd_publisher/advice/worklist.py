@@ -13,21 +13,21 @@ from msd_publisher.advice.phase_work import PhaseWork, phases_that_count
 from msd_publisher.plan.status_line import fields_that_await_a_person
 from msd_publisher.plan.text.ids import is_inserted_under
 
-_NOWHERE = -1  # as a position among the phases
-_HABIT = 3  # So many phases in a row without a report show that a project does not verify.
+_NO_INDEX = -1  # as a position among the phases
+_UNVERIFIED_IN_A_ROW = 3  # So many phases in a row without a report show that a project does not verify.
 
 
-class Headway(Struct, frozen=True):
-    """How far the work has come."""
+class Worklist(Struct, frozen=True):
+    """The phases that count now, in their order: which are finished, and which one is at hand."""
 
-    phases: list[PhaseWork]  # those that count
+    phases: list[PhaseWork]
     finished: list[PhaseWork]
     at_hand: PhaseWork | None
     left_behind: list[PhaseWork]  # unfinished, and before the one at hand
-    folders_are_silent: bool  # No phase is begun, so STATE.md speaks.
+    nothing_is_begun: bool  # No folder has a phase's files, so STATE.md's status gives the step.
 
 
-class _Sequel(Struct, frozen=True):
+class _Afterwards(Struct, frozen=True):
     """What has happened after a phase."""
 
     is_furthest_begun: bool
@@ -35,35 +35,37 @@ class _Sequel(Struct, frozen=True):
     state_moved_on: bool  # STATE.md's current phase comes after it.
 
 
-def find_headway(facts: Facts) -> Headway:
+def make_worklist(facts: Facts) -> Worklist:
     phases = phases_that_count(facts)
     begun = [at for at, work in enumerate(phases) if work.is_begun()]
-    current = max((at for at, work in enumerate(phases) if facts.is_current(work.number)), default=_NOWHERE)
+    current = max((at for at, work in enumerate(phases) if facts.is_current(work.number)), default=_NO_INDEX)
     finished, unfinished = [], []
     for at, work in enumerate(phases):
-        if _is_finished(work, _sequel(phases, at, begun=begun, current=current)):
+        if _is_finished(work, _after(phases, at, begun=begun, current=current)):
             finished.append(work)
         else:
             unfinished.append(at)
 
-    silent = not begun and not any(folder.is_begun() for folder in facts.folders.values())
+    nothing_is_begun = not begun and not any(folder.is_begun() for folder in facts.folders.values())
     if not unfinished:
-        return Headway(phases=phases, finished=finished, at_hand=None, left_behind=[], folders_are_silent=silent)
+        return Worklist(
+            phases=phases, finished=finished, at_hand=None, left_behind=[], nothing_is_begun=nothing_is_begun
+        )
     at_hand = _next_in_turn(phases, unfinished)
-    if current in unfinished and (silent or _goes_first(phases[current], is_later=current > at_hand)):
+    if current in unfinished and (nothing_is_begun or _goes_first(phases[current], is_later=current > at_hand)):
         at_hand = current
-    return Headway(
+    return Worklist(
         phases=phases,
         finished=finished,
         at_hand=phases[at_hand],
         left_behind=[phases[at] for at in unfinished if at < at_hand],
-        folders_are_silent=silent,
+        nothing_is_begun=nothing_is_begun,
     )
 
 
-def _sequel(phases: list[PhaseWork], at: int, *, begun: list[int], current: int) -> _Sequel:
+def _after(phases: list[PhaseWork], at: int, *, begun: list[int], current: int) -> _Afterwards:
     begun_after = (phases[other] for other in takewhile(lambda other: other > at, reversed(begun)))
-    return _Sequel(
+    return _Afterwards(
         is_furthest_begun=begun[-1:] == [at],
         later_is_begun=any(not is_inserted_under(other.number, phases[at].number) for other in begun_after),
         state_moved_on=at < current,
@@ -71,11 +73,14 @@ def _sequel(phases: list[PhaseWork], at: int, *, begun: list[int], current: int)
 
 
 def _next_in_turn(phases: list[PhaseWork], unfinished: list[int]) -> int:
-    """The first unfinished phase from where work has reached. A begun one goes before one that is not."""
+    """The first unfinished phase at or after the last one that has run; else the first of those that were skipped.
+
+    A phase that is begun goes before any that is not.
+    """
     still_open = set(unfinished)
     worked_on = (at for at, work in enumerate(phases) if at not in still_open or work.has_summary())
     # Numbers may start again, so a shipped phase may stand anywhere among the current ones.
-    reached = max((at for at in worked_on if at in still_open or not phases[at].has_shipped()), default=_NOWHERE)
+    reached = max((at for at in worked_on if at in still_open or not phases[at].has_shipped()), default=_NO_INDEX)
     in_turn = [at for at in unfinished if at >= reached] + [at for at in unfinished if at < reached]
     return next((at for at in in_turn if phases[at].is_begun()), in_turn[0])
 
@@ -85,23 +90,23 @@ def _goes_first(current: PhaseWork, *, is_later: bool) -> bool:
     return current.stage() == "executing" or (is_later and current.is_begun())
 
 
-def _is_finished(work: PhaseWork, sequel: _Sequel) -> bool:
+def _is_finished(work: PhaseWork, afterwards: _Afterwards) -> bool:
     if work.is_ticked():
-        return not _was_ticked_early(work, sequel)
+        return not _was_ticked_early(work, afterwards)
     match work.stage():
         case "verified":
             return True
         case "gaps_found":
-            return sequel.later_is_begun
+            return afterwards.later_is_begun
         case "human_check":
-            return sequel.later_is_begun or _state_has_left(work, sequel)
+            return afterwards.later_is_begun or _state_has_left(work, afterwards)
         case "executed":
-            return not sequel.is_furthest_begun or sequel.state_moved_on or _never_verifies(work)
+            return not afterwards.is_furthest_begun or afterwards.state_moved_on or _never_verifies(work)
     return False
 
 
-def _was_ticked_early(work: PhaseWork, sequel: _Sequel) -> bool:
-    if sequel.later_is_begun or _is_history(work):
+def _was_ticked_early(work: PhaseWork, afterwards: _Afterwards) -> bool:
+    if afterwards.later_is_begun or _is_in_finished_milestone(work):
         return False
     match work.stage():
         case "gaps_found":
@@ -109,15 +114,15 @@ def _was_ticked_early(work: PhaseWork, sequel: _Sequel) -> bool:
         case "human_check":
             return bool(work.open_outcomes()) and _check_is_under_way(work)
         case "executing":
-            return sequel.is_furthest_begun
+            return afterwards.is_furthest_begun
         case "executed":
-            return sequel.is_furthest_begun and not sequel.state_moved_on and _verifies(work)
+            return afterwards.is_furthest_begun and not afterwards.state_moved_on and _verifies(work)
     return False
 
 
-def _state_has_left(work: PhaseWork, sequel: _Sequel) -> bool:
+def _state_has_left(work: PhaseWork, afterwards: _Afterwards) -> bool:
     current = work.facts.plan.position.current_phase
-    return sequel.state_moved_on and current is not None and not is_inserted_under(current.value, work.number)
+    return afterwards.state_moved_on and current is not None and not is_inserted_under(current.value, work.number)
 
 
 def _check_is_under_way(work: PhaseWork) -> bool:
@@ -126,12 +131,12 @@ def _check_is_under_way(work: PhaseWork) -> bool:
     if not facts.is_current(work.number):
         return False
     is_in_session = any(outcome.report.says("testing") for outcome in work.open_outcomes())
-    state_asks = facts.said == "verifying" or bool(fields_that_await_a_person(facts.plan))
+    state_asks = facts.status == "verifying" or bool(fields_that_await_a_person(facts.plan))
     return is_in_session or state_asks or work.lacks_verification()
 
 
-def _is_history(work: PhaseWork) -> bool:
-    if work.facts.said == "milestone_over":
+def _is_in_finished_milestone(work: PhaseWork) -> bool:
+    if work.facts.status == "milestone_over":
         return True
     return work.has_shipped() and not work.facts.status_names_a_step()
 
@@ -148,5 +153,5 @@ def _verifies(work: PhaseWork) -> bool:
 def _never_verifies(work: PhaseWork) -> bool:
     if work.facts.workflow.verifier is False:
         return True
-    earlier = list(islice(work.run_before(), _HABIT))
-    return len(earlier) == _HABIT and not any(folder.outcomes for folder in earlier)
+    earlier = list(islice(work.run_before(), _UNVERIFIED_IN_A_ROW))
+    return len(earlier) == _UNVERIFIED_IN_A_ROW and not any(folder.outcomes for folder in earlier)

@@ -6,30 +6,18 @@ from collections import Counter
 
 import pytest
 
+from msd_publisher.advice.debug_sessions import open_sessions
+from msd_publisher.advice.open_work import open_work
 from msd_publisher.plan.detail.deferred_items import open_entries
-from msd_publisher.plan.detail.open_work import debug_sessions, other_open_work
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.reports import Report
 from tests.advice.plans import lay, says
+from tests.plan.reading import Files
 from tests.support import run
 
 
-class Files:
-    """A planning root that holds these texts. None stands for a file that cannot be read."""
-
-    def __init__(self, texts):
-        self.texts = texts
-
-    def names(self, folder):
-        inside = [path.removeprefix(f"{folder}/") for path in self.texts if path.startswith(f"{folder}/")]
-        return sorted({path.partition("/")[0] for path in inside})
-
-    def text(self, path):
-        return self.texts.get(path)
-
-
-def open_work(texts):
-    return debug_sessions(Files(texts)) + other_open_work(Files(texts), ())
+def items_in(texts):
+    return [session.as_item("debug") for session in open_sessions(Files(texts))] + open_work(Files(texts), ())
 
 
 def on_disk(project):
@@ -92,7 +80,7 @@ def test_the_entries_of_deferred_items(text):
 
 def test_the_real_host_lists_the_same(host, tmp_path):
     theirs = audit(host, lay(tmp_path, SAMPLES))
-    ours = open_work(SAMPLES)
+    ours = items_in(SAMPLES)
     assert Counter(work.kind for work in ours) == {kind: len(theirs[name]) for kind, name in CATEGORIES.items()}
     sessions = {work.file for work in ours if work.kind == "debug"}
     assert sessions == {f"debug/{item['slug']}.md" for item in theirs["debug_sessions"]}
@@ -113,7 +101,7 @@ def test_each_item_says_what_is_wanted_and_what_to_type():
         "todos/pending/fares.md": "---\ntitle: Sell bicycle fares\n---\n",
         "phases/02-tickets/deferred-items.md": "## Deferred Items\n\n- The **retry** budget\n  is fixed\n",
     }
-    assert [(work.message, work.command, work.line) for work in open_work(texts)] == [
+    assert [(work.message, work.command, work.line) for work in items_in(texts)] == [
         ("Confirm the fix of debug session low-gauge: The gauge reads low", "debug continue low-gauge", 2),
         ("Debug session slow-start is open (fixing)", "debug continue slow-start", 2),
         ("Quick task new-logo has not run to its end", "quick resume new-logo", None),
@@ -128,28 +116,28 @@ def test_a_session_that_awaits_a_person_says_since_when():
         "debug/a.md": says("awaiting_human_verify", "created: 2026-03-01\nupdated: 2026-03-02T10:00:00+01:00\n"),
         "debug/b.md": says("verifying", "created: 2026-03-01\n"),
     }
-    found = [(work.awaits_person, work.updated.iso()) for work in open_work(texts)]
+    found = [(session.awaits_person(), session.updated().iso()) for session in open_sessions(Files(texts))]
     assert found == [(True, "2026-03-02T09:00:00Z"), (False, "2026-03-01")]
 
 
 @pytest.mark.parametrize("name", ["Two Words", "a;b", "--diagnose", "x" * 61])
 def test_a_name_that_gsd_would_refuse_is_no_part_of_a_command(name):
     texts = {f"debug/{name}.md": says("fixing"), f"quick/1-{name}/1-PLAN.md": ""}
-    assert [work.command for work in open_work(texts)] == ["debug", "quick list"]
+    assert [work.command for work in items_in(texts)] == ["debug", "quick list"]
 
 
 def test_a_file_that_cannot_be_read_stays_open():
     paths = ["debug/a.md", "quick/1-a/1-SUMMARY.md", "todos/pending/a.md", "phases/01-a/deferred-items.md"]
-    assert [work.file for work in open_work(dict.fromkeys(paths))] == paths
+    assert [work.file for work in items_in(dict.fromkeys(paths))] == paths
 
 
 def test_an_editors_hidden_files_are_no_work():
-    assert open_work({"debug/._a.md": "", "todos/pending/.#a.md": "", "quick/.trash/a.md": ""}) == []
+    assert items_in({"debug/._a.md": "", "todos/pending/.#a.md": "", "quick/.trash/a.md": ""}) == []
 
 
 def test_a_workstream_has_the_projects_todos():
     files = Files({"../../todos/pending/a.md": "# Shared\n", "todos/pending/b.md": ""})
-    found = other_open_work(files, (), planning="../../")
+    found = open_work(files, (), planning="../../")
     assert [(work.message, work.file) for work in found] == [("Shared", "../../todos/pending/a.md")]
 
 
@@ -173,7 +161,7 @@ def test_a_mark_holds_for_as_long_as_the_real_host_honours_it(host, tmp_path):
     def still_open():
         texts = on_disk(tmp_path)
         reports = {"uat_gaps": UAT, "verification_gaps": VERIFICATION}
-        ours = {CATEGORIES[work.kind] for work in open_work(texts)}
+        ours = {CATEGORIES[work.kind] for work in items_in(texts)}
         ours |= {name for name, path in reports.items() if not is_acknowledged(Report(texts[path]))}
         assert ours == {name for name, items in audit(host, tmp_path).items() if items}
         return ours
