@@ -52,6 +52,7 @@ def tenfold(bench):
 
     for name, runner, few in (
         ("phase folders", _publishing_folders, bench.size(100, 2)),
+        ("the detail of phases that depend on ranges", _detailing_ranges, bench.size(500, 2)),
         ("workstreams", _publishing_workstreams, bench.size(50, 2)),
         ("an agent's settings", _editing_settings, bench.size(2000, 2)),
     ):
@@ -88,6 +89,11 @@ def _publishing_folders(bench, count):
     write_phase_folders(project / ".planning", count, plans_in_a_phase=8)
     commit(project)
     return publishing_anew(project)
+
+
+def _detailing_ranges(bench, count):
+    phases = (f"### Phase {number}: Step\n**Depends on**: Phases 1-{number - 1}\n\n" for number in range(2, count + 2))
+    return ["msd-state", "--json", "--detail", _with_roadmap(bench, f"ranges-{count}", "".join(phases))]
 
 
 def _publishing_workstreams(bench, count):

@@ -46,7 +46,8 @@ class ParseCache:
             if data is None:
                 return None
             kept = _Kept(parse(data, *arguments), own, size=len(data) + _ENTRY_BYTES)
-            self._put(key, kept)
+            if kept.size <= self._capacity:
+                self._put(key, kept)
         ledger.absorb(kept.ledger)
         value: Parsed = kept.value
         return value

@@ -150,19 +150,26 @@ def _listed(folder: AnyPath, ending: str) -> tuple[list[str], Entry]:
     """The names in a folder, and an entry that also knows what each of them is."""
     stamp = files.stamp(folder)
     settled = is_settled(stamp)
-    try:
-        with os.scandir(folder) as found:
-            wanted = (child for child in found if child.name.endswith(ending))
-            natures = {child.name: _nature_of(child) for child in wanted if not child.name.startswith(_OUR_NAMES)}
-    except OSError:
-        natures = {}
-    names = sorted(natures)
-    checksum = _checksum(os.fsencode("\0".join(f"{name}/{natures[name]}" for name in names)))
-    has_links = any(nature not in (FILE, FOLDER) for nature in natures.values())  # Their targets move unseen.
+    kinds = _kinds_in(folder, ending) if stamp else {}
+    names = sorted(kinds)
+    checksum = _checksum(os.fsencode("\0".join([f"{name}/{kinds[name]}" for name in names])))
+    has_links = not {FILE, FOLDER}.issuperset(kinds.values())  # Their targets move unseen.
     return names, Entry(stamp=stamp, content=checksum, settled=settled and not has_links, ending=ending)
 
 
-def _nature_of(child: os.DirEntry[str]) -> str:
+def _kinds_in(folder: AnyPath, ending: str) -> dict[str, str]:
+    try:
+        with os.scandir(folder) as children:
+            return {
+                child.name: _kind_of(child)
+                for child in children
+                if child.name.endswith(ending) and not child.name.startswith(_OUR_NAMES)
+            }
+    except OSError:
+        return {}
+
+
+def _kind_of(child: os.DirEntry[str]) -> str:
     """For a link, where it leads: one that leaves the plan is not followed."""
     if child.is_symlink():
         return os.path.realpath(child.path)

@@ -31,7 +31,7 @@ class PlanFiles(Protocol):
     def exists(self, path: str) -> bool: ...
 
 
-class Source(Struct, frozen=True):
+class Source(Struct, frozen=True, gc=False):
     """Where something is said."""
 
     file: str  # or a folder; from the planning root, with `/`

@@ -25,9 +25,13 @@ from msd_publisher.plan.text.visible import WIDTH
 
 _PAST_WORDS = frozenset(("archive", "archived", "history", "historical"))
 _NESTED_KEYS = ("progress.total_phases", "progress.percent")
-_LONGEST_KEY = 50
-# Every key that is read from the body has one of these words. Most lines have none, and are passed over.
-_KEY_WORD = re.compile("status|paused|stopped|last|phase|plan|progress|milestone")
+# Only these are read from the body. A long STATE.md has hundreds of other lines with a colon.
+_BODY_KEYS = (
+    "status", "paused_at", "stopped_at", "last_activity", "last_updated", "phase", "current_phase", "total_phases",
+    "plan", "current_plan", "progress", "milestone", "current_milestone", "active_milestone", "milestone_name",
+)  # fmt: skip
+_ANY_KEY = "|".join(_BODY_KEYS).replace("_", "[ _-]+")
+_STARTS_WITH_KEY = re.compile(rf"[\W_]*+(?:\w+>)?(?:{_ANY_KEY})[\W_]*?(?:/\w+>)? *(?:[:：]|$)", re.I)
 
 _PHASE_KEYS = ("current_phase", "phase")
 _OUT_OF = re.compile(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")
@@ -118,18 +122,11 @@ def _body_fields(present: list[Section]) -> dict[str, Field]:
 
 
 def _pair_in(line: Line) -> tuple[str, str] | None:
-    if line.kind == "row":
-        label, *values = line.cells
-        if values and _KEY_WORD.search(label.lower()):
-            return as_key(plain(label)), plain(values[0])
-    elif line.kind in ("field", "bullet") and _may_have_known_key(line.text):
+    if line.kind == "row" and len(line.cells) > 1 and _STARTS_WITH_KEY.match(line.cells[0]):
+        return as_key(plain(line.cells[0])), plain(line.cells[1])
+    if line.kind in ("field", "bullet") and _STARTS_WITH_KEY.match(line.text):
         return split_field(line.text)
     return None
-
-
-def _may_have_known_key(text: str) -> bool:
-    label, colon, _ = text[:_LONGEST_KEY].replace("：", ":").partition(":")
-    return bool(colon and _KEY_WORD.search(label.lower()))
 
 
 def _heads_the_past(heading: Line) -> bool:

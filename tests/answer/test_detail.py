@@ -173,6 +173,24 @@ def test_what_a_phase_depends_on(tmp_path, written, numbers):
     assert detail.phases[-1].depends_on == tuple(numbers.split())
 
 
+def test_a_range_of_hundreds_of_phases_gives_its_ends_and_a_diagnostic(tmp_path):
+    roadmap = "".join(f"### Phase {number}: Step\n**Depends on**: Phases 1-{number - 1}\n" for number in range(1, 205))
+    detail = detail_of(tmp_path, {"ROADMAP.md": roadmap})
+    assert [len(phase.depends_on) for phase in detail.phases[-3:]] == [201, 202, 2]
+    assert [(found.code, found.file) for found in detail.diagnostics] == [("range-too-wide", "ROADMAP.md")]
+
+
+@pytest.mark.parametrize(
+    ("name", "plan_id"),
+    [("01-02-mail-PLAN.md", "01-02-mail"), ("plans/PLAN-2-mail.md", "01-02"), ("02-mail/PLAN.md", "01-02")],
+)
+def test_a_plan_has_one_id_in_the_whole_answer(tmp_path, name, plan_id):
+    files = {"ROADMAP.md": PROJECT["ROADMAP.md"], f"{FOLDER}/{name}": "---\nautonomous: false\n---\n"}
+    detail = detail_of(tmp_path, files)
+    assert [found.id for found in detail.phases[0].plans] == [plan_id]
+    assert detail.step.why.endswith(f"in plan {plan_id}.")
+
+
 def test_each_document_has_its_kind(tmp_path):
     kinds = {
         ".continue-here.md": "handoff",
@@ -338,7 +356,7 @@ def test_the_real_host_agrees_on_a_project_made_from_its_templates(host, tmp_pat
         "REQUIREMENTS.md": filled_template(host, "requirements.md", category),
         f"{FOLDER}/01-01-PLAN.md": filled_template(host, "phase-prompt.md", {"wave: N": "wave: 1"}),
         f"{FOLDER}/01-01-SUMMARY.md": filled_template(host, "summary.md", {}),
-        PLAN: filled_template(host, "phase-prompt.md", order),
+        f"{FOLDER}/01-02-mail-PLAN.md": filled_template(host, "phase-prompt.md", order),
     }
     ours = detail_of(tmp_path, files)
     theirs = json.loads(run(*host, "planning", "inspect", cwd=tmp_path).stdout)

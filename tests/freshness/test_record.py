@@ -97,7 +97,7 @@ def test_a_clock_that_was_set_back_ends_the_shortcut(fresh, monkeypatch):
 PROBE = "import sys; from msd_publisher.cli import entry; entry.{}(); print(*sys.modules, file=sys.stderr)"
 
 
-@pytest.mark.parametrize("edited", ["__init__.py", "plan/roadmap/current.py", "advice/steps.py"])
+@pytest.mark.parametrize("edited", ["__init__.py", "plan/roadmap/milestones.py", "advice/steps.py"])
 def test_other_code_ends_the_shortcut(project, tmp_path, edited):
     installed = shutil.copytree(Path(msd_publisher.__file__).parent, tmp_path / "site/msd_publisher")
 

@@ -48,7 +48,7 @@ class PhaseNumbers:
             code="range-too-wide",
             file=file,
             line=None,
-            message=f"the range {self._too_wide} has more than {WIDEST_RANGE} phases",
+            message=f"the range {self._too_wide} has more than {WIDEST_RANGE} phases between its ends",
             assumed="Such a range names only its first and its last phase.",
             fix="Name the phases that matter.",
         )

@@ -252,14 +252,18 @@ class PhaseFolder:
         return self._reports[file.path]
 
     def _of_kind(self, kind: FileKind) -> list[PhaseFile]:
-        """Only plans and summaries count one folder down."""
-        may_lie_below = kind in ("plan", "summary")
-        return [file for file in self._known_files if file.kind == kind and (may_lie_below or not file.subfolder)]
+        return self._files_by_kind.get(kind, [])
 
     @cached_property
-    def _known_files(self) -> list[PhaseFile]:
-        files = (read_file_name(path, path[len(self.path) + 1 :].rpartition("/")[0]) for path in self.paths)
-        return list(filter(None, files))
+    def _files_by_kind(self) -> dict[FileKind, list[PhaseFile]]:
+        """Only plans and summaries count one folder down."""
+        by_kind: dict[FileKind, list[PhaseFile]] = {}
+        for path in self.paths:
+            subfolder, _, _ = path[len(self.path) + 1 :].rpartition("/")
+            file = read_file_name(path, subfolder)
+            if file and (file.kind in ("plan", "summary") or not subfolder):
+                by_kind.setdefault(file.kind, []).append(file)
+        return by_kind
 
     @cached_property
     def _summary_by_plan(self) -> dict[str, PhaseFile]:

@@ -37,8 +37,8 @@ ADJECTIVES: dict[str, MilestoneState] = {
 _STATES: dict[WrittenStatus | None, MilestoneState] = {"complete": "closed", "in_progress": "active"}
 LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
 
-# A quick test on the raw line, which spares most lines the rest.
-MAY_NAME_A_MILESTONE = re.compile(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
+_VERSION_OR_WORD = re.compile(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
+_STARTS_WITH_VERSION_OR_WORD = re.compile(r"[\W_]*+(?:\w+>\W*+)?(?:(?:\w++-){0,3}v\d|(?:\w++\W++)?milestone)", re.I)
 _PHASE_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
 
 _ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
@@ -69,23 +69,24 @@ class MilestoneMention(Struct, frozen=True):
     state: MilestoneState
     planned: bool  # It is only foreseen.
     minor: bool  # It is inside <details>, or an aside.
+    phases: range | None  # from `Phases 1-4`
     closed_by_link: bool = False  # Only its link to a roadmap under `milestones/` says that it has shipped.
 
     @property
     def key(self) -> str:
         return version_key(self.version)
 
-    def phase_range(self) -> range | None:
-        """From `Phases 1-4`."""
-        found = _PHASE_RANGE.search(self.line.text)
-        if not found:
-            return None
-        return range(whole_number(found["first"]), whole_number(found["last"] or found["first"]) + 1)
-
 
 class _VersionAndRest(Struct, frozen=True):
     version: str
     rest: str
+
+
+def may_name_a_milestone(line: Line) -> bool:
+    """A quick test, which spares most lines the rest. Only a heading or a <summary> may have its version anywhere."""
+    if line.kind in ("bullet", "field"):
+        return _STARTS_WITH_VERSION_OR_WORD.match(line.text) is not None
+    return _VERSION_OR_WORD.search(line.text) is not None
 
 
 def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention | None:
@@ -118,8 +119,16 @@ def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention 
         state=state,
         planned=planned,
         minor=folded or is_aside,
+        phases=_phase_range(line.text),
         closed_by_link=closed_by_link,
     )
+
+
+def _phase_range(text: str) -> range | None:
+    found = _PHASE_RANGE.search(text)
+    if not found:
+        return None
+    return range(whole_number(found["first"]), whole_number(found["last"] or found["first"]) + 1)
 
 
 def _is_milestone_field(line: Line) -> bool:
@@ -246,10 +255,12 @@ def _row_mention(line: Line, row: Row, found: _VersionAndRest, *, is_alone: bool
         state = _STATES.get(status, "open")
     else:  # The status is a phase's. Where nothing else tells, the first open phase shows the current milestone.
         state = "active" if is_alone and "phase" in row and status not in ("complete", "deferred") else "open"
+    text = _as_a_bullet(row) if is_about_a_milestone else ""
     return MilestoneMention(
         version=found.version,
         name=name,
-        line=replace(line, text=_as_a_bullet(row) if is_about_a_milestone else ""),
+        line=replace(line, text=text),
+        phases=_phase_range(text),
         state=state,
         planned=status in ("planned", "deferred"),
         minor=not is_about_a_milestone,

@@ -71,7 +71,7 @@ def _reopened(mention: MilestoneMention) -> MilestoneMention:
 
 def _holder(phase: Phase, mentions: list[MilestoneMention]) -> MilestoneMention | None:
     """The one whose range has the phase, else the last heading above it."""
-    in_range = [mention for mention in mentions if whole_number(phase.number) in (mention.phase_range() or ())]
+    in_range = [mention for mention in mentions if whole_number(phase.number) in (mention.phases or ())]
     line = phase.heading_line or phase.source.line or 0
     above = [mention for mention in mentions if _opens_a_section(mention) and mention.line.number < line]
     return next(iter(in_range or above[::-1]), None)
@@ -81,7 +81,7 @@ def _is_rival(mention: MilestoneMention, milestone: Milestone, holder: Milestone
     """It gave the milestone its name, and has other phases than the holder."""
     if milestone.name_source != Source(ROADMAP, mention.line.number):
         return False
-    own, held = mention.phase_range(), holder.phase_range()
+    own, held = mention.phases, holder.phases
     if own and held:
         return own.stop <= held.start or held.stop <= own.start
     return _opens_a_section(mention) and (mention.line.kind, mention.line.level) == (
@@ -113,7 +113,7 @@ def _is_used_again(mentions: list[MilestoneMention]) -> bool:
 
 
 def _phase_ranges(mentions: list[MilestoneMention], state: MilestoneState) -> list[range]:
-    return [phases for mention in mentions if mention.state == state and (phases := mention.phase_range())]
+    return [phases for mention in mentions if mention.state == state and (phases := mention.phases)]
 
 
 def _name_rank(mention: MilestoneMention) -> int:

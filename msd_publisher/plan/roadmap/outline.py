@@ -6,8 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.milestone_mentions import (
-    MAY_NAME_A_MILESTONE,
     MilestoneMention,
+    may_name_a_milestone,
     mentions_in_tables,
     read_mention,
 )
@@ -57,7 +57,7 @@ def read_outline(lines: list[Line], tables: list[Table]) -> Outline:
     sections = _Sections()
     for line in lines:
         mention = None
-        if MAY_NAME_A_MILESTONE.search(line.text):
+        if may_name_a_milestone(line):
             mention = read_mention(line, heading=sections.heading, folded=sections.folds > 0)
         if mention:
             mentions.append(mention)
@@ -117,6 +117,6 @@ class _Sections:
 def _ranges(mentions: list[MilestoneMention]) -> list[_Range]:
     ranges = set()
     for mention in mentions:
-        if phases := mention.phase_range():
+        if phases := mention.phases:
             ranges.add(_Range(first=phases.start, last=phases.stop - 1, version=mention.version))
     return sorted(ranges)

@@ -1,6 +1,7 @@
 """How phase ids and milestones' versions are spelled, and when two spellings are one."""
 
 import re
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -74,6 +75,7 @@ def phase_key(number: str) -> str:
     return _LEADING_ZEROS.sub("", number).upper()
 
 
+@lru_cache(maxsize=1024)
 def phase_order(number: str) -> tuple[tuple[str, int], ...]:
     """Sorts 2 < 2.1 < 2.10 < 2a < 10 < K1."""
     return tuple(map(_part_order, _PARTS.findall(number.upper())))
@@ -107,6 +109,7 @@ def version_order(version: str) -> tuple[tuple[str, int], ...]:
     return phase_order(version_key(version))
 
 
+@lru_cache(maxsize=1024)
 def version_key(version: str) -> str:
     """Equal for `v0.7`, `V0.7` and `0.7.0`."""
     product, _, own = version.lower().rpartition("-v")

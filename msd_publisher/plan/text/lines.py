@@ -18,7 +18,7 @@ TICKS = ("x", "X", "✓", "✔", "✅")
 LineKind = Literal["heading", "summary", "open", "close", "bullet", "header", "row", "field"]
 
 
-class Line(Struct, frozen=True):
+class Line(Struct, frozen=True, gc=False):
     kind: LineKind  # `open` and `close` are <details>; `header` is a table's first row
     number: int
     text: str = ""

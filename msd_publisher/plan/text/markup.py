@@ -16,12 +16,13 @@ _NOTHING = re.compile(
 )
 _LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _HTML = re.compile(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
+# Each branch starts with its sign and looks behind afterwards, so that a search can skip to the next sign.
 _EMPHASIS = re.compile(
-    r"(`[^`]*`)"  # Code stays whole.
+    r"`[^`]*`"  # Code stays whole.
     r"|\*\*\*?|~~"
-    r"|(?<![\w*])\*([^\s*][^*]*)\*(?!\w)"  # `*this*`, but not `*arr`
-    r"|(?<!\w)_([^\s_][^_]*)_(?!\w)"  # `_this_`, but not `snake_case_name`
-    r"|(?<!\w)__([^_ ]+ [^_]*)__(?!\w)"  # `__two words__`, but not `__init__`
+    r"|\*(?<![\w*].)([^\s*][^*]*)\*(?!\w)"  # `*this*`, but not `*arr`
+    r"|_(?<!\w.)([^\s_][^_]*)_(?!\w)"  # `_this_`, but not `snake_case_name`
+    r"|__(?<!\w..)([^_ ]+ [^_]*)__(?!\w)"  # `__two words__`, but not `__init__`
 )
 
 
@@ -29,11 +30,11 @@ def plain(text: str) -> str:
     """Text without emphasis, links or HTML formatting. Most text has none, and so meets no pattern."""
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)  # macOS may write an accent apart from its letter.
-    if "[" in text:
+    if "](" in text or "][" in text:
         text = _LINK.sub(r"\1", text)
     if "<" in text:
         text = _HTML.sub("", text)
-    if "*" in text or "_" in text or "~" in text:
+    if "*" in text or "_" in text or "~~" in text:
         text = _without_emphasis(text)
     if "&" in text:
         text = text.replace("&amp;", "&").replace("&nbsp;", " ")
@@ -45,13 +46,13 @@ def plain(text: str) -> str:
 def _without_emphasis(text: str) -> str:
     if "`" not in text and "***" not in text:
         text = text.replace("**", "")
-    if "*" in text or "_" in text or "~" in text:
-        return _EMPHASIS.sub(_emphasised, text)
-    return text
+    return _EMPHASIS.sub(_emphasised, text)
 
 
 def _emphasised(found: re.Match[str]) -> str:
-    return found[found.lastindex] if found.lastindex else ""
+    if found.lastindex:
+        return found[found.lastindex]
+    return found[0] if found[0].startswith("`") else ""
 
 
 def from_first_word(text: str) -> str:

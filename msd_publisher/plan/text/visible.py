@@ -16,6 +16,7 @@ WIDTH = 1000
 
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
+_STRAY_CHARACTERS = dict.fromkeys(_SPACES, " ") | dict.fromkeys(_INVISIBLE, "")
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")  # in text that was pasted from a terminal
 _FENCES = ("```", "~~~")
@@ -37,10 +38,9 @@ def split_lines(text: str) -> tuple[list[str], int | None]:
 
 
 def _normalised(text: str) -> str:
-    for space in _SPACES:
-        text = text.replace(space, " ")
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
+    for character, replacement in _STRAY_CHARACTERS.items():
+        if character in text:  # Asking is much quicker than replacing nothing.
+            text = text.replace(character, replacement)
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     if "\r" in text:
