@@ -10,7 +10,7 @@ from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan, PlanFiles
 from msd_publisher.plan.roadmap.milestones import Scope
 from msd_publisher.plan.status_line import StateStatus
-from msd_publisher.plan.text.ids import phase_key, version_key
+from msd_publisher.plan.text.ids import IdStyle, phase_key, version_key
 
 _ARCHIVED_ROADMAP = "-ROADMAP.md"
 
@@ -40,6 +40,7 @@ class Facts(Struct, frozen=True, dict=True):
     roadmap_is_lost: bool  # It is there, but cannot be read.
     folders: dict[int, PhaseFolder]  # by the phase's index
     unlisted: list[PhaseFolder]  # those whose id the roadmap lacks
+    id_style: IdStyle
     workflow: Workflow
     files: PlanFiles  # for what is read only when it matters
     handoffs: Callable[[PhaseFolder | None], list[Handoff]]  # those of the planning root, and of that folder

@@ -14,6 +14,7 @@ from msd_publisher.advice.model import Attention
 from msd_publisher.advice.open_work import open_work
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.worklist import Worklist
+from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.folders.file_names import plan_id
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import PhaseRow, Source
@@ -29,7 +30,8 @@ def open_items(facts: Facts, worklist: Worklist, attention: tuple[Attention, ...
     reports += _deferred_verifications(facts, phases, known=[*attention, *reports])
     alarms = {found.file for found in attention}
     sessions = (session.as_item("debug") for session in open_sessions(facts.files))
-    outside = (*sessions, *open_work(facts.files, facts.plan.phases, planning=planning))
+    numbers = PhaseNumbers(facts.plan.phases, facts.id_style)
+    outside = (*sessions, *open_work(facts.files, numbers, planning=planning))
     return [
         *sorted(reports, key=lambda found: found.kind != "gaps"),
         *_left_behind(worklist, phases),

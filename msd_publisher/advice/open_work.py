@@ -6,14 +6,14 @@ A file that cannot be read is listed, since nothing says that it is closed.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from msd_publisher.advice.items import item, markdown_in, quote, visible_in
 from msd_publisher.advice.model import Attention
 from msd_publisher.plan.detail.deferred_items import open_entries
 from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.folders.acknowledged import audit_status, is_marked, is_marked_at_its_status
-from msd_publisher.plan.model import Phase, PlanFiles, Source
+from msd_publisher.plan.model import PlanFiles, Source
 from msd_publisher.plan.text.front_matter import FrontMatter, read_front_matter
 from msd_publisher.plan.text.lines import scan
 from msd_publisher.plan.text.markup import plain
@@ -26,10 +26,10 @@ _QUICK_ID = re.compile(r"(?:\d{6}-[0-9a-z]{3}|\d{4}-\d\d-\d\d|\d+)-")  # 260302-
 _ARCHIVED_PHASES = re.compile(r"v\d.*-phases")
 
 
-def open_work(files: PlanFiles, phases: Sequence[Phase], *, planning: str = "") -> list[Attention]:
+def open_work(files: PlanFiles, numbers: PhaseNumbers, *, planning: str = "") -> list[Attention]:
     """`planning` leads from the root to `.planning/`, as `../../` does. All workstreams share its todos."""
     todos = _todos(files, f"{planning}todos/pending")
-    return [*_quick_tasks(files), *todos, *_deferred_items(files, PhaseNumbers(phases))]
+    return [*_quick_tasks(files), *todos, *_deferred_items(files, numbers)]
 
 
 def _quick_tasks(files: PlanFiles) -> Iterator[Attention]:

@@ -5,13 +5,14 @@ that the session was resumed. Older GSD wrote `.continue-here.md` alone, and peo
 """
 
 import re
+from collections.abc import Set
 from datetime import timedelta
 
 from msgspec import Struct
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.worklist import Worklist
-from msd_publisher.plan.folders.folder_names import read_folder_name
+from msd_publisher.plan.folders.folder_names import FolderNames
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.model import Source
 from msd_publisher.plan.status_line import says_resumed
@@ -82,44 +83,46 @@ def _are_of_one_pause(one: Handoff, other: Handoff) -> bool:
 def _is_current(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     if handoff.is_done or _is_outdated(handoff, facts):
         return False
-    return not _names_a_finished_phase(handoff, facts, worklist) and not _names_a_plan_that_has_run(handoff, worklist)
+    return not _names_a_finished_phase(handoff, facts, worklist) and not _names_a_plan_that_has_run(
+        handoff, facts, worklist
+    )
 
 
 def _names_a_finished_phase(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     finished = {phase_key(phase.number) for phase in facts.plan.phases if phase.status == "complete"}
     finished -= {phase_key(work.number) for work in worklist.phases}
     finished |= {phase_key(work.number) for work in worklist.finished}
-    return bool(_phase_keys(handoff) & finished)
+    return bool(_phase_keys(handoff, facts) & finished)
 
 
-def _names_a_plan_that_has_run(handoff: Handoff, worklist: Worklist) -> bool:
+def _names_a_plan_that_has_run(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     if handoff.is_at_task_zero and handoff.plan in ("", "0"):
-        return _has_begun_to_run_since(handoff, worklist)
+        return _has_begun_to_run_since(handoff, facts, worklist)
     found = _PLAN.match(handoff.plan)
     if not found:
         return False
-    phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff)
+    phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff, facts)
     return _has_run(worklist, phases, found["plan"])
 
 
-def _has_begun_to_run_since(handoff: Handoff, worklist: Worklist) -> bool:
+def _has_begun_to_run_since(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     """Task 0 of no plan is a pause before the phase's first plan, unless the summaries are known to be older."""
     folder = worklist.at_hand.folder if worklist.at_hand else None
-    if folder is None or phase_key(folder.number) not in _phase_keys(handoff):
+    if folder is None or phase_key(folder.number) not in _phase_keys(handoff, facts):
         return False
     times = (folder.report(summary).written() for summary in folder.summaries)
     return any(not (time and handoff.written and time.is_before(handoff.written)) for time in times)
 
 
-def _has_run(worklist: Worklist, phase_keys: set[str], plan: str) -> bool:
+def _has_run(worklist: Worklist, phase_keys: Set[str], plan: str) -> bool:
     folders = (work.folder for work in worklist.phases if phase_key(work.number) in phase_keys)
     return any(folder and folder.has_run(phase_key(plan)) for folder in folders)
 
 
-def _phase_keys(handoff: Handoff) -> set[str]:
+def _phase_keys(handoff: Handoff, facts: Facts) -> frozenset[str]:
     """Of each id that its phase may stand for."""
-    names = (read_folder_name(handoff.phase, prefixed_ids=prefixed) for prefixed in (False, True))
-    return {key for name in names if name for key in name.keys}
+    name = FolderNames(facts.plan.phases, facts.id_style).read(handoff.phase)
+    return name.keys if name else frozenset()
 
 
 def _is_outdated(handoff: Handoff, facts: Facts) -> bool:

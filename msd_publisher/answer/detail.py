@@ -63,7 +63,7 @@ def _other_folders(answer: Answer) -> list[PhaseFolder]:
     """Those whose id the roadmap lacks, and those that lost their phase to another folder with the same id."""
     facts = answer.sources.facts
     known = {folder.path for folder in (*facts.folders.values(), *facts.unlisted)}
-    numbers = PhaseNumbers(answer.phases)
+    numbers = PhaseNumbers(answer.phases, answer.sources.facts.id_style)
     paths = (f"phases/{name}" for name in answer.sources.files.names("phases") if name.isprintable())
     namesakes = [
         PhaseFolder(path=path, number=number, plans_due=0, files=answer.sources.files)
@@ -78,8 +78,8 @@ def _goals(answer: Answer) -> tuple[list[PhaseGoal], list[Finding]]:
     roadmap = answer.sources.roadmap.facts
     if roadmap is None:
         return [], []
-    numbers = PhaseNumbers(answer.phases)
-    return read_goals(roadmap.document, answer.phases, numbers), numbers.findings(ROADMAP)
+    numbers = PhaseNumbers(answer.phases, answer.sources.facts.id_style)
+    return read_goals(roadmap.document, answer.phases, numbers), numbers.wide_ranges.findings(ROADMAP)
 
 
 def _requirements(answer: Answer, goals: list[PhaseGoal]) -> tuple[tuple[Requirement, ...] | None, list[Finding]]:
@@ -88,5 +88,7 @@ def _requirements(answer: Answer, goals: list[PhaseGoal]) -> tuple[tuple[Require
         return None, []
     document = scan(text)
     found = [findings.conflict(REQUIREMENTS, document.conflict)] if document.conflict else []
-    numbers = PhaseNumbers(answer.phases)
-    return read_requirements(document, answer.phases, goals, numbers), found + numbers.findings(REQUIREMENTS)
+    numbers = PhaseNumbers(answer.phases, answer.sources.facts.id_style)
+    return read_requirements(document, answer.phases, goals, numbers), found + numbers.wide_ranges.findings(
+        REQUIREMENTS
+    )

@@ -16,6 +16,7 @@ from msd_publisher.plan import findings
 from msd_publisher.plan.model import Finding
 from msd_publisher.plan.reader import Roadmap
 from msd_publisher.plan.state import State
+from msd_publisher.plan.text.ids import IdStyle
 from msd_publisher.plan.text.lines import scan
 from msd_publisher.system.files import LIMIT
 from msd_publisher.system.text import decode
@@ -47,20 +48,20 @@ class _Read(Struct, Generic[Parsed], frozen=True):
 class Documents:
     """The two documents of one planning root."""
 
-    def __init__(self, root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, prefixed_ids: bool) -> None:
+    def __init__(self, root: Path, ledger: Ledger, memory: Memory, files: RootFiles, *, id_style: IdStyle) -> None:
         self._root = root
         self._ledger = ledger
         self._memory = memory
         self._files = files
-        self._prefixed_ids = prefixed_ids
+        self._id_style = id_style
 
     def load(self, name: str, reader: Callable[..., Parsed]) -> Loaded[Parsed]:
         path = self._root / name
         try:
-            read: _Read[Parsed] | None = _CACHE.read(str(path), self._ledger, _read, reader, self._prefixed_ids)
+            read: _Read[Parsed] | None = _CACHE.read(str(path), self._ledger, _read, reader, self._id_style)
         except FileError as error:
             finding = diagnostics.unreadable(name, error, self._root, assumed=LAST_GOOD_STANDS)
-            nothing = _read(b"", reader, self._prefixed_ids).facts
+            nothing = _read(b"", reader, self._id_style).facts
             return self._with_last_good(Loaded(path=path, facts=nothing, finding=finding, failure=error), reader)
         if read is None:
             return Loaded(path=path, facts=None)
@@ -74,9 +75,9 @@ class Documents:
         data = self._memory.last_good(bad.path)
         if data is None:
             return replace(bad, lost=True)
-        return replace(bad, facts=_read(data, reader, self._prefixed_ids).facts)
+        return replace(bad, facts=_read(data, reader, self._id_style).facts)
 
 
-def _read(data: bytes, reader: Callable[..., Parsed], prefixed_ids: bool) -> _Read[Parsed]:
+def _read(data: bytes, reader: Callable[..., Parsed], id_style: IdStyle) -> _Read[Parsed]:
     text = decode(data)
-    return _Read(reader(scan(text), prefixed_ids=prefixed_ids), data, diagnostics.line_of_stray_byte(text))
+    return _Read(reader(scan(text), id_style=id_style), data, diagnostics.line_of_stray_byte(text))

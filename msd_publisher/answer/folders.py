@@ -7,7 +7,7 @@ from msd_publisher.advice.facts import Facts
 from msd_publisher.answer.plan_files import RootFiles
 from msd_publisher.errors import FileError
 from msd_publisher.plan.folders import folder_names
-from msd_publisher.plan.folders.folder_names import FolderName
+from msd_publisher.plan.folders.folder_names import FolderName, FolderNames
 from msd_publisher.plan.folders.handoffs import CONTINUE_HERE, HANDOFF, Handoff, read_continue_here, read_handoff
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Plan
@@ -37,6 +37,7 @@ def gather_facts(plan: Plan, files: RootFiles, config: HostConfig, *, roadmap_is
         roadmap_is_lost=roadmap_is_lost,
         folders=folders,
         unlisted=unlisted,
+        id_style=config.id_style,
         workflow=config.workflow,
         files=files,
         handoffs=partial(_handoffs, files),
@@ -44,10 +45,11 @@ def gather_facts(plan: Plan, files: RootFiles, config: HostConfig, *, roadmap_is
 
 
 def _folder_names(plan: Plan, files: RootFiles, config: HostConfig) -> list[FolderName]:
+    names = FolderNames(plan.phases, config.id_style)
     found = []
     for parent in ("phases", *_current_milestones_folders(plan, files)):
         for name in files.names(parent):
-            folder = folder_names.read_folder_name(f"{parent}/{name}", prefixed_ids=config.prefixed_ids)
+            folder = names.read(f"{parent}/{name}")
             if folder and not name.endswith(".md") and name.isprintable():
                 found.append(folder)
     return found

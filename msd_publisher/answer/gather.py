@@ -38,7 +38,7 @@ class Sources:
         config = configs.load(project, root, ledger)
         self.stored = Stored(root)
         self.files = RootFiles(root=root, planning=project.planning, ledger=ledger)
-        documents = Documents(root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids)
+        documents = Documents(root, ledger, context.memory, self.files, id_style=config.id_style)
         self.roadmap = documents.load(ROADMAP, read_roadmap)
         self.state = documents.load(STATE, read_state)
         plan = read_plan(self.roadmap.facts, self.state.facts)

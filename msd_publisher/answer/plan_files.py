@@ -16,7 +16,7 @@ from msd_publisher.plan.model import Finding, Parsed
 from msd_publisher.system import paths
 from msd_publisher.system.text import decode
 
-_REPLACE_LINK = "Put the file itself in its place."
+_REPLACE_LINK = "Put what it leads to in its place."
 # A report keeps its text, which takes up to four times its bytes.
 _CACHE = ParseCache(capacity=8 * 2**20, largest_file=2 * 2**20)
 
@@ -32,7 +32,7 @@ class RootFiles:
 
     def names(self, folder: str) -> list[str]:
         if folder not in self._listings:
-            self._listings[folder] = self._list(self._path(folder))
+            self._listings[folder] = self._list(folder)
         return self._listings[folder]
 
     def exists(self, path: str) -> bool:
@@ -44,8 +44,7 @@ class RootFiles:
     def parsed(self, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
         full_path = self._path(path)
         if self._leads_out(full_path):
-            self._ledger.follow(full_path)
-            self.failures[path] = FileError(f"{full_path} is a link that leads out of the plan.", _REPLACE_LINK)
+            self._refuse_link(path, full_path)
             return None
         try:
             found = _CACHE.read(full_path, self._ledger, _decode_and_parse, parse)
@@ -72,11 +71,16 @@ class RootFiles:
         """What leads from the root to `.planning/`: nothing, or `../../` for a workstream."""
         return "../" * (len(self._root.parts) - len(self._planning.parts))
 
-    def _list(self, path: str) -> list[str]:
-        if self._leads_out(path):
-            self._ledger.follow(path)  # A real folder may take the link's place.
+    def _list(self, folder: str) -> list[str]:
+        full_path = self._path(folder)
+        if self._leads_out(full_path):
+            self._refuse_link(folder, full_path)
             return []
-        return self._ledger.names(path)
+        return self._ledger.names(full_path)
+
+    def _refuse_link(self, path: str, full_path: str) -> None:
+        self._ledger.follow(full_path)  # A real file or folder may take the link's place.
+        self.failures[path] = FileError(f"{full_path} is a link that leads out of the plan.", _REPLACE_LINK)
 
     def _path(self, path: str) -> str:
         return os.path.normpath(f"{self._root}/{path}")

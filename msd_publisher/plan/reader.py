@@ -14,7 +14,7 @@ from msd_publisher.plan.roadmap.phase_mentions import from_bullets, from_heading
 from msd_publisher.plan.roadmap.phase_tables import RangeRows, from_tables
 from msd_publisher.plan.roadmap.phases import MergedPhase, merge_phases, to_phase
 from msd_publisher.plan.state import State, read_state
-from msd_publisher.plan.text.ids import is_backlog, is_zero, phase_key
+from msd_publisher.plan.text.ids import IdStyle, is_backlog, is_zero, phase_key
 from msd_publisher.plan.text.lines import Document, scan
 from msd_publisher.plan.text.sections import tables
 
@@ -33,15 +33,17 @@ class Roadmap(Struct, frozen=True):
     conflict: int | None
 
 
-def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
+def read_roadmap(document: Document, *, id_style: IdStyle = "plain") -> Roadmap:
     lines = document.lines
     all_tables = tables(lines)
     outline = read_outline(lines, all_tables)
-    rows = from_tables(all_tables, prefixed_ids)
-    mentions = [*rows.mentions, *from_bullets(lines, prefixed_ids), *from_headings(lines, prefixed_ids)]
+    rows = from_tables(all_tables, id_style)
+    mentions = [*rows.mentions, *from_bullets(lines, id_style), *from_headings(lines, id_style)]
     ranges = RangeRows(rows.range_rows)
-    merged = merge_phases((mention for mention in mentions if not is_backlog(mention.number)), outline, ranges)
-    zeros = merge_phases((mention for mention in mentions if is_zero(mention.number)), outline, ranges)
+    merged = merge_phases(
+        (mention for mention in mentions if not is_backlog(mention.number)), outline, ranges, id_style
+    )
+    zeros = merge_phases((mention for mention in mentions if is_zero(mention.number)), outline, ranges, id_style)
     phases = tuple(to_phase(phase, outline) for phase in merged)
     milestones = MilestoneList(outline.mentions, phases)
     found = findings.about_rows(merged, phases, milestones) if phases else findings.about_no_phases(lines, milestones)

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from msd_publisher.plan.model import STATE, Field, PhaseRow, Position, Source
 from msd_publisher.plan.text.front_matter import FrontMatter
-from msd_publisher.plan.text.ids import after_phase_word, leading_id
+from msd_publisher.plan.text.ids import IdStyle, after_phase_word, leading_id
 from msd_publisher.plan.text.lines import Document, Line
 from msd_publisher.plan.text.markup import (
     WORD,
@@ -72,32 +72,32 @@ class State(Struct, frozen=True):
     conflict: int | None
 
 
-def read_state(document: Document, *, prefixed_ids: bool = False) -> State:
+def read_state(document: Document, *, id_style: IdStyle = "plain") -> State:
     present = sections(outside(document.lines, _heads_the_past))
     fields = Fields(front=_front_fields(document.front_matter), body=_body_fields(present))
     return State(
         fields=fields,
-        position=_position(document, present, fields, prefixed_ids),
+        position=_position(document, present, fields, id_style),
         bad_front_matter=document.front_matter.bad_lines(),
         conflict=document.conflict,
     )
 
 
-def _position(state: Document, present: list[Section], fields: Fields, prefixed: bool) -> Position:
+def _position(state: Document, present: list[Section], fields: Fields, id_style: IdStyle) -> Position:
     return Position(
         status=fields.first("status"),
         paused_at=fields.first("paused_at"),
         last_activity=fields.first("last_activity"),
-        current_phase=_current_phase(fields, prefixed),
+        current_phase=_current_phase(fields, id_style),
         current_plan=fields.first("current_plan", "plan"),
         total_phases=_first_number(fields.filled("progress.total_phases", "total_phases")),
-        phase_out_of=_phase_out_of(fields, prefixed),
+        phase_out_of=_phase_out_of(fields, id_style),
         percent=_first_number(fields.filled("progress.percent", "progress")),
         blockers=_items(state, under(state.lines, _heads_blockers)),
         concerns=_items(state, _lines_of(present, _heads_concerns)),
         stopped_at=_stopped_at(fields),
-        needs_human=_phase_rows(present, "needs human", prefixed),
-        deferred_verification=_phase_rows(present, "deferred verification", prefixed),
+        needs_human=_phase_rows(present, "needs human", id_style),
+        deferred_verification=_phase_rows(present, "deferred verification", id_style),
         last_updated=fields.first("last_updated"),
         is_msd="msd_state_version" in fields.front,
     )
@@ -145,18 +145,18 @@ def _first_number(fields: Iterator[Field]) -> Field | None:
     return None
 
 
-def _current_phase(fields: Fields, prefixed: bool) -> Field | None:
+def _current_phase(fields: Fields, id_style: IdStyle) -> Field | None:
     for field in fields.filled(*_PHASE_KEYS):
-        if number := leading_id(_from_id(field.value), prefixed):
+        if number := leading_id(_from_id(field.value), id_style):
             return Field(number, field.source)
     return None
 
 
-def _phase_out_of(fields: Fields, prefixed: bool) -> Field | None:
+def _phase_out_of(fields: Fields, id_style: IdStyle) -> Field | None:
     """The 5 of `Phase: 2 of 5`."""
     for field in fields.filled(*_PHASE_KEYS):
         text = _from_id(field.value)
-        number = leading_id(text, prefixed)
+        number = leading_id(text, id_style)
         if number and (found := _OUT_OF.match(text, len(number))):
             return Field(str(int(found["total"])), field.source)
     return None
@@ -171,15 +171,15 @@ def _lines_of(present: list[Section], is_wanted: HeadingTest) -> list[Line]:
     return [line for section in present if is_wanted(section.heading) for line in section.lines]
 
 
-def _phase_rows(present: list[Section], words: str, prefixed: bool) -> tuple[PhaseRow, ...]:
+def _phase_rows(present: list[Section], words: str, id_style: IdStyle) -> tuple[PhaseRow, ...]:
     """The rows under a heading that starts with these words."""
     lines = _lines_of(present, lambda heading: starts_with_any(heading.text, (words,)))
-    return tuple(row for line in lines if line.kind == "row" and (row := _phase_row(line, prefixed)))
+    return tuple(row for line in lines if line.kind == "row" and (row := _phase_row(line, id_style)))
 
 
-def _phase_row(line: Line, prefixed: bool) -> PhaseRow | None:
+def _phase_row(line: Line, id_style: IdStyle) -> PhaseRow | None:
     phase, state, remedy, *_ = (*map(plain, line.cells), "", "")
-    title = read_cell_title(phase, prefixed)
+    title = read_cell_title(phase, id_style)
     if title is None or _SETTLED.match(line.cells[0]) or starts_with_any(state, tuple(_SETTLED_WORDS)):
         return None
     return PhaseRow(phase=title.number, state=state, remedy=remedy, source=Source(STATE, line.number))

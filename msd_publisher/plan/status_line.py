@@ -26,10 +26,15 @@ _MILESTONE_COMPLETE = re.compile(r"\b(?:milestone (?:v?\d\S* )?(?:is )?|all (?:\
 _TROUBLE = re.compile(r"\W*(?:error|failed|blocked)\b(?! handling)")
 _RESUMED = re.compile(r"\W*(?:(?:session|work) )?resumed\b")
 _PERSON = r"(?:human|user|operator|owner|your?|manual|uat|approval|sign off)"
+_PERSONS_CHECK = r"(?:uat|approval|sign ?off)"
+_ANY_CHECK = r"(?:checks?|checkpoint|verify|verification|review|tests?|testing|action|decision|confirmation)"
+_NOT_NONE = r"(?<!\bno )(?<!\bnot )(?<!\b0 )(?<!no longer )"
 _AWAITS_PERSON = re.compile(
     rf"(?<!not )(?<!no longer )\b(?:await(?:s|ing)?|wait(?:s|ing) (?:for|on)|blocked (?:at|on)) "
     rf"(?:[^\s,;]*[^\s,;.] ){{0,3}}{_PERSON}\b"
-    r"|(?<!no )\b(?:human needed|needs human|pending human)\b"
+    r"|(?<!no )\b(?:human needed|needs human)\b"
+    rf"|{_NOT_NONE}\bpending (?:(?:the|an?|final) )?(?:human|operator|owner|your|(?:\w+ )?{_PERSONS_CHECK})\b"
+    rf"|{_NOT_NONE}\b(?:{_PERSONS_CHECK}|(?:human|user|operator|owner|manual) {_ANY_CHECK})(?: is| still)* pending\b"
     r"|^\W*(?:(?:paused|stopped) at )?checkpoint\b.*\b(?:human|decision)\b"
 )
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from msd_publisher.advice.facts import Workflow
 from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.plan.text.ids import IdStyle
 from msd_publisher.system.json_files import as_object
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import HOST_CONFIG, Project
@@ -24,7 +25,7 @@ class BadConfig(Struct, frozen=True):
 
 
 class HostConfig(Struct, frozen=True):
-    prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
+    id_style: IdStyle
     workflow: Workflow
     runtime: str  # the agent that GSD runs in; may be empty
     bad: list[BadConfig]
@@ -44,7 +45,7 @@ def load(project: Project, root: Path, ledger: Ledger) -> HostConfig:
         workflow |= as_object(found.get("workflow"))
     runtime = values.get("runtime")
     return HostConfig(
-        prefixed_ids=values.get("phase_id_convention") == "milestone-prefixed",
+        id_style=_id_style(values),
         workflow=Workflow(
             verifier=_switch(workflow.get("verifier")),
             skip_discuss=bool(_switch(workflow.get("skip_discuss"))),
@@ -52,6 +53,12 @@ def load(project: Project, root: Path, ledger: Ledger) -> HostConfig:
         runtime=runtime if isinstance(runtime, str) else "",
         bad=bad,
     )
+
+
+def _id_style(values: dict[str, Any]) -> IdStyle:
+    if values.get("phase_naming") == "custom":
+        return "custom"
+    return "prefixed" if values.get("phase_id_convention") == "milestone-prefixed" else "plain"
 
 
 def _switch(value: object) -> bool | None:

@@ -50,6 +50,7 @@ def test_attention_comes_most_pressing_first_and_says_what_where_and_how(advised
     [
         {"VERIFICATION": says("gaps_found", "gaps:\n  - truth: Bell 1 rings\n    status: failed\n")},
         {"VERIFICATION": says("gaps_found") + "## Gaps Summary\n### Critical\n1. **Bell 1 rings**\n   - Missing: x\n"},
+        {"VERIFICATION": says("gaps_found") + "## Gaps\n| Gap | Status |\n|-|-|\n| Bell 1 rings | failed |\n"},
         {"VERIFICATION": says("human_needed", "human_verification:\n  - test: Bell 1 rings\n")},
         {"VERIFICATION": says("human_needed") + "### Human Verification Required\n#### 1. Bell 1 rings\n### 2. End\n"},
         {"VERIFICATION": says("passed"), "HUMAN-UAT": uat("partial", "[pending]", "pass")},
@@ -115,6 +116,13 @@ def test_an_acknowledged_report_is_in_neither_list_until_it_changes(advised, lat
         ("Checkpoint: human-verify", ["human-check"]),
         ("Awaiting next milestone", []),
         ("No longer awaiting your approval", []),
+        ("Code done, UAT pending", ["human-check"]),
+        ("Owner sign-off is still pending", ["human-check"]),
+        ("Pending the operator", ["human-check"]),
+        ("Manual testing pending", ["human-check"]),
+        ("No UAT pending", []),
+        ("User profiles pending", []),
+        ("3 pending user stories", []),
     ],
 )
 def test_the_status_may_say_that_work_waits(advised, status, kinds):

@@ -9,15 +9,18 @@ import pytest
 from msd_publisher.advice.debug_sessions import open_sessions
 from msd_publisher.advice.open_work import open_work
 from msd_publisher.plan.detail.deferred_items import open_entries
+from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.reports import Report
 from tests.advice.plans import lay, says
 from tests.plan.reading import Files
 from tests.support import run
 
+NO_PHASES = PhaseNumbers((), "plain")
+
 
 def items_in(texts):
-    return [session.as_item("debug") for session in open_sessions(Files(texts))] + open_work(Files(texts), ())
+    return [session.as_item("debug") for session in open_sessions(Files(texts))] + open_work(Files(texts), NO_PHASES)
 
 
 def on_disk(project):
@@ -137,7 +140,7 @@ def test_an_editors_hidden_files_are_no_work():
 
 def test_a_workstream_has_the_projects_todos():
     files = Files({"../../todos/pending/a.md": "# Shared\n", "todos/pending/b.md": ""})
-    found = open_work(files, (), planning="../../")
+    found = open_work(files, NO_PHASES, planning="../../")
     assert [(work.message, work.file) for work in found] == [("Shared", "../../todos/pending/a.md")]
 
 

@@ -174,9 +174,9 @@ def test_what_a_phase_depends_on(tmp_path, written, numbers):
 
 
 def test_a_range_of_hundreds_of_phases_gives_its_ends_and_a_diagnostic(tmp_path):
-    roadmap = "".join(f"### Phase {number}: Step\n**Depends on**: Phases 1-{number - 1}\n" for number in range(1, 205))
+    roadmap = "".join(f"### Phase {number}: Step\n**Depends on**: Phases 1-{number - 1}\n" for number in range(1, 203))
     detail = detail_of(tmp_path, {"ROADMAP.md": roadmap})
-    assert [len(phase.depends_on) for phase in detail.phases[-3:]] == [201, 202, 2]
+    assert [len(phase.depends_on) for phase in detail.phases[-3:]] == [199, 200, 2]
     assert [(found.code, found.file) for found in detail.diagnostics] == [("range-too-wide", "ROADMAP.md")]
 
 
@@ -312,6 +312,58 @@ def test_the_forms_of_a_requirement(tmp_path, text, complete):
     assert found == (Requirement(id="A-01", text="Read it", complete=complete, phases=()),)
 
 
+HIVES = "".join(f"- [ ] **{name}**: Keep bees\n" for name in ("HIV-01", "HIV-02", "HIV-03", "HIV-10", "TAG-02"))
+
+
+def traced(place, roadmap, table=""):
+    found = detail_of(place, {"ROADMAP.md": roadmap, "REQUIREMENTS.md": f"{HIVES}\n{table}"}).requirements
+    return " ".join(requirement.id for requirement in found if requirement.phases == ("1",))
+
+
+@pytest.mark.parametrize(
+    ("written", "names"),
+    [
+        ("HIV-01..HIV-03, TAG-02", "HIV-01 HIV-02 HIV-03 TAG-02"),
+        ("HIV-01..03", "HIV-01 HIV-02 HIV-03"),
+        ("HIV-01 through HIV-03", "HIV-01 HIV-02 HIV-03"),
+        ("HIV-02–HIV-10", "HIV-02 HIV-03 HIV-10"),
+        ("HIV-01-HIV-03", "HIV-01 HIV-02 HIV-03"),
+        ("HIV-01, HIV-03", "HIV-01 HIV-03"),
+        ("HIV-01 - 3 hives", "HIV-01"),
+    ],
+)
+def test_a_range_of_requirements_includes_its_middle(tmp_path, written, names):
+    assert traced(tmp_path, f"### Phase 1: Hives\n**Requirements**: [{written}]\n") == names
+    assert traced(tmp_path, "### Phase 1: Hives\n", f"| Requirement | Phase |\n|-|-|\n| {written} | 1 |") == names
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| Status | Requirement | Phase |\n|-|-|-|\n| ☑ | HIV-02 | Phase 1 |",
+        "| Phase | Status | Req ID |\n|-|-|-|\n| 1 | Done | HIV-02 |",
+        "| Phase | Requirements |\n|-|-|\n| Phase 1 | HIV-02 |",
+        "| Requirement | Phase | ID |\n|-|-|-|\n| Keep bees | 1 | HIV-02 |",
+    ],
+)
+def test_a_traceability_table_is_read_by_its_headers(tmp_path, table):
+    assert traced(tmp_path, "### Phase 1: Hives\n", table) == "HIV-02"
+
+
+@pytest.mark.parametrize(
+    ("body", "autonomous"),
+    [
+        ('<tasks>\n  <task type="checkpoint:human-verify" gate="blocking">\n', False),
+        ("<task id='2' type='checkpoint:decision'>\n", False),
+        ('<task type="auto">\n<name>Save a checkpoint</name>\n', True),
+        ('```\n<task type="checkpoint:decision">\n```\n', True),
+        ('Add no `<task type="checkpoint:decision">` here.\n', True),
+    ],
+)
+def test_a_checkpoint_task_stops_for_a_person_whatever_the_front_matter_says(tmp_path, body, autonomous):
+    assert only_plan(tmp_path, f"---\nautonomous: true\n---\n{body}").autonomous == autonomous
+
+
 def test_the_plans_at_hand_cost_no_other_phases_files(tmp_path):
     built = built_in(lay(tmp_path, plan("x:verified ~:executing :planned", current=2)))
     usual = msd_publisher.inspect(tmp_path)
@@ -350,11 +402,12 @@ def filled_template(host, name, blanks):
 
 def test_the_real_host_agrees_on_a_project_made_from_its_templates(host, tmp_path):
     category = {"[Category 2]\n\n- [ ] **[CAT]-01": "Gauges\n\n- [x] **GAUGE-01", "[REQ-ID]": "GAUGE-01", "[N]": "2"}
+    no_checkpoint = {'type="checkpoint': 'type="auto'}
     order = {"wave: N": "wave: 2", "depends_on: []": 'depends_on: ["01-01"]', "autonomous: true": "autonomous: false"}
     files = {
         "ROADMAP.md": filled_template(host, "roadmap.md", {}),
         "REQUIREMENTS.md": filled_template(host, "requirements.md", category),
-        f"{FOLDER}/01-01-PLAN.md": filled_template(host, "phase-prompt.md", {"wave: N": "wave: 1"}),
+        f"{FOLDER}/01-01-PLAN.md": filled_template(host, "phase-prompt.md", {"wave: N": "wave: 1"} | no_checkpoint),
         f"{FOLDER}/01-01-SUMMARY.md": filled_template(host, "summary.md", {}),
         f"{FOLDER}/01-02-mail-PLAN.md": filled_template(host, "phase-prompt.md", order),
     }

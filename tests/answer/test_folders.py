@@ -52,11 +52,11 @@ def test_the_ledger_shows_whatever_changes_the_advice(tmp_path, change):
 
 @pytest.mark.parametrize("linked", ["phases", "phases/01-step", REPORT])
 @needs.links
-def test_no_link_out_of_the_plan_is_followed(tmp_path, linked):
+def test_a_link_out_of_the_plan_is_named_and_not_followed(tmp_path, linked):
     project = lay(tmp_path / "project", plan(":gaps_found"))
     link = project / ".planning" / linked
     link.symlink_to(shutil.move(link, tmp_path / "outside"))
-    assert built_in(project).advice.attention == ()
+    assert (built_in(project).advice.attention, codes(built_in(project))) == ((), [("unreadable", linked, None)])
     link.unlink()
     link.symlink_to(shutil.move(tmp_path / "outside", project / ".planning/inside"))
     assert command_of(built_in(project)) == "plan-phase 1 --gaps"

@@ -1,7 +1,9 @@
+from msd_publisher.plan.folders.folder_names import FolderNames
 from msd_publisher.plan.reader import read_plan, read_roadmap
 from msd_publisher.plan.state import read_state
 from msd_publisher.plan.text.lines import scan
 
+FOLDER_NAMES = FolderNames((), "plain")
 HEAD = "| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|\n"
 
 

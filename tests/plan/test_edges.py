@@ -6,14 +6,14 @@ import sys
 import pytest
 
 from msd_publisher.plan.folders.file_names import is_phases_own, read_file_name
-from msd_publisher.plan.folders.folder_names import fit, read_folder_name
+from msd_publisher.plan.folders.folder_names import fit
 from msd_publisher.plan.folders.handoffs import read_handoff
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.model import Source
 from msd_publisher.plan.status_line import read_status_line
 from msd_publisher.plan.text.front_matter import read_front_matter
 from msd_publisher.plan.text.markup import plain
-from tests.plan.reading import HEAD, phases, read
+from tests.plan.reading import FOLDER_NAMES, HEAD, phases, read
 from tests.plan.test_stages import DONE as RAN
 from tests.plan.test_stages import stage
 from tests.support import run
@@ -207,7 +207,7 @@ def test_a_time_without_a_zone_is_utc_wherever_it_is_read():
 
 def test_a_folder_without_a_slug_fits_no_phase_without_a_name():
     (phase,) = read("### Phase 3").phases
-    assert fit(read_folder_name("phases/03", prefixed_ids=False).slug, phase) == 0
+    assert fit(FOLDER_NAMES.read("phases/03").slug, phase) == 0
 
 
 def test_only_markdown_has_a_kind_and_only_the_bare_name_is_the_phases_own():
@@ -217,7 +217,7 @@ def test_only_markdown_has_a_kind_and_only_the_bare_name_is_the_phases_own():
 
 @pytest.mark.parametrize(("name", "number"), [("04a-hull", "04a"), ("k2-hull", "K2")])
 def test_a_folders_id_keeps_its_case_where_it_can(name, number):
-    assert read_folder_name(f"phases/{name}", prefixed_ids=False).number == number
+    assert FOLDER_NAMES.read(f"phases/{name}").number == number
 
 
 def test_an_empty_status_in_the_front_matter_lets_the_body_speak():

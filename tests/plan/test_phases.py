@@ -345,10 +345,37 @@ def test_a_number_column_gives_the_id_of_a_name_that_starts_with_a_digit():
 
 @pytest.mark.parametrize("roadmap", ["### Phase 3-01: Oars", "| # | Phase | Status |\n|-|-|-|\n| 3-01 | Oars | |"])
 def test_an_id_with_a_dash_is_one_phase_only_under_the_prefixed_convention(roadmap):
-    assert [phase.number for phase in read_roadmap(scan(roadmap), prefixed_ids=True).phases] == ["3-01"]
+    assert [phase.number for phase in read_roadmap(scan(roadmap), id_style="prefixed").phases] == ["3-01"]
     assert phases(roadmap) == []
 
 
 def test_an_empty_roadmap_is_not_a_missing_one():
     assert (read("").has_roadmap, read(None).has_roadmap) == (True, False)
     assert read(None).phases == read(None).milestones == ()
+
+
+@pytest.mark.parametrize(
+    ("title", "name"),
+    [
+        ("Oars (3-5 days)", "Oars"),
+        ("Oars [~2 weeks]", "Oars"),
+        ("Oars (est. 4h, two people)", "Oars"),
+        ("Oars ⚠️ needs a permit", "Oars"),
+        ("⚠️ Oars", "Oars"),
+        ("Charts (3D)", "Charts (3D)"),
+        ("Tides (7 day view)", "Tides (7 day view)"),
+    ],
+)
+def test_a_name_ends_before_an_estimate_or_a_warning_sign(title, name):
+    assert phases(f"### Phase 1: {title}") == [("1", name, TODO)]
+
+
+@pytest.mark.parametrize("group", ["1, 2, 4", "Phases 1-2, 4", "1 + 2 + 4", "1, 2 and 4"])
+def test_a_row_for_a_list_of_phases_speaks_for_each(group):
+    plan = read("".join(f"### Phase {number}: A\n" for number in "1234") + HEAD + f"| {group} | 3/3 | Complete | |")
+    assert ([phase.status for phase in plan.phases], plan.findings) == ([DONE, DONE, TODO, DONE], ())
+
+
+def test_a_renumbered_row_holds_nothing_open():
+    plan = read(HEAD + "| 2. Oars | - | Renumbered to 4 | |\n### Phase 3: Sails (renumbered)")
+    assert ([phase.deferred for phase in plan.phases], plan.findings) == ([True, True], ())

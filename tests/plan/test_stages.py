@@ -3,14 +3,14 @@
 import pytest
 from msgspec.structs import astuple
 
-from msd_publisher.plan.folders.folder_names import assign, read_folder_name
+from msd_publisher.plan.folders.folder_names import assign
 from msd_publisher.plan.folders.handoffs import read_continue_here, read_handoff
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.roadmap.milestones import read_scope
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
-from tests.plan.reading import HEAD, Files, read
+from tests.plan.reading import FOLDER_NAMES, HEAD, Files, read
 
 DONE = "03-01-PLAN 03-01-SUMMARY"
 GAP_PLAN = {"03-02-PLAN": "---\ngap_closure: true\n---\n"}
@@ -44,6 +44,13 @@ def stage(names, texts=None, *, number="03", phase=None):
         ("03-01-PLAN 03-01b-PLAN 03-01-SUMMARY", "executing"),
         ("03-BUG-01-PLAN 03-THEME-01-PLAN 03-BUG-01-SUMMARY", "executing"),
         ("plans/PLAN-01-hull plans/PLAN-02 plans/SUMMARY-01 plans/SUMMARY-02", "executed"),
+        ("03-PLAN-A 03-PLAN-B 03-A-SUMMARY", "executing"),
+        ("03-PLAN-A-hull 03-PLAN-B 03-SUMMARY-A 03-B-SUMMARY", "executed"),
+        (f"{DONE} handouts/poster-plan docs/ROLLOUT-PLAN 03-test-plan task_plan", "executed"),
+        ("03-CONTEXT rollout-plan", "discussed"),
+        ("01-hull-plan 02-mast-plan 01-hull-summary", "executing"),
+        (f"{DONE} 03-02-mast-plan", "executing"),
+        (f"{DONE} 03-HOTFIX-PLAN", "executing"),
         (f"{DONE} 03-VERIFICATION", "verified"),
         (f"{DONE} 03-UAT", "executed"),
         (f"{DONE} 03-02-PLAN 03-VERIFICATION", "executing"),
@@ -51,6 +58,19 @@ def stage(names, texts=None, *, number="03", phase=None):
 )
 def test_the_names_give_the_stage(names, expected):
     assert stage(names) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ({"03-VERIFICATION": says("passed")}, "verified"),
+        ({"03-VERIFICATION": says("passed"), "03-UAT": says("diagnosed")}, "gaps_found"),
+        ({"03-VERIFICATION": says("gaps_found")}, "discussed"),
+        ({"03-VERIFICATION": "# How we will verify"}, "discussed"),
+    ],
+)
+def test_a_pass_needs_no_plans(texts, expected):
+    assert stage("03-CONTEXT", texts) == expected
 
 
 def test_plans_pair_under_milestone_prefixed_ids():
@@ -130,14 +150,14 @@ def test_a_reports_status_is_read_as_people_save_it(text):
 )
 def test_a_phase_finds_its_folder(number, names, expected):
     plan = read(f"- [ ] **Phase {number}: Stair Tours**")
-    folders = [found for name in names.split() if (found := read_folder_name(name, prefixed_ids=False))]
+    folders = [found for name in names.split() if (found := FOLDER_NAMES.read(name))]
     assert assign(plan.phases, folders, read_scope(plan)).folders[0].path == expected
 
 
 @pytest.mark.parametrize(("name", "index"), [("01-piles", 0), ("01-hull", 1), ("01-other", 1)])
 def test_where_milestones_repeat_an_id_the_name_decides_and_then_the_current_one(name, index):
     plan = read("## ✅ v1 Dock\n- [x] **Phase 1: Piles**\n## 🚧 v2 Boat\n- [ ] **Phase 1: Hull**")
-    assert list(assign(plan.phases, [read_folder_name(name, prefixed_ids=False)], read_scope(plan)).folders) == [index]
+    assert list(assign(plan.phases, [FOLDER_NAMES.read(name)], read_scope(plan)).folders) == [index]
 
 
 @pytest.mark.parametrize(

@@ -47,3 +47,21 @@ def test_a_gap_speaks_for_the_test_that_it_names():
 def test_the_tests_without_an_answer_are_named():
     found = read_uat(uat("partial", "pass", "[pending]", "blocked", "skipped"))
     assert (found.untried, found.is_answered) == (["Bell 2 rings", "Bell 3 rings"], False)
+
+
+@pytest.mark.parametrize(
+    ("gaps", "expected"),
+    [
+        ("| Gap | Status |\n|-|-|\n| It is loud | failed |\n| It is late | resolved |", ["It is loud"]),
+        ("| Status | Gap | Description |\n|-|-|-|\n| open | GAP-01 | It is loud |", ["It is loud"]),
+        (
+            "| # | Issue | Severity |\n|-|-|-|\n| 1 | It is loud | major |\n| 2 | ~~It is late~~ | minor |",
+            ["It is loud"],
+        ),
+        ("| Gap | Status |\n|-|-|\n| It is loud | ✅ |\n| None | - |\n| - | - |", []),
+        ("| Severity | Count |\n|-|-|\n| major | 0 |", []),
+        ("### It is loud (fixed)\n| Test | Result |\n|-|-|\n| Ring it twice | failed |", []),
+    ],
+)
+def test_gaps_may_be_a_table(gaps, expected):
+    assert read_uat(uat("complete", "pass", gaps=gaps)).open_gaps == expected

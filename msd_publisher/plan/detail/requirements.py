@@ -1,21 +1,24 @@
 """REQUIREMENTS.md to its requirements.
 
-A bullet, a heading or a row that starts with an id states one. A row under a Phase or Status column traces it.
+A bullet or a heading that starts with an id states one, and so does a row.
+A row with a Phase or a Status column traces it.
 A bullet without a box is for a later release in GSD's template, so it counts only if a phase takes it up,
 or if the file has no boxes at all.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 
 from msgspec import Struct, field
 
 from msd_publisher.plan.detail.goals import PhaseGoal
 from msd_publisher.plan.detail.model import Requirement
-from msd_publisher.plan.detail.phase_references import PhaseNumbers
+from msd_publisher.plan.detail.phase_references import PhaseNumbers, WideRanges
 from msd_publisher.plan.model import Phase
 from msd_publisher.plan.text.lines import Document, Line
-from msd_publisher.plan.text.markup import plain
+from msd_publisher.plan.text.markup import as_key, plain
 from msd_publisher.plan.text.paragraphs import with_continuation
 from msd_publisher.plan.text.sections import tables
 from msd_publisher.plan.text.statuses import read_status
@@ -26,6 +29,14 @@ REQUIREMENTS = "REQUIREMENTS.md"
 _ID = re.compile(
     r"(?<![\w-])(?:[A-Z][A-Z0-9]{0,15}(?:[-_][A-Za-z0-9]{1,30}){1,8}|[A-Z]{1,5}\d{1,4})(?:\.\d{1,4}){0,3}\b"
 )
+_PREFIX = r"(?P<prefix>[A-Z][A-Z0-9]{0,15}(?:[-_][A-Za-z0-9]{1,30}){0,7}[-_]|[A-Z]{1,5})"
+_NUMBERED_ID = re.compile(rf"{_PREFIX}(?P<number>\d{{1,9}})")
+# HIV-01..HIV-03, HIV-01..03, HIV-01 through HIV-03. A plain hyphen needs the prefix after it.
+_RANGE = re.compile(
+    rf"(?<![\w-]){_PREFIX}(?P<first>\d{{1,9}})"
+    r"(?:(?: ?(?:\.\.+|…) ?|–)(?P=prefix)?| ?(?:[-–—~→]|to|through|thru) ?(?P=prefix))(?P<last>\d{1,9})\b"
+)
+_ID_COLUMNS = ("id", "req", "reqs", "req_id", "requirement", "requirements", "requirement_id", "requirement_ids")
 _BEFORE_TEXT = " :：.-–—"
 _TEXT_COLUMNS = ("description", "requirement", "text", "summary", "title", "name")
 
@@ -40,12 +51,46 @@ class _Notes(Struct):
     phases: list[str] = field(default_factory=list)
 
 
+class _Row(Struct, frozen=True):
+    line: int
+    ids: str  # the part of a cell that names requirements
+    cells: list[tuple[str, str]]  # the other ones, with their labels
+
+
+class _KnownIds:
+    """The ids that the file has. A range names those between its ends."""
+
+    def __init__(self, names: Iterable[str], ranges: WideRanges) -> None:
+        numbered = filter(None, map(_NUMBERED_ID.fullmatch, names))
+        self._in_order = sorted((found["prefix"], int(found["number"]), found[0]) for found in numbered)
+        self._ranges = ranges
+
+    def named_in(self, text: str) -> list[str]:
+        names = _spelled_in(text)
+        for found in _RANGE.finditer(text):
+            start = bisect_left(self._in_order, (found["prefix"], int(found["first"])))
+            end = bisect_left(self._in_order, (found["prefix"], int(found["last"]) + 1))
+            if self._ranges.allows(found[0], end - start):
+                names += [name for _, _, name in self._in_order[start:end]]
+        return list(dict.fromkeys(names))
+
+
 def read_requirements(
     document: Document, phases: Sequence[Phase], goals: Sequence[PhaseGoal], numbers: PhaseNumbers
 ) -> tuple[Requirement, ...]:
     """Where the file gives a requirement no phase, the roadmap's `Requirements:` lines may."""
-    found = _notes_by_id(document, numbers)
-    in_roadmap = _phases_by_id(phases, goals)
+    statements = list(_statements(document))
+    rows = list(_rows(document))
+    named = [(line.number, name) for line, name, _ in statements]
+    named += [(row.line, name) for row in rows for name in _spelled_in(row.ids)]
+    found = {name: _Notes() for _, name in sorted(named, key=itemgetter(0))}
+    known = _KnownIds(found, numbers.wide_ranges)
+    for line, name, text in statements:
+        _note_statement(found[name], line, text)
+    for row in rows:
+        for name in known.named_in(row.ids):
+            _note_row(found[name], row.cells, numbers)
+    in_roadmap = _phases_by_id(phases, goals, known)
     has_boxes = any(notes.box is not None for notes in found.values())
     return tuple(
         Requirement(
@@ -59,17 +104,27 @@ def read_requirements(
     )
 
 
-def _notes_by_id(document: Document, numbers: PhaseNumbers) -> dict[str, _Notes]:
-    found: dict[str, _Notes] = {}
-    table_at = {row.number: table for table in tables(document.lines) for row in table.rows}
+def _spelled_in(text: str) -> list[str]:
+    """Of a range, only its ends."""
+    return _ID.findall(_RANGE.sub(r"\g<prefix>\g<first> \g<prefix>\g<last>", text))
+
+
+def _statements(document: Document) -> Iterator[tuple[Line, str, str]]:
     for line in document.lines:
-        if table := table_at.get(line.number):
-            for name in _ids_in(plain(line.cells[0])):
-                _note_row(found.setdefault(name, _Notes()), table.cells_of(line), numbers)
-        elif stated := _statement(document, line):
-            name, text = stated
-            _note_statement(found.setdefault(name, _Notes()), line, text)
-    return found
+        if stated := _statement(document, line):
+            yield line, *stated
+
+
+def _rows(document: Document) -> Iterator[_Row]:
+    """The ids stand under a header that says so, else in the first column."""
+    for table in tables(document.lines):
+        columns = [index for index, label in enumerate(table.labels) if as_key(label) in _ID_COLUMNS]
+        for row in table.rows:
+            for column in (*columns, 0):
+                if column < len(row.cells) and (ids := _leading_ids(plain(row.cells[column]))):
+                    cells = table.cells_of(row)
+                    yield _Row(row.number, ids, cells[:column] + cells[column + 1 :])
+                    break
 
 
 def _statement(document: Document, line: Line) -> tuple[str, str] | None:
@@ -100,17 +155,20 @@ def _note_statement(notes: _Notes, line: Line, text: str) -> None:
     notes.text = notes.text or text or None
 
 
-def _ids_in(cell: str) -> Iterator[str]:
-    for part in cell.replace("`", "").split(","):
-        start = _ID.match(part.strip())
+def _leading_ids(cell: str) -> str:
+    """`A-01, B-02..B-04` of `A-01, B-02..B-04 (see C-01)`."""
+    ids = []
+    for part in map(str.strip, cell.replace("`", "").split(",")):
+        start = _RANGE.match(part) or _ID.match(part)
         if start is None:
-            return
-        if start[0] == part.strip() or _ends_in_number(start[0]):
-            yield start[0]
+            break
+        if start[0] == part or _ends_in_number(start[0]):
+            ids.append(start[0])
+    return ", ".join(ids)
 
 
 def _note_row(notes: _Notes, cells: list[tuple[str, str]], numbers: PhaseNumbers) -> None:
-    for label, cell in cells[1:]:
+    for label, cell in cells:
         if "phase" in label:
             notes.is_traced = True
             notes.phases += numbers.named_in(cell)
@@ -122,9 +180,9 @@ def _note_row(notes: _Notes, cells: list[tuple[str, str]], numbers: PhaseNumbers
             notes.text = notes.text or cell or None
 
 
-def _phases_by_id(phases: Sequence[Phase], goals: Sequence[PhaseGoal]) -> dict[str, list[str]]:
+def _phases_by_id(phases: Sequence[Phase], goals: Sequence[PhaseGoal], known: _KnownIds) -> dict[str, list[str]]:
     by_id: dict[str, list[str]] = {}
     for phase, goal in zip(phases, goals, strict=True):
-        for name in _ID.findall(goal.requirements):
+        for name in known.named_in(goal.requirements):
             by_id.setdefault(name, []).append(phase.number)
     return by_id

@@ -23,7 +23,6 @@ _KINDS = {word: kind for kind, words in _WORDS.items() for word in words}
 _OUT_OF_USE = frozenset(("ARCHIVE", "ARCHIVED", "SUPERSEDED", "OBSOLETE", "OLD", "BACKUP"))
 _EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}$")
 _PAIRED = ("plan", "summary")
-_WORKING_NOTES = re.compile(r"[a-z]+[-_]plan\.md")  # Other tools leave a `task_plan.md`, which GSD never runs.
 _YEAR = re.compile(r"\d{4,}")
 _SEPARATOR = re.compile(r"[-_ ]+")
 _NUMBER = re.compile(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
@@ -38,7 +37,7 @@ class PhaseFile(Struct, frozen=True):
 
 
 def read_file_name(path: str, subfolder: str = "") -> PhaseFile | None:
-    """A kind is a whole word of the name: `03-02-PLAN.md` and `PLAN-01.md` are plans, `PLAN-CHECK.md` is none."""
+    """A kind is a whole word of the name: `03-02-PLAN.md` and `03-PLAN-A.md` are plans, `PLAN-CHECK.md` is not."""
     name = path.rpartition("/")[2].upper()
     if name.startswith(".") or not name.endswith(".MD"):
         return None
@@ -48,12 +47,31 @@ def read_file_name(path: str, subfolder: str = "") -> PhaseFile | None:
         after = words[at + 1 :]
         if kind is None:
             continue
-        if kind in _PAIRED and after and not _NUMBER.fullmatch(after[0]):
-            return None
-        if kind == "plan" and _WORKING_NOTES.fullmatch(path.rpartition("/")[2]):
+        if kind in _PAIRED and after and not _is_plan_number(after[0]):
             return None
         return PhaseFile(path=path, kind=kind, before=words[:at], after=after, subfolder=subfolder)
     return None
+
+
+def _is_plan_number(word: str) -> bool:
+    return _NUMBER.fullmatch(word) is not None or (len(word) == 1 and word in ascii_uppercase)
+
+
+def without_documents(plans: list[PhaseFile], phase: str) -> list[PhaseFile]:
+    """Without what the phase has delivered, such as `handouts/poster-plan.md`, or another tool's `task_plan.md`.
+
+    A project may write all its plans like `01-hull-plan.md`. So one with a number counts where no other plan does.
+    """
+    sure = [plan for plan in plans if not _may_be_a_document(plan, phase)]
+    return sure or [plan for plan in plans if any(map(_NUMBER.fullmatch, plan.before))]
+
+
+def _may_be_a_document(plan: PhaseFile, phase: str) -> bool:
+    """It has a subject in place of a plan's number, and GSD would not run it: it is in lower case, or lies below."""
+    if plan.after or (plan.path.endswith("PLAN.md") and not plan.subfolder):
+        return False
+    own_words = _without_phase(plan.before, phase)
+    return bool(own_words) and not _is_plan_number(own_words[0])
 
 
 def may_hold_plans(name: str) -> bool:
@@ -110,7 +128,8 @@ def plan_id(file: PhaseFile, phase: str) -> str:
     """As GSD has it: `03-02-mail` for `03-02-mail-PLAN.md`. Any other layout gives the phase and the number."""
     if file.after or not _without_phase(file.before, phase):
         number = plan_number(file, phase)
-        return f"{phase}-{number:0>2}" if number else phase
+        padded = number.zfill(2) if number.isdigit() else number
+        return f"{phase}-{padded}" if number else phase
     name = file.path.rpartition("/")[2]
     return name[: -len(f"-{file.kind}.md")]
 

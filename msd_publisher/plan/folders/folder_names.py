@@ -1,12 +1,13 @@
 """Which phase a folder belongs to, by its name."""
 
 import re
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from msd_publisher.plan.model import Phase
 from msd_publisher.plan.roadmap.milestones import Scope
-from msd_publisher.plan.text.ids import leading_id, phase_key
+from msd_publisher.plan.text.ids import IdStyle, leading_id, phase_key
 from msd_publisher.plan.text.markup import WORD
 
 # `AB-` of `AB-02-name`, `KILN.02-` of `KILN.02-01-name`, or the word itself.
@@ -26,23 +27,39 @@ class Assignment(Struct, frozen=True):
     unlisted: list[FolderName]  # No phase of the roadmap has their id.
 
 
-def read_folder_name(path: str, *, prefixed_ids: bool) -> FolderName | None:
-    name = path.rpartition("/")[2]
-    code = _PROJECT_CODE.match(name)
-    bare = name[code.end() :] if code else name
-    number = _id_at_start(bare, prefixed_ids)
-    if number is None:
-        return None
-    with_code = _id_at_start(name, prefixed_ids) or number  # `ORC-1` may be the id itself.
-    keys = frozenset((phase_key(number), phase_key(with_code)))
-    return FolderName(path=path, number=number, keys=keys, slug=bare[len(number) :])
+class FolderNames:
+    """Reads the names of one plan's folders. Only the roadmap shows where a custom id ends, as in `AUTH-V2-sign-in`."""
 
+    def __init__(self, phases: Sequence[Phase], id_style: IdStyle) -> None:
+        self._id_style = id_style
+        self._custom_ids = {phase.number.upper() for phase in phases} if id_style == "custom" else set()
 
-def _id_at_start(name: str, prefixed_ids: bool) -> str | None:
-    if number := leading_id(name, prefixed_ids) or leading_id(name.upper(), prefixed_ids):
-        return number
-    letters = _LETTER_ID.match(name)
-    return letters[0] if letters else None
+    def read(self, path: str) -> FolderName | None:
+        name = path.rpartition("/")[2]
+        if number := self._custom_id_in(name):
+            return FolderName(path=path, number=number, keys=frozenset([phase_key(number)]), slug=name[len(number) :])
+        code = _PROJECT_CODE.match(name)
+        bare = name[code.end() :] if code else name
+        number = self._id_at_start(bare)
+        if number is None:
+            return None
+        with_code = self._id_at_start(name) or number  # `ORC-1` may be the id itself.
+        keys = frozenset((phase_key(number), phase_key(with_code)))
+        return FolderName(path=path, number=number, keys=keys, slug=bare[len(number) :])
+
+    def _custom_id_in(self, name: str) -> str | None:
+        """The longest start of the name that is an id of the roadmap."""
+        start = name if self._custom_ids else ""
+        while start and start.upper() not in self._custom_ids:
+            start, _, _ = start.rpartition("-")
+        return start or None
+
+    def _id_at_start(self, name: str) -> str | None:
+        id_style: IdStyle = "prefixed" if self._id_style == "prefixed" else "plain"
+        if number := leading_id(name, id_style) or leading_id(name.upper(), id_style):
+            return number
+        letters = _LETTER_ID.match(name)
+        return letters[0] if letters else None
 
 
 def assign(phases: tuple[Phase, ...], folders: list[FolderName], scope: Scope) -> Assignment:

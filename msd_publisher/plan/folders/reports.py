@@ -7,18 +7,19 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from msd_publisher.plan.folders.uat import Uat, read_uat
+from msd_publisher.plan.folders.uat import Uat, open_rows, read_uat
 from msd_publisher.plan.text.front_matter import Value, read_front_matter
 from msd_publisher.plan.text.lines import scan
 from msd_publisher.plan.text.markup import WORD, is_placeholder, plain, split_field, starts_with_any, words_of
 from msd_publisher.plan.text.moments import Moment, read_moment
 from msd_publisher.plan.text.sections import under
 from msd_publisher.plan.text.statuses import read_status
-from msd_publisher.plan.text.visible import Numbered, split_lines, visible_lines
+from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines, visible_lines
 
 _MOST_CHARACTERS = 64 * 1024  # in which a line like `Status:` is sought
 _BEFORE_VALUE = r"(?:[\s*_~-]|</\w+>)*+[:：]"
 _WAVE = re.compile(r"\d{1,6}(?!\d)")  # GSD runs `2a` in wave 2.
+_CHECKPOINT_TASK = re.compile(r""" *(?:<tasks> *)?<task\b[^<>]*\btype=["']?checkpoint\b""")
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated", "audited")
@@ -59,9 +60,9 @@ class Report:
         return starts_with_any(self.front.text("gap_closure"), _YES)
 
     def stops_for_a_person(self) -> bool:
-        """A plan with a checkpoint. As in GSD, so is any whose `autonomous` is not true."""
+        """A plan that has a checkpoint task, or whose `autonomous` is not true."""
         autonomous = self.front.text("autonomous")
-        return bool(autonomous) and not starts_with_any(autonomous, _YES)
+        return (bool(autonomous) and not starts_with_any(autonomous, _YES)) or self._has_checkpoint_task
 
     def wave(self) -> int | None:
         digits = _WAVE.match(self.front.text("wave"))
@@ -92,15 +93,23 @@ class Report:
         return any(name in source for source in self.front.items("source"))
 
     def listed_under(self, heading: str) -> list[str]:
-        """The entries of a section of the body: its numbered headings, else its bullets that start in bold."""
+        """The entries of a section of the body: its numbered headings, else its bullets in bold, else its open rows."""
         lines = under(scan(self.text[:_MOST_CHARACTERS]).lines, lambda line: starts_with_any(line.text, (heading,)))
         headings = (_NUMBERED.match(plain(line.text)) for line in lines if line.kind == "heading")
         bullets = (line for line in lines if line.kind == "bullet" and line.level == 0 and line.text.startswith("**"))
-        return [found["title"] for found in headings if found] or [plain(line.text) for line in bullets]
+        titles = [found["title"] for found in headings if found] or [plain(line.text) for line in bullets]
+        return titles or open_rows(lines)
 
     def titles(self, key: str) -> list[str]:
         """What each entry of a list in the front matter is about, as of `gaps`."""
         return [title for title in _titles(self.front.value(key)) if not is_placeholder(title)]
+
+    @cached_property
+    def _has_checkpoint_task(self) -> bool:
+        if "checkpoint" not in self.text:
+            return False
+        lines, _ = split_lines(self.text)
+        return any(_CHECKPOINT_TASK.match(text, 0, WIDTH) for _, text in visible_lines(lines, self.front.end))
 
     @cached_property
     def _written_status(self) -> tuple[int | None, str]:

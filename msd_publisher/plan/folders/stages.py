@@ -50,7 +50,7 @@ class PhaseFolder:
 
     @cached_property
     def plans(self) -> list[PhaseFile]:
-        return self._of_kind("plan")
+        return file_names.without_documents(self._of_kind("plan"), self.number)
 
     @cached_property
     def summaries(self) -> list[PhaseFile]:
@@ -137,9 +137,15 @@ class PhaseFolder:
             return self._while_executing() or self._once_executed()
         if self.waiting_plans:
             return StageAndSource("planned", Source(self.waiting_plans[0].path))
+        if self._has_passed_without_plans():
+            return StageAndSource(self.outcomes[0].stage, self.outcomes[0].source)
         if file := self._first_work():
             return StageAndSource("discussed", Source(file.path))
         return StageAndSource("not_started", Source(self.path))
+
+    def _has_passed_without_plans(self) -> bool:
+        """An empty report says too little for that. A UAT may still hold the phase."""
+        return any(verdict.stage == "verified" and verdict.report.status for verdict in self.verdicts)
 
     def _while_executing(self) -> StageAndSource | None:
         if self.waiting_plans and not self._pass_outweighs_waiting_plans():

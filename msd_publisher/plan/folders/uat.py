@@ -7,10 +7,20 @@ So a failed test, or an entry under `## Gaps`, stays a gap until it is marked re
 import re
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from msd_publisher.plan.text.lines import Line, scan
-from msd_publisher.plan.text.markup import plain, says_nothing, split_field, starts_with_any, words_of
-from msd_publisher.plan.text.sections import outside, sections, under
+from msd_publisher.plan.text.markup import (
+    as_key,
+    is_placeholder,
+    plain,
+    says_nothing,
+    split_field,
+    starts_with_any,
+    words_of,
+)
+from msd_publisher.plan.text.sections import Table, outside, sections, tables, under
+from msd_publisher.plan.text.statuses import read_status
 
 _FAILED = ("issue", "issues", "fail", "failed")
 _FINE = ("pass", "passed", "ok", "approved", "skip", "skipped")
@@ -19,6 +29,9 @@ _RESOLVED = (
     "accepted", "acknowledged", "deferred", "waived", "wontfix", "won t fix", "cannot reproduce",
 )  # fmt: skip
 _RESOLUTION_KEYS = ("resolved_by", "resolved_at", "resolved_in", "fixed_in", "fixed_by")
+_TITLE_COLUMNS = ("truth", "description", "gap", "issue", "finding", "problem", "title", "item", "test")
+_STATUS_COLUMNS = ("status", "state", "result")
+_WORDS = re.compile(r"\w \w|^[^\W\d]+$")  # and not only an id, such as `GAP-01`
 _GAP_KEYS = ("truth", "gap_id")
 # `~~No rope~~`, `No rope (fixed)` and `No rope: RESOLVED`, but not `Fixed fares are wrong` or `is NOT FIXED`.
 _MARKED_RESOLVED = re.compile(
@@ -65,7 +78,8 @@ class Uat(Struct, frozen=True):
 def read_uat(text: str) -> Uat:
     lines = scan(text).lines
     tests = _tests(outside(lines, _heads_gaps))
-    gaps = _gaps(under(lines, _heads_gaps))
+    section = under(lines, _heads_gaps)
+    gaps = _gaps_in_tables(section) + _gaps(section)
     failed = [test for test in tests if test.result_is(_FAILED)]
     untried = [test for test in tests if not test.result_is((*_FAILED, *_FINE, *_RESOLVED))]
     open_gaps = [gap.title() for gap in gaps if not gap.is_resolved()]
@@ -105,6 +119,34 @@ def _gaps(section: list[Line]) -> list[_Entry]:
         if entries:
             entries[-1].add(line)
     return [entry for entry in entries if not says_nothing(entry.title())]
+
+
+def open_rows(section: list[Line]) -> list[str]:
+    """What each row is about that a table of gaps has not resolved."""
+    return [gap.title() for gap in _gaps_in_tables(section) if not gap.is_resolved()]
+
+
+def _gaps_in_tables(section: list[Line]) -> list[_Entry]:
+    """A table below a gap's own heading or bullet only explains that gap."""
+    first_gap = next(iter(_gaps(section)), None)
+    above = [line for line in section if first_gap is None or line.number < first_gap.opening.number]
+    rows = (_gap_in_row(table, row) for table in tables(above) for row in table.rows)
+    return [gap for gap in rows if gap and not says_nothing(gap.title())]
+
+
+def _gap_in_row(table: Table, row: Line) -> _Entry | None:
+    """None in a table of something else, such as counts."""
+    fields = {as_key(label): text for label, text in table.cells_of(row) if not is_placeholder(text)}
+    title = next((fields[key] for key in _TITLE_COLUMNS if _WORDS.search(fields.get(key, ""))), None)
+    if title is None:
+        return None
+    status = next((fields[key] for key in _STATUS_COLUMNS if key in fields), "")
+    is_struck_through = any(cell.startswith("~~") for cell in row.cells)
+    if read_status(status) == "complete" or (is_struck_through and not status):
+        status = "resolved"
+    if status:
+        fields["status"] = status
+    return _Entry(replace(row, text=" — ".join(row.cells)), fields | {"truth": title})
 
 
 def _opens_a_gap(line: Line, *, after: _Entry | None) -> bool:

@@ -138,7 +138,7 @@ def _is_milestone_field(line: Line) -> bool:
 
 def _is_phase_title(line: Line, text: str) -> bool:
     """`v6.0 Phase 3: Name` starts with a version, but is about its phase."""
-    return MAY_BE_TITLE.match(line.text) is not None and read_title(text, prefixed=True) is not None
+    return MAY_BE_TITLE.match(line.text) is not None and read_title(text, id_style="prefixed") is not None
 
 
 def _find_bracket_code(line: Line, text: str) -> _VersionAndRest | None:

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from msd_publisher.plan.text.ids import IdStyle
 from msd_publisher.plan.text.lines import Line
 from msd_publisher.plan.text.markup import BOLD, from_first_word, plain, split_field
 from msd_publisher.plan.text.sections import lines_under
@@ -80,21 +81,21 @@ class PhaseMention(Struct, frozen=True):
     is_progress_row: bool = False  # A progress table outranks an overview.
 
 
-def from_bullets(lines: list[Line], prefixed: bool) -> Iterator[PhaseMention]:
+def from_bullets(lines: list[Line], id_style: IdStyle) -> Iterator[PhaseMention]:
     """From a checklist, from plain bullets, and from lines of their own like `**Phase 2: Name**`."""
     for line in lines:
-        if line.kind in ("bullet", "field") and (found := _bullet_mention(line, prefixed)):
+        if line.kind in ("bullet", "field") and (found := _bullet_mention(line, id_style)):
             yield found
 
 
-def _bullet_mention(line: Line, prefixed: bool) -> PhaseMention | None:
+def _bullet_mention(line: Line, id_style: IdStyle) -> PhaseMention | None:
     if not MAY_BE_TITLE.match(line.text):
         return None
     text = plain(line.text)
-    title = read_title(text, prefixed)
+    title = read_title(text, id_style)
     if not title:
         return None
-    bold = _bold_title(line.text, prefixed)
+    bold = _bold_title(line.text, id_style)
     if _is_sentence(line, title, bold):
         return None
     plans = count_in_title(title.rest)
@@ -110,14 +111,14 @@ def _bullet_mention(line: Line, prefixed: bool) -> PhaseMention | None:
     )
 
 
-def _bold_title(raw: str, prefixed: bool) -> Title | None:
+def _bold_title(raw: str, id_style: IdStyle) -> Title | None:
     """The bold part that opens a line. It shows where the name ends and a description begins."""
     if raw.startswith("__"):
         raw = raw.replace("__", "**")
     bold = BOLD.search(raw)
     if not bold or from_first_word(raw[: bold.start()]):
         return None
-    return read_title(plain(bold["text"]), prefixed)
+    return read_title(plain(bold["text"]), id_style)
 
 
 def _is_sentence(line: Line, title: Title, bold: Title | None) -> bool:
@@ -161,23 +162,23 @@ def _status(line: Line, text: str, plans: PlanCount | None) -> WrittenStatus | N
     return mark
 
 
-def from_headings(lines: list[Line], prefixed: bool) -> Iterator[PhaseMention]:
+def from_headings(lines: list[Line], id_style: IdStyle) -> Iterator[PhaseMention]:
     """Each phase's heading, with the status and the count of plans that the lines under it give."""
     headings = {
         index: mention
         for index, line in enumerate(lines)
-        if line.kind in ("heading", "summary") and (mention := _heading_mention(line, prefixed))
+        if line.kind in ("heading", "summary") and (mention := _heading_mention(line, id_style))
     }
     starts = {mention.line for mention in headings.values()}
     for index, mention in headings.items():
         yield _with_section(mention, list(_section_of_phase(lines, index, starts)))
 
 
-def _heading_mention(line: Line, prefixed: bool) -> PhaseMention | None:
+def _heading_mention(line: Line, id_style: IdStyle) -> PhaseMention | None:
     if not MAY_BE_TITLE.match(line.text):
         return None
     text = plain(line.text)
-    title = read_title(text, prefixed)
+    title = read_title(text, id_style)
     if not title or _TOPIC.match(title.rest):
         return None
     status = title_mark(line.text, text)

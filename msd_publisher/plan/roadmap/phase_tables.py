@@ -1,6 +1,6 @@
 """Phases in tables: which tables list them, which column holds what, and what each row was meant to say.
 
-A row like `1-4. Earlier work` is no phase, but speaks for those in its range.
+A row like `1-4. Earlier work` or `1, 2, 3` is no phase, but speaks for those that it names.
 """
 
 import re
@@ -13,8 +13,9 @@ from msd_publisher.plan.roadmap.phase_mentions import PhaseMention, PlanCount, c
 from msd_publisher.plan.text.ids import (
     VERSION,
     IdRange,
+    IdStyle,
     after_phase_word,
-    leading_range,
+    leading_group,
     phase_order,
     single_id,
     version_key,
@@ -139,13 +140,13 @@ class TableRows(Struct, frozen=True):
     unread_rows: list[Numbered]  # of the progress table, with an id that we cannot read
 
 
-def from_tables(tables: list[Table], prefixed: bool) -> TableRows:
+def from_tables(tables: list[Table], id_style: IdStyle) -> TableRows:
     found = TableRows(mentions=[], range_rows=[], unread_rows=[])
     for row in _rows(tables):
-        if title := _title(row, prefixed):
+        if title := _title(row, id_style):
             found.mentions.append(_mention(row, title))
-        elif range_row := _range_row(row):
-            found.range_rows.append(range_row)
+        elif range_rows := _range_rows(row):
+            found.range_rows.extend(range_rows)
         elif _seems_a_phase(row):
             found.unread_rows.append((row.line.number, row.cell("phase")))
     return found
@@ -167,12 +168,12 @@ def _rows(tables: list[Table]) -> Iterator[_Row]:
                 yield _Row(line, columns, table.rows[0].number, tracks_progress)
 
 
-def _title(row: _Row, prefixed: bool) -> Title | None:
+def _title(row: _Row, id_style: IdStyle) -> Title | None:
     text = row.cell("phase")
-    title = read_cell_title(text, prefixed)
+    title = read_cell_title(text, id_style)
     if "number" not in row.columns:
         return title
-    number = single_id(row.cell("number"), prefixed)
+    number = single_id(row.cell("number"), id_style)
     if not number:
         return title
     if not (title and _is_plainly_an_id(text, title)):
@@ -187,14 +188,20 @@ def _is_plainly_an_id(text: str, title: Title) -> bool:
     return after_phase_word(from_first_word(text)) is not None or title.rest[:1] in ".:"
 
 
-def _range_row(row: _Row) -> RangeRow | None:
-    ids = leading_range(from_first_word(row.cell("phase"))) or leading_range(row.cell("number"))
-    if not ids:
-        return None
-    mention = _mention(row, Title(ids.first, ""))
+def _range_rows(row: _Row) -> list[RangeRow]:
+    """For a row that names a range or a list of phases."""
+    groups = (leading_group(from_first_word(row.cell(column))) for column in ("phase", "number"))
+    group = next(filter(_has_several, groups), None)
+    if group is None:
+        return []
+    mention = _mention(row, Title(group[0].first, ""))
     if not mention.status:
-        return None
-    return RangeRow(ids=ids, status=mention.status, milestone=mention.milestone, line=mention.line)
+        return []
+    return [RangeRow(ids=ids, status=mention.status, milestone=mention.milestone, line=mention.line) for ids in group]
+
+
+def _has_several(group: list[IdRange]) -> bool:
+    return bool(group) and group[0].first != group[-1].last
 
 
 def _mention(row: _Row, title: Title) -> PhaseMention:

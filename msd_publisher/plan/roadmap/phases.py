@@ -16,7 +16,7 @@ from msd_publisher.plan.model import ROADMAP, Phase, Source, Status
 from msd_publisher.plan.roadmap.outline import Outline
 from msd_publisher.plan.roadmap.phase_mentions import Form, PhaseMention, PlanCount
 from msd_publisher.plan.roadmap.phase_tables import RangeRow, RangeRows
-from msd_publisher.plan.text.ids import phase_key, phase_order, version_key
+from msd_publisher.plan.text.ids import IdStyle, phase_key, phase_order, version_key
 from msd_publisher.plan.text.lines import TICKS
 from msd_publisher.plan.text.statuses import WrittenStatus
 
@@ -61,13 +61,17 @@ class MergedPhase:
         return deciding is not None and bool(deciding.status or deciding.unknown_word)
 
 
-def merge_phases(mentions: Iterable[PhaseMention], outline: Outline, ranges: RangeRows) -> list[MergedPhase]:
+def merge_phases(
+    mentions: Iterable[PhaseMention], outline: Outline, ranges: RangeRows, id_style: IdStyle
+) -> list[MergedPhase]:
     phases = _PhaseList()
     for mention in _strongest_first(mentions):
         phases.add(_with_milestone(mention, outline))
     for phase in phases.all:
         if range_row := ranges.covering(phase.strongest):
             _inherit(phase, range_row)
+    if id_style == "custom":
+        return _in_order_with_words(phases.all)
     return _in_order(phases.all)
 
 
@@ -106,6 +110,14 @@ def _in_order(phases: list[MergedPhase]) -> list[MergedPhase]:
     for phase in listed:
         ordered += [phase, *followers[phase]]
     return ordered
+
+
+def _in_order_with_words(phases: list[MergedPhase]) -> list[MergedPhase]:
+    """A word has no place among the ids. One that only a weaker form has goes last, where GSD adds it."""
+    added = [phase for phase in phases if phase.form != phases[0].form and not phase.strongest.number[0].isdigit()]
+    by_line = sorted(added, key=lambda phase: phase.strongest.line)
+    others = set(phases).difference(added)
+    return _in_order([phase for phase in phases if phase in others]) + by_line
 
 
 def _followers(listed: list[MergedPhase], unlisted: list[MergedPhase]) -> dict[MergedPhase | None, list[MergedPhase]]:

@@ -2,8 +2,12 @@
 
 import re
 from functools import lru_cache
+from typing import Literal
 
 from msgspec import Struct
+
+# As `config.json` has it. A prefixed id is `3-01`, and a custom one is a word such as `AUTH`.
+IdStyle = Literal["plain", "prefixed", "custom"]
 
 PHASE_WORDS = ("phase", "fase", "фаза", "阶段", "階段", "フェーズ")
 PHASE_WORD = f"(?:{'|'.join(PHASE_WORDS)})"
@@ -15,13 +19,21 @@ _ID = rf"(?![Vv]\d)(?:{_CODE})?{_NUMBER}"
 _LETTERS = r"(?:[A-Z]|[IVX]{2,4})(?=$|[:.)]| [-–—(])"
 _PLAIN_ID = re.compile(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
 _PREFIXED_ID = re.compile(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
+# GSD makes a custom id in capitals, and keeps one that the user gives. `Phase Numbering:` is a label, and has none.
+_CUSTOM_ID = re.compile(
+    r"(?=[\d._-]*+[A-Z])[A-Z0-9]{1,60}(?:[._-][A-Z0-9]{1,60}){0,20}(?=$|[:：,]|\. | [-–—(]| of | and )"
+    r"|[a-z][a-z0-9]{0,60}(?:[._-][a-z0-9]{1,60}){0,20}(?=[:：]| \()"
+)
+_NOT_CUSTOM_IDS = frozenset(("none", "null", "tbd", "total", "all", "complete", "details", "numbering", "summary"))
+_NEXT_IN_GROUP = re.compile(r" ?[+&,] ?(?:and )?| and ")
 _MORE_IDS = re.compile(
     rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)"  # 1-4, 8 + 8.5, M001-M010
     r"| [-–—] [\d.]*\d(?:$|[:.] | \()"  # `1 - 4`, but not `2 - 3D views` or `2 - 10 faster loads`
     r"|\.x\b|\+"  # 5.x, 5+
 )
 _RANGE = re.compile(rf"(?i:{PHASE_WORD}s? )?(?P<first>{_ID})(?: ?[-–—→] ?|\.\.+| to | through )(?P<last>{_ID})(?!\w)")
-_PHASE_WORD = re.compile(rf"{PHASE_WORD} ?#?", re.I)
+_PHASE_WORD = re.compile(rf"{PHASE_WORD}(?![a-z]) ?#?", re.I)
+_PHASES_WORD = re.compile(rf"^{PHASE_WORD}s? ", re.I)
 _LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 _PARTS = re.compile(r"\d+|[A-Z]+")
 
@@ -41,9 +53,9 @@ class IdRange(Struct, frozen=True):
     last: str
 
 
-def single_id(text: str, prefixed: bool) -> str | None:
+def single_id(text: str, id_style: IdStyle) -> str | None:
     """The id that starts `text`. None where a group of them does."""
-    number = leading_id(text, prefixed)
+    number = leading_id(text, id_style)
     if number is None or _MORE_IDS.match(text, len(number)):
         return None
     return number
@@ -56,10 +68,25 @@ def leading_range(text: str) -> IdRange | None:
     return None
 
 
-def leading_id(text: str, prefixed: bool) -> str | None:
+def leading_id(text: str, id_style: IdStyle) -> str | None:
     """The id that starts `text`, whatever follows: `04` of `04-some-slug`."""
-    found = (prefixed and _PREFIXED_ID.match(text)) or _PLAIN_ID.match(text)
+    if id_style == "prefixed" and (found := _PREFIXED_ID.match(text)):
+        return found[0]
+    if id_style == "custom" and (found := _CUSTOM_ID.match(text)) and found[0].lower() not in _NOT_CUSTOM_IDS:
+        return found[0]
+    found = _PLAIN_ID.match(text)
     return found[0] if found else None
+
+
+def leading_group(text: str) -> list[IdRange]:
+    """From `1-4. Earlier work`, `1, 2, 3` or `8 + 8.5`. A single id is a range of one."""
+    group = []
+    text = _PHASES_WORD.sub("", text, 1)
+    while found := _RANGE.match(text) or _PLAIN_ID.match(text):
+        group.append(leading_range(text) or IdRange(found[0], found[0]))
+        more = _NEXT_IN_GROUP.match(text, found.end())
+        text = text[more.end() :] if more else ""
+    return group
 
 
 def after_phase_word(text: str) -> str | None:

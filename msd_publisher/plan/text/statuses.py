@@ -40,7 +40,7 @@ STATUS_WORDS: dict[WrittenStatus, tuple[str, ...]] = {
     "deferred": (
         "deferred", "cancelled", "canceled", "superseded", "dropped", "skipped", "abandoned",
         "removed", "obsolete", "descoped", "postponed", "withdrawn", "absorbed", "merged into",
-        "folded into", "moved", "out of scope", "won t",
+        "folded into", "moved", "renumbered", "out of scope", "won t",
     ),
 }  # fmt: skip
 STATUS_SYMBOLS: dict[WrittenStatus, str] = {
@@ -53,7 +53,7 @@ MARK_WORDS = (
     "completed", "complete", "done", "shipped", "closed", "archived",
     "in progress", "in-progress", "active", "current",
     "not started", "pending", "planned",
-    "deferred", "cancelled", "canceled", "superseded", "dropped", "skipped",
+    "deferred", "cancelled", "canceled", "superseded", "dropped", "skipped", "renumbered",
 )  # fmt: skip
 
 _BY_PHRASE = {phrase: status for status, phrases in STATUS_WORDS.items() for phrase in phrases}

@@ -8,7 +8,15 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from msd_publisher.plan.text.ids import BRACKET_CODE, PHASE_WORD, VERSION, after_phase_word, bracket_version, single_id
+from msd_publisher.plan.text.ids import (
+    BRACKET_CODE,
+    PHASE_WORD,
+    VERSION,
+    IdStyle,
+    after_phase_word,
+    bracket_version,
+    single_id,
+)
 from msd_publisher.plan.text.markup import from_first_word, is_placeholder
 from msd_publisher.plan.text.statuses import MARK, MAY_BE_MARKED, SYMBOLS, WrittenStatus, read_mark
 
@@ -24,15 +32,18 @@ _TAG_BEFORE = re.compile(rf"[^\w\[]*(?P<tag>\[[^\[\]]{{1,40}}\]|{VERSION.pattern
 _TAG_AFTER = re.compile(r" ?(?P<tag>\([^()]{1,60}\)|\[[^\[\]]{1,60}\])(?= ?[:：])")
 _NAME_FOLLOWS = re.compile(r"$| ?[:：–—]|\. | --? ")
 
+_WARNING_SIGNS = "⚠❗‼🚨⛔"
 _TEMPLATE_NAMES = ("[name]", "[phase name]")
 # After a space, the dot of `.NET` and the dashes of `--force` belong to the name.
-_SEPARATOR = re.compile(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{SYMBOLS}]|(?<= )[.-]+(?= |$))*")
+_SEPARATOR = re.compile(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{SYMBOLS}{_WARNING_SIGNS}]|(?<= )[.-]+(?= |$))*")
 _TAIL = re.compile(
     r"[(\[](?:\d+|TBD)(?:/[\d?]+)? (?:\w+ )?plans?\b"  # (2 plans)
     r"|\(\d+/\d+\)"
     r"|(?:[-–—] |\()\d{4}-\d\d-\d\d"
     r"|[-–—] \d+(?:/\d+)? plans?\b"
-    rf"|←|<-|[{SYMBOLS}]"
+    r"|[(\[](?:[~≈]|(?i:est\.?|estimated?:?|about|approx\.?) )? ?\d[\d.,]*+(?: ?(?:[-–]|to) ?\d[\d.,]*+)?\+? ?"
+    r"(?:[hdw]|(?i:hrs?|hours?|days?|wks?|weeks?|months?|mins?|minutes?))(?: est\w*\.?)?[)\],;]"  # (3-5 days)
+    rf"|←|<-|[{SYMBOLS}{_WARNING_SIGNS}]"
 )
 
 
@@ -42,16 +53,16 @@ class Title(Struct, frozen=True):
     milestone: str | None = None  # from a tag
 
 
-def read_title(text: str, prefixed: bool) -> Title | None:
+def read_title(text: str, id_style: IdStyle) -> Title | None:
     """A title in a bullet or a heading. It needs the word Phase, or a bracket code in its place."""
     if rest := after_phase_word(from_first_word(text)):
-        return _from_id(rest, prefixed)
-    return _tagged_title(text, prefixed)
+        return _from_id(rest, id_style)
+    return _tagged_title(text, id_style)
 
 
-def read_cell_title(text: str, prefixed: bool) -> Title | None:
+def read_cell_title(text: str, id_style: IdStyle) -> Title | None:
     """A title in a Phase column, where the bare id will do."""
-    return _from_id(from_first_word(text), prefixed) or read_title(text, prefixed)
+    return _from_id(from_first_word(text), id_style) or read_title(text, id_style)
 
 
 def without_tag(text: str) -> str:
@@ -68,8 +79,8 @@ def title_mark(raw: str, text: str) -> WrittenStatus | None:
     return read_mark(text)
 
 
-def _from_id(text: str, prefixed: bool) -> Title | None:
-    number = single_id(text, prefixed)
+def _from_id(text: str, id_style: IdStyle) -> Title | None:
+    number = single_id(text, id_style)
     if number is None:
         return None
     if tagged := _TAG_AFTER.match(text, len(number)):
@@ -77,7 +88,7 @@ def _from_id(text: str, prefixed: bool) -> Title | None:
     return Title(number, text[len(number) :])
 
 
-def _tagged_title(text: str, prefixed: bool) -> Title | None:
+def _tagged_title(text: str, id_style: IdStyle) -> Title | None:
     tagged = _TAG_BEFORE.match(text)
     if not tagged:
         return None
@@ -85,7 +96,7 @@ def _tagged_title(text: str, prefixed: bool) -> Title | None:
     from_id = after_phase_word(untagged)
     if from_id is None and BRACKET_CODE.match(tagged["tag"]):
         from_id = untagged
-    title = _from_id(from_id or "", prefixed)
+    title = _from_id(from_id or "", id_style)
     if not title or not _NAME_FOLLOWS.match(title.rest):  # `v1.1 Phase 5 (shipped)` is a milestone of one phase.
         return None
     return replace(title, milestone=_milestone_in(tagged["tag"]) or title.milestone)
