@@ -7,14 +7,15 @@ import json
 import os
 import re
 import shutil
+import time
 from datetime import UTC, datetime
 
 import pytest
 
 import msd_publisher
 from tests.advice.plans import lay
-from tests.conftest import AGENT_VARIABLES, OUR_VARIABLES, use_scratch_home
-from tests.support import run
+from tests.conftest import AGENT_VARIABLES, NO_MAINTENANCE, OUR_VARIABLES, use_scratch_home
+from tests.support import git, run
 
 # For each point: the step's command, then `attention` and `open_items` as kinds with their phases.
 LIFE = {
@@ -24,6 +25,9 @@ LIFE = {
     "gaps found": ("plan-phase 1 --gaps", ["gaps 1"], []),
     "gaps planned": ("execute-phase 1 --gaps-only", [], []),
     "gaps closed": ("verify-work 1", [], []),
+    "passed": ("discuss-phase 2", [], []),
+    "a summary edited after its verification": ("verify-work 1", [], []),
+    "verified again": ("discuss-phase 2", [], []),
     "first phase complete": ("discuss-phase 2", [], []),
     "paused": ("resume-work", ["paused 2", "blocker 2"], []),
     "resumed at once": ("execute-phase 2", [], []),
@@ -39,13 +43,23 @@ LIFE = {
     "loose ends": ("execute-phase 3", [], ["quick-task", "todo", "deferred-item 3"]),
     "the active workstream": ("discuss-phase 1 --ws charts", [], ["todo"]),
     "the other workstream": ("execute-phase 3 --ws harbour", [], ["quick-task", "todo", "deferred-item 3"]),
+    "a workstream paused": ("resume-work --ws harbour", ["paused 3"], ["quick-task", "todo", "deferred-item 3"]),
+    "its neighbour goes on": ("discuss-phase 1 --ws charts", [], ["todo"]),
     "last phase complete": ("complete-milestone", [], ["quick-task", "todo", "deferred-item 3"]),
     "audit found gaps": ("complete-milestone", ["gaps"], ["quick-task", "todo", "deferred-item 3"]),
     "audit passed": ("complete-milestone", [], ["quick-task", "todo", "deferred-item 3"]),
     "loose ends acknowledged": ("complete-milestone", [], []),
     "closed": ("new-milestone", [], []),
+    "moved after the close": ("new-milestone --ws harbour", [], []),
+    "a new workstream with the archive's version": ("complete-milestone --ws charts", [], []),
+    "second milestone named": ("new-milestone", [], []),
+    "second milestone begun": ("discuss-phase 4", [], []),
+    "second milestone planned": ("execute-phase 4", [], []),
+    "second milestone finished": ("complete-milestone", [], []),
+    "second milestone shipped": ("complete-milestone", [], []),
+    "second milestone closed": ("new-milestone", [], []),
 }
-PHASES = {"1": "01-gauges", "2": "02-forecast", "2.1": "02.1-night-tides", "3": "03-alerts"}
+PHASES = {"1": "01-gauges", "2": "02-forecast", "2.1": "02.1-night-tides", "3": "03-alerts", "4": "04-moorings"}
 GAP_PLAN = "gap_closure: true\n"
 STATE = """---
 gsd_state_version: '1.0'
@@ -96,11 +110,11 @@ def now():
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def roadmap(*names):
-    phases = list(enumerate(names, 1))
+def roadmap(*names, first=1, milestone="v1.0 Harbour", shipped=""):
+    phases = list(enumerate(names, first))
     return "\n".join(
         [
-            "# Roadmap: Tide Table\n\n## Phases\n\n### 🚧 v1.0 Harbour (In Progress)\n",
+            f"# Roadmap: Tide Table\n\n{shipped}## Phases\n\n### 🚧 {milestone} (In Progress)\n",
             *(f"- [ ] **Phase {number}: {name}**" for number, name in phases),
             *(f"\n#### Phase {number}: {name}\n**Goal**: {name} work\n**Plans**: TBD" for number, name in phases),
             "\n## Progress\n\n| Phase | Plans Complete | Status | Completed |\n|---|---|---|---|",
@@ -121,6 +135,15 @@ class Life:
         for command in commands:
             answer = run(*self.host, *command.split(), cwd=self.project).stdout
             assert '"error":' not in answer, command
+
+    def fork(self, name):
+        return Life(self.host, shutil.copytree(self.project, self.project.with_name(name)), self.overviews)
+
+    def commit(self, *, minutes_ago):
+        date = {"GIT_COMMITTER_DATE": f"{int(time.time()) - 60 * minutes_ago} +0000"}
+        git(self.project, "add", "-A")
+        identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+        git(self.project, *identity, "commit", "-qm", "Work", env=os.environ | NO_MAINTENANCE | date)
 
     def write(self, phase, name, text):
         folder = PHASES[phase]
@@ -168,8 +191,24 @@ def gaps_and_their_closure(life):
     life.execute("1", 2)
     life.look("gaps closed")
     life.verify("1", "passed", "re_verification:\n  previous_status: gaps_found\n")
+    a_summary_that_is_edited_after_its_verification(life)
     life.gsd("phase complete 1")
     life.look("first phase complete")
+
+
+def a_summary_that_is_edited_after_its_verification(life):
+    """In a copy that is a repository, since only there a file's time counts."""
+    fork = life.fork("repository")
+    git(fork.project, "init", "-q")
+    fork.commit(minutes_ago=2)
+    fork.look("passed")
+    fork.write("1", "02-SUMMARY.md", "---\nstatus: complete\n---\n\n# Summary\n\nThe parser was mended too.\n")
+    fork.commit(minutes_ago=1)
+    fork.look("a summary edited after its verification")
+    assert run(*fork.host, "phase", "complete", "1", cwd=fork.project, check=False).returncode != 0
+    fork.verify("1", "passed")
+    fork.look("verified again")
+    fork.gsd("phase complete 1")
 
 
 def a_pause_and_a_resume(life):
@@ -232,13 +271,17 @@ def work_beside_the_phases(life):
 
 def a_second_workstream(life):
     """In a copy, since GSD moves the whole plan into a workstream of its own."""
-    fork = Life(life.host, shutil.copytree(life.project, life.project.with_name("fork")), life.overviews)
+    fork = life.fork("workstreams")
     fork.gsd("workstream create charts --migrate-name harbour", "workstream set charts")
     # The move leaves `quick/` behind, where GSD's audit no longer looks. A new task goes into its workstream.
     task = "workstreams/harbour/quick/260303-m2a-icons/260303-m2a-PLAN.md"
     lay(fork.project, {"workstreams/charts/ROADMAP.md": roadmap("Axes"), task: "<objective>Icons</objective>\n"})
     fork.look("the active workstream")
     fork.look("the other workstream", workstream="harbour")
+    handoff = {"timestamp": now(), "phase": "3", "phase_dir": ".planning/workstreams/harbour/phases/03-alerts"}
+    lay(fork.project, {"HANDOFF.json": json.dumps(handoff)})
+    fork.look("a workstream paused", workstream="harbour")
+    fork.look("its neighbour goes on")
 
 
 def the_audit_and_the_close(life):
@@ -266,6 +309,37 @@ def the_audit_and_the_close(life):
     life.look("closed")
 
 
+def a_workstream_after_the_archive(life):
+    """GSD leaves the archive at the top."""
+    fork = life.fork("moved")
+    fork.gsd("workstream create charts --migrate-name harbour")
+    assert (fork.project / ".planning/milestones/v1.0-ROADMAP.md").exists()
+    fork.look("moved after the close", workstream="harbour")
+    finished = roadmap("Axes").replace("Not started", "Complete").replace("[ ]", "[x]")
+    lay(fork.project, {"workstreams/charts/ROADMAP.md": finished})
+    fork.look("a new workstream with the archive's version", workstream="charts")
+
+
+def a_second_milestone(life):
+    life.gsd("state milestone-switch --milestone v1.1 --name Estuary")
+    lay(life.project, {"REQUIREMENTS.md": "# Requirements\n\n- [ ] **MOOR-01**: Find a mooring\n"})
+    life.look("second milestone named")
+    shipped = "## Milestones\n\n- ✅ **v1.0 Harbour** - Phases 1-3 (shipped)\n\n"
+    lay(life.project, {"ROADMAP.md": roadmap("Moorings", first=4, milestone="v1.1 Estuary", shipped=shipped)})
+    life.look("second milestone begun")
+    life.plan("4", 1)
+    life.look("second milestone planned")
+    life.execute("4", 1)
+    life.verify("4", "passed")
+    life.gsd("phase complete 4")
+    life.look("second milestone finished")
+    run(*life.host, "state", "update", "Status", "v1.1 shipped — PR #4", cwd=life.project)
+    life.look("second milestone shipped")
+    life.gsd("milestone complete v1.1 --name Estuary --confirm")
+    (life.project / ".planning/REQUIREMENTS.md").unlink()
+    life.look("second milestone closed")
+
+
 @pytest.fixture(scope="module")
 def overviews(host, tmp_path_factory):
     """What we say at each point of the life."""
@@ -288,6 +362,8 @@ def overviews(host, tmp_path_factory):
         work_beside_the_phases(life)
         a_second_workstream(life)
         the_audit_and_the_close(life)
+        a_workstream_after_the_archive(life)
+        a_second_milestone(life)
     assert list(life.overviews) == list(LIFE)
     return life.overviews
 

@@ -11,7 +11,7 @@ from msd_publisher.advice.debug_sessions import open_sessions
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.items import item, quote
 from msd_publisher.advice.model import Attention, Stage
-from msd_publisher.advice.pauses import Pause, stopped_in_a_plan_that_has_run
+from msd_publisher.advice.pauses import Pause, stopped_in_a_phase_that_work_has_passed, stopped_in_a_plan_that_has_run
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stopped_plans
 from msd_publisher.advice.worklist import Worklist
@@ -144,10 +144,20 @@ def _where_state_waits(facts: Facts, worklist: Worklist) -> tuple[str | None, st
 
 
 def _still_waits(field: Field, facts: Facts, worklist: Worklist) -> bool:
-    """A blocked status has its own item, and a checkpoint is over once its plan has run."""
-    if field == facts.plan.position.status and says_trouble(facts.plan):
+    """A blocked status has its own item. A checkpoint is over once its plan has run, or work has gone on."""
+    is_status = field == facts.plan.position.status
+    if is_status and says_trouble(facts.plan):
+        return False
+    if not is_status and stopped_in_a_phase_that_work_has_passed(field.value, worklist):
+        return False
+    is_about_the_close = is_status and facts.says_milestone_complete
+    if _is_all_archived(facts, worklist) and not is_about_the_close:
         return False
     return not stopped_in_a_plan_that_has_run(field.value, worklist)
+
+
+def _is_all_archived(facts: Facts, worklist: Worklist) -> bool:
+    return worklist.at_hand is None and facts.milestones.is_archived(facts.milestones.current)
 
 
 def _debug_sessions(facts: Facts) -> Iterator[Attention]:

@@ -25,7 +25,7 @@ _STATUS_WORDS = {
 
 def about_folders(facts: Facts, worklist: Worklist) -> list[Finding]:
     behind = (_table_behind_folder(work) for work in listed(facts) if _is_behind(work))
-    return list(islice(chain(behind, _unreadable_statuses(facts, worklist)), _MOST))
+    return list(islice(chain(behind, _refused_statuses(worklist), _unreadable_statuses(facts, worklist)), _MOST))
 
 
 def _is_behind(work: PhaseWork) -> bool:
@@ -33,6 +33,19 @@ def _is_behind(work: PhaseWork) -> bool:
     if work.is_ticked() or work.is_given_up() or work.facts.is_current(work.number):
         return False
     return work.folder is not None and bool(work.folder.outcomes) and work.stage() == "verified"
+
+
+def _refused_statuses(worklist: Worklist) -> Iterator[Finding]:
+    for work in worklist.phases:
+        if work.refusal and work.refusal.is_misspelled:
+            yield Finding(
+                code="refused-status",
+                file=work.refusal.source.file,
+                line=work.refusal.source.line,
+                message=f"GSD will not complete phase {work.number}, since its verification lacks `status: passed`",
+                assumed="The phase is still to be verified.",
+                fix="If it has passed, write `status: passed` in the front matter, in lower case.",
+            )
 
 
 def _unreadable_statuses(facts: Facts, worklist: Worklist) -> Iterator[Finding]:

@@ -18,7 +18,7 @@ from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.folders.file_names import plan_id
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import PhaseRow, Source
-from msd_publisher.plan.text.ids import phase_key, version_key
+from msd_publisher.plan.text.ids import phase_key
 
 # One plan without a summary is mostly a slip of bookkeeping.
 _FEWEST_DROPPED_PLANS = 2
@@ -44,16 +44,10 @@ def _of_open_milestones(facts: Facts, worklist: Worklist) -> list[PhaseWork]:
         return []
     if worklist.at_hand is None:  # The roadmap may call it shipped, but it is still to be closed.
         return worklist.phases
-    running = _milestone_of(worklist.at_hand)
-    return [work for work in worklist.phases if _milestone_of(work) == running or not _is_closed(facts, work)]
-
-
-def _milestone_of(work: PhaseWork) -> str | None:
-    return version_key(work.phase.milestone) if work.phase and work.phase.milestone else None
-
-
-def _is_closed(facts: Facts, work: PhaseWork) -> bool:
-    return work.has_shipped() or _milestone_of(work) in facts.archive.roadmaps
+    running = worklist.at_hand.milestone
+    return [
+        work for work in worklist.phases if work.milestone == running or not facts.milestones.is_over(work.milestone)
+    ]
 
 
 def _reports(work: PhaseWork) -> list[Attention]:

@@ -16,13 +16,14 @@ from msd_publisher.plan.folders.folder_names import FolderNames
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.model import Source
 from msd_publisher.plan.status_line import says_resumed
-from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.text.ids import phase_key, phase_order
 from msd_publisher.plan.text.moments import Moment, read_moment
 
 # Pausing writes the handoff first and STATE.md a little later.
 _GRACE = timedelta(hours=1)
 _PLAN = re.compile(r"(?:(?P<phase>\d[\w.]*)-)?(?P<plan>\d{1,3}[a-z]?)(?![\w.]|-\d)", re.I)
 _PLAN_IN_PROSE = re.compile(r"(?<![\w.-])(?P<phase>\d{1,3}[\d.]*)-(?P<plan>\d\d)(?!\d|-\d)")
+_PHASE_IN_PROSE = re.compile(r"\bphase (?P<phase>\d{1,6}(?:\.\d{1,6})*)", re.I)
 _INSIDE_A_PLAN = re.compile(r"\b(?:task|checkpoint|gate)", re.I)
 
 
@@ -58,6 +59,17 @@ def stopped_in_a_plan_that_has_run(text: str, worklist: Worklist) -> bool:
     return all(_has_run(worklist, {phase_key(found["phase"])}, found["plan"]) for found in plans)
 
 
+def stopped_in_a_phase_that_work_has_passed(text: str, worklist: Worklist) -> bool:
+    """It names phases, none of them is at hand, and a later one is begun."""
+    named = {
+        phase_key(found["phase"]) for pattern in (_PLAN_IN_PROSE, _PHASE_IN_PROSE) for found in pattern.finditer(text)
+    }
+    last_begun = next((work for work in reversed(worklist.phases) if work.is_begun()), None)
+    if not named or last_begun is None or (worklist.at_hand and phase_key(worklist.at_hand.number) in named):
+        return False
+    return all(phase_order(number) < phase_order(last_begun.number) for number in named)
+
+
 def _current_handoffs(facts: Facts, worklist: Worklist) -> list[Handoff]:
     found = facts.handoffs(worklist.at_hand.folder if worklist.at_hand else None)
     current = [handoff for handoff in found if _is_current(handoff, facts, worklist)]
@@ -81,11 +93,24 @@ def _are_of_one_pause(one: Handoff, other: Handoff) -> bool:
 
 
 def _is_current(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
-    if handoff.is_done or _is_outdated(handoff, facts):
+    if handoff.is_done or _is_outdated(handoff, facts) or _is_of_an_archived_milestone(handoff, facts, worklist):
         return False
     return not _names_a_finished_phase(handoff, facts, worklist) and not _names_a_plan_that_has_run(
         handoff, facts, worklist
     )
+
+
+def _is_of_an_archived_milestone(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
+    """A note that names no milestone and no phase is the current milestone's. A resume would have deleted a JSON."""
+    milestones = facts.milestones
+    keys = _phase_keys(handoff, facts)
+    if handoff.milestone:
+        return milestones.is_archived(handoff.milestone)
+    if any(phase_key(work.number) in keys for work in worklist.phases):
+        return False
+    if version := next(filter(None, map(milestones.of_unlisted, keys)), None):
+        return milestones.is_archived(version)
+    return not handoff.is_json and worklist.at_hand is None and milestones.is_archived(milestones.current)
 
 
 def _names_a_finished_phase(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
@@ -129,7 +154,7 @@ def _is_outdated(handoff: Handoff, facts: Facts) -> bool:
     position = facts.plan.position
     last_change = position.last_updated or position.last_activity
     updated = read_moment(last_change.value) if last_change else None
-    if updated is None:
+    if updated is None or handoff.is_of_one_role:
         return False
     # One that gives no time cannot show that it is as new as STATE.md.
     return handoff.written is None or handoff.written.is_before(updated, by_more_than=_GRACE)

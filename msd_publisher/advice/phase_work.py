@@ -1,7 +1,8 @@
 """Each phase with its folder, and the phases that count now, in the order in which they are worked on.
 
 Those of the current milestone count, but for the deferred ones and those left open in a milestone that has shipped.
-When the milestone has no open phase, the open ones after it count. So does work that the roadmap does not list yet.
+When the milestone has no open phase, the open ones after it count. So does work that the roadmap does not list yet,
+and STATE.md's phase wherever it is, while it is planned or running.
 """
 
 from collections.abc import Iterator
@@ -12,12 +13,15 @@ from msgspec.structs import replace
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
+from msd_publisher.advice.refusals import Refusal, refusal_of
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.folder_names import fit
 from msd_publisher.plan.folders.outcomes import Outcome
 from msd_publisher.plan.folders.stages import PhaseFolder, StageAndSource
 from msd_publisher.plan.model import ROADMAP, Phase, Source
-from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
+from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order
+
+_DONE_AFTER_AN_ABANDONED_PHASE = 5  # Owners do go back to a phase that is two or three behind.
 
 
 class PhaseWork(Struct, frozen=True, eq=False, dict=True):
@@ -48,6 +52,10 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
     def is_begun(self) -> bool:
         return self.folder is not None and self.folder.is_begun()
 
+    def has_a_plan_done(self) -> bool:
+        """By the roadmap."""
+        return self.phase is not None and (bool(self.phase.plans_done) or self.phase.has_ticked_plan)
+
     def has_summary(self) -> bool:
         return self.folder is not None and bool(self.folder.summaries)
 
@@ -58,7 +66,19 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
         return self.has_shipped() and not self.is_ticked() and not self._is_in_running_milestone()
 
     def has_shipped(self) -> bool:
-        return self.index in self.facts.scope.shipped
+        return self.index is not None and self.facts.milestones.has_shipped(self.milestone)
+
+    @property
+    def milestone(self) -> str | None:
+        """Where the roadmap shows one."""
+        return self.phase.milestone if self.phase else self.facts.milestones.of_unlisted(self.number)
+
+    def is_done(self) -> bool:
+        """By the roadmap or by its reports. The worklist knows more reasons."""
+        return self.is_ticked() or self.stage() == "verified"
+
+    def has_plans_to_run(self) -> bool:
+        return self.stage() in ("planned", "executing")
 
     def stage(self) -> Stage | None:
         """None where only the roadmap shows that the phase is begun."""
@@ -76,9 +96,21 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
         stage_and_source = self.folder.stage_and_source
         if stage_and_source.stage == "verified" and self.lacks_verification():
             return StageAndSource("executed", stage_and_source.source)
+        if self.refusal:
+            return StageAndSource("executed", self.refusal.source)
         if stage_and_source.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
             return StageAndSource("executed", closing.stage_and_source.source)
         return stage_and_source
+
+    @cached_property
+    def refusal(self) -> Refusal | None:
+        """Why GSD would not complete this verified phase. It matters only until the owner has left the phase."""
+        folder = self.folder
+        if folder is None or self.is_ticked() or self.is_given_up() or not folder.verdicts:
+            return None
+        if folder.stage_and_source.stage != "verified" or self._has_been_left():
+            return None
+        return refusal_of(folder, self.facts.pass_is_stale)
 
     def open_outcomes(self) -> list[Outcome]:
         """Its gaps and checks that nothing has settled, and that the owner has not acknowledged. The worst first."""
@@ -122,6 +154,25 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
     def in_roadmap(self) -> tuple[Source, ...]:
         return (self.phase.source,) if self.phase else ()
 
+    def _has_been_left(self) -> bool:
+        facts = self.facts
+        if facts.milestones.is_archived(self.milestone or facts.milestones.current) or facts.status == "milestone_over":
+            return True
+        state_moved_on = self.index is not None and facts.plan.current is not None and self.index < facts.plan.current
+        return state_moved_on or self._later_listed_is_begun() or self._later_unlisted_is_begun()
+
+    def _later_listed_is_begun(self) -> bool:
+        """Some roadmaps list the shipped milestones last."""
+        if self.index is None:
+            return False
+        later = (_listed_at(self.facts, index) for index in range(self.index + 1, len(self.facts.plan.phases)))
+        return any((work.is_ticked() or work.is_begun()) and not work.has_shipped() for work in later)
+
+    def _later_unlisted_is_begun(self) -> bool:
+        folders = (folder for folder in self.facts.unlisted if _continues(folder.number, phase_order(self.number)))
+        later = (PhaseWork(self.facts, folder.number, folder=folder) for folder in folders)
+        return any(work.is_begun() and not self.facts.milestones.is_over(work.milestone) for work in later)
+
     def _inserted_phase_that_closed_gaps(self) -> PhaseFolder | None:
         for folder in (*self.facts.folders.values(), *self.facts.unlisted):
             if is_inserted_under(folder.number, self.number) and _has_closed_gaps(folder):
@@ -130,10 +181,10 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
 
     def _is_in_running_milestone(self) -> bool:
         """STATE.md is executing an open phase of this phase's milestone, so that cannot be over."""
-        plan, scope = self.facts.plan, self.facts.scope
+        plan, current_phases = self.facts.plan, self.facts.milestones.current_phases
         if self.facts.status != "executing" or plan.current is None or plan.phases[plan.current].status == "complete":
             return False
-        return plan.current in scope.current and self.index in scope.current
+        return plan.current in current_phases and self.index in current_phases
 
 
 def _has_closed_gaps(folder: PhaseFolder) -> bool:
@@ -142,10 +193,12 @@ def _has_closed_gaps(folder: PhaseFolder) -> bool:
 
 def listed(facts: Facts) -> list[PhaseWork]:
     """Every phase of the roadmap."""
-    return [
-        PhaseWork(facts, phase.number, index=index, phase=phase, folder=facts.folders.get(index))
-        for index, phase in enumerate(facts.plan.phases)
-    ]
+    return [_listed_at(facts, index) for index in range(len(facts.plan.phases))]
+
+
+def _listed_at(facts: Facts, index: int) -> PhaseWork:
+    phase = facts.plan.phases[index]
+    return PhaseWork(facts, phase.number, index=index, phase=phase, folder=facts.folders.get(index))
 
 
 def published(work: PhaseWork, phase: Phase) -> Phase:
@@ -158,16 +211,41 @@ def published(work: PhaseWork, phase: Phase) -> Phase:
     return replace(phase, status="in_progress", status_source=Source(work.folder.summaries[0].path))
 
 
-def phases_that_count(facts: Facts) -> list[PhaseWork]:
-    everything = listed(facts)
-    phases = [work for work in everything if work.index in facts.scope.current and not work.is_given_up()]
-    if not any(map(_is_open, phases)):
+def phases_that_count(facts: Facts, everything: list[PhaseWork], abandoned: set[PhaseWork]) -> list[PhaseWork]:
+    current = facts.milestones.current_phases
+    phases = [work for work in everything if work.index in current and not work.is_given_up()]
+    if all(work.is_done() or work in abandoned for work in phases):
         phases += _open_after(phases, everything)
+    if facts.plan.current is not None and _is_under_way(in_state := everything[facts.plan.current]):
+        phases = sorted({*phases, in_state}, key=lambda work: work.index or 0)
     return (_phase_zero(facts) + phases + _past_the_roadmap(facts)) or _named_by_state(facts)
 
 
-def _is_open(work: PhaseWork) -> bool:
-    return not work.is_ticked() and work.stage() != "verified"
+def abandoned_phases(facts: Facts, everything: list[PhaseWork]) -> set[PhaseWork]:
+    """Those that are still open, though a later milestone is archived and five phases after them are done."""
+    abandoned: set[PhaseWork] = set()
+    milestones = facts.milestones
+    if milestones.last_archive() is None:
+        return abandoned
+    done_after = 0
+    is_before_an_archive = False
+    for work in reversed(everything):
+        if work.is_done():
+            done_after += 1
+            is_before_an_archive |= milestones.is_archived(work.milestone)
+        elif done_after >= _DONE_AFTER_AN_ABANDONED_PHASE and not _is_taken_up_again(work):
+            later_is_archived = milestones.archive_after(work.milestone) if work.milestone else is_before_an_archive
+            if later_is_archived:
+                abandoned.add(work)
+    return abandoned
+
+
+def _is_taken_up_again(work: PhaseWork) -> bool:
+    return work.index == work.facts.plan.current and work.facts.status_names_a_step()
+
+
+def _is_under_way(work: PhaseWork) -> bool:
+    return not work.is_ticked() and not work.is_given_up() and work.has_plans_to_run()
 
 
 def _open_after(phases: list[PhaseWork], everything: list[PhaseWork]) -> list[PhaseWork]:
@@ -199,25 +277,28 @@ def _past_the_roadmap(facts: Facts) -> list[PhaseWork]:
     if not facts.plan.has_roadmap or facts.status == "milestone_over":
         return []
     last = max((phase_order(phase.number) for phase in facts.plan.phases), default=())
-    folders = [folder for folder in facts.unlisted if _continues(folder.number, last) and folder.is_begun()]
-    if folders and not facts.plan.phases and _are_remains(facts, folders):
-        return []
-    folders.sort(key=lambda folder: phase_order(folder.number))
-    return [PhaseWork(facts, folder.number, folder=folder) for folder in folders]
+    later = (folder for folder in facts.unlisted if _continues(folder.number, last))
+    found = (PhaseWork(facts, folder.number, folder=folder) for folder in later)
+    begun = [work for work in found if not _is_remains(work) and work.is_begun()]
+    return sorted(begun, key=lambda work: phase_order(work.number))
 
 
 def _continues(number: str, last: tuple[tuple[str, int], ...]) -> bool:
     return number[0].isdigit() and not is_backlog(number) and phase_order(number) > last
 
 
-def _are_remains(facts: Facts, folders: list[PhaseFolder]) -> bool:
-    """Of an archived milestone. But some projects keep the running milestone's roadmap under `milestones/` too."""
-    if not facts.archive.lacks_new_milestone():
+def _is_remains(work: PhaseWork) -> bool:
+    """Whether an archived milestone has left this folder behind, which the roadmap does not list."""
+    facts, milestones = work.facts, work.facts.milestones
+    if work.milestone:
+        is_over = milestones.is_archived if milestones.is_current(work.milestone) else milestones.is_over
+        return is_over(work.milestone) and (work.has_summary() or not facts.plan.phases)
+    if milestones.last_archive() is None or (facts.is_current(work.number) and work.has_plans_to_run()):
         return False
-    current = facts.plan.milestone
-    if current is None or current.shipped or version_key(current.version) not in facts.archive.roadmaps:
+    if not facts.plan.phases and milestones.is_between_milestones():
         return True
-    return not any(facts.is_current(folder.number) and folder.waiting_plans for folder in folders)
+    next_is_not_begun = not milestones.current_phases and facts.plan.position.current_phase is None
+    return work.has_summary() and (milestones.is_archived(milestones.current) or next_is_not_begun)
 
 
 def _named_by_state(facts: Facts) -> list[PhaseWork]:

@@ -13,8 +13,8 @@ from msd_publisher.advice.plans_due import has_only_gap_plans_left, stopped_plan
 from msd_publisher.advice.worklist import Worklist
 from msd_publisher.plan.folders.outcomes import Audit, latest_audit
 from msd_publisher.plan.model import ROADMAP, Source
-from msd_publisher.plan.status_line import StateStatus
-from msd_publisher.plan.text.ids import version_key, version_order
+from msd_publisher.plan.status_line import StateStatus, says_executing
+from msd_publisher.plan.text.ids import version_order
 
 COMMANDS: dict[StepAction, str] = {
     "start": "new-project",
@@ -103,18 +103,26 @@ def _is_time_to_ship(facts: Facts, work: PhaseWork, tree: Callable[[], Tree]) ->
 def for_phase(work: PhaseWork) -> Choice:
     """By its folder, else by the roadmap."""
     stage = work.stage()
-    if stage is None:
+    if stage is None and _may_run_without_files(work):
         return _choice("execute", f"the roadmap has phase {work.number} in progress", work.in_roadmap())
+    stage = stage or "not_started"
     action, clause = _BY_STAGE[stage]
     command = None
     if stage == "not_started" and work.facts.workflow.skip_discuss:
         action, clause = "plan", "has not been started, and discussing is switched off"
+    elif work.refusal:
+        command, clause = work.refusal.command + " {phase}", work.refusal.because
     elif action == "execute" and has_only_gap_plans_left(work):
         command, clause = "execute-phase {phase} --gaps-only", "has plans for its gaps that have not run"
     elif action == "verify" and _is_due_for_the_verifier(work):
         command, clause = "execute-phase {phase}", "has a UAT, but only executing it again gets the verifier's verdict"
     choice = _choice(action, f"phase {work.number} {clause}", work.in_folder() + work.in_roadmap())
     return replace(choice, special_command=command)
+
+
+def _may_run_without_files(work: PhaseWork) -> bool:
+    """People write "in progress" of a phase that has no plans, and of its milestone."""
+    return work.has_a_plan_done() or says_executing(work.facts.plan)
 
 
 def _is_due_for_the_verifier(work: PhaseWork) -> bool:
@@ -150,7 +158,9 @@ def is_milestone_closed(facts: Facts, worklist: Worklist) -> bool:
 def audit_before_closing(facts: Facts, worklist: Worklist) -> Audit | None:
     """The current milestone's, while no phase is open and it is still to be closed."""
     milestone = facts.plan.milestone
-    if milestone is None or worklist.at_hand or _between_phases(facts, worklist).action != "close":
+    if milestone is None or worklist.at_hand or not worklist.finished:
+        return None
+    if _between_phases(facts, worklist).action != "close":
         return None
     return latest_audit(facts.files, milestone.version)
 
@@ -161,6 +171,8 @@ def _between_phases(facts: Facts, worklist: Worklist) -> Choice:
     if worklist.finished:
         last = worklist.finished[-1]
         return _choice("close", "every phase is finished", last.in_roadmap() + last.in_folder())
+    if _has_shipped_without_its_archive(facts):
+        return _choice("close", f"milestone {facts.milestones.current} has shipped, and is not archived", _IN_ROADMAP)
     if _has_work_behind_it(facts):
         return _choice("open", "the roadmap has no phases for a new milestone", _IN_ROADMAP)
     if facts.roadmap_is_lost:
@@ -168,6 +180,13 @@ def _between_phases(facts: Facts, worklist: Worklist) -> Choice:
     if not facts.plan.has_roadmap:
         return _NO_ROADMAP
     return _NO_PHASES
+
+
+def _has_shipped_without_its_archive(facts: Facts) -> bool:
+    """In a project that archives its milestones. Closing it would have removed its requirements."""
+    milestones = facts.milestones
+    is_due = milestones.last_archive() is not None and not milestones.is_between_milestones()
+    return is_due and milestones.has_shipped(milestones.current)
 
 
 def _has_work_behind_it(facts: Facts) -> bool:
@@ -181,43 +200,45 @@ def _has_work_behind_it(facts: Facts) -> bool:
 
 
 def _when_milestone_is_closed(facts: Facts, worklist: Worklist) -> Choice | None:
-    archive = facts.archive
+    milestones = facts.milestones
     version = _milestone_of_the_work(facts, worklist)
-    if version and (path := archive.roadmaps.get(version_key(version))):
+    if version and (path := milestones.archive_of(version)):
         return _choice("open", f"milestone {version} is archived", (Source(path),))
-    if version and (path := _later_archived_roadmap(facts, version)):
+    if version and (path := milestones.archive_after(version)):
         return _choice("open", f"a later milestone than {version} is archived", (Source(path),))
-    if archive.lacks_new_milestone() and not _follows_the_archive(facts, worklist):
-        evidence = (Source(max(archive.roadmaps.values())),)
-        return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
+    last_archive = milestones.last_archive()
+    if last_archive and (_follows_the_archive(facts, worklist) or _has_shipped_without_its_archive(facts)):
+        return None
+    if last_archive and milestones.is_between_milestones():
+        return _choice(
+            "open", "the last milestone is archived, and no new one has requirements", (Source(last_archive),)
+        )
     if facts.status == "milestone_over":
         return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
 
 
 def _follows_the_archive(facts: Facts, worklist: Worklist) -> bool:
-    """The finished phases belong to a milestone that has neither shipped nor been archived. It had no requirements."""
+    """Whether the finished phases are known to be those of a milestone that is not archived yet."""
     last = worklist.finished[-1] if worklist.finished else None
-    return bool(last and last.phase and last.phase.milestone and not last.has_shipped())
-
-
-def _later_archived_roadmap(facts: Facts, version: str) -> str | None:
-    """Only plain numbers can be compared: `depot-v2` is no later than `v3`."""
-    later = (key for key in facts.archive.roadmaps if key[:1].isdigit() and version_order(key) > version_order(version))
-    return next((facts.archive.roadmaps[key] for key in later), None)
+    if last is None:
+        return False
+    return last.milestone is not None or (facts.milestones.current is not None and facts.is_current(last.number))
 
 
 def _milestone_of_the_work(facts: Facts, worklist: Worklist) -> str | None:
     """The current one, unless STATE.md has moved on to a milestone that has no phases yet."""
     for work in reversed(worklist.finished):
-        if work.phase and work.phase.milestone:
-            return work.phase.milestone
-    return facts.plan.milestone.version if facts.plan.milestone else None
+        if work.milestone:
+            return work.milestone
+    return facts.milestones.current
 
 
 def _by_status_line(facts: Facts, worklist: Worklist, work: PhaseWork) -> Choice | None:
     status = facts.plan.position.status
     if status is None or not worklist.nothing_is_begun or facts.status not in _BY_STATUS_LINE:
+        return None
+    if facts.status == "executing" and not _may_run_without_files(work):
         return None
     because = f'phase {work.number} has no files yet, and the status is "{status.value[:80]}"'
     return _choice(_BY_STATUS_LINE[facts.status], because, (status.source, *work.in_roadmap()))

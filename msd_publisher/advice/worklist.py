@@ -9,7 +9,7 @@ from itertools import islice, takewhile
 from msgspec import Struct
 
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.phase_work import PhaseWork, phases_that_count
+from msd_publisher.advice.phase_work import PhaseWork, abandoned_phases, listed, phases_that_count
 from msd_publisher.plan.status_line import fields_that_await_a_person
 from msd_publisher.plan.text.ids import is_inserted_under
 
@@ -36,7 +36,9 @@ class _Afterwards(Struct, frozen=True):
 
 
 def make_worklist(facts: Facts) -> Worklist:
-    phases = phases_that_count(facts)
+    everything = listed(facts)
+    abandoned = abandoned_phases(facts, everything)
+    phases = phases_that_count(facts, everything, abandoned)
     begun = [at for at, work in enumerate(phases) if work.is_begun()]
     current = max((at for at, work in enumerate(phases) if facts.is_current(work.number)), default=_NO_INDEX)
     finished, unfinished = [], []
@@ -47,20 +49,24 @@ def make_worklist(facts: Facts) -> Worklist:
             unfinished.append(at)
 
     nothing_is_begun = not begun and not any(folder.is_begun() for folder in facts.folders.values())
-    if not unfinished:
-        return Worklist(
-            phases=phases, finished=finished, at_hand=None, left_behind=[], nothing_is_begun=nothing_is_begun
-        )
-    at_hand = _next_in_turn(phases, unfinished)
-    if current in unfinished and (nothing_is_begun or _goes_first(phases[current], is_later=current > at_hand)):
-        at_hand = current
+    due = [at for at in unfinished if phases[at] not in abandoned]
+    at_hand = _at_hand(phases, due, current, nothing_is_begun=nothing_is_begun)
     return Worklist(
         phases=phases,
         finished=finished,
-        at_hand=phases[at_hand],
-        left_behind=[phases[at] for at in unfinished if at < at_hand],
+        at_hand=None if at_hand is None else phases[at_hand],
+        left_behind=[phases[at] for at in unfinished if at_hand is None or at < at_hand],
         nothing_is_begun=nothing_is_begun,
     )
+
+
+def _at_hand(phases: list[PhaseWork], due: list[int], current: int, *, nothing_is_begun: bool) -> int | None:
+    if not due:
+        return None
+    in_turn = _next_in_turn(phases, due)
+    if current in due and (nothing_is_begun or _goes_first(phases[current], is_later=current > in_turn)):
+        return current
+    return in_turn
 
 
 def _after(phases: list[PhaseWork], at: int, *, begun: list[int], current: int) -> _Afterwards:
@@ -93,6 +99,8 @@ def _goes_first(current: PhaseWork, *, is_later: bool) -> bool:
 def _is_finished(work: PhaseWork, afterwards: _Afterwards) -> bool:
     if work.is_ticked():
         return not _was_ticked_early(work, afterwards)
+    if work.refusal:
+        return False
     match work.stage():
         case "verified":
             return True
@@ -136,7 +144,7 @@ def _check_is_under_way(work: PhaseWork) -> bool:
 
 
 def _is_in_finished_milestone(work: PhaseWork) -> bool:
-    if work.facts.status == "milestone_over":
+    if work.facts.status == "milestone_over" or work.facts.milestones.is_archived(work.milestone):
         return True
     return work.has_shipped() and not work.facts.status_names_a_step()
 

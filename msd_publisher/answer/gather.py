@@ -11,6 +11,7 @@ from msd_publisher.answer import contract, diagnostics
 from msd_publisher.answer.documents import Documents
 from msd_publisher.answer.folders import gather_facts
 from msd_publisher.answer.plan_files import RootFiles
+from msd_publisher.answer.stale_passes import StalePasses
 from msd_publisher.answer.stored import Stored
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
@@ -32,8 +33,7 @@ class Sources:
         self.root = root
         self.ledger = ledger = Ledger()
         ledger.absorb(context.ledger)
-        # Git or the host had a say, so the answer may change though nothing in the ledger does.
-        self.is_volatile = context.settings.classifier == "host"
+        self._tree_is_volatile = False
 
         config = configs.load(project, root, ledger)
         self.stored = Stored(root)
@@ -42,7 +42,10 @@ class Sources:
         self.roadmap = documents.load(ROADMAP, read_roadmap)
         self.state = documents.load(STATE, read_state)
         plan = read_plan(self.roadmap.facts, self.state.facts)
-        self.facts = gather_facts(plan, self.files, config, roadmap_is_lost=self.roadmap.lost)
+        self._stale_passes = StalePasses(context, root, ledger)
+        self.facts = gather_facts(
+            plan, self.files, config, self._stale_passes.is_stale, roadmap_is_lost=self.roadmap.lost
+        )
 
         _, workstream = project.names_of(root)
         prefix = context.settings.command_prefix or _prefix(context, self.stored, plan, config, ledger)
@@ -55,10 +58,15 @@ class Sources:
         self.warnings = [diagnostics.bad_config_warning(bad) for bad in config.bad]
         self.hosts_next = self._ask_host()  # under `classifier = host`, if the host answers
 
+    @property
+    def is_volatile(self) -> bool:
+        """Git or the host had a say, so the answer may change though nothing in the ledger does."""
+        return self.context.settings.classifier == "host" or self._tree_is_volatile or self._stale_passes.is_volatile
+
     def tree(self) -> Tree:
         """This runs git."""
         status = self.context.git.status()
-        self.is_volatile |= not self.context.git.follow_refs(self.ledger)
+        self._tree_is_volatile |= not self.context.git.follow_refs(self.ledger)
         return Tree(dirty=status.has_users_changes(), unpushed=status.ahead) if status else Tree()
 
     def _ask_host(self) -> Recommendation | None:

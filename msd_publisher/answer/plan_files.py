@@ -4,7 +4,7 @@ No listing follows a link out of the plan, and nothing is searched: each path ha
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.plan.model import Finding, Parsed
 from msd_publisher.system import paths
 from msd_publisher.system.text import decode
+from msd_publisher.workspace.project import WORKSTREAMS
 
 _REPLACE_LINK = "Put what it leads to in its place."
 # A report keeps its text, which takes up to four times its bytes.
@@ -26,6 +27,8 @@ class RootFiles:
         self._root = root
         self._planning = planning
         self._ledger = ledger
+        self.folder = root.parts[len(planning.parts) :]  # from `.planning/`
+        self.is_workstream = self.folder[-2:-1] == (WORKSTREAMS,)
         self._listings: dict[str, list[str]] = {}
         self._stray_lines: dict[str, int] = {}  # where a file first has a byte that is not UTF-8
         self.failures: dict[str, FileError] = {}  # by path from the root
@@ -41,13 +44,13 @@ class RootFiles:
     def text(self, path: str) -> str | None:
         return self.parsed(path, str)
 
-    def parsed(self, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
+    def parsed(self, path: str, parse: Callable[..., Parsed], *arguments: Hashable) -> Parsed | None:
         full_path = self._path(path)
         if self._leads_out(full_path):
             self._refuse_link(path, full_path)
             return None
         try:
-            found = _CACHE.read(full_path, self._ledger, _decode_and_parse, parse)
+            found = _CACHE.read(full_path, self._ledger, _decode_and_parse, parse, *arguments)
         except FileError as error:
             self.failures[path] = error
             return None
@@ -69,7 +72,7 @@ class RootFiles:
 
     def way_to_planning(self) -> str:
         """What leads from the root to `.planning/`: nothing, or `../../` for a workstream."""
-        return "../" * (len(self._root.parts) - len(self._planning.parts))
+        return "../" * len(self.folder)
 
     def _list(self, folder: str) -> list[str]:
         full_path = self._path(folder)
@@ -89,6 +92,6 @@ class RootFiles:
         return os.path.islink(path) and paths.leads_out(Path(path), self._planning)
 
 
-def _decode_and_parse(data: bytes, parse: Callable[[str], Any]) -> tuple[Any, int | None]:
+def _decode_and_parse(data: bytes, parse: Callable[..., Any], *arguments: Hashable) -> tuple[Any, int | None]:
     text = decode(data)
-    return parse(text), diagnostics.line_of_stray_byte(text)
+    return parse(text, *arguments), diagnostics.line_of_stray_byte(text)

@@ -6,16 +6,19 @@ A finding is true and worth acting on. No state that GSD itself passes through g
 import re
 from collections.abc import Iterator, Sequence
 
-from msd_publisher.plan.model import ROADMAP, STATE, Finding, Phase
+from msd_publisher.plan.model import ROADMAP, STATE, Finding, Milestone, Phase
 from msd_publisher.plan.roadmap.milestone_mentions import heads_history
 from msd_publisher.plan.roadmap.milestones import MilestoneList
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention
 from msd_publisher.plan.roadmap.phases import MergedPhase
 from msd_publisher.plan.state import Fields
-from msd_publisher.plan.text.lines import Line
+from msd_publisher.plan.text.ids import version_key
+from msd_publisher.plan.text.lines import Document, Line
+from msd_publisher.plan.text.visible import WIDTH
 
 _LONGEST_QUOTE = 80
 _EXECUTING = re.compile(r"\W*(?:executing|in[ _-]progress)\b", re.I)
+_LINKED_ROADMAP = re.compile(r"(?<![\w./-])[\w./-]*?(?P<version>v\d+(?:\.\d+)*+)[\w/-]*ROADMAP\.md")
 _FINISHED = re.compile(r"\b(?:completed?|done|shipped|verified)\b|[✅✓]", re.I)
 
 NO_ROADMAP = Finding(
@@ -63,6 +66,24 @@ def about_no_phases(lines: list[Line], milestones: MilestoneList) -> Iterator[Fi
     has_shipped = any(milestone.shipped for milestone in milestones.all())
     if not has_shipped and not any(heads_history(line.text) for line in lines if line.kind == "heading"):
         yield NO_PHASES
+
+
+def about_linked_roadmap(roadmap: Document, milestone: Milestone) -> Iterator[Finding]:
+    """For a running milestone whose phases the roadmap does not list."""
+    if milestone.shipped:
+        return
+    for number, line in enumerate(roadmap.raw, 1):
+        link = _LINKED_ROADMAP.search(line, 0, WIDTH) if "ROADMAP" in line else None
+        if link and version_key(link["version"]) == version_key(milestone.version):
+            yield Finding(
+                code="phases-elsewhere",
+                file=ROADMAP,
+                line=number,
+                message=f"the phases of {milestone.version} are not listed here, and {link[0]} is not read",
+                assumed="The milestone has only the phases that have a folder.",
+                fix=f"List them in {ROADMAP} too.",
+            )
+            return
 
 
 def unread_row(line: int, text: str) -> Finding:

@@ -55,7 +55,11 @@ class Phase(Struct, frozen=True):
     name_source: Source | None
     status_source: Source | None  # None when nothing gives a status, so that it is pending
     has_ticked_box: bool = False  # in the checklist, whatever its row says
+    has_ticked_plan: bool = False  # among the boxes under its heading
     heading_line: int | None = None  # where its own section of the roadmap starts
+
+    def is_open(self) -> bool:
+        return self.status != "complete" and not self.deferred
 
     def plans_due(self) -> int:
         """How many plans its folder must come to hold. A complete phase owes none."""
@@ -85,6 +89,9 @@ class Milestone(Struct, frozen=True):
     source: Source
     name_source: Source | None
     shipped: bool = False  # The roadmap has closed it somewhere.
+    is_shipped_only_by_link: bool = False  # to a roadmap under `milestones/`
+    is_marked_active: bool = False
+    phases: range | None = None  # from `Phases 1-4`
 
 
 class PhaseRow(Struct, frozen=True):

@@ -46,6 +46,7 @@ def read_roadmap(document: Document, *, id_style: IdStyle = "plain") -> Roadmap:
     zeros = merge_phases((mention for mention in mentions if is_zero(mention.number)), outline, ranges, id_style)
     phases = tuple(to_phase(phase, outline) for phase in merged)
     milestones = MilestoneList(outline.mentions, phases)
+    phases = tuple(_with_its_milestone(phase, each, milestones) for phase, each in zip(phases, merged, strict=True))
     found = findings.about_rows(merged, phases, milestones) if phases else findings.about_no_phases(lines, milestones)
     found = chain(found, starmap(findings.unread_row, rows.unread_rows))
     return Roadmap(
@@ -76,17 +77,21 @@ def read_plan(roadmap: Roadmap | None, state: State | None) -> Plan:
             findings=(findings.NO_ROADMAP, *found),
         )
 
-    milestone = current_milestone(roadmap.milestones, fields)
+    milestone = current_milestone(
+        roadmap.milestones, fields, _version_of_the_work(roadmap.phases, position.current_phase)
+    )
     phases = list(roadmap.phases)
     current = _current_index(phases, position.current_phase, milestone)
     if current is not None and position.current_phase:
         merged = roadmap.merged[current]
         found += findings.about_current_phase(merged, phases, current, fields)
-        if not merged.has_status():
+        if not merged.has_status() and phases[current].status != "complete":
             source = position.current_phase.source
             phases[current] = replace(phases[current], status="in_progress", status_source=source)
     if milestone and phases:
         milestone = roadmap.milestones.named_for(milestone, phases[-1 if current is None else current])
+    if milestone and not _lists_phases_of(milestone, phases):
+        found += findings.about_linked_roadmap(roadmap.document, milestone)
     return Plan(
         has_roadmap=True,
         milestone=milestone,
@@ -97,6 +102,32 @@ def read_plan(roadmap: Roadmap | None, state: State | None) -> Plan:
         findings=(*found, *roadmap.findings),
         zero_phases=roadmap.zero_phases,
     )
+
+
+def _with_its_milestone(phase: Phase, merged: MergedPhase, milestones: MilestoneList) -> Phase:
+    """The phases of a shipped milestone are complete, unless their own row or box says otherwise."""
+    if not phase.is_open() or merged.has_status_in_row_or_box() or not milestones.has_shipped_with(phase):
+        return phase
+    was_moved_on = any(
+        each.milestone and not milestones.has_shipped(each.milestone) for each in merged.mentions.values()
+    )
+    if was_moved_on:
+        return phase
+    return replace(phase, status="complete", status_source=milestones[phase.milestone or ""].source)
+
+
+def _version_of_the_work(phases: Sequence[Phase], current: Field | None) -> str | None:
+    """STATE.md's phase gives it while that is open, else the next open phase, else the last phase."""
+    index = _current_index(phases, current, None)
+    if index is not None and phases[index].is_open():
+        return phases[index].milestone
+    last_complete = max((index for index, phase in enumerate(phases) if phase.status == "complete"), default=0)
+    open_phases = filter(Phase.is_open, (*phases[last_complete:], *phases[:last_complete]))
+    return next((phase.milestone for phase in chain(open_phases, reversed(phases))), None)
+
+
+def _lists_phases_of(milestone: Milestone, phases: Sequence[Phase]) -> bool:
+    return any(phase.is_in(milestone) or (phase.milestone is None and phase.is_open()) for phase in phases)
 
 
 def _conflicts(roadmap: Roadmap | None, state: State) -> list[Finding]:

@@ -4,6 +4,7 @@ import re
 from typing import Literal
 
 from msd_publisher.plan.model import Field, Plan
+from msd_publisher.plan.text.markup import WORD
 
 StateStatus = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "complete"]
 
@@ -50,6 +51,11 @@ def says_milestone_complete(plan: Plan) -> bool:
     if text in ("complete", "completed") or _PATTERNS["milestone_over"].search(text):
         return True
     return _MILESTONE_COMPLETE.search(text) is not None
+
+
+def says_executing(plan: Plan) -> bool:
+    """In that very word, which GSD writes when it begins to run a phase's plans."""
+    return "executing" in WORD.findall(_own_words(plan, plan.position.status))
 
 
 def says_trouble(plan: Plan) -> bool:

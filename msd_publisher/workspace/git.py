@@ -3,6 +3,7 @@
 No call takes `index.lock` or fires a hook, and each may fail.
 """
 
+import os
 import re
 import time
 from pathlib import Path, PurePosixPath
@@ -21,6 +22,7 @@ from msd_publisher.workspace.repository import Repository
 MOST_CALLS = 3
 _OUR_FILE = re.compile(r"(?:^|/)\.planning/(?:\.cache/|(?:.*/)?state\.json(?:\.\w+\.tmp)?$)")
 _FIELDS_BEFORE_PATH = {"1": 8, "u": 10, "?": 1}
+_BRANCH = re.compile(rb"\Aref: refs/heads/([^\0\s]{1,1000})")
 _INCLUDE = re.compile(rb"\[include", re.IGNORECASE)
 
 
@@ -34,6 +36,13 @@ class TreeStatus(Struct, frozen=True, kw_only=True):
     def has_users_changes(self) -> bool:
         """Our own files never make the tree count as dirty."""
         return any(not _OUR_FILE.search(path) for path in self.changed | self.untracked)
+
+
+class LastCommit(Struct, frozen=True):
+    """The last one that changed a file."""
+
+    time: int
+    blob: str  # the id of what the file then held
 
 
 class Questions:
@@ -74,6 +83,24 @@ class Questions:
         times = [int(stash.split()[0]) for stash in stashes]
         return any(since is None or made_at >= since for made_at in times)
 
+    def last_commits(self, folder: Path) -> dict[Path, LastCommit] | None:
+        """For each file in a folder that was ever committed."""
+        if self.repository is None or not self.repository.may_track(f"{folder.name}/"):
+            return {}
+        spelled = self.repository.relative(folder)
+        entries = self._ask(Call.FOLDER_HISTORY, "--", literally(spelled))
+        if entries is None:
+            return None
+        return {folder / path.removeprefix(f"{spelled}/"): commit for path, commit in _parse_history(entries).items()}
+
+    def follow_head(self, ledger: Ledger) -> bool:
+        """Note the files that say what is committed. True if the ledger then shows each new commit."""
+        if self.repository is None:
+            return True
+        return _follow_after_git(
+            [*_ref_files(self.repository, _branch_in_head(self.repository)), self.repository.index], ledger
+        )
+
     def filters_off(self) -> dict[str, str] | None:
         """The settings under which git runs none of the repository's filters."""
         names = self._ask(Call.SETTING_NAMES, r"^filter\..*\.")
@@ -108,11 +135,7 @@ class Questions:
         status = self.status()
         if status is None:
             return False
-        paths = _ref_files(self.repository, status.branches)
-        for path in paths:
-            ledger.follow(path)
-        # Git has read them before the ledger did, so one that changed just now may have changed in between.
-        are_settled = all(is_settled(files.stamp(path)) for path in paths)
+        are_settled = _follow_after_git(_ref_files(self.repository, status.branches), ledger)
         return are_settled and not status.ahead and not any(map(_includes_other_files, _configs(self.repository)))
 
     def _ask(self, call: Call, *arguments: str, settings: dict[str, str] | None = None) -> list[str] | None:
@@ -126,6 +149,27 @@ class Questions:
             except NoAnswerError as error:
                 self.problem = error
         return self._answers.get(question)
+
+
+def _follow_after_git(paths: list[Path], ledger: Ledger) -> bool:
+    """Git has read them before the ledger does. False if one changed just now, and so may have changed in between."""
+    for path in paths:
+        ledger.follow(path)
+    return all(is_settled(files.stamp(path)) for path in paths)
+
+
+def _parse_history(entries: list[str]) -> dict[str, LastCommit]:
+    """Newest first: a commit's time, then for each of its files `:mode mode id id letter` and the path."""
+    commits: dict[str, LastCommit] = {}
+    committed_at = 0
+    remaining = iter(entries)
+    for entry in map(str.strip, remaining):
+        if entry.startswith(":"):
+            *_, blob, _ = entry.split()
+            commits.setdefault(next(remaining, ""), LastCommit(committed_at, blob))
+        elif entry.isdigit():
+            committed_at = int(entry)
+    return commits
 
 
 def _parse_status(entries: list[str]) -> TreeStatus:
@@ -158,6 +202,15 @@ def _ref_files(repository: Repository, branches: tuple[str, ...]) -> list[Path]:
     paths = [repository.folder / name for name in ("HEAD", "reftable/tables.list")]
     paths += [repository.common / name for name in shared]
     return list(dict.fromkeys(paths + _configs(repository)))
+
+
+def _branch_in_head(repository: Repository) -> tuple[str, ...]:
+    """None where HEAD is detached."""
+    try:
+        head = files.read(repository.folder / "HEAD") or b""
+    except FileError:
+        return ()
+    return tuple(map(os.fsdecode, _BRANCH.findall(head)))
 
 
 def _configs(repository: Repository) -> list[Path]:

@@ -31,6 +31,11 @@ class Call(Enum):
     SETTING_NAMES = _Usage("config -z --name-only --get-regexp", may_say_no=1)
     # The plumbing takes a touched file for a changed one, and needs four calls. A submodule would run its own filters.
     STATUS = _Usage("status --porcelain=v2 --branch -z --no-renames --ignore-submodules=dirty")
+    # The plumbing needs two calls. The walk ends at the commit that made the folder.
+    FOLDER_HISTORY = _Usage(
+        "log -z --format=%ct --raw -c --root --no-abbrev --no-renames --no-follow --no-color --remove-empty"
+        " --ignore-missing HEAD"
+    )
     BRANCH = _Usage("symbolic-ref --quiet HEAD")
 
     # For msd-hooks.

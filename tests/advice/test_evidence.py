@@ -83,7 +83,7 @@ def test_a_uat_alone_does_not_begin_a_phase(advised):
     ],
 )
 def test_a_pass_speaks_for_the_plans_that_it_covers_with_or_without_their_summaries(advised, files, stage):
-    assert stage_with(advised, files, start="executing") == stage
+    assert stages_of(advised(plan(":executing :discussed") | inside(1, files)))[0] == stage
 
 
 @pytest.mark.parametrize(

@@ -135,6 +135,12 @@ def test_stopped_at_may_await_a_person_until_its_plan_has_run(advised, plan_id, 
     assert kinds_of(advised(files)) == kinds
 
 
+@pytest.mark.parametrize(("later", "waits"), [(":", True), (":planned", False)])
+def test_stopped_at_no_longer_waits_once_work_has_passed_its_phase(advised, later, waits):
+    files = plan(f"x:verified {later}", body="Stopped at: Phase 1 done, awaiting your approval\n")
+    assert bool(kinds_of(advised(files))) == waits
+
+
 @pytest.mark.parametrize(("phase", "commands"), [(2, ["/gsd:autonomous --from 2"]), (1, [])])
 def test_a_row_under_needs_human_blocks_while_its_phase_is_unfinished(advised, phase, commands):
     built = advised(plan("x:verified :planned", body=table("Needs Human", phase, "needs_human")))

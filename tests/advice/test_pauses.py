@@ -118,3 +118,34 @@ def test_an_older_gsds_resume_shows_in_state_md_and_a_new_handoff_outweighs_it(a
 )
 def test_a_handoff_may_be_named_for_a_role_or_a_session(advised, name, expected):
     assert is_paused(advised(RUNNING | {name: handoff()["HANDOFF.json"]})) == expected
+
+
+def test_a_later_state_md_ends_only_the_shared_pause_and_a_claim_ends_any(advised):
+    later = plan("x:verified :executing", front="last_updated: 2026-03-01T18:00:00Z\n")
+    text = handoff()["HANDOFF.json"]
+    assert not is_paused(advised(later | {"HANDOFF.json": text}))
+    assert is_paused(advised(later | {"HANDOFF.latest.lead.json": text}))
+    assert not is_paused(advised(RUNNING | NOTE | {"HANDOFF.claimed.lead.s1.json": text}))
+
+
+@pytest.mark.parametrize(
+    ("phase_dir", "paused"),
+    [
+        (".planning/workstreams/deck/phases/02-step", ["deck"]),
+        ("C:\\ferry\\.planning\\workstreams\\hold\\phases\\02-step", ["hold"]),
+        (".planning/phases/02-step", [""]),
+        (None, [""]),
+    ],
+)
+def test_a_handoff_at_the_top_pauses_the_plan_that_its_folder_names(advised, phase_dir, paused):
+    files = RUNNING | {
+        f"workstreams/{name}/{path}": text for name in ("deck", "hold") for path, text in RUNNING.items()
+    }
+    files |= handoff(phase_dir=phase_dir)
+    assert [name for name in ("", "deck", "hold") if is_paused(advised(files | {"active-workstream": name}))] == paused
+
+
+def test_a_pause_moves_into_a_workstream_with_its_plan(advised):
+    moved = {f"workstreams/deck/{path}": text for path, text in RUNNING.items()}
+    assert is_paused(advised(moved | handoff(phase_dir=".planning/phases/02-step")))
+    assert not is_paused(advised(moved | handoff(phase_dir=".planning/phases/02-other")))

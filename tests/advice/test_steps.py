@@ -47,8 +47,10 @@ def test_the_folder_decides_whatever_the_status_line_says(advised, stage, action
         ("", "Phase complete — ready for verification", "verify"),
         ("", "UAT-failed", "fix"),
         ("", "unknown", "discuss"),
-        ("~", "unknown", "execute"),
-        ("~", "see .planning/notes/review.md", "execute"),
+        ("", "in_progress", "discuss"),
+        ("~", "executing", "execute"),
+        ("~", "in progress", "discuss"),
+        ("~", "see .planning/notes/review.md", "discuss"),
         ("~", "planning", "plan"),
     ],
 )
@@ -137,6 +139,18 @@ def test_the_step_says_when_the_phase_will_stop_for_a_person(advised):
     assert (before.checkpoint, due.checkpoint) == (None, Checkpoint("01-02", "phases/01-step/01-02-PLAN.md"))
 
 
+@pytest.mark.parametrize(
+    ("roadmap", "action"),
+    [
+        ("| Phase | Plans | Status |\n|-|-|-|\n| 1. Oars | 1/2 | In progress |", "execute"),
+        ("| Phase | Plans | Status |\n|-|-|-|\n| 1. Oars | 0/2 | In progress |", "discuss"),
+        ("### 🚧 Phase 1: Oars\n- [x] 01-01: Cut\n- [ ] 01-02: Sand", "execute"),
+    ],
+)
+def test_a_phase_without_files_runs_on_once_the_roadmap_has_a_plan_of_it_done(advised, roadmap, action):
+    assert advised(plan("", status="in_progress") | {"ROADMAP.md": roadmap}).advice.step.action == action
+
+
 def test_the_status_active_names_no_step(advised):
     assert command_of(advised(plan("x: :", status="active", current=2))) == "discuss-phase 2"
 
@@ -170,10 +184,10 @@ def test_only_a_roadmap_that_cannot_be_read_leaves_us_unsure(advised):
 @pytest.mark.parametrize(
     ("files", "reason"),
     [
-        (plan("x: ~:", current="02", front="progress: 50%\n"), "Phase 02 of 2 · 50% · executing"),
-        (plan("x: ~:", current=1, front="total_phases: 7\n"), "Phase 2 of 7 · executing"),
-        (plan("x: ~:", body="Phase: 2 of 9"), "Phase 2 of 9 · executing"),
-        (plan("x: ~:", front="total_phases: 1\n"), "Phase 2 · executing"),
+        (plan("x: ~:planned", current="02", front="progress: 50%\n"), "Phase 02 of 2 · 50% · executing"),
+        (plan("x: ~:planned", current=1, front="total_phases: 7\n"), "Phase 2 of 7 · executing"),
+        (plan("x: ~:planned", body="Phase: 2 of 9"), "Phase 2 of 9 · executing"),
+        (plan("x: ~:planned", front="total_phases: 1\n"), "Phase 2 · executing"),
         (plan("x: :", front="total_phases: 0\n"), "Phase 2 — needs a plan"),
         (plan("", status="executing", current="7.1", front="total_phases: 7\n"), "Phase 7.1 of 7 · executing"),
         (plan("", status="executing", current="K9", front=TOTAL), "Phase K9 of 2 · executing"),

@@ -166,3 +166,58 @@ def test_a_name_may_follow_bold_or_the_word_roadmap_or_stand_in_a_table(roadmap)
 def test_of_two_milestones_with_one_version_the_one_with_the_current_phases_gives_the_name():
     roadmap = "## v1.1 Dock\n- [x] **Phase 1: Piles**\n## v1.1 Night Ferry\n- [ ] **Phase 2: Lamps**"
     assert read(roadmap, "---\nmilestone: v1.1\ncurrent_phase: 2\n---").milestone.name == "Night Ferry"
+
+
+UNMARKED = "## v1.1 A\n- [{}] Phase 1: A\n## v1.2 B\n- [{}] Phase 2: B\n## v1.3 C\n- [{}] Phase 3: C\n"
+NEVER_MARKED = "- 🚧 **v1.0 A** - Phase 1\n- ✅ **v1.1 B** - Phase 2\n\n- [{}] Phase 1: A\n- [x] Phase 2: B\n"
+
+
+@pytest.mark.parametrize(
+    ("roadmap", "state", "version"),
+    [
+        (UNMARKED.format(*"x  "), None, "v1.2"),
+        (UNMARKED.format(*" x "), None, "v1.3"),
+        (UNMARKED.format(*"x  "), "Phase: 3", "v1.3"),
+        (UNMARKED.format(*"xxx"), None, "v1.3"),
+        (NEVER_MARKED.format("x"), None, "v1.1"),
+        (NEVER_MARKED.format("x"), "Milestone: v1.0", "v1.1"),
+        (NEVER_MARKED.format(" "), None, "v1.0"),
+        ("- ✅ **v1.1 B** - Phase 2\n- 🚧 **v1.0 A** - Phase 1", None, "v1.1"),
+        ("- ✅ **v4.0 B** - Phases 1-2\n- 🚧 **v1.0 Release** - Phase 3", None, "v1.0"),
+        ("- ✅ **v1.1 B**", "---\nmilestone: Shipped\n---", "v1.1"),
+        ("- ✅ **v1.1 B**", "---\nmilestone: Open Beta\n---", "Open Beta"),
+    ],
+)
+def test_the_milestone_is_the_one_that_the_work_has_reached(roadmap, state, version):
+    assert read(roadmap, state).milestone.version == version
+
+
+@pytest.mark.parametrize(
+    ("line", "shipped"),
+    [
+        ("- **v1.0 A** - 2 of 9 met ✅", False),
+        ("- **v1.0 A** - 9/9 requirements mapped ✓", False),
+        ("- **v1.0 Coverage:** all mapped ✅", False),
+        ("- **v1.0 A** - 4/4 plans ✅", True),
+        ("- ✅ **v1.0 A** - 8 of 9 met", True),
+        ("- **v1.0 A** - 8/9 met, SHIPPED", True),
+    ],
+)
+def test_a_tick_after_a_count_does_not_ship_a_milestone(line, shipped):
+    assert read(line).milestones[0].shipped == shipped
+
+
+@pytest.mark.parametrize(
+    ("phase", "status"),
+    [
+        ("### Phase 2: B", "complete"),
+        ("### Phase 2: B\n**Status:** Not started", "complete"),
+        ("- [ ] **Phase 2: B**", "pending"),
+        ("| Phase | Status |\n|-|-|\n| 2. B | In progress |", "in_progress"),
+        ("### Phase 2: B (deferred)", "pending"),
+        ("### Phase 3: Added since", "pending"),
+        ("- **Phase 2: B**\n## v1.1 Next\n### Phase 2: B", "pending"),
+    ],
+)
+def test_a_shipped_milestones_phase_is_complete_unless_its_row_or_box_says_otherwise(phase, status):
+    assert [each.status for each in read(f"## ✅ v1.0 A (Phases 1-2)\n{phase}").phases] == [status]

@@ -1,13 +1,11 @@
 """Names and reports to a phase's stage."""
 
 import pytest
-from msgspec.structs import astuple
 
 from msd_publisher.plan.folders.folder_names import assign
-from msd_publisher.plan.folders.handoffs import read_continue_here, read_handoff
+from msd_publisher.plan.folders.handoffs import Handoff, read_continue_here, read_handoff
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.folders.stages import PhaseFolder
-from msd_publisher.plan.roadmap.milestones import read_scope
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
 from tests.plan.reading import FOLDER_NAMES, HEAD, Files, read
@@ -151,13 +149,13 @@ def test_a_reports_status_is_read_as_people_save_it(text):
 def test_a_phase_finds_its_folder(number, names, expected):
     plan = read(f"- [ ] **Phase {number}: Stair Tours**")
     folders = [found for name in names.split() if (found := FOLDER_NAMES.read(name))]
-    assert assign(plan.phases, folders, read_scope(plan)).folders[0].path == expected
+    assert assign(plan.phases, folders, {0}).folders[0].path == expected
 
 
 @pytest.mark.parametrize(("name", "index"), [("01-piles", 0), ("01-hull", 1), ("01-other", 1)])
 def test_where_milestones_repeat_an_id_the_name_decides_and_then_the_current_one(name, index):
     plan = read("## ✅ v1 Dock\n- [x] **Phase 1: Piles**\n## 🚧 v2 Boat\n- [ ] **Phase 1: Hull**")
-    assert list(assign(plan.phases, [FOLDER_NAMES.read(name)], read_scope(plan)).folders) == [index]
+    assert list(assign(plan.phases, [FOLDER_NAMES.read(name)], {1}).folders) == [index]
 
 
 @pytest.mark.parametrize(
@@ -178,17 +176,8 @@ def test_what_a_status_line_says(status, said):
 
 def test_a_handoff_of_any_shape_gives_one_line_of_text():
     odd = {"phase": [1], "timestamp": 5, "next_action": "a\nb \ud800", "human_actions_pending": ["x", {"blocking": 1}]}
-    assert astuple(read_handoff("HANDOFF.json", odd)) == (
-        "HANDOFF.json",
-        "",
-        "",
-        None,
-        "a b ?",
-        False,
-        (),
-        False,
-        False,
-    )
+    expected = Handoff("HANDOFF.json", phase="", plan="", written=None, next_action="a b ?", is_done=False)
+    assert read_handoff("HANDOFF.json", odd | {"milestone": {}, "phase_dir": [1]}) == expected
 
 
 @pytest.mark.parametrize("body", ["<next_action>\n**Tar** it\n</next_action>", "## Next Action\n\nTar it\n"])

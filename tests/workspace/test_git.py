@@ -52,11 +52,11 @@ def command(project, **options):
 def test_gits_signals_decide_the_last_two_situations(waiting):
     assert command(waiting) == "/gsd:ship"
     write(waiting / "new file", "")
-    assert command(waiting) == "/gsd:execute-phase 2"
+    assert command(waiting) == "/gsd:discuss-phase 2"
     commit(waiting)
     assert command(waiting) == "/gsd:ship"
     git(waiting, "push", "-q")
-    assert command(waiting) == "/gsd:execute-phase 2"
+    assert command(waiting) == "/gsd:discuss-phase 2"
 
 
 def test_our_own_files_never_make_the_tree_dirty(waiting):

@@ -44,6 +44,7 @@ TRIGGERS = {
 }
 ARGUMENTS = {
     Call.STASHES_WITH: ["--", ".planning/state.json"],
+    Call.FOLDER_HISTORY: ["--", ".planning"],
     Call.SETTING_NAMES: ["^filter"],
     Call.SETTINGS: ["^hook"],
     Call.IS_IGNORED: [".planning/state.json"],

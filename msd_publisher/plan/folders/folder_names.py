@@ -1,12 +1,11 @@
 """Which phase a folder belongs to, by its name."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from msgspec import Struct
 
 from msd_publisher.plan.model import Phase
-from msd_publisher.plan.roadmap.milestones import Scope
 from msd_publisher.plan.text.ids import IdStyle, leading_id, phase_key
 from msd_publisher.plan.text.markup import WORD
 
@@ -62,8 +61,8 @@ class FolderNames:
         return letters[0] if letters else None
 
 
-def assign(phases: tuple[Phase, ...], folders: list[FolderName], scope: Scope) -> Assignment:
-    """Give each phase its folder. Where ids repeat, the names decide, then the current milestone."""
+def assign(phases: tuple[Phase, ...], folders: list[FolderName], current: Set[int]) -> Assignment:
+    """Give each phase its folder. Where ids repeat, the names decide, then the `current` milestone's indexes."""
     indexes: dict[str, list[int]] = {}
     for index, phase in enumerate(phases):
         indexes.setdefault(phase_key(phase.number), []).append(index)
@@ -73,17 +72,17 @@ def assign(phases: tuple[Phase, ...], folders: list[FolderName], scope: Scope) -
     for folder in folders:
         namesakes = [index for key in folder.keys for index in indexes.get(key, ())]
         if namesakes:
-            claims.setdefault(_owner(folder, namesakes, phases, scope), []).append(folder)
+            claims.setdefault(_owner(folder, namesakes, phases, current), []).append(folder)
         else:
             unlisted.append(folder)
     chosen = {index: _best_folder(phases[index], rivals) for index, rivals in claims.items()}
     return Assignment(folders=chosen, unlisted=unlisted)
 
 
-def _owner(folder: FolderName, namesakes: list[int], phases: tuple[Phase, ...], scope: Scope) -> int:
+def _owner(folder: FolderName, namesakes: list[int], phases: tuple[Phase, ...], current: Set[int]) -> int:
     if len(namesakes) == 1:
         return namesakes[0]
-    return max(namesakes, key=lambda index: (fit(folder.slug, phases[index]), index in scope.current, index))
+    return max(namesakes, key=lambda index: (fit(folder.slug, phases[index]), index in current, index))
 
 
 def _best_folder(phase: Phase, rivals: list[FolderName]) -> FolderName:

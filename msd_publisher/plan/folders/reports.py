@@ -83,6 +83,10 @@ class Report:
     def uat(self) -> Uat:
         return read_uat(self.text)
 
+    def status_as_gsd_reads_it(self) -> str:
+        """That of the front matter alone, letter for letter, and only under a key in lower case."""
+        return self.front.text("status") if self.front.is_spelled("status") else ""
+
     def is_second_look(self) -> bool:
         """A verification that followed the plans for its gaps."""
         return "re_verification" in self.front and not starts_with_any(self.front.text("re_verification"), _NO)

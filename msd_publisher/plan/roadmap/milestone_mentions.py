@@ -47,6 +47,10 @@ _CLOSED = re.compile(
     r"[✅🗄✓✔]|(?<!NOT )(?<!PARTIALLY )\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
     r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
 )
+_COUNT = re.compile(
+    r"(?<![\w./-])(?P<done>\d{1,6})(?: ?/ ?| of )(?P<total>\d{1,6})(?![\w/])(?P<of_work> (?:plan|phase))?"
+)
+_TICK = re.compile(r"[✅✓✔]|(?i:\b(?:completed?|done)\b)")
 _PLANNED = re.compile(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
 _LATER = re.compile(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
 _LABEL = re.compile(
@@ -104,14 +108,15 @@ def read_mention(line: Line, *, heading: str, folded: bool) -> MilestoneMention 
     name = milestone_name(found.rest)
     after_version = words_after_version(found.rest) or ""
     planned = _is_planned(text, after_version)
-    state = _state(line, text)
+    is_aside = line.level != 1 and is_section_title(after_version)
+    is_a_figure = is_aside and line.kind == "bullet"  # `**v1.3 Requirements:** all mapped ✅`
+    state = "open" if is_a_figure else _state(line, _without_ticks_of_a_count(text))
     if state == "open" and not name:
         state = _STATES.get(read_status(after_version), "open")  # `v1.0 Shipped`
     may_be_past = state == "open" and not planned and line.kind == "bullet"
     closed_by_link = may_be_past and not heads_history(heading) and "](milestones/" in line.text
     if closed_by_link or (may_be_past and heads_history(heading)):
         state = "closed"
-    is_aside = line.level != 1 and is_section_title(after_version)
     return MilestoneMention(
         version=found.version,
         name=name,
@@ -193,6 +198,14 @@ def _without_description(text: str) -> str:
     """In `**v1.1** Name - what it brings`, no bold shows where the name ends."""
     name, *_ = _DESCRIPTION.split(text.lstrip(" :-–—"))
     return f" {name}" if len(name) <= _LONGEST_NAME else ""
+
+
+def _without_ticks_of_a_count(text: str) -> str:
+    """In `2 of 9 met ✅` the tick is the count's. After `4/4 plans` it may well be the milestone's."""
+    for count in _COUNT.finditer(text):
+        if count["done"] != count["total"] or not count["of_work"]:
+            return text[: count.end()] + _TICK.sub("", text[count.end() :])
+    return text
 
 
 def _state(line: Line, text: str) -> MilestoneState:

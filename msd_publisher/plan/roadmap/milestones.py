@@ -1,8 +1,8 @@
 """Each milestone that a roadmap names, once, under its best name; and which of them is the current one.
 
-That is the one that STATE.md points to. Without a pointer it is the first one in progress, else the first that is open
-and not merely planned, else the last one shipped. STATE.md's yields to one in progress when the roadmap has shipped it,
-or when it is only GSD's default.
+That is the one that STATE.md points to. Without a pointer it is the first one in progress, else the open one that holds
+the work, else the last one shipped. STATE.md's yields to one in progress when the roadmap has shipped it, or when it is
+only GSD's default. One that was never marked as shipped yields to a later one that has shipped.
 """
 
 import re
@@ -11,12 +11,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from msd_publisher.plan.model import ROADMAP, Field, Milestone, Phase, Plan, Source
+from msd_publisher.plan.model import ROADMAP, Field, Milestone, Phase, Source
 from msd_publisher.plan.roadmap.milestone_mentions import MILESTONE_KEYS, MilestoneMention, MilestoneState
 from msd_publisher.plan.roadmap.milestone_names import milestone_name
 from msd_publisher.plan.state import Fields
 from msd_publisher.plan.text.ids import VERSION, phase_order, version_key, whole_number
 from msd_publisher.plan.text.markup import from_first_word, is_placeholder, plain
+from msd_publisher.plan.text.statuses import read_status
 
 # Where a name stands, best first. All but the last outrank STATE.md's name.
 _ACTIVE_BULLET, _OPEN_HEADING, _TITLE, _ELSEWHERE = range(4)
@@ -30,13 +31,16 @@ _DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
 
 class MilestoneList:
     def __init__(self, mentions: list[MilestoneMention], phases: Sequence[Phase]) -> None:
-        open_phases = [phase for phase in phases if phase.status != "complete" and not phase.deferred]
-        under_way = {version_key(phase.milestone) for phase in open_phases if phase.milestone}
-        self.mentions = [_reopened(mention) if mention.key in under_way else mention for mention in mentions]
+        open_phases = [phase for phase in phases if phase.is_open()]
+        self._with_open_phases = {version_key(phase.milestone) for phase in open_phases if phase.milestone}
+        self.mentions = [
+            _reopened(mention) if self.has_open_phases(mention.version) else mention for mention in mentions
+        ]
         self._by_key: dict[str, list[MilestoneMention]] = {}
         for mention in self.mentions:
             self._by_key.setdefault(mention.key, []).append(mention)
         self._milestones = {key: _merged(same) for key, same in self._by_key.items()}
+        self._last_shipped = _last_shipped(_shipped(self.mentions))
 
     def all(self) -> tuple[Milestone, ...]:
         """In the roadmap's order."""
@@ -50,6 +54,21 @@ class MilestoneList:
 
     def has_shipped(self, version: str | None) -> bool:
         return version is not None and version in self and self[version].shipped
+
+    def has_open_phases(self, version: str) -> bool:
+        return version_key(version) in self._with_open_phases
+
+    def is_overtaken(self, version: str) -> bool:
+        """The last milestone to ship is a later one."""
+        last = self._last_shipped
+        return last is not None and _comes_before(self[version], self[last.version])
+
+    def has_shipped_with(self, phase: Phase) -> bool:
+        """GSD adds a new phase at the end, which may be under the heading of a milestone whose range lacks it."""
+        if phase.milestone is None or not self.has_shipped(phase.milestone):
+            return False
+        numbers = self[phase.milestone].phases
+        return numbers is None or whole_number(phase.number) < numbers.stop
 
     def is_named_prominently(self, version: str) -> bool:
         same = self._by_key[version_key(version)]
@@ -96,13 +115,18 @@ def _opens_a_section(mention: MilestoneMention) -> bool:
 
 def _merged(mentions: list[MilestoneMention]) -> Milestone:
     first = mentions[0]
+    closing = _shipped(mentions)
+    ranges = [mention.phases for mention in mentions if mention.phases]
     naming = min((mention for mention in mentions if mention.name), key=_name_rank, default=None)
     return Milestone(
         version=first.version,
         name=naming.name if naming else None,
         source=Source(ROADMAP, first.line.number),
         name_source=Source(ROADMAP, naming.line.number) if naming else None,
-        shipped=any(mention.state == "closed" for mention in mentions) and not _is_used_again(mentions),
+        shipped=bool(closing) and not _is_used_again(mentions),
+        is_shipped_only_by_link=bool(closing) and all(mention.closed_by_link for mention in closing),
+        is_marked_active=any(mention.state == "active" for mention in mentions),
+        phases=range(min(each.start for each in ranges), max(each.stop for each in ranges)) if ranges else None,
     )
 
 
@@ -127,13 +151,6 @@ def _name_rank(mention: MilestoneMention) -> int:
     return _OPEN_HEADING
 
 
-class Scope(Struct, frozen=True):
-    """Which phases belong to the current milestone, and which to one that has shipped. By their indexes."""
-
-    current: frozenset[int]
-    shipped: frozenset[int]
-
-
 class _Pointer(Struct, frozen=True):
     """The milestone that STATE.md points to."""
 
@@ -141,48 +158,44 @@ class _Pointer(Struct, frozen=True):
     is_default: bool  # GSD writes these values when it finds no milestone.
 
 
-def current_milestone(milestones: MilestoneList, fields: Fields) -> Milestone | None:
+def current_milestone(milestones: MilestoneList, fields: Fields, of_the_work: str | None) -> Milestone | None:
+    """`of_the_work` is the version of the phase that is being worked on."""
     mentions = [mention for mention in milestones.mentions if "v" in mention.version.lower()]
     if pointer := _read_pointer(fields):
         chosen = _successor(pointer, milestones, mentions)
         if chosen is None:
             return _with_roadmaps_facts(pointer.milestone, milestones)
     else:
-        chosen = _shown_as_current(mentions)
+        chosen = _shown_as_current(milestones, mentions, of_the_work)
     if chosen is None:
         return None
     return replace(milestones[chosen.version], version=chosen.version, source=Source(ROADMAP, chosen.line.number))
 
 
-def read_scope(plan: Plan) -> Scope:
-    versions = [phase.milestone and version_key(phase.milestone) for phase in plan.phases]
-    over = {version_key(milestone.version) for milestone in plan.milestones if milestone.shipped}
-    shipped = frozenset(index for index, version in enumerate(versions) if version in over)
-    current = plan.milestone and version_key(plan.milestone.version)
-    if current is None or current not in versions:
-        return Scope(current=frozenset(range(len(versions))) - shipped, shipped=shipped)
-
-    # The host's `phase add` puts a phase after the last one, under no milestone.
-    start = versions.index(current)
-    members = (index for index in range(start, len(versions)) if versions[index] in (current, None))
-    return Scope(current=frozenset(members), shipped=shipped)
-
-
 def _successor(pointer: _Pointer, milestones: MilestoneList, mentions: Mentions) -> MilestoneMention | None:
-    """The milestone in progress, where STATE.md still names a shipped one, or has only GSD's default."""
+    """What takes the place of STATE.md's milestone, where that is out of date or is only GSD's default."""
     version = pointer.milestone.version
-    unshipped = _other_milestones(mentions, than=_shipped(mentions))
+    shipped = _shipped(mentions)
+    unshipped = _other_milestones(mentions, than=shipped)
     if milestones.has_shipped(version):
-        return _first_active([mention for mention in unshipped if not _is_earlier(mention, than=milestones[version])])
+        return _first_active(
+            [each for each in unshipped if not _comes_before(milestones[each.version], milestones[version])]
+        )
     own = [mention for mention in unshipped if mention.key == version_key(version)]
+    if own and milestones.is_overtaken(version) and not milestones.has_open_phases(version):
+        return _shown_as_current(milestones, mentions, None)
     if pointer.is_default and not _first_active(own):
         return _first_active(unshipped)
     return None
 
 
-def _is_earlier(mention: MilestoneMention, *, than: Milestone) -> bool:
-    """Both by number and by place. Its mark is then a leftover."""
-    return phase_order(mention.version) < phase_order(than.version) and mention.line.number < (than.source.line or 0)
+def _comes_before(one: Milestone, other: Milestone) -> bool:
+    """By its number, and by its phases or its place too: a release often starts the numbers again."""
+    if phase_order(one.version) >= phase_order(other.version):
+        return False
+    if one.phases and other.phases and one.phases.start != other.phases.start:
+        return one.phases.start < other.phases.start
+    return (one.source.line or 0) < (other.source.line or 0)
 
 
 def _with_roadmaps_facts(in_state: Milestone, milestones: MilestoneList) -> Milestone:
@@ -190,7 +203,13 @@ def _with_roadmaps_facts(in_state: Milestone, milestones: MilestoneList) -> Mile
         return _of_a_product(in_state, milestones) or in_state
     in_roadmap = milestones[in_state.version]
     if in_state.name and not milestones.is_named_prominently(in_state.version):
-        return replace(in_state, shipped=in_roadmap.shipped)
+        return replace(
+            in_roadmap,
+            version=in_state.version,
+            source=in_state.source,
+            name=in_state.name,
+            name_source=in_state.name_source,
+        )
     return replace(in_roadmap, version=in_state.version, source=in_state.source)
 
 
@@ -206,12 +225,33 @@ def _shipped(mentions: Mentions) -> Mentions:
     return [mention for mention in mentions if mention.state == "closed"]
 
 
-def _shown_as_current(mentions: Mentions) -> MilestoneMention | None:
+def _shown_as_current(
+    milestones: MilestoneList, mentions: Mentions, of_the_work: str | None
+) -> MilestoneMention | None:
     shipped = _shipped(mentions)
-    unshipped = _other_milestones(mentions, than=shipped)
+    left_over = [mention for mention in mentions if _is_left_over(milestones[mention.version], milestones)]
+    unshipped = _other_milestones(mentions, than=shipped + left_over)
     planned = [mention for mention in mentions if mention.planned]
     due = [mention for mention in _other_milestones(unshipped, than=planned) if not mention.minor]
-    return _first_active(unshipped) or _first_opened(due) or _last_shipped(shipped) or _first(due or unshipped)
+    return _first_active(unshipped) or _opened(due, of_the_work) or _last_shipped(shipped) or _first(due or unshipped)
+
+
+def _is_left_over(milestone: Milestone, milestones: MilestoneList) -> bool:
+    """A later one has shipped, and nothing shows that this one still runs beside it."""
+    still_runs = milestone.is_marked_active and milestones.has_open_phases(milestone.version)
+    return milestones.is_overtaken(milestone.version) and not still_runs
+
+
+def _opened(mentions: Mentions, of_the_work: str | None) -> MilestoneMention | None:
+    """Of milestones without a mark."""
+
+    def holds_the_work(mention: MilestoneMention) -> bool:
+        return of_the_work is not None and mention.key == version_key(of_the_work)
+
+    for opens in (_is_field, holds_the_work, _is_own_heading, _is_title_or_empty_box):
+        if found := next(filter(opens, mentions), None):
+            return found
+    return None
 
 
 def _other_milestones(mentions: Mentions, *, than: Mentions) -> Mentions:
@@ -225,13 +265,6 @@ def _first_active(mentions: Mentions) -> MilestoneMention | None:
     active = [mention for mention in mentions if mention.state == "active"]
     bullets = [mention for mention in active if mention.line.kind == "bullet"]
     return _first(bullets or active)
-
-
-def _first_opened(mentions: Mentions) -> MilestoneMention | None:
-    for opens in (_is_field, _is_own_heading, _is_title_or_empty_box):
-        if found := next(filter(opens, mentions), None):
-            return found
-    return None
 
 
 def _is_field(mention: MilestoneMention) -> bool:
@@ -294,4 +327,5 @@ def _in_state(version: Field, naming: Field | None) -> Milestone:
 
 def _says_none(value: str) -> bool:
     words = from_first_word(value).lower()
-    return is_placeholder(value) or words == "milestone" or words.startswith(("none ", "between"))
+    is_only_a_status = read_status(words) is not None and milestone_name(f" {words}") is None  # `archived`
+    return is_placeholder(value) or is_only_a_status or words == "milestone" or words.startswith(("none ", "between"))

@@ -77,6 +77,7 @@ class PhaseMention(Struct, frozen=True):
     plans: PlanCount | None = None
     milestone: str | None = None
     box: str | None = None
+    has_ticked_plan: bool = False  # under a heading
     table: int | None = None  # for a row, the line where its table starts
     is_progress_row: bool = False  # A progress table outranks an overview.
 
@@ -218,7 +219,9 @@ def _with_section(heading: PhaseMention, section: list[Line]) -> PhaseMention:
     if boxes and all(line.is_ticked for line in boxes):
         statuses.append((boxes[0], "complete"))
 
-    heading = replace(heading, plans=counts[0][1]) if counts else heading
+    heading = replace(
+        heading, plans=counts[0][1] if counts else None, has_ticked_plan=any(line.is_ticked for line in boxes)
+    )
     if heading.status or not statuses:
         return heading
     line, status = statuses[0]

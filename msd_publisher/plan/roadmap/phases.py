@@ -56,6 +56,10 @@ class MergedPhase:
                 return mention
         return None
 
+    def has_status_in_row_or_box(self) -> bool:
+        deciding = self.deciding()
+        return deciding is not None and deciding.form != "heading"
+
     def has_status(self) -> bool:
         deciding = self.deciding()
         return deciding is not None and bool(deciding.status or deciding.unknown_word)
@@ -266,6 +270,7 @@ def to_phase(merged: MergedPhase, outline: Outline) -> Phase:
         source=Source(ROADMAP, strongest.line),
         name_source=Source(ROADMAP, naming.line) if naming else None,
         status_source=Source(ROADMAP, deciding.status_line or deciding.line) if deciding else None,
+        has_ticked_plan=heading is not None and heading.has_ticked_plan,
         heading_line=heading.line if heading else None,
     )
 

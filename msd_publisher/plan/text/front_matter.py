@@ -100,6 +100,11 @@ class FrontMatter:
         entry = self._by_key.get(key.partition(".")[0])
         return entry.line if entry else None
 
+    def is_spelled(self, key: str) -> bool:
+        """Whether this top-level key is written in just these letters."""
+        entry = self._by_key.get(key)
+        return entry is not None and entry.texts[0].lstrip("\"'").startswith(key)
+
     def is_unreadable(self, key: str) -> bool:
         """Whether this top-level key is there, and holds something other than a text."""
         entry = self._by_key.get(key)
