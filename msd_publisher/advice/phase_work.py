@@ -1,9 +1,4 @@
-"""Each phase with its folder, and the phases that count now, in the order in which they are worked on.
-
-Those of the current milestone count, but for the deferred ones and those left open in a milestone that has shipped.
-When the milestone has no open phase, the open ones after it count. So does work that the roadmap does not list yet,
-and STATE.md's phase wherever it is, while it is planned or running.
-"""
+"""Each phase with its folder: its stage, and what only the other phases can show of it."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -15,13 +10,10 @@ from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
 from msd_publisher.advice.refusals import Refusal, refusal_of
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
-from msd_publisher.plan.folders.folder_names import fit
 from msd_publisher.plan.folders.outcomes import Outcome
 from msd_publisher.plan.folders.stages import PhaseFolder, StageAndSource
 from msd_publisher.plan.model import ROADMAP, Phase, Source
-from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order
-
-_DONE_AFTER_AN_ABANDONED_PHASE = 5  # Owners do go back to a phase that is two or three behind.
+from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, phase_order
 
 
 class PhaseWork(Struct, frozen=True, eq=False, dict=True):
@@ -29,7 +21,7 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
 
     facts: Facts
     number: str
-    index: int | None = None  # its index in the plan's phases
+    index: int | None = None  # in the plan's phases
     phase: Phase | None = None
     folder: PhaseFolder | None = None
 
@@ -93,14 +85,14 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
         """Its folder's, but for what only the other phases can show."""
         if self.folder is None:
             return None
-        stage_and_source = self.folder.stage_and_source
-        if stage_and_source.stage == "verified" and self.lacks_verification():
-            return StageAndSource("executed", stage_and_source.source)
+        own = self.folder.stage_and_source
+        if own.stage == "verified" and self.lacks_verification():
+            return StageAndSource("executed", own.source)
         if self.refusal:
             return StageAndSource("executed", self.refusal.source)
-        if stage_and_source.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
+        if own.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
             return StageAndSource("executed", closing.stage_and_source.source)
-        return stage_and_source
+        return own
 
     @cached_property
     def refusal(self) -> Refusal | None:
@@ -169,8 +161,7 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
         return any((work.is_ticked() or work.is_begun()) and not work.has_shipped() for work in later)
 
     def _later_unlisted_is_begun(self) -> bool:
-        folders = (folder for folder in self.facts.unlisted if _continues(folder.number, phase_order(self.number)))
-        later = (PhaseWork(self.facts, folder.number, folder=folder) for folder in folders)
+        later = unlisted_after(self.facts, self.number)
         return any(work.is_begun() and not self.facts.milestones.is_over(work.milestone) for work in later)
 
     def _inserted_phase_that_closed_gaps(self) -> PhaseFolder | None:
@@ -211,99 +202,8 @@ def published(work: PhaseWork, phase: Phase) -> Phase:
     return replace(phase, status="in_progress", status_source=Source(work.folder.summaries[0].path))
 
 
-def phases_that_count(facts: Facts, everything: list[PhaseWork], abandoned: set[PhaseWork]) -> list[PhaseWork]:
-    current = facts.milestones.current_phases
-    phases = [work for work in everything if work.index in current and not work.is_given_up()]
-    if all(work.is_done() or work in abandoned for work in phases):
-        phases += _open_after(phases, everything)
-    if facts.plan.current is not None and _is_under_way(in_state := everything[facts.plan.current]):
-        phases = sorted({*phases, in_state}, key=lambda work: work.index or 0)
-    return (_phase_zero(facts) + phases + _past_the_roadmap(facts)) or _named_by_state(facts)
-
-
-def abandoned_phases(facts: Facts, everything: list[PhaseWork]) -> set[PhaseWork]:
-    """Those that are still open, though a later milestone is archived and five phases after them are done."""
-    abandoned: set[PhaseWork] = set()
-    milestones = facts.milestones
-    if milestones.last_archive() is None:
-        return abandoned
-    done_after = 0
-    is_before_an_archive = False
-    for work in reversed(everything):
-        if work.is_done():
-            done_after += 1
-            is_before_an_archive |= milestones.is_archived(work.milestone)
-        elif done_after >= _DONE_AFTER_AN_ABANDONED_PHASE and not _is_taken_up_again(work):
-            later_is_archived = milestones.archive_after(work.milestone) if work.milestone else is_before_an_archive
-            if later_is_archived:
-                abandoned.add(work)
-    return abandoned
-
-
-def _is_taken_up_again(work: PhaseWork) -> bool:
-    return work.index == work.facts.plan.current and work.facts.status_names_a_step()
-
-
-def _is_under_way(work: PhaseWork) -> bool:
-    return not work.is_ticked() and not work.is_given_up() and work.has_plans_to_run()
-
-
-def _open_after(phases: list[PhaseWork], everything: list[PhaseWork]) -> list[PhaseWork]:
-    """People forget to move STATE.md's milestone on."""
-    last = max((work.index or 0 for work in phases), default=-1)
-    return [work for work in everything[last + 1 :] if not work.is_ticked() and not work.is_given_up()]
-
-
-def _phase_zero(facts: Facts) -> list[PhaseWork]:
-    """Phase 0 is backlog by convention, but counts while STATE.md stands on it.
-
-    It must be listed or have a folder, since `Phase: 0 of 5` is also how people say that none has started.
-    """
-    current = facts.plan.position.current_phase
-    if current is None or not is_zero(current.value):
-        return []
-    phases = [phase for phase in facts.plan.zero_phases if facts.is_current(phase.number)]
-    folders = [folder for folder in facts.unlisted if facts.is_current(folder.number)]
-    if not phases:
-        return [PhaseWork(facts, folder.number, folder=folder) for folder in folders[:1]]
-    # Where numbers start again, each milestone may have its own.
-    phase = next((phase for phase in phases if phase.is_in(facts.plan.milestone)), phases[-1])
-    folder = max(folders, key=lambda folder: fit(folder.path.rpartition("/")[2], phase), default=None)
-    return [] if phase.deferred else [PhaseWork(facts, phase.number, phase=phase, folder=folder)]
-
-
-def _past_the_roadmap(facts: Facts) -> list[PhaseWork]:
-    """Work that was begun before anyone listed it. Once a milestone is over, such folders are its remains."""
-    if not facts.plan.has_roadmap or facts.status == "milestone_over":
-        return []
-    last = max((phase_order(phase.number) for phase in facts.plan.phases), default=())
-    later = (folder for folder in facts.unlisted if _continues(folder.number, last))
-    found = (PhaseWork(facts, folder.number, folder=folder) for folder in later)
-    begun = [work for work in found if not _is_remains(work) and work.is_begun()]
-    return sorted(begun, key=lambda work: phase_order(work.number))
-
-
-def _continues(number: str, last: tuple[tuple[str, int], ...]) -> bool:
-    return number[0].isdigit() and not is_backlog(number) and phase_order(number) > last
-
-
-def _is_remains(work: PhaseWork) -> bool:
-    """Whether an archived milestone has left this folder behind, which the roadmap does not list."""
-    facts, milestones = work.facts, work.facts.milestones
-    if work.milestone:
-        is_over = milestones.is_archived if milestones.is_current(work.milestone) else milestones.is_over
-        return is_over(work.milestone) and (work.has_summary() or not facts.plan.phases)
-    if milestones.last_archive() is None or (facts.is_current(work.number) and work.has_plans_to_run()):
-        return False
-    if not facts.plan.phases and milestones.is_between_milestones():
-        return True
-    next_is_not_begun = not milestones.current_phases and facts.plan.position.current_phase is None
-    return work.has_summary() and (milestones.is_archived(milestones.current) or next_is_not_begun)
-
-
-def _named_by_state(facts: Facts) -> list[PhaseWork]:
-    """Where the roadmap gives no phases, STATE.md may still name one and its step."""
-    current = facts.plan.position.current_phase
-    if facts.plan.phases or not facts.plan.has_roadmap or current is None or not facts.status_names_a_step():
-        return []
-    return [PhaseWork(facts, current.value)]
+def unlisted_after(facts: Facts, number: str) -> list[PhaseWork]:
+    """The folders that the roadmap does not list, and that carry on from this id. The backlog does not."""
+    numbered = (folder for folder in facts.unlisted if folder.number[0].isdigit() and not is_backlog(folder.number))
+    later = (folder for folder in numbered if phase_order(folder.number) > phase_order(number))
+    return [PhaseWork(facts, folder.number, folder=folder) for folder in later]

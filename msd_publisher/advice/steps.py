@@ -223,7 +223,8 @@ def _follows_the_archive(facts: Facts, worklist: Worklist) -> bool:
     last = worklist.finished[-1] if worklist.finished else None
     if last is None:
         return False
-    return last.milestone is not None or (facts.milestones.current is not None and facts.is_current(last.number))
+    state_ties_it_to_a_milestone = facts.milestones.current is not None and facts.is_current(last.number)
+    return last.milestone is not None or (state_ties_it_to_a_milestone and facts.status != "planning")
 
 
 def _milestone_of_the_work(facts: Facts, worklist: Worklist) -> str | None:

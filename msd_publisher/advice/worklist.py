@@ -8,8 +8,9 @@ from itertools import islice, takewhile
 
 from msgspec import Struct
 
+from msd_publisher.advice.counted_phases import abandoned_phases, phases_that_count
 from msd_publisher.advice.facts import Facts
-from msd_publisher.advice.phase_work import PhaseWork, abandoned_phases, listed, phases_that_count
+from msd_publisher.advice.phase_work import PhaseWork, listed
 from msd_publisher.plan.status_line import fields_that_await_a_person
 from msd_publisher.plan.text.ids import is_inserted_under
 

@@ -55,6 +55,10 @@ STEPS = {
         plan("") | {"ROADMAP.md": SHIPPED} | archive("v0.9") | REQUIREMENTS,
         "complete-milestone",
     ),
+    "not where STATE.md only plans the next one": (
+        plan("x:verified", status="planning", current=1) | archive("v0.9"),
+        "new-milestone",
+    ),
     "not in a project that never archives": (plan("x:verified", status="v1.0 shipped"), "new-milestone"),
     "STATE.md's phase counts in a later milestone once it is planned": (
         plan("", current=2) | rows("v1.0 Pending", "v1.1 Pending") | folder(2, "planned"),
