@@ -21,6 +21,7 @@ from msd_publisher.plan.text.lines import scan
 from msd_publisher.system import json_files, jsonc
 from msd_publisher.workspace.config import HostConfig
 
+_RENAME_FOLDER = "Rename the folder, or use a UTF-8 locale."
 _ARCHIVE = "milestones"
 _ABOVE_WORKSTREAMS = "../.."
 _PHASE_FOLDER = re.compile(r"(?:^|\.planning/)(?!.*\.planning/)(?P<plan>(?:[^/]+/){0,3}?)phases/(?P<phase>[^/]+)")
@@ -94,8 +95,13 @@ def _folder_names(plan: Plan, files: RootFiles, config: HostConfig) -> list[Fold
     for parent in ("phases", *_current_milestones_folders(plan, files)):
         for name in files.names(parent):
             folder = names.read(f"{parent}/{name}")
-            if folder and not name.endswith(".md") and name.isprintable():
+            if folder is None or name.endswith(".md"):
+                continue
+            if name.isprintable():
                 found.append(folder)
+            else:
+                shown = folder.path.encode("unicode_escape").decode()
+                files.failures[shown] = FileError(f"the name of {shown} is not text.", _RENAME_FOLDER)
     return found
 
 

@@ -126,3 +126,9 @@ def test_a_plan_beside_workstreams_gets_a_diagnostic_until_one_is_chosen(tmp_pat
 def test_a_handoff_that_does_not_parse_is_named(tmp_path):
     built = built_in(lay(tmp_path, plan(":planned") | {"HANDOFF.json": "```json"}))
     assert (command_of(built), codes(built)) == ("execute-phase 1", [("unreadable", "HANDOFF.json", None)])
+
+
+@needs.sh
+def test_a_folder_whose_name_is_not_text_is_named(tmp_path):
+    built = built_in(lay(tmp_path, plan(":") | {"phases/01-a\tb/01-01-PLAN.md": ""}))
+    assert codes(built) == [("unreadable", "phases/01-a\\tb", None)]

@@ -17,6 +17,7 @@ from tests.support import DATA, schema
 
 _DOCUMENTS = ("ROADMAP.md", "STATE.md")
 _SECONDS_FOR_A_PLAN, _SECONDS_FOR_A_BYTE = 0.2, 50e-6
+_CONFIGS = ("{}", '{"phase_naming": "custom"}', '{"phase_id_convention": "milestone-prefixed"}')
 _HEAD, _EXCERPT = 2000, 4000  # bytes
 
 _SIGNS = "|#*-[]()`~_:.\n\r\t 0²٣\0\u2028🚧✅—&!\"'{\\"
@@ -62,6 +63,7 @@ def write_mutant(project, samples, chance):
     (project / ".planning").mkdir(exist_ok=True)
     for name in _DOCUMENTS:
         (project / ".planning" / name).write_bytes(_mutated(chance.choice(samples[name]), chance))
+    (project / ".planning/config.json").write_text(chance.choice(_CONFIGS))
 
 
 def read(project):
