@@ -5,27 +5,29 @@ that the session was resumed. Older GSD wrote `.continue-here.md` alone, and peo
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Set
 from datetime import timedelta
 
-from msd_publisher.advice.at_hand import Headway
+from msgspec import Struct
+
 from msd_publisher.advice.facts import Facts
-from msd_publisher.plan.folders.folder_names import read_folder_name
+from msd_publisher.advice.worklist import Worklist
+from msd_publisher.plan.folders.folder_names import FolderNames
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.model import Source
 from msd_publisher.plan.status_line import says_resumed
-from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.text.ids import phase_key, phase_order
 from msd_publisher.plan.text.moments import Moment, read_moment
 
 # Pausing writes the handoff first and STATE.md a little later.
 _GRACE = timedelta(hours=1)
 _PLAN = re.compile(r"(?:(?P<phase>\d[\w.]*)-)?(?P<plan>\d{1,3}[a-z]?)(?![\w.]|-\d)", re.I)
 _PLAN_IN_PROSE = re.compile(r"(?<![\w.-])(?P<phase>\d{1,3}[\d.]*)-(?P<plan>\d\d)(?!\d|-\d)")
+_PHASE_IN_PROSE = re.compile(r"\bphase (?P<phase>\d{1,6}(?:\.\d{1,6})*)", re.I)
 _INSIDE_A_PLAN = re.compile(r"\b(?:task|checkpoint|gate)", re.I)
 
 
-@dataclass(frozen=True)
-class Pause:
+class Pause(Struct, frozen=True):
     evidence: Source
     note: str  # the next action, or where work stopped; may be empty
     handoffs: list[Handoff]  # the current ones
@@ -34,40 +36,51 @@ class Pause:
         return max((handoff.written for handoff in self.handoffs if handoff.written), default=None)
 
 
-def current_pause(facts: Facts, headway: Headway) -> Pause | None:
-    handoffs = _current_handoffs(facts, headway)
+def current_pause(facts: Facts, worklist: Worklist) -> Pause | None:
+    handoffs = _current_handoffs(facts, worklist)
     if not handoffs and says_resumed(facts.plan):
         return None
     note = next((handoff.next_action for handoff in handoffs if handoff.next_action), "")
     position = facts.plan.position
-    if position.paused_at and not stopped_in_a_plan_that_has_run(position.paused_at.value, headway):
+    if position.paused_at and not stopped_in_a_plan_that_has_run(position.paused_at.value, worklist):
         return Pause(position.paused_at.source, note or position.paused_at.value, handoffs)
-    if position.status and facts.said == "paused":
+    if position.status and facts.status == "paused":
         return Pause(position.status.source, note, handoffs)
     if handoffs:
         return Pause(Source(handoffs[0].file), note, handoffs)
     return None
 
 
-def stopped_in_a_plan_that_has_run(text: str, headway: Headway) -> bool:
+def stopped_in_a_plan_that_has_run(text: str, worklist: Worklist) -> bool:
     """As `03-02 Task 2` did, once that plan has a summary. `Completed 03-02` stopped after it."""
     plans = list(_PLAN_IN_PROSE.finditer(text))
     if not plans or not _INSIDE_A_PLAN.search(text) or text.lower().startswith("complete"):
         return False
-    return all(_has_run(headway, {phase_key(found["phase"])}, found["plan"]) for found in plans)
+    return all(_has_run(worklist, {phase_key(found["phase"])}, found["plan"]) for found in plans)
 
 
-def _current_handoffs(facts: Facts, headway: Headway) -> list[Handoff]:
-    found = facts.handoffs(headway.at_hand.folder if headway.at_hand else None)
-    current = [handoff for handoff in found if _is_current(handoff, facts, headway)]
+def stopped_in_a_phase_that_work_has_passed(text: str, worklist: Worklist) -> bool:
+    """It names phases, none of them is at hand, and a later one is begun."""
+    named = {
+        phase_key(found["phase"]) for pattern in (_PLAN_IN_PROSE, _PHASE_IN_PROSE) for found in pattern.finditer(text)
+    }
+    last_begun = next((work for work in reversed(worklist.phases) if work.is_begun()), None)
+    if not named or last_begun is None or (worklist.at_hand and phase_key(worklist.at_hand.number) in named):
+        return False
+    return all(phase_order(number) < phase_order(last_begun.number) for number in named)
+
+
+def _current_handoffs(facts: Facts, worklist: Worklist) -> list[Handoff]:
+    found = facts.handoffs(worklist.at_hand.folder if worklist.at_hand else None)
+    current = [handoff for handoff in found if _is_current(handoff, facts, worklist)]
     if any(handoff.is_json for handoff in current):
         return current
     if says_resumed(facts.plan):
         return []
-    return [note for note in current if not _has_outlived_its_json(note, found)]
+    return [note for note in current if not _is_left_from_a_resumed_pause(note, found)]
 
 
-def _has_outlived_its_json(note: Handoff, handoffs: list[Handoff]) -> bool:
+def _is_left_from_a_resumed_pause(note: Handoff, handoffs: list[Handoff]) -> bool:
     """A resume has deleted the JSON that came with this `.continue-here.md`, or that JSON's pause is over."""
     return note.came_with_json or any(other.is_json and _are_of_one_pause(note, other) for other in handoffs)
 
@@ -79,54 +92,69 @@ def _are_of_one_pause(one: Handoff, other: Handoff) -> bool:
     return not first.is_before(second, by_more_than=_GRACE)
 
 
-def _is_current(handoff: Handoff, facts: Facts, headway: Headway) -> bool:
-    if handoff.is_done or _is_outdated(handoff, facts):
+def _is_current(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
+    if handoff.is_done or _is_outdated(handoff, facts) or _is_of_an_archived_milestone(handoff, facts, worklist):
         return False
-    return not _names_a_finished_phase(handoff, facts, headway) and not _names_a_plan_that_has_run(handoff, headway)
+    return not _names_a_finished_phase(handoff, facts, worklist) and not _names_a_plan_that_has_run(
+        handoff, facts, worklist
+    )
 
 
-def _names_a_finished_phase(handoff: Handoff, facts: Facts, headway: Headway) -> bool:
+def _is_of_an_archived_milestone(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
+    """A note that names no milestone and no phase is the current milestone's. A resume would have deleted a JSON."""
+    milestones = facts.milestones
+    keys = _phase_keys(handoff, facts)
+    if handoff.milestone:
+        return milestones.is_archived(handoff.milestone)
+    if any(phase_key(work.number) in keys for work in worklist.phases):
+        return False
+    if version := next(filter(None, map(milestones.of_unlisted, keys)), None):
+        return milestones.is_archived(version)
+    return not handoff.is_json and worklist.at_hand is None and milestones.is_archived(milestones.current)
+
+
+def _names_a_finished_phase(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     finished = {phase_key(phase.number) for phase in facts.plan.phases if phase.status == "complete"}
-    finished -= {phase_key(work.number) for work in headway.phases}
-    finished |= {phase_key(work.number) for work in headway.finished}
-    return bool(_phase_keys(handoff) & finished)
+    finished -= {phase_key(work.number) for work in worklist.phases}
+    finished |= {phase_key(work.number) for work in worklist.finished}
+    return bool(_phase_keys(handoff, facts) & finished)
 
 
-def _names_a_plan_that_has_run(handoff: Handoff, headway: Headway) -> bool:
+def _names_a_plan_that_has_run(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     if handoff.is_at_task_zero and handoff.plan in ("", "0"):
-        return _has_begun_to_run_since(handoff, headway)
+        return _has_begun_to_run_since(handoff, facts, worklist)
     found = _PLAN.match(handoff.plan)
     if not found:
         return False
-    phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff)
-    return _has_run(headway, phases, found["plan"])
+    phases = {phase_key(found["phase"])} if found["phase"] else _phase_keys(handoff, facts)
+    return _has_run(worklist, phases, found["plan"])
 
 
-def _has_begun_to_run_since(handoff: Handoff, headway: Headway) -> bool:
+def _has_begun_to_run_since(handoff: Handoff, facts: Facts, worklist: Worklist) -> bool:
     """Task 0 of no plan is a pause before the phase's first plan, unless the summaries are known to be older."""
-    folder = headway.at_hand.folder if headway.at_hand else None
-    if folder is None or phase_key(folder.number) not in _phase_keys(handoff):
+    folder = worklist.at_hand.folder if worklist.at_hand else None
+    if folder is None or phase_key(folder.number) not in _phase_keys(handoff, facts):
         return False
     times = (folder.report(summary).written() for summary in folder.summaries)
     return any(not (time and handoff.written and time.is_before(handoff.written)) for time in times)
 
 
-def _has_run(headway: Headway, phase_keys: set[str], plan: str) -> bool:
-    folders = (work.folder for work in headway.phases if phase_key(work.number) in phase_keys)
+def _has_run(worklist: Worklist, phase_keys: Set[str], plan: str) -> bool:
+    folders = (work.folder for work in worklist.phases if phase_key(work.number) in phase_keys)
     return any(folder and folder.has_run(phase_key(plan)) for folder in folders)
 
 
-def _phase_keys(handoff: Handoff) -> set[str]:
+def _phase_keys(handoff: Handoff, facts: Facts) -> frozenset[str]:
     """Of each id that its phase may stand for."""
-    names = (read_folder_name(handoff.phase, prefixed_ids=prefixed) for prefixed in (False, True))
-    return {key for name in names if name for key in name.keys}
+    name = FolderNames(facts.plan.phases, facts.id_style).read(handoff.phase)
+    return name.keys if name else frozenset()
 
 
 def _is_outdated(handoff: Handoff, facts: Facts) -> bool:
     position = facts.plan.position
     last_change = position.last_updated or position.last_activity
     updated = read_moment(last_change.value) if last_change else None
-    if updated is None:
+    if updated is None or handoff.is_of_one_role:
         return False
     # One that gives no time cannot show that it is as new as STATE.md.
     return handoff.written is None or handoff.written.is_before(updated, by_more_than=_GRACE)

@@ -1,29 +1,27 @@
-"""Each phase with its folder, and the phases that count now, in the order in which they are worked on.
-
-Those of the current milestone count, but for the deferred ones and those left open in a milestone that has shipped.
-When the milestone has no open phase, the open ones after it count. So does work that the roadmap does not list yet.
-"""
+"""Each phase with its folder: its stage, and what only the other phases can show of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
-from msd_publisher.plan.folders.folder_names import fit
+from msd_publisher.advice.refusals import Refusal, refusal_of
+from msd_publisher.plan.folders.acknowledged import is_acknowledged
 from msd_publisher.plan.folders.outcomes import Outcome
-from msd_publisher.plan.folders.stages import PhaseFolder, Standing
+from msd_publisher.plan.folders.stages import PhaseFolder, StageAndSource
 from msd_publisher.plan.model import ROADMAP, Phase, Source
-from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, is_zero, phase_order, version_key
+from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, phase_order
 
 
-@dataclass(frozen=True, eq=False)
-class PhaseWork:
+class PhaseWork(Struct, frozen=True, eq=False, dict=True):
     """One phase: what the roadmap says of it, and its folder. Either may be missing."""
 
     facts: Facts
     number: str
-    slot: int | None = None  # its index in the plan's phases
+    index: int | None = None  # in the plan's phases
     phase: Phase | None = None
     folder: PhaseFolder | None = None
 
@@ -46,6 +44,10 @@ class PhaseWork:
     def is_begun(self) -> bool:
         return self.folder is not None and self.folder.is_begun()
 
+    def has_a_plan_done(self) -> bool:
+        """By the roadmap."""
+        return self.phase is not None and (bool(self.phase.plans_done) or self.phase.has_ticked_plan)
+
     def has_summary(self) -> bool:
         return self.folder is not None and bool(self.folder.summaries)
 
@@ -56,34 +58,58 @@ class PhaseWork:
         return self.has_shipped() and not self.is_ticked() and not self._is_in_running_milestone()
 
     def has_shipped(self) -> bool:
-        return self.slot in self.facts.scope.shipped
+        return self.index is not None and self.facts.milestones.has_shipped(self.milestone)
+
+    @property
+    def milestone(self) -> str | None:
+        """Where the roadmap shows one."""
+        return self.phase.milestone if self.phase else self.facts.milestones.of_unlisted(self.number)
+
+    def is_done(self) -> bool:
+        """By the roadmap or by its reports. The worklist knows more reasons."""
+        return self.is_ticked() or self.stage() == "verified"
+
+    def has_plans_to_run(self) -> bool:
+        return self.stage() in ("planned", "executing")
 
     def stage(self) -> Stage | None:
         """None where only the roadmap shows that the phase is begun."""
-        if self.standing:
-            return self.standing.stage
+        if self.stage_and_source:
+            return self.stage_and_source.stage
         if self.is_ticked() or self.is_in_progress():
             return None
         return "not_started"
 
     @cached_property
-    def standing(self) -> Standing | None:
+    def stage_and_source(self) -> StageAndSource | None:
         """Its folder's, but for what only the other phases can show."""
         if self.folder is None:
             return None
-        standing = self.folder.standing
-        if standing.stage == "verified" and self.lacks_verification():
-            return Standing("executed", standing.source)
-        if standing.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
-            return Standing("executed", closing.standing.source)
-        return standing
+        own = self.folder.stage_and_source
+        if own.stage == "verified" and self.lacks_verification():
+            return StageAndSource("executed", own.source)
+        if self.refusal:
+            return StageAndSource("executed", self.refusal.source)
+        if own.stage == "gaps_found" and (closing := self._inserted_phase_that_closed_gaps()):
+            return StageAndSource("executed", closing.stage_and_source.source)
+        return own
+
+    @cached_property
+    def refusal(self) -> Refusal | None:
+        """Why GSD would not complete this verified phase. It matters only until the owner has left the phase."""
+        folder = self.folder
+        if folder is None or self.is_ticked() or self.is_given_up() or not folder.verdicts:
+            return None
+        if folder.stage_and_source.stage != "verified" or self._has_been_left():
+            return None
+        return refusal_of(folder, self.facts.pass_is_stale)
 
     def open_outcomes(self) -> list[Outcome]:
         """Its gaps and checks that nothing has settled, and that the owner has not acknowledged. The worst first."""
         outcomes = self.folder.open_outcomes if self.folder else []
         if outcomes and self._inserted_phase_that_closed_gaps():
             outcomes = [outcome for outcome in outcomes if outcome.stage != "gaps_found"]
-        return [outcome for outcome in outcomes if not outcome.is_acknowledged()]
+        return [outcome for outcome in outcomes if not is_acknowledged(outcome.report)]
 
     def lacks_verification(self) -> bool:
         """It has a UAT but no verdict of the verifier, in a project that runs one."""
@@ -98,8 +124,8 @@ class PhaseWork:
 
     def run_before(self) -> Iterator[PhaseFolder]:
         """The folders with a summary before this phase, the nearest first. They show the project's habits."""
-        for slot, folder in reversed(self.facts.folders.items()):
-            if (self.slot is None or slot < self.slot) and folder.summaries:
+        for index, folder in reversed(self.facts.folders.items()):
+            if (self.index is None or index < self.index) and folder.summaries:
                 yield folder
 
     def progress(self) -> PhaseProgress:
@@ -115,10 +141,28 @@ class PhaseWork:
 
     def in_folder(self) -> tuple[Source, ...]:
         """The file that shows the stage."""
-        return (self.standing.source,) if self.standing else ()
+        return (self.stage_and_source.source,) if self.stage_and_source else ()
 
     def in_roadmap(self) -> tuple[Source, ...]:
         return (self.phase.source,) if self.phase else ()
+
+    def _has_been_left(self) -> bool:
+        facts = self.facts
+        if facts.milestones.is_archived(self.milestone or facts.milestones.current) or facts.status == "milestone_over":
+            return True
+        state_moved_on = self.index is not None and facts.plan.current is not None and self.index < facts.plan.current
+        return state_moved_on or self._later_listed_is_begun() or self._later_unlisted_is_begun()
+
+    def _later_listed_is_begun(self) -> bool:
+        """Some roadmaps list the shipped milestones last."""
+        if self.index is None:
+            return False
+        later = (_listed_at(self.facts, index) for index in range(self.index + 1, len(self.facts.plan.phases)))
+        return any((work.is_ticked() or work.is_begun()) and not work.has_shipped() for work in later)
+
+    def _later_unlisted_is_begun(self) -> bool:
+        later = unlisted_after(self.facts, self.number)
+        return any(work.is_begun() and not self.facts.milestones.is_over(work.milestone) for work in later)
 
     def _inserted_phase_that_closed_gaps(self) -> PhaseFolder | None:
         for folder in (*self.facts.folders.values(), *self.facts.unlisted):
@@ -128,22 +172,24 @@ class PhaseWork:
 
     def _is_in_running_milestone(self) -> bool:
         """STATE.md is executing an open phase of this phase's milestone, so that cannot be over."""
-        plan, scope = self.facts.plan, self.facts.scope
-        if self.facts.said != "executing" or plan.current is None or plan.phases[plan.current].status == "complete":
+        plan, current_phases = self.facts.plan, self.facts.milestones.current_phases
+        if self.facts.status != "executing" or plan.current is None or plan.phases[plan.current].status == "complete":
             return False
-        return plan.current in scope.current and self.slot in scope.current
+        return plan.current in current_phases and self.index in current_phases
 
 
 def _has_closed_gaps(folder: PhaseFolder) -> bool:
-    return folder.standing.stage == "verified" and bool(folder.summaries_of_gap_plans())
+    return folder.stage_and_source.stage == "verified" and bool(folder.summaries_of_gap_plans())
 
 
 def listed(facts: Facts) -> list[PhaseWork]:
     """Every phase of the roadmap."""
-    return [
-        PhaseWork(facts, phase.number, slot=index, phase=phase, folder=facts.folders.get(index))
-        for index, phase in enumerate(facts.plan.phases)
-    ]
+    return [_listed_at(facts, index) for index in range(len(facts.plan.phases))]
+
+
+def _listed_at(facts: Facts, index: int) -> PhaseWork:
+    phase = facts.plan.phases[index]
+    return PhaseWork(facts, phase.number, index=index, phase=phase, folder=facts.folders.get(index))
 
 
 def published(work: PhaseWork, phase: Phase) -> Phase:
@@ -156,71 +202,8 @@ def published(work: PhaseWork, phase: Phase) -> Phase:
     return replace(phase, status="in_progress", status_source=Source(work.folder.summaries[0].path))
 
 
-def phases_that_count(facts: Facts) -> list[PhaseWork]:
-    everything = listed(facts)
-    phases = [work for work in everything if work.slot in facts.scope.current and not work.is_given_up()]
-    if not any(map(_is_open, phases)):
-        phases += _open_after(phases, everything)
-    return (_phase_zero(facts) + phases + _past_the_roadmap(facts)) or _named_by_state(facts)
-
-
-def _is_open(work: PhaseWork) -> bool:
-    return not work.is_ticked() and work.stage() != "verified"
-
-
-def _open_after(phases: list[PhaseWork], everything: list[PhaseWork]) -> list[PhaseWork]:
-    """People forget to move STATE.md's milestone on."""
-    last = max((work.slot or 0 for work in phases), default=-1)
-    return [work for work in everything[last + 1 :] if not work.is_ticked() and not work.is_given_up()]
-
-
-def _phase_zero(facts: Facts) -> list[PhaseWork]:
-    """Phase 0 is backlog by convention, but counts while STATE.md stands on it.
-
-    It must be listed or have a folder, since `Phase: 0 of 5` is also how people say that none has started.
-    """
-    current = facts.plan.position.current_phase
-    if current is None or not is_zero(current.value):
-        return []
-    phases = [phase for phase in facts.plan.zero_phases if facts.is_current(phase.number)]
-    folders = [folder for folder in facts.unlisted if facts.is_current(folder.number)]
-    if not phases:
-        return [PhaseWork(facts, folder.number, folder=folder) for folder in folders[:1]]
-    # Where numbers start again, each milestone may have its own.
-    phase = next((phase for phase in phases if phase.is_in(facts.plan.milestone)), phases[-1])
-    folder = max(folders, key=lambda folder: fit(folder.path.rpartition("/")[2], phase), default=None)
-    return [] if phase.deferred else [PhaseWork(facts, phase.number, phase=phase, folder=folder)]
-
-
-def _past_the_roadmap(facts: Facts) -> list[PhaseWork]:
-    """Work that was begun before anyone listed it. Once a milestone is over, such folders are its remains."""
-    if not facts.plan.has_roadmap or facts.said == "milestone_over":
-        return []
-    last = max((phase_order(phase.number) for phase in facts.plan.phases), default=())
-    folders = [folder for folder in facts.unlisted if _continues(folder.number, last) and folder.is_begun()]
-    if folders and not facts.plan.phases and _are_remains(facts, folders):
-        return []
-    folders.sort(key=lambda folder: phase_order(folder.number))
-    return [PhaseWork(facts, folder.number, folder=folder) for folder in folders]
-
-
-def _continues(number: str, last: tuple[tuple[str, int], ...]) -> bool:
-    return number[0].isdigit() and not is_backlog(number) and phase_order(number) > last
-
-
-def _are_remains(facts: Facts, folders: list[PhaseFolder]) -> bool:
-    """Of an archived milestone. But some projects keep the running milestone's roadmap under `milestones/` too."""
-    if not facts.archive.lacks_new_milestone():
-        return False
-    current = facts.plan.milestone
-    if current is None or current.shipped or version_key(current.version) not in facts.archive.roadmaps:
-        return True
-    return not any(facts.is_current(folder.number) and folder.waiting_plans for folder in folders)
-
-
-def _named_by_state(facts: Facts) -> list[PhaseWork]:
-    """Where the roadmap gives no phases, STATE.md may still name one and its step."""
-    current = facts.plan.position.current_phase
-    if facts.plan.phases or not facts.plan.has_roadmap or current is None or not facts.status_names_a_step():
-        return []
-    return [PhaseWork(facts, current.value)]
+def unlisted_after(facts: Facts, number: str) -> list[PhaseWork]:
+    """The folders that the roadmap does not list, and that carry on from this id. The backlog does not."""
+    numbered = (folder for folder in facts.unlisted if folder.number[0].isdigit() and not is_backlog(folder.number))
+    later = (folder for folder in numbered if phase_order(folder.number) > phase_order(number))
+    return [PhaseWork(facts, folder.number, folder=folder) for folder in later]

@@ -1,18 +1,20 @@
 """The step to take. The first rule that holds wins."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 
-from msd_publisher.advice.at_hand import Headway
+from msgspec import Struct
+from msgspec.structs import replace
+
 from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import Stage, StepAction, Tree
 from msd_publisher.advice.pauses import Pause
 from msd_publisher.advice.phase_work import PhaseWork
-from msd_publisher.advice.plans_due import has_only_gap_plans_left, stoppages
-from msd_publisher.plan.folders.audits import Audit, latest_audit
+from msd_publisher.advice.plans_due import has_only_gap_plans_left, stopped_plans
+from msd_publisher.advice.worklist import Worklist
+from msd_publisher.plan.folders.outcomes import Audit, latest_audit
 from msd_publisher.plan.model import ROADMAP, Source
-from msd_publisher.plan.status_line import Said
-from msd_publisher.plan.text.ids import version_key, version_order
+from msd_publisher.plan.status_line import StateStatus, says_executing
+from msd_publisher.plan.text.ids import version_order
 
 COMMANDS: dict[StepAction, str] = {
     "start": "new-project",
@@ -29,8 +31,7 @@ COMMANDS: dict[StepAction, str] = {
 }
 
 
-@dataclass(frozen=True)
-class Choice:
+class Choice(Struct, frozen=True):
     action: StepAction
     situation: str  # the host's name for it
     because: str  # a clause for people
@@ -70,7 +71,7 @@ _BY_STAGE: dict[Stage, tuple[StepAction, str]] = {
     "human_check": ("verify", "waits for a check by a person"),
     "gaps_found": ("fix", "was checked, and gaps were found"),
 }
-_BY_STATUS_LINE: dict[Said | None, StepAction] = {
+_BY_STATUS_LINE: dict[StateStatus | None, StepAction] = {
     "planning": "plan",
     "executing": "execute",
     "verifying": "verify",
@@ -78,22 +79,22 @@ _BY_STATUS_LINE: dict[Said | None, StepAction] = {
 }
 
 
-def choose(facts: Facts, headway: Headway, pause: Pause | None, tree: Callable[[], Tree]) -> Choice:
+def choose(facts: Facts, worklist: Worklist, pause: Pause | None, tree: Callable[[], Tree]) -> Choice:
     if pause:
         return Choice(action="resume", situation="paused", because="work was paused", evidence=(pause.evidence,))
-    if blocked := _when_blocked(facts, headway):
+    if blocked := _when_blocked(facts, worklist):
         return blocked
-    if headway.at_hand is None:
-        return _between_phases(facts, headway)
-    choice = _by_status_line(facts, headway, headway.at_hand) or for_phase(headway.at_hand)
-    if choice.situation == "planning" and _is_first_of_all(facts, headway, headway.at_hand):
+    if worklist.at_hand is None:
+        return _between_phases(facts, worklist)
+    choice = _by_status_line(facts, worklist, worklist.at_hand) or for_phase(worklist.at_hand)
+    if choice.situation == "planning" and _is_first_of_all(facts, worklist, worklist.at_hand):
         return replace(choice, action="discuss", situation="needs-first-phase")
-    return _SHIP if _is_time_to_ship(facts, headway.at_hand, tree) else choice
+    return _SHIP if _is_time_to_ship(facts, worklist.at_hand, tree) else choice
 
 
 def _is_time_to_ship(facts: Facts, work: PhaseWork, tree: Callable[[], Tree]) -> bool:
     """Between two phases: STATE.md names no step, and the next phase has no files."""
-    if facts.said is not None or work.stage() not in (None, "not_started"):
+    if facts.status is not None or work.stage() not in (None, "not_started"):
         return False
     answer = tree()
     return answer.unpushed and not answer.dirty
@@ -102,18 +103,26 @@ def _is_time_to_ship(facts: Facts, work: PhaseWork, tree: Callable[[], Tree]) ->
 def for_phase(work: PhaseWork) -> Choice:
     """By its folder, else by the roadmap."""
     stage = work.stage()
-    if stage is None:
+    if stage is None and _may_run_without_files(work):
         return _choice("execute", f"the roadmap has phase {work.number} in progress", work.in_roadmap())
+    stage = stage or "not_started"
     action, clause = _BY_STAGE[stage]
     command = None
     if stage == "not_started" and work.facts.workflow.skip_discuss:
         action, clause = "plan", "has not been started, and discussing is switched off"
+    elif work.refusal:
+        command, clause = work.refusal.command + " {phase}", work.refusal.because
     elif action == "execute" and has_only_gap_plans_left(work):
         command, clause = "execute-phase {phase} --gaps-only", "has plans for its gaps that have not run"
     elif action == "verify" and _is_due_for_the_verifier(work):
         command, clause = "execute-phase {phase}", "has a UAT, but only executing it again gets the verifier's verdict"
     choice = _choice(action, f"phase {work.number} {clause}", work.in_folder() + work.in_roadmap())
     return replace(choice, special_command=command)
+
+
+def _may_run_without_files(work: PhaseWork) -> bool:
+    """People write "in progress" of a phase that has no plans, and of its milestone."""
+    return work.has_a_plan_done() or says_executing(work.facts.plan)
 
 
 def _is_due_for_the_verifier(work: PhaseWork) -> bool:
@@ -123,43 +132,47 @@ def _is_due_for_the_verifier(work: PhaseWork) -> bool:
     return not any(outcome.stage == "gaps_found" or outcome.report.says("testing") for outcome in work.folder.outcomes)
 
 
-def state_names_a_later_milestone(facts: Facts, headway: Headway) -> bool:
+def state_names_a_later_milestone(facts: Facts, worklist: Worklist) -> bool:
     """Than the one whose phases are finished. The new one has none yet."""
-    of_the_work = _milestone_of_the_work(facts, headway)
+    of_the_work = _milestone_of_the_work(facts, worklist)
     if facts.plan.milestone is None or of_the_work is None:
         return False
     return version_order(facts.plan.milestone.version) > version_order(of_the_work)
 
 
-def _when_blocked(facts: Facts, headway: Headway) -> Choice | None:
+def _when_blocked(facts: Facts, worklist: Worklist) -> Choice | None:
     if blockers := facts.plan.position.blockers:
         evidence = tuple(blocker.source for blocker in blockers)
         return Choice(action="unblock", situation="blocked", because="STATE.md lists a blocker", evidence=evidence)
-    for stoppage in stoppages(headway.at_hand):
-        if stoppage.stops_the_phase:
-            because = f"a plan's summary says that it is {stoppage.status}"
-            return Choice(action="unblock", situation="verify-failed", because=because, evidence=(stoppage.source,))
+    for stopped in stopped_plans(worklist.at_hand):
+        if stopped.stops_the_phase:
+            because = f"a plan's summary says that it is {stopped.status}"
+            return Choice(action="unblock", situation="verify-failed", because=because, evidence=(stopped.source,))
     return None
 
 
-def is_milestone_closed(facts: Facts, headway: Headway) -> bool:
-    return headway.at_hand is None and _between_phases(facts, headway).action == "open"
+def is_milestone_closed(facts: Facts, worklist: Worklist) -> bool:
+    return worklist.at_hand is None and _between_phases(facts, worklist).action == "open"
 
 
-def audit_before_closing(facts: Facts, headway: Headway) -> Audit | None:
+def audit_before_closing(facts: Facts, worklist: Worklist) -> Audit | None:
     """The current milestone's, while no phase is open and it is still to be closed."""
     milestone = facts.plan.milestone
-    if milestone is None or headway.at_hand or _between_phases(facts, headway).action != "close":
+    if milestone is None or worklist.at_hand or not worklist.finished:
+        return None
+    if _between_phases(facts, worklist).action != "close":
         return None
     return latest_audit(facts.files, milestone.version)
 
 
-def _between_phases(facts: Facts, headway: Headway) -> Choice:
-    if closed := _when_milestone_is_closed(facts, headway):
+def _between_phases(facts: Facts, worklist: Worklist) -> Choice:
+    if closed := _when_milestone_is_closed(facts, worklist):
         return closed
-    if headway.finished:
-        last = headway.finished[-1]
+    if worklist.finished:
+        last = worklist.finished[-1]
         return _choice("close", "every phase is finished", last.in_roadmap() + last.in_folder())
+    if _has_shipped_without_its_archive(facts):
+        return _choice("close", f"milestone {facts.milestones.current} has shipped, and is not archived", _IN_ROADMAP)
     if _has_work_behind_it(facts):
         return _choice("open", "the roadmap has no phases for a new milestone", _IN_ROADMAP)
     if facts.roadmap_is_lost:
@@ -169,6 +182,13 @@ def _between_phases(facts: Facts, headway: Headway) -> Choice:
     return _NO_PHASES
 
 
+def _has_shipped_without_its_archive(facts: Facts) -> bool:
+    """In a project that archives its milestones. Closing it would have removed its requirements."""
+    milestones = facts.milestones
+    is_due = milestones.last_archive() is not None and not milestones.is_between_milestones()
+    return is_due and milestones.has_shipped(milestones.current)
+
+
 def _has_work_behind_it(facts: Facts) -> bool:
     """Closing a milestone folds its phases away, so a roadmap may list none and be far from new."""
     plan = facts.plan
@@ -176,62 +196,65 @@ def _has_work_behind_it(facts: Facts) -> bool:
         return True
     if any(milestone.shipped for milestone in plan.milestones):
         return True
-    return plan.milestone is not None and facts.said == "at_rest" and not facts.roadmap_is_lost
+    return plan.milestone is not None and facts.status == "complete" and not facts.roadmap_is_lost
 
 
-def _when_milestone_is_closed(facts: Facts, headway: Headway) -> Choice | None:
-    archive = facts.archive
-    version = _milestone_of_the_work(facts, headway)
-    if version and (path := archive.roadmaps.get(version_key(version))):
+def _when_milestone_is_closed(facts: Facts, worklist: Worklist) -> Choice | None:
+    milestones = facts.milestones
+    version = _milestone_of_the_work(facts, worklist)
+    if version and (path := milestones.archive_of(version)):
         return _choice("open", f"milestone {version} is archived", (Source(path),))
-    if version and (path := _later_archived_roadmap(facts, version)):
+    if version and (path := milestones.archive_after(version)):
         return _choice("open", f"a later milestone than {version} is archived", (Source(path),))
-    if archive.lacks_new_milestone() and not _follows_the_archive(facts, headway):
-        evidence = (Source(max(archive.roadmaps.values())),)
-        return _choice("open", "the last milestone is archived, and no new one has requirements", evidence)
-    if facts.said == "milestone_over":
+    last_archive = milestones.last_archive()
+    if last_archive and (_follows_the_archive(facts, worklist) or _has_shipped_without_its_archive(facts)):
+        return None
+    if last_archive and milestones.is_between_milestones():
+        return _choice(
+            "open", "the last milestone is archived, and no new one has requirements", (Source(last_archive),)
+        )
+    if facts.status == "milestone_over":
         return _choice("open", "STATE.md says that the milestone is over", _in_status_line(facts))
     return None
 
 
-def _follows_the_archive(facts: Facts, headway: Headway) -> bool:
-    """The finished phases belong to a milestone that has neither shipped nor been archived. It had no requirements."""
-    last = headway.finished[-1] if headway.finished else None
-    return bool(last and last.phase and last.phase.milestone and not last.has_shipped())
+def _follows_the_archive(facts: Facts, worklist: Worklist) -> bool:
+    """Whether the finished phases are known to be those of a milestone that is not archived yet."""
+    last = worklist.finished[-1] if worklist.finished else None
+    if last is None:
+        return False
+    state_ties_it_to_a_milestone = facts.milestones.current is not None and facts.is_current(last.number)
+    return last.milestone is not None or (state_ties_it_to_a_milestone and facts.status != "planning")
 
 
-def _later_archived_roadmap(facts: Facts, version: str) -> str | None:
-    """Only plain numbers can be compared: `depot-v2` is no later than `v3`."""
-    later = (key for key in facts.archive.roadmaps if key[:1].isdigit() and version_order(key) > version_order(version))
-    return next((facts.archive.roadmaps[key] for key in later), None)
-
-
-def _milestone_of_the_work(facts: Facts, headway: Headway) -> str | None:
+def _milestone_of_the_work(facts: Facts, worklist: Worklist) -> str | None:
     """The current one, unless STATE.md has moved on to a milestone that has no phases yet."""
-    for work in reversed(headway.finished):
-        if work.phase and work.phase.milestone:
-            return work.phase.milestone
-    return facts.plan.milestone.version if facts.plan.milestone else None
+    for work in reversed(worklist.finished):
+        if work.milestone:
+            return work.milestone
+    return facts.milestones.current
 
 
-def _by_status_line(facts: Facts, headway: Headway, work: PhaseWork) -> Choice | None:
+def _by_status_line(facts: Facts, worklist: Worklist, work: PhaseWork) -> Choice | None:
     status = facts.plan.position.status
-    if status is None or not headway.folders_are_silent or facts.said not in _BY_STATUS_LINE:
+    if status is None or not worklist.nothing_is_begun or facts.status not in _BY_STATUS_LINE:
+        return None
+    if facts.status == "executing" and not _may_run_without_files(work):
         return None
     because = f'phase {work.number} has no files yet, and the status is "{status.value[:80]}"'
-    return _choice(_BY_STATUS_LINE[facts.said], because, (status.source, *work.in_roadmap()))
+    return _choice(_BY_STATUS_LINE[facts.status], because, (status.source, *work.in_roadmap()))
 
 
 def _choice(action: StepAction, because: str, evidence: tuple[Source, ...]) -> Choice:
     return Choice(action=action, situation=_SITUATIONS[action], because=because, evidence=evidence)
 
 
-def _is_first_of_all(facts: Facts, headway: Headway, work: PhaseWork) -> bool:
+def _is_first_of_all(facts: Facts, worklist: Worklist, work: PhaseWork) -> bool:
     """As in the host: no phase has started, and STATE.md gives no total."""
     if facts.workflow.skip_discuss:
         return False
     total = facts.plan.position.total_phases
-    if work.slot != 0 or not headway.folders_are_silent or (total and int(total.value)):
+    if work.index != 0 or not worklist.nothing_is_begun or (total and int(total.value)):
         return False
     return not work.is_in_progress() and all(phase.status == "pending" for phase in facts.plan.phases[1:])
 

@@ -7,14 +7,17 @@ from pathlib import Path
 
 from msd_publisher.advice.model import Recommendation, Tree
 from msd_publisher.advice.spelling import Spelling
-from msd_publisher.answer import contract, diagnostics, documents
+from msd_publisher.answer import contract, diagnostics
+from msd_publisher.answer.documents import Documents
 from msd_publisher.answer.folders import gather_facts
 from msd_publisher.answer.plan_files import RootFiles
+from msd_publisher.answer.stale_passes import StalePasses
 from msd_publisher.answer.stored import Stored
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.plan.model import Plan
-from msd_publisher.plan.reader import read_plan
+from msd_publisher.plan.model import ROADMAP, STATE, Plan
+from msd_publisher.plan.reader import read_plan, read_roadmap
+from msd_publisher.plan.state import read_state
 from msd_publisher.system.programs import NoAnswerError
 from msd_publisher.workspace import config as configs
 from msd_publisher.workspace import host, installs
@@ -30,18 +33,19 @@ class Sources:
         self.root = root
         self.ledger = ledger = Ledger()
         ledger.absorb(context.ledger)
-        # Git or the host had a say, so the answer may change though nothing in the ledger does.
-        self.is_volatile = context.settings.classifier == "host"
+        self._tree_is_volatile = False
 
         config = configs.load(project, root, ledger)
         self.stored = Stored(root)
         self.files = RootFiles(root=root, planning=project.planning, ledger=ledger)
-        self.roadmap = documents.load_roadmap(
-            root, ledger, context.memory, self.files, prefixed_ids=config.prefixed_ids
+        documents = Documents(root, ledger, context.memory, self.files, id_style=config.id_style)
+        self.roadmap = documents.load(ROADMAP, read_roadmap)
+        self.state = documents.load(STATE, read_state)
+        plan = read_plan(self.roadmap.facts, self.state.facts)
+        self._stale_passes = StalePasses(context, root, ledger)
+        self.facts = gather_facts(
+            plan, self.files, config, self._stale_passes.is_stale, roadmap_is_lost=self.roadmap.lost
         )
-        self.state = documents.load_state(root, ledger, context.memory, self.files)
-        plan = read_plan(self.roadmap.facts, self.state.facts, prefixed_ids=config.prefixed_ids)
-        self.facts = gather_facts(plan, self.files, config, roadmap_is_lost=self.roadmap.lost)
 
         _, workstream = project.names_of(root)
         prefix = context.settings.command_prefix or _prefix(context, self.stored, plan, config, ledger)
@@ -54,10 +58,15 @@ class Sources:
         self.warnings = [diagnostics.bad_config_warning(bad) for bad in config.bad]
         self.hosts_next = self._ask_host()  # under `classifier = host`, if the host answers
 
+    @property
+    def is_volatile(self) -> bool:
+        """Git or the host had a say, so the answer may change though nothing in the ledger does."""
+        return self.context.settings.classifier == "host" or self._tree_is_volatile or self._stale_passes.is_volatile
+
     def tree(self) -> Tree:
         """This runs git."""
         status = self.context.git.status()
-        self.is_volatile |= not self.context.git.follow_refs(self.ledger)
+        self._tree_is_volatile |= not self.context.git.follow_refs(self.ledger)
         return Tree(dirty=status.has_users_changes(), unpushed=status.ahead) if status else Tree()
 
     def _ask_host(self) -> Recommendation | None:

@@ -1,7 +1,10 @@
 """The facts of a plan. Each keeps the line that it came from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, Protocol, TypeVar
+
+from msgspec import Struct
 
 from msd_publisher.plan.text.ids import version_key
 from msd_publisher.plan.text.moments import Moment, read_moment
@@ -9,6 +12,7 @@ from msd_publisher.plan.text.moments import Moment, read_moment
 ROADMAP = "ROADMAP.md"
 STATE = "STATE.md"
 
+Parsed = TypeVar("Parsed")
 Status = Literal["complete", "in_progress", "pending"]
 
 
@@ -21,25 +25,25 @@ class PlanFiles(Protocol):
     def text(self, path: str) -> str | None:
         """None for a file that is missing or cannot be read."""
 
-    def holds(self, path: str) -> bool: ...
+    def parsed(self, path: str, parse: Callable[[str], Parsed]) -> Parsed | None:
+        """What a pure function makes of the file's text. The value may be shared with other looks: never change it."""
+
+    def exists(self, path: str) -> bool: ...
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True, gc=False):
     """Where something is said."""
 
     file: str  # or a folder; from the planning root, with `/`
     line: int | None = None  # from 1
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(Struct, frozen=True):
     value: str
     source: Source
 
 
-@dataclass(frozen=True)
-class Phase:
+class Phase(Struct, frozen=True):
     number: str
     name: str | None
     status: Status
@@ -51,7 +55,11 @@ class Phase:
     name_source: Source | None
     status_source: Source | None  # None when nothing gives a status, so that it is pending
     has_ticked_box: bool = False  # in the checklist, whatever its row says
+    has_ticked_plan: bool = False  # among the boxes under its heading
     heading_line: int | None = None  # where its own section of the roadmap starts
+
+    def is_open(self) -> bool:
+        return self.status != "complete" and not self.deferred
 
     def plans_due(self) -> int:
         """How many plans its folder must come to hold. A complete phase owes none."""
@@ -75,17 +83,18 @@ class MilestoneTitle:
         return f"{self.version} — {self.name}" if self.name else self.version
 
 
-@dataclass(frozen=True)
-class Milestone:
+class Milestone(Struct, frozen=True):
     version: str
     name: str | None
     source: Source
     name_source: Source | None
     shipped: bool = False  # The roadmap has closed it somewhere.
+    is_shipped_only_by_link: bool = False  # to a roadmap under `milestones/`
+    is_marked_active: bool = False
+    phases: range | None = None  # from `Phases 1-4`
 
 
-@dataclass(frozen=True)
-class PhaseRow:
+class PhaseRow(Struct, frozen=True):
     """A row of a table in STATE.md: `| 2 | needs_human | what to do |`."""
 
     phase: str
@@ -94,8 +103,7 @@ class PhaseRow:
     source: Source
 
 
-@dataclass(frozen=True)
-class Position:
+class Position(Struct, frozen=True):
     """What STATE.md says about where the work stands."""
 
     status: Field | None = None
@@ -132,8 +140,7 @@ class Finding:
     fix: str
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(Struct, frozen=True):
     has_roadmap: bool
     milestone: Milestone | None
     milestones: tuple[Milestone, ...]  # every one that the roadmap names, in its order

@@ -1,30 +1,31 @@
 """A roadmap and STATE.md to the facts of a plan."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, starmap
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from msd_publisher.plan import findings
 from msd_publisher.plan.model import ROADMAP, STATE, Field, Finding, Milestone, Phase, Plan
-from msd_publisher.plan.position import read_position
-from msd_publisher.plan.roadmap.catalogue import Catalogue
-from msd_publisher.plan.roadmap.current import current_milestone
-from msd_publisher.plan.roadmap.merging import MergedPhase, to_phase
+from msd_publisher.plan.roadmap.milestones import MilestoneList, current_milestone
 from msd_publisher.plan.roadmap.outline import read_outline
-from msd_publisher.plan.roadmap.roster import find_phases
-from msd_publisher.plan.text.fields import read_fields
-from msd_publisher.plan.text.ids import phase_key
+from msd_publisher.plan.roadmap.phase_mentions import from_bullets, from_headings
+from msd_publisher.plan.roadmap.phase_tables import RangeRows, from_tables
+from msd_publisher.plan.roadmap.phases import MergedPhase, merge_phases, to_phase
+from msd_publisher.plan.state import State, read_state
+from msd_publisher.plan.text.ids import IdStyle, is_backlog, is_zero, phase_key
 from msd_publisher.plan.text.lines import Document, scan
+from msd_publisher.plan.text.sections import tables
 
 _MOST_FINDINGS = 50  # of each document: contract 1.1 carries them, and the file must stay small
 
 
-@dataclass(frozen=True)
-class Roadmap:
+class Roadmap(Struct, frozen=True):
     """All that a roadmap says by itself."""
 
     document: Document
-    milestones: Catalogue
+    milestones: MilestoneList
     phases: tuple[Phase, ...]
     zero_phases: tuple[Phase, ...]
     merged: list[MergedPhase]  # for each phase, the mentions behind it
@@ -32,34 +33,39 @@ class Roadmap:
     conflict: int | None
 
 
-def read_roadmap(document: Document, *, prefixed_ids: bool = False) -> Roadmap:
-    outline = read_outline(document.lines)
-    roster = find_phases(document.lines, outline, prefixed_ids)
-    phases = tuple(to_phase(phase, outline) for phase in roster.phases)
-    milestones = Catalogue(outline.mentions, phases)
-    if phases:
-        found = findings.about_rows(roster.phases, phases, milestones)
-    else:
-        found = findings.about_no_phases(document.lines, milestones)
-    found = chain(found, map(findings.unread_row, roster.unread_rows))
+def read_roadmap(document: Document, *, id_style: IdStyle = "plain") -> Roadmap:
+    lines = document.lines
+    all_tables = tables(lines)
+    outline = read_outline(lines, all_tables)
+    rows = from_tables(all_tables, id_style)
+    mentions = [*rows.mentions, *from_bullets(lines, id_style), *from_headings(lines, id_style)]
+    ranges = RangeRows(rows.range_rows)
+    merged = merge_phases(
+        (mention for mention in mentions if not is_backlog(mention.number)), outline, ranges, id_style
+    )
+    zeros = merge_phases((mention for mention in mentions if is_zero(mention.number)), outline, ranges, id_style)
+    phases = tuple(to_phase(phase, outline) for phase in merged)
+    milestones = MilestoneList(outline.mentions, phases)
+    phases = tuple(_with_its_milestone(phase, each, milestones) for phase, each in zip(phases, merged, strict=True))
+    found = findings.about_rows(merged, phases, milestones) if phases else findings.about_no_phases(lines, milestones)
+    found = chain(found, starmap(findings.unread_row, rows.unread_rows))
     return Roadmap(
         document=document,
         milestones=milestones,
         phases=phases,
-        zero_phases=tuple(to_phase(phase, outline) for phase in roster.zero_phases),
-        merged=roster.phases,
+        zero_phases=tuple(to_phase(phase, outline) for phase in zeros),
+        merged=merged,
         findings=tuple(islice(found, _MOST_FINDINGS)),
         conflict=document.conflict,
     )
 
 
-def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: bool = False) -> Plan:
+def read_plan(roadmap: Roadmap | None, state: State | None) -> Plan:
     """The facts in a roadmap and STATE.md together; None stands for a document that is not there."""
-    state = state or scan("")
-    fields = read_fields(state)
-    position = read_position(state, fields, prefixed_ids)
+    state = state or read_state(scan(""))
+    fields, position = state.fields, state.position
     found = _conflicts(roadmap, state)
-    found += map(findings.bad_front_matter, state.front_matter.bad_lines()[:_MOST_FINDINGS])
+    found += map(findings.bad_front_matter, state.bad_front_matter[:_MOST_FINDINGS])
     if roadmap is None:
         return Plan(
             has_roadmap=False,
@@ -71,17 +77,21 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
             findings=(findings.NO_ROADMAP, *found),
         )
 
-    milestone = current_milestone(roadmap.milestones, fields)
+    milestone = current_milestone(
+        roadmap.milestones, fields, _version_of_the_work(roadmap.phases, position.current_phase)
+    )
     phases = list(roadmap.phases)
     current = _current_index(phases, position.current_phase, milestone)
     if current is not None and position.current_phase:
         merged = roadmap.merged[current]
         found += findings.about_current_phase(merged, phases, current, fields)
-        if not merged.has_status():
+        if not merged.has_status() and phases[current].status != "complete":
             source = position.current_phase.source
             phases[current] = replace(phases[current], status="in_progress", status_source=source)
     if milestone and phases:
         milestone = roadmap.milestones.named_for(milestone, phases[-1 if current is None else current])
+    if milestone and not _lists_phases_of(milestone, phases):
+        found += findings.about_linked_roadmap(roadmap.document, milestone)
     return Plan(
         has_roadmap=True,
         milestone=milestone,
@@ -94,7 +104,33 @@ def read_plan(roadmap: Roadmap | None, state: Document | None, *, prefixed_ids: 
     )
 
 
-def _conflicts(roadmap: Roadmap | None, state: Document) -> list[Finding]:
+def _with_its_milestone(phase: Phase, merged: MergedPhase, milestones: MilestoneList) -> Phase:
+    """The phases of a shipped milestone are complete, unless their own row or box says otherwise."""
+    if not phase.is_open() or merged.has_status_in_row_or_box() or not milestones.has_shipped_with(phase):
+        return phase
+    was_moved_on = any(
+        each.milestone and not milestones.has_shipped(each.milestone) for each in merged.mentions.values()
+    )
+    if was_moved_on:
+        return phase
+    return replace(phase, status="complete", status_source=milestones[phase.milestone or ""].source)
+
+
+def _version_of_the_work(phases: Sequence[Phase], current: Field | None) -> str | None:
+    """STATE.md's phase gives it while that is open, else the next open phase, else the last phase."""
+    index = _current_index(phases, current, None)
+    if index is not None and phases[index].is_open():
+        return phases[index].milestone
+    last_complete = max((index for index, phase in enumerate(phases) if phase.status == "complete"), default=0)
+    open_phases = filter(Phase.is_open, (*phases[last_complete:], *phases[:last_complete]))
+    return next((phase.milestone for phase in chain(open_phases, reversed(phases))), None)
+
+
+def _lists_phases_of(milestone: Milestone, phases: Sequence[Phase]) -> bool:
+    return any(phase.is_in(milestone) or (phase.milestone is None and phase.is_open()) for phase in phases)
+
+
+def _conflicts(roadmap: Roadmap | None, state: State) -> list[Finding]:
     found = []
     if roadmap and roadmap.conflict:
         found.append(findings.conflict(ROADMAP, roadmap.conflict))

@@ -4,11 +4,12 @@ import re
 from typing import Literal
 
 from msd_publisher.plan.model import Field, Plan
+from msd_publisher.plan.text.markup import WORD
 
-Said = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "at_rest"]
+StateStatus = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "complete"]
 
 # The first that is found decides.
-_WORDS: dict[Said, str] = {
+_WORDS: dict[StateStatus, str] = {
     "paused": r"^\W*(?:(?:work|phase \S+|execution) (?:is )?)?paused",
     "failed": r"(?:verify|verification|uat) fail\w*",
     "milestone_over": r"milestone (?:v\S+ )?(?:is )?(?:shipped|closed)|archived"
@@ -16,9 +17,9 @@ _WORDS: dict[Said, str] = {
     "planning": r"planning(?! complete)|planned|ready to plan",
     "executing": r"execute|executing|in progress|building",
     "verifying": r"verify|verifying|verification|review|reviewing",
-    "at_rest": r"completed?|done|shipped",
+    "complete": r"completed?|done|shipped",
 }
-_PATTERNS = {said: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for said, words in _WORDS.items()}
+_PATTERNS = {status: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for status, words in _WORDS.items()}
 _PATH = re.compile(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
 _LONGEST = 300
 
@@ -26,17 +27,22 @@ _MILESTONE_COMPLETE = re.compile(r"\b(?:milestone (?:v?\d\S* )?(?:is )?|all (?:\
 _TROUBLE = re.compile(r"\W*(?:error|failed|blocked)\b(?! handling)")
 _RESUMED = re.compile(r"\W*(?:(?:session|work) )?resumed\b")
 _PERSON = r"(?:human|user|operator|owner|your?|manual|uat|approval|sign off)"
+_PERSONS_CHECK = r"(?:uat|approval|sign ?off)"
+_ANY_CHECK = r"(?:checks?|checkpoint|verify|verification|review|tests?|testing|action|decision|confirmation)"
+_NOT_NONE = r"(?<!\bno )(?<!\bnot )(?<!\b0 )(?<!no longer )"
 _AWAITS_PERSON = re.compile(
     rf"(?<!not )(?<!no longer )\b(?:await(?:s|ing)?|wait(?:s|ing) (?:for|on)|blocked (?:at|on)) "
     rf"(?:[^\s,;]*[^\s,;.] ){{0,3}}{_PERSON}\b"
-    r"|(?<!no )\b(?:human needed|needs human|pending human)\b"
+    r"|(?<!no )\b(?:human needed|needs human)\b"
+    rf"|{_NOT_NONE}\bpending (?:(?:the|an?|final) )?(?:human|operator|owner|your|(?:\w+ )?{_PERSONS_CHECK})\b"
+    rf"|{_NOT_NONE}\b(?:{_PERSONS_CHECK}|(?:human|user|operator|owner|manual) {_ANY_CHECK})(?: is| still)* pending\b"
     r"|^\W*(?:(?:paused|stopped) at )?checkpoint\b.*\b(?:human|decision)\b"
 )
 
 
-def read_status_line(plan: Plan) -> Said | None:
+def read_status_line(plan: Plan) -> StateStatus | None:
     text = _own_words(plan, plan.position.status)
-    return next((said for said, words in _PATTERNS.items() if words.search(text)), None)
+    return next((status for status, words in _PATTERNS.items() if words.search(text)), None)
 
 
 def says_milestone_complete(plan: Plan) -> bool:
@@ -45,6 +51,11 @@ def says_milestone_complete(plan: Plan) -> bool:
     if text in ("complete", "completed") or _PATTERNS["milestone_over"].search(text):
         return True
     return _MILESTONE_COMPLETE.search(text) is not None
+
+
+def says_executing(plan: Plan) -> bool:
+    """In that very word, which GSD writes when it begins to run a phase's plans."""
+    return "executing" in WORD.findall(_own_words(plan, plan.position.status))
 
 
 def says_trouble(plan: Plan) -> bool:

@@ -1,13 +1,15 @@
 """GSD's own `config.json`: the few of its settings that bear on our answer."""
 
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from msd_publisher.advice.facts import Workflow
 from msd_publisher.errors import FileError
 from msd_publisher.freshness.ledger import Ledger
+from msd_publisher.plan.text.ids import IdStyle
 from msd_publisher.system.json_files import as_object
 from msd_publisher.system.text import decode
 from msd_publisher.workspace.project import HOST_CONFIG, Project
@@ -16,16 +18,14 @@ _LARGEST = 1024 * 1024
 _SWITCH = {"true": True, "false": False}
 
 
-@dataclass(frozen=True)
-class BadConfig:
+class BadConfig(Struct, frozen=True):
     path: Path
     line: int | None
     problem: str  # a clause, without the path
 
 
-@dataclass(frozen=True)
-class HostConfig:
-    prefixed_ids: bool  # `3-01` is one phase, and not phases 3 to 1.
+class HostConfig(Struct, frozen=True):
+    id_style: IdStyle
     workflow: Workflow
     runtime: str  # the agent that GSD runs in; may be empty
     bad: list[BadConfig]
@@ -45,7 +45,7 @@ def load(project: Project, root: Path, ledger: Ledger) -> HostConfig:
         workflow |= as_object(found.get("workflow"))
     runtime = values.get("runtime")
     return HostConfig(
-        prefixed_ids=values.get("phase_id_convention") == "milestone-prefixed",
+        id_style=_id_style(values),
         workflow=Workflow(
             verifier=_switch(workflow.get("verifier")),
             skip_discuss=bool(_switch(workflow.get("skip_discuss"))),
@@ -53,6 +53,12 @@ def load(project: Project, root: Path, ledger: Ledger) -> HostConfig:
         runtime=runtime if isinstance(runtime, str) else "",
         bad=bad,
     )
+
+
+def _id_style(values: dict[str, Any]) -> IdStyle:
+    if values.get("phase_naming") == "custom":
+        return "custom"
+    return "prefixed" if values.get("phase_id_convention") == "milestone-prefixed" else "plain"
 
 
 def _switch(value: object) -> bool | None:

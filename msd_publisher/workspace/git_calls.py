@@ -7,16 +7,16 @@ in a repository in which every such setting is a trap.
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+
+from msgspec import Struct
 
 from msd_publisher.system import programs, timing
 from msd_publisher.workspace import git_environment
 
 
-@dataclass(frozen=True)
-class _Usage:
+class _Usage(Struct, frozen=True):
     words: str
     may_say_no: int = 0  # an exit status that is an answer, and no failure
     as_the_user: bool = False  # with hooks and the monitor as they are set, and our own marker on
@@ -32,6 +32,11 @@ class Call(Enum):
     # The plumbing takes a touched file for a changed one, and needs four calls. A submodule would run its own filters.
     STATUS = _Usage("status --porcelain=v2 --branch -z --no-renames --ignore-submodules=dirty")
     LAST_COMMIT = _Usage("rev-list --timestamp --max-count=1 HEAD")
+    # The plumbing needs two calls. The walk ends at the commit that made the folder.
+    FOLDER_HISTORY = _Usage(
+        "log -z --format=%ct --raw -c --root --no-abbrev --no-renames --no-follow --no-color --remove-empty"
+        " --ignore-missing HEAD"
+    )
     BRANCH = _Usage("symbolic-ref --quiet HEAD")
 
     # For msd-hooks.

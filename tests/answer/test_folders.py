@@ -52,11 +52,11 @@ def test_the_ledger_shows_whatever_changes_the_advice(tmp_path, change):
 
 @pytest.mark.parametrize("linked", ["phases", "phases/01-step", REPORT])
 @needs.links
-def test_no_link_out_of_the_plan_is_followed(tmp_path, linked):
+def test_a_link_out_of_the_plan_is_named_and_not_followed(tmp_path, linked):
     project = lay(tmp_path / "project", plan(":gaps_found"))
     link = project / ".planning" / linked
     link.symlink_to(shutil.move(link, tmp_path / "outside"))
-    assert built_in(project).advice.attention == ()
+    assert (built_in(project).advice.attention, codes(built_in(project))) == ((), [("unreadable", linked, None)])
     link.unlink()
     link.symlink_to(shutil.move(tmp_path / "outside", project / ".planning/inside"))
     assert command_of(built_in(project)) == "plan-phase 1 --gaps"
@@ -126,3 +126,9 @@ def test_a_plan_beside_workstreams_gets_a_diagnostic_until_one_is_chosen(tmp_pat
 def test_a_handoff_that_does_not_parse_is_named(tmp_path):
     built = built_in(lay(tmp_path, plan(":planned") | {"HANDOFF.json": "```json"}))
     assert (command_of(built), codes(built)) == ("execute-phase 1", [("unreadable", "HANDOFF.json", None)])
+
+
+@needs.sh
+def test_a_folder_whose_name_is_not_text_is_named(tmp_path):
+    built = built_in(lay(tmp_path, plan(":") | {"phases/01-a\tb/01-01-PLAN.md": ""}))
+    assert codes(built) == [("unreadable", "phases/01-a\\tb", None)]

@@ -1,39 +1,25 @@
 """Names and reports to a phase's stage."""
 
-from dataclasses import astuple
-
 import pytest
 
-from msd_publisher.plan.folders.folder_names import assign, read_folder_name
-from msd_publisher.plan.folders.handoffs import read_continue_here, read_handoff
+from msd_publisher.plan.folders.folder_names import assign
+from msd_publisher.plan.folders.handoffs import Handoff, read_continue_here, read_handoff
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.folders.stages import PhaseFolder
-from msd_publisher.plan.roadmap.current import read_scope
 from msd_publisher.plan.status_line import read_status_line
 from tests.advice.plans import says
-from tests.plan.reading import HEAD, read
+from tests.plan.reading import FOLDER_NAMES, HEAD, Files, read
 
 DONE = "03-01-PLAN 03-01-SUMMARY"
 GAP_PLAN = {"03-02-PLAN": "---\ngap_closure: true\n---\n"}
 
 
-class TextFiles:
-    def __init__(self, texts):
-        self.texts = texts
-
-    def names(self, folder):
-        return sorted({path[len(folder) + 1 :].split("/")[0] for path in self.texts if path.startswith(f"{folder}/")})
-
-    def text(self, path):
-        return self.texts[path]
-
-
 def stage(names, texts=None, *, number="03", phase=None):
     files = dict.fromkeys(names.split(), "") | (texts or {})
-    here = TextFiles({f"here/{name}.md": text for name, text in files.items()})
+    here = Files({f"here/{name}.md": text for name, text in files.items()})
     return PhaseFolder(
         path="here", number=number, plans_due=phase.plans_due() if phase else 0, files=here
-    ).standing.stage
+    ).stage_and_source.stage
 
 
 @pytest.mark.parametrize(
@@ -56,6 +42,13 @@ def stage(names, texts=None, *, number="03", phase=None):
         ("03-01-PLAN 03-01b-PLAN 03-01-SUMMARY", "executing"),
         ("03-BUG-01-PLAN 03-THEME-01-PLAN 03-BUG-01-SUMMARY", "executing"),
         ("plans/PLAN-01-hull plans/PLAN-02 plans/SUMMARY-01 plans/SUMMARY-02", "executed"),
+        ("03-PLAN-A 03-PLAN-B 03-A-SUMMARY", "executing"),
+        ("03-PLAN-A-hull 03-PLAN-B 03-SUMMARY-A 03-B-SUMMARY", "executed"),
+        (f"{DONE} handouts/poster-plan docs/ROLLOUT-PLAN 03-test-plan task_plan", "executed"),
+        ("03-CONTEXT rollout-plan", "discussed"),
+        ("01-hull-plan 02-mast-plan 01-hull-summary", "executing"),
+        (f"{DONE} 03-02-mast-plan", "executing"),
+        (f"{DONE} 03-HOTFIX-PLAN", "executing"),
         (f"{DONE} 03-VERIFICATION", "verified"),
         (f"{DONE} 03-UAT", "executed"),
         (f"{DONE} 03-02-PLAN 03-VERIFICATION", "executing"),
@@ -63,6 +56,19 @@ def stage(names, texts=None, *, number="03", phase=None):
 )
 def test_the_names_give_the_stage(names, expected):
     assert stage(names) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        ({"03-VERIFICATION": says("passed")}, "verified"),
+        ({"03-VERIFICATION": says("passed"), "03-UAT": says("diagnosed")}, "gaps_found"),
+        ({"03-VERIFICATION": says("gaps_found")}, "discussed"),
+        ({"03-VERIFICATION": "# How we will verify"}, "discussed"),
+    ],
+)
+def test_a_pass_needs_no_plans(texts, expected):
+    assert stage("03-CONTEXT", texts) == expected
 
 
 def test_plans_pair_under_milestone_prefixed_ids():
@@ -142,14 +148,14 @@ def test_a_reports_status_is_read_as_people_save_it(text):
 )
 def test_a_phase_finds_its_folder(number, names, expected):
     plan = read(f"- [ ] **Phase {number}: Stair Tours**")
-    folders = [found for name in names.split() if (found := read_folder_name(name, prefixed_ids=False))]
-    assert assign(plan.phases, folders, read_scope(plan)).folders[0].path == expected
+    folders = [found for name in names.split() if (found := FOLDER_NAMES.read(name))]
+    assert assign(plan.phases, folders, {0}).folders[0].path == expected
 
 
 @pytest.mark.parametrize(("name", "index"), [("01-piles", 0), ("01-hull", 1), ("01-other", 1)])
 def test_where_milestones_repeat_an_id_the_name_decides_and_then_the_current_one(name, index):
     plan = read("## ✅ v1 Dock\n- [x] **Phase 1: Piles**\n## 🚧 v2 Boat\n- [ ] **Phase 1: Hull**")
-    assert list(assign(plan.phases, [read_folder_name(name, prefixed_ids=False)], read_scope(plan)).folders) == [index]
+    assert list(assign(plan.phases, [FOLDER_NAMES.read(name)], {1}).folders) == [index]
 
 
 @pytest.mark.parametrize(
@@ -158,8 +164,8 @@ def test_where_milestones_repeat_an_id_the_name_decides_and_then_the_current_one
         ("Phase 2 paused", "paused"),
         ("Executing; the old sync stays paused", "executing"),
         ("no-active-milestone", "milestone_over"),
-        ("Phase 3 shipped — PR #4", "at_rest"),
-        ("Planning complete", "at_rest"),
+        ("Phase 3 shipped — PR #4", "complete"),
+        ("Planning complete", "complete"),
         ("Interactive mode is next", None),
         ("Finished Route Planning", None),
     ],
@@ -170,17 +176,8 @@ def test_what_a_status_line_says(status, said):
 
 def test_a_handoff_of_any_shape_gives_one_line_of_text():
     odd = {"phase": [1], "timestamp": 5, "next_action": "a\nb \ud800", "human_actions_pending": ["x", {"blocking": 1}]}
-    assert astuple(read_handoff("HANDOFF.json", odd)) == (
-        "HANDOFF.json",
-        "",
-        "",
-        None,
-        "a b ?",
-        False,
-        (),
-        False,
-        False,
-    )
+    expected = Handoff("HANDOFF.json", phase="", plan="", written=None, next_action="a b ?", is_done=False)
+    assert read_handoff("HANDOFF.json", odd | {"milestone": {}, "phase_dir": [1]}) == expected
 
 
 @pytest.mark.parametrize("body", ["<next_action>\n**Tar** it\n</next_action>", "## Next Action\n\nTar it\n"])

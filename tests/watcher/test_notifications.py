@@ -121,9 +121,9 @@ def test_a_real_notification_daemon_shows_them_as_text(project, home):
         "from tests.watcher.test_notifications import hostile_notice, notifications;"
         "notifications.send([hostile_notice(pathlib.Path(sys.argv[1]))])"
     )
-    session = """dunst >/dev/null 2>&1 & until dunstctl count >/dev/null 2>&1; do sleep 0.05; done
+    session = """dunstctl count >/dev/null  # The bus starts the daemon, which ends with it.
         "$@"; until [ "$(dunstctl count displayed)" = 1 ]; do sleep 0.05; done
-        dunstctl close-all; dunstctl history; kill $!"""
+        dunstctl close-all; dunstctl history"""
     said = run(
         "xvfb-run",
         "-a",

@@ -5,11 +5,22 @@ So a failed test, or an entry under `## Gaps`, stays a gap until it is marked re
 """
 
 import re
-from dataclasses import dataclass, field
 
-from msd_publisher.plan.text.fields import split_field
+from msgspec import Struct, field
+from msgspec.structs import replace
+
 from msd_publisher.plan.text.lines import Line, scan
-from msd_publisher.plan.text.markup import plain, says_nothing, starts_with_any, words_of
+from msd_publisher.plan.text.markup import (
+    as_key,
+    is_placeholder,
+    plain,
+    says_nothing,
+    split_field,
+    starts_with_any,
+    words_of,
+)
+from msd_publisher.plan.text.sections import Table, outside, sections, tables, under
+from msd_publisher.plan.text.statuses import read_status
 
 _FAILED = ("issue", "issues", "fail", "failed")
 _FINE = ("pass", "passed", "ok", "approved", "skip", "skipped")
@@ -18,6 +29,9 @@ _RESOLVED = (
     "accepted", "acknowledged", "deferred", "waived", "wontfix", "won t fix", "cannot reproduce",
 )  # fmt: skip
 _RESOLUTION_KEYS = ("resolved_by", "resolved_at", "resolved_in", "fixed_in", "fixed_by")
+_TITLE_COLUMNS = ("truth", "description", "gap", "issue", "finding", "problem", "title", "item", "test")
+_STATUS_COLUMNS = ("status", "state", "result")
+_WORDS = re.compile(r"\w \w|^[^\W\d]+$")  # and not only an id, such as `GAP-01`
 _GAP_KEYS = ("truth", "gap_id")
 # `~~No rope~~`, `No rope (fixed)` and `No rope: RESOLVED`, but not `Fixed fares are wrong` or `is NOT FIXED`.
 _MARKED_RESOLVED = re.compile(
@@ -26,14 +40,13 @@ _MARKED_RESOLVED = re.compile(
 _NUMBERED = re.compile(r"(?:test )?(?P<number>\d+)[.:)]? *(?P<name>.*)", re.I)
 
 
-@dataclass
-class _Entry:
+class _Entry(Struct):
     """A test or a gap: the line that opens it, and the first field with each key."""
 
     opening: Line
     fields: dict[str, str] = field(default_factory=dict)
 
-    def take(self, line: Line) -> None:
+    def add(self, line: Line) -> None:
         key, value = split_field(line.text)
         self.fields.setdefault(key, value.strip("\"'"))
 
@@ -55,8 +68,7 @@ class _Entry:
         return _MARKED_RESOLVED.search(self.fields.get("result") or self.opening.text) is not None
 
 
-@dataclass(frozen=True)
-class Uat:
+class Uat(Struct, frozen=True):
     open_gaps: list[str]  # what each is about
     untried: list[str]  # the names of the tests that have no answer
     is_answered: bool  # It has tests, and each has an answer.
@@ -65,8 +77,9 @@ class Uat:
 
 def read_uat(text: str) -> Uat:
     lines = scan(text).lines
-    tests = _tests(_outside_gaps(lines))
-    gaps = _gaps(_under_gaps(lines))
+    tests = _tests(outside(lines, _heads_gaps))
+    section = under(lines, _heads_gaps)
+    gaps = _gaps_in_tables(section) + _gaps(section)
     failed = [test for test in tests if test.result_is(_FAILED)]
     untried = [test for test in tests if not test.result_is((*_FAILED, *_FINE, *_RESOLVED))]
     open_gaps = [gap.title() for gap in gaps if not gap.is_resolved()]
@@ -79,34 +92,22 @@ def read_uat(text: str) -> Uat:
     )
 
 
-def _under_gaps(lines: list[Line]) -> list[Line]:
-    section = []
-    inside = False
-    for line in lines:
-        if line.kind == "heading" and line.level <= 2:
-            inside = _heads_gaps(line)
-        elif inside:
-            section.append(line)
-    return section
-
-
-def _outside_gaps(lines: list[Line]) -> list[Line]:
-    under_gaps = set(_under_gaps(lines))
-    return [line for line in lines if line not in under_gaps]
-
-
 def _heads_gaps(heading: Line) -> bool:
-    return starts_with_any(heading.text, ("gaps",)) and set(words_of(heading.text).split()).isdisjoint(_RESOLVED)
+    """`## Gaps` and `## Gaps found`, but not `## Gaps closed`, nor a title that only starts with the word."""
+    words = words_of(heading.text).split()
+    if heading.level == 1:
+        return words == ["gaps"]
+    return heading.level == 2 and words[:1] == ["gaps"] and set(words).isdisjoint(_RESOLVED)
 
 
 def _tests(lines: list[Line]) -> list[_Entry]:
     """A test is a heading below level 2 with a result under it."""
-    entries: list[_Entry] = []
-    for line in lines:
-        if line.kind == "heading":
-            entries.append(_Entry(line))
-        elif entries:
-            entries[-1].take(line)
+    entries = []
+    for section in sections(lines):
+        entry = _Entry(section.heading)
+        for line in section.lines:
+            entry.add(line)
+        entries.append(entry)
     return [entry for entry in entries if "result" in entry.fields and entry.opening.level > 2]
 
 
@@ -116,8 +117,36 @@ def _gaps(section: list[Line]) -> list[_Entry]:
         if _opens_a_gap(line, after=entries[-1] if entries else None):
             entries.append(_Entry(line))
         if entries:
-            entries[-1].take(line)
+            entries[-1].add(line)
     return [entry for entry in entries if not says_nothing(entry.title())]
+
+
+def open_rows(section: list[Line]) -> list[str]:
+    """What each row is about that a table of gaps has not resolved."""
+    return [gap.title() for gap in _gaps_in_tables(section) if not gap.is_resolved()]
+
+
+def _gaps_in_tables(section: list[Line]) -> list[_Entry]:
+    """A table below a gap's own heading or bullet only explains that gap."""
+    first_gap = next(iter(_gaps(section)), None)
+    above = [line for line in section if first_gap is None or line.number < first_gap.opening.number]
+    rows = (_gap_in_row(table, row) for table in tables(above) for row in table.rows)
+    return [gap for gap in rows if gap and not says_nothing(gap.title())]
+
+
+def _gap_in_row(table: Table, row: Line) -> _Entry | None:
+    """None in a table of something else, such as counts."""
+    fields = {as_key(label): text for label, text in table.cells_of(row) if not is_placeholder(text)}
+    title = next((fields[key] for key in _TITLE_COLUMNS if _WORDS.search(fields.get(key, ""))), None)
+    if title is None:
+        return None
+    status = next((fields[key] for key in _STATUS_COLUMNS if key in fields), "")
+    is_struck_through = any(cell.startswith("~~") for cell in row.cells)
+    if read_status(status) == "complete" or (is_struck_through and not status):
+        status = "resolved"
+    if status:
+        fields["status"] = status
+    return _Entry(replace(row, text=" — ".join(row.cells)), fields | {"truth": title})
 
 
 def _opens_a_gap(line: Line, *, after: _Entry | None) -> bool:

@@ -1,19 +1,25 @@
 """Which milestone each part of a roadmap belongs to."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, replace
 
-from msd_publisher.plan.roadmap.milestone_mentions import MAY_NAME_A_MILESTONE, MilestoneMention, read_mention
-from msd_publisher.plan.roadmap.milestone_tables import from_tables
+from msgspec import Struct
+from msgspec.structs import replace
+
+from msd_publisher.plan.roadmap.milestone_mentions import (
+    MilestoneMention,
+    may_name_a_milestone,
+    mentions_in_tables,
+    read_mention,
+)
 from msd_publisher.plan.text.ids import whole_number
 from msd_publisher.plan.text.lines import Line
+from msd_publisher.plan.text.sections import Table
 
 _STRUCTURE = ("heading", "summary", "open", "close")
 _DETAILS = 0  # the level of a <details>, which no heading inside it ends
 
 
-@dataclass(frozen=True, order=True)
-class _Range:
+class _Range(Struct, frozen=True, order=True):
     """From `v1.0 — Phases 1-4`."""
 
     first: int
@@ -21,14 +27,12 @@ class _Range:
     version: str
 
 
-@dataclass(frozen=True)
-class _Section:
+class _Section(Struct, frozen=True):
     level: int
     version: str | None
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     mentions: list[MilestoneMention]
     starts: list[int]  # From each of these lines on, the text belongs to…
     versions: list[str | None]  # …this milestone.
@@ -48,18 +52,18 @@ class Outline:
         return None
 
 
-def read_outline(lines: list[Line]) -> Outline:
+def read_outline(lines: list[Line], tables: list[Table]) -> Outline:
     mentions = []
     sections = _Sections()
     for line in lines:
         mention = None
-        if MAY_NAME_A_MILESTONE.search(line.text):
+        if may_name_a_milestone(line):
             mention = read_mention(line, heading=sections.heading, folded=sections.folds > 0)
         if mention:
             mentions.append(mention)
         if line.kind in _STRUCTURE:
-            sections.take(line, mention)
-    mentions += from_tables(lines, elsewhere=mentions)
+            sections.follow(line, mention)
+    mentions += mentions_in_tables(tables, elsewhere=mentions)
     return Outline(mentions=mentions, starts=sections.starts, versions=sections.versions, ranges=_ranges(mentions))
 
 
@@ -73,7 +77,7 @@ class _Sections:
         self.versions: list[str | None] = [None]
         self._open: list[_Section] = []
 
-    def take(self, line: Line, mention: MilestoneMention | None) -> None:
+    def follow(self, line: Line, mention: MilestoneMention | None) -> None:
         if line.kind == "heading":
             self._open_heading(line)
         elif line.kind == "open":
@@ -113,6 +117,6 @@ class _Sections:
 def _ranges(mentions: list[MilestoneMention]) -> list[_Range]:
     ranges = set()
     for mention in mentions:
-        if phases := mention.phase_range():
+        if phases := mention.phases:
             ranges.add(_Range(first=phases.start, last=phases.stop - 1, version=mention.version))
     return sorted(ranges)

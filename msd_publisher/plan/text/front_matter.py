@@ -6,24 +6,24 @@ Every scalar stays text, so that `5.10` is not 5.1. Keys are in lower case. An a
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from functools import cached_property
 
 import yaml
+from msgspec import Struct
 
-from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines
+from msd_publisher.plan.text.visible import CONFLICT_START, WIDTH, Numbered, split_lines
 
 Value = str | list["Value"] | dict[str, "Value"]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML may be built without libyaml.
 _DEEPEST = 20
 _PAIR = re.compile(r"""(?P<indent> *)["']?(?P<key>[\w-]+)["']? ?: *(?P<value>.*)""")
+_CLOSING_RULE = re.compile(r"\n--- *\r?\n.*")  # with the next line, which may close a code fence
 _FENCE = re.compile(r"```(?:ya?ml|markdown|md)?")
 _ALIAS = re.compile(r"\*[\w-]+")
 
 
-@dataclass(frozen=True)
-class _Entry:
+class _Entry(Struct, frozen=True, dict=True):
     """A top-level key with the lines under it."""
 
     key: str | None  # None where the first line is no `key: value`
@@ -100,6 +100,11 @@ class FrontMatter:
         entry = self._by_key.get(key.partition(".")[0])
         return entry.line if entry else None
 
+    def is_spelled(self, key: str) -> bool:
+        """Whether this top-level key is written in just these letters."""
+        entry = self._by_key.get(key)
+        return entry is not None and entry.texts[0].lstrip("\"'").startswith(key)
+
     def is_unreadable(self, key: str) -> bool:
         """Whether this top-level key is there, and holds something other than a text."""
         entry = self._by_key.get(key)
@@ -110,8 +115,19 @@ class FrontMatter:
 
 
 def read_front_matter(text: str) -> FrontMatter:
-    lines, _ = split_lines(text)
+    lines, _ = split_lines(_top_of(text))
     return find_front_matter(lines)
+
+
+def _top_of(text: str) -> str:
+    """As much as may be front matter. A merge conflict there may end anywhere below."""
+    opening = text.find("---", 0, WIDTH)
+    if opening < 0:
+        return ""
+    closing = _CLOSING_RULE.search(text, opening)
+    if closing is None or CONFLICT_START in text[: closing.end()]:
+        return text
+    return text[: closing.end()]
 
 
 def find_front_matter(lines: list[str]) -> FrontMatter:

@@ -6,7 +6,8 @@ A fence or a comment that never closes hides nothing.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 Numbered = tuple[int, str]  # a line's number, from 1, and its text
 
@@ -15,6 +16,7 @@ WIDTH = 1000
 
 _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
+_STRAY_CHARACTERS = dict.fromkeys(_SPACES, " ") | dict.fromkeys(_INVISIBLE, "")
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")  # in text that was pasted from a terminal
 _FENCES = ("```", "~~~")
@@ -22,7 +24,7 @@ _COMMENT_START = "<!--"
 _COMMENT_END = "-->"
 _CODE_OR_COMMENT = re.compile(r"`[^`]{0,200}`|<!--")
 
-_CONFLICT_START = "<<<<<<<"
+CONFLICT_START = "<<<<<<<"
 _CONFLICT_MIDDLES = ("=======", "|||||||")
 _CONFLICT_END = ">>>>>>>"
 
@@ -30,16 +32,15 @@ _CONFLICT_END = ">>>>>>>"
 def split_lines(text: str) -> tuple[list[str], int | None]:
     """The lines, with our side of each merge conflict; and the number of the line where the first conflict starts."""
     lines = _normalised(text).split("\n")
-    if _CONFLICT_START not in text:
+    if CONFLICT_START not in text:
         return lines, None
     return lines, _keep_our_side(lines)
 
 
 def _normalised(text: str) -> str:
-    for space in _SPACES:
-        text = text.replace(space, " ")
-    for character in _INVISIBLE:
-        text = text.replace(character, "")
+    for character, replacement in _STRAY_CHARACTERS.items():
+        if character in text:  # Asking is much quicker than replacing nothing.
+            text = text.replace(character, replacement)
     if "\x1b" in text:
         text = _COLOUR_CODE.sub("", text)
     if "\r" in text:
@@ -120,8 +121,7 @@ def _without_comments(line: str) -> tuple[str, bool]:
     return "".join(kept) + line[kept_from:], False
 
 
-@dataclass(frozen=True)
-class _Conflict:
+class _Conflict(Struct, frozen=True):
     start: int  # the indexes of its marker lines
     middle: int
     end: int | None
@@ -145,7 +145,7 @@ def _conflicts(lines: list[str]) -> Iterator[_Conflict]:
     for index, line in enumerate(lines):
         if start is None:
             fenced ^= line.lstrip().startswith(_FENCES)
-            if line.startswith(_CONFLICT_START) and not fenced:
+            if line.startswith(CONFLICT_START) and not fenced:
                 start = index
         elif middle is None:
             if line.startswith(_CONFLICT_MIDDLES):
