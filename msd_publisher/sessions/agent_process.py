@@ -26,7 +26,9 @@ class Process(SimpleNamespace):
 
 
 def look_up(pid: int) -> Process | None:
-    """None when it has ended."""
+    """None when it has ended, or is not known."""
+    if pid <= 0:
+        return None
     return _in_proc(pid) if _HAS_PROC else _in_psutil(pid)
 
 

@@ -303,6 +303,8 @@ class Qwen(Dialect):
     _TITLES = (("✳", ASKING), ("◐", WORKING))
 
     def read(self, event: Event, payload: object) -> Event | None:
+        if event.meaning == FAILED:
+            event.session.pid = 0  # A helper process runs this hook.
         if event.meaning == INTERRUPTED:
             event.subagent = LEAD  # It may name the subagent that has woken the lead.
         if event.meaning == PERMISSION and text(payload, "message").endswith("ask_user_question"):

@@ -37,7 +37,7 @@ def is_in_a_stash(context: Context, path: Path) -> bool | None:
     Work trees share their stashes. One that was made before this work tree cannot hold a file from here.
     """
     repository = context.project.repository
-    if repository is None:
+    if repository is None or not repository.may_have_stashes():
         return False
     # A stash takes them all along, so one git call answers for them all.
     snapshots = (root / SNAPSHOT for root in context.project.roots())
