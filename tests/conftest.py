@@ -73,6 +73,7 @@ def isolated(tmp_path, tmp_path_factory, monkeypatch):
     home.mkdir()
     config.mkdir()
     use_scratch_home(home, monkeypatch)
+    monkeypatch.setenv("PIP_COMPILE", "false")  # Most of a library's files are never loaded.
     (config / "gitconfig").write_text(
         "[user]\nname = Test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n"
     )

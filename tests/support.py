@@ -87,10 +87,11 @@ def git(folder, *words, **options):
 
 def wait_for(condition, timeout=30):
     """The first true value of `condition()`."""
-    deadline = time.monotonic() + timeout
+    deadline, pause = time.monotonic() + timeout, 0.005
     while not (value := condition()):
         assert time.monotonic() < deadline, f"still false after {timeout} s: {condition}"
-        time.sleep(0.005)
+        time.sleep(pause)
+        pause = min(pause * 1.3, 0.04)  # Many conditions cost as much as the work that they wait for.
     return value
 
 

@@ -26,7 +26,8 @@ from tests.support import (
 )
 
 
-@pytest.fixture(params=["pre-commit", "prek"])
+# Each runner's tests go to one worker, which installs this package for it once.
+@pytest.fixture(params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in ("pre-commit", "prek")])
 def runner(request, tmp_path_factory, monkeypatch):
     for variable in ("PRE_COMMIT_HOME", "PREK_HOME"):
         monkeypatch.setenv(variable, str(tmp_path_factory.getbasetemp() / request.param))
