@@ -11,8 +11,6 @@ from msd_publisher.answer import build as snapshot
 from msd_publisher.answer import contract as wire
 from msd_publisher.answer.model import Overview
 from msd_publisher.answer.observer import Extent, Observer
-from msd_publisher.publisher import attempts
-from msd_publisher.publisher.decide import Request
 from msd_publisher.workspace import project as projects
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.context import Context
@@ -95,6 +93,9 @@ def publish(
 
     A failure is raised only after all that could be written has been.
     """
+    from msd_publisher.publisher import attempts  # A program that only reads does not load it.
+    from msd_publisher.publisher.decide import Request
+
     request = Request(force=force, contract=contract)
     report = attempts.in_foreground(projects.find(dir), request, "publish()")
     if failures := report.failures():

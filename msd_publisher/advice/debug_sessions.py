@@ -1,13 +1,12 @@
 """The debug sessions that GSD's `audit-open` lists. One that cannot be read is open, since nothing says otherwise."""
 
-import re
-
 from msgspec import Struct
 
 from msd_publisher.advice.items import item, markdown_in, quote
 from msd_publisher.advice.model import Attention, ItemKind
 from msd_publisher.plan.folders.acknowledged import audit_status, is_marked_at_its_status
 from msd_publisher.plan.model import PlanFiles, Source
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import FrontMatter, read_front_matter
 from msd_publisher.plan.text.moments import Moment, read_moment
 
@@ -15,7 +14,7 @@ _CLOSED_SESSION = ("resolved", "complete")
 _AWAITS_PERSON = "awaiting_human_verify"
 _KNOWLEDGE_BASE = "knowledge-base"
 # GSD refuses any other slug. So a name from the repository is never more than one plain word of a command.
-_DEBUG_SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,29}")
+_DEBUG_SLUG = patterns.lazy(r"[a-z0-9][a-z0-9-]{0,29}")
 
 
 class DebugSession(Struct, frozen=True):

@@ -5,7 +5,6 @@ only its own words close one, and what the owner has acknowledged is left out.
 A file that cannot be read is listed, since nothing says that it is closed.
 """
 
-import re
 from collections.abc import Iterator
 
 from msd_publisher.advice.items import item, markdown_in, quote, visible_in
@@ -14,6 +13,7 @@ from msd_publisher.plan.detail.deferred_items import open_entries
 from msd_publisher.plan.detail.phase_references import PhaseNumbers
 from msd_publisher.plan.folders.acknowledged import audit_status, is_marked, is_marked_at_its_status
 from msd_publisher.plan.model import PlanFiles, Source
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import FrontMatter, read_front_matter
 from msd_publisher.plan.text.lines import scan
 from msd_publisher.plan.text.markup import plain
@@ -21,9 +21,9 @@ from msd_publisher.plan.text.markup import plain
 DEFERRED_ITEMS = "deferred-items.md"
 
 # GSD refuses any other slug. So a name from the repository is never more than one plain word of a command.
-_QUICK_SLUG = re.compile(r"[a-z0-9][a-z0-9-]{0,59}")
-_QUICK_ID = re.compile(r"(?:\d{6}-[0-9a-z]{3}|\d{4}-\d\d-\d\d|\d+)-")  # 260302-k4f-, 2026-03-02-, 7-
-_ARCHIVED_PHASES = re.compile(r"v\d.*-phases")
+_QUICK_SLUG = patterns.lazy(r"[a-z0-9][a-z0-9-]{0,59}")
+_QUICK_ID = patterns.lazy(r"(?:\d{6}-[0-9a-z]{3}|\d{4}-\d\d-\d\d|\d+)-")  # 260302-k4f-, 2026-03-02-, 7-
+_ARCHIVED_PHASES = patterns.lazy(r"v\d.*-phases")
 
 
 def open_work(files: PlanFiles, numbers: PhaseNumbers, *, planning: str = "") -> list[Attention]:

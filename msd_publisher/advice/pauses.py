@@ -16,15 +16,16 @@ from msd_publisher.plan.folders.folder_names import FolderNames
 from msd_publisher.plan.folders.handoffs import Handoff
 from msd_publisher.plan.model import Source
 from msd_publisher.plan.status_line import says_resumed
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import phase_key, phase_order
 from msd_publisher.plan.text.moments import Moment, read_moment
 
 # Pausing writes the handoff first and STATE.md a little later.
 _GRACE = timedelta(hours=1)
-_PLAN = re.compile(r"(?:(?P<phase>\d[\w.]*)-)?(?P<plan>\d{1,3}[a-z]?)(?![\w.]|-\d)", re.I)
-_PLAN_IN_PROSE = re.compile(r"(?<![\w.-])(?P<phase>\d{1,3}[\d.]*)-(?P<plan>\d\d)(?!\d|-\d)")
-_PHASE_IN_PROSE = re.compile(r"\bphase (?P<phase>\d{1,6}(?:\.\d{1,6})*)", re.I)
-_INSIDE_A_PLAN = re.compile(r"\b(?:task|checkpoint|gate)", re.I)
+_PLAN = patterns.lazy(r"(?:(?P<phase>\d[\w.]*)-)?(?P<plan>\d{1,3}[a-z]?)(?![\w.]|-\d)", re.I)
+_PLAN_IN_PROSE = patterns.lazy(r"(?<![\w.-])(?P<phase>\d{1,3}[\d.]*)-(?P<plan>\d\d)(?!\d|-\d)")
+_PHASE_IN_PROSE = patterns.lazy(r"\bphase (?P<phase>\d{1,6}(?:\.\d{1,6})*)", re.I)
+_INSIDE_A_PLAN = patterns.lazy(r"\b(?:task|checkpoint|gate)", re.I)
 
 
 class Pause(Struct, frozen=True):

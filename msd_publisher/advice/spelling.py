@@ -1,14 +1,14 @@
 """How a command is typed for one plan."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
 from msgspec import Struct
 
 from msd_publisher.advice.model import Attention
+from msd_publisher.plan.text import patterns
 
-_WORKSTREAM_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
+_WORKSTREAM_NAME = patterns.lazy(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
 def is_workstream_name(name: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
-from msd_publisher.answer import detail, listing, overview
+from msd_publisher.answer import listing, overview
 from msd_publisher.answer.build import build
 from msd_publisher.answer.model import Overview
 from msd_publisher.errors import Error
@@ -81,10 +81,11 @@ class Observer:
             plan = overview.with_the_rest(plan, answer, ledger)
         if self._extent is Extent.NEXT and plan.step and answer.advice.next:
             plan = replace(plan, next=replace(answer.advice.next, reason=plan.step.why))
-        if self._extent is Extent.PLANS_AT_HAND:
-            plan = detail.with_plans_at_hand(plan, answer)
-        if self._extent is Extent.DETAIL:
-            plan = detail.with_detail(plan, answer)
+        if self._extent in (Extent.PLANS_AT_HAND, Extent.DETAIL):
+            from msd_publisher.answer import detail  # Only these views load its readers.
+
+            add = detail.with_detail if self._extent is Extent.DETAIL else detail.with_plans_at_hand
+            plan = add(plan, answer)
         ledger.absorb(answer.sources.ledger)  # Phase folders are read lazily, so copy the ledger last.
         ledger.is_in_doubt |= context.git.refs_have_moved_since_status()
         self.warnings += answer.failures() + answer.warnings() + context.warnings()

@@ -65,7 +65,12 @@ class Places:
 
     def files(self, names_in: Callable[[Path], list[str]]) -> list[Path]:
         names = {folder: names_in(folder) for folder in self.folders()}
-        found = [folder / name for folder in _distinct(names) for name in names[folder] if name.endswith(SUFFIX)]
+        found = [
+            folder / name
+            for folder in _distinct(filter(names.get, names))
+            for name in names[folder]
+            if name.endswith(SUFFIX)
+        ]
         return self._without_copies(found)
 
     def files_of(self, slug: str) -> list[Path]:

@@ -12,14 +12,15 @@ from msd_publisher.plan.roadmap.milestones import MilestoneList
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention
 from msd_publisher.plan.roadmap.phases import MergedPhase
 from msd_publisher.plan.state import Fields
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import version_key
 from msd_publisher.plan.text.lines import Document, Line
 from msd_publisher.plan.text.visible import WIDTH
 
 _LONGEST_QUOTE = 80
-_EXECUTING = re.compile(r"\W*(?:executing|in[ _-]progress)\b", re.I)
-_LINKED_ROADMAP = re.compile(r"(?<![\w./-])[\w./-]*?(?P<version>v\d+(?:\.\d+)*+)[\w/-]*ROADMAP\.md")
-_FINISHED = re.compile(r"\b(?:completed?|done|shipped|verified)\b|[✅✓]", re.I)
+_EXECUTING = patterns.lazy(r"\W*(?:executing|in[ _-]progress)\b", re.I)
+_LINKED_ROADMAP = patterns.lazy(r"(?<![\w./-])[\w./-]*?(?P<version>v\d+(?:\.\d+)*+)[\w/-]*ROADMAP\.md")
+_FINISHED = patterns.lazy(r"\b(?:completed?|done|shipped|verified)\b|[✅✓]", re.I)
 
 NO_ROADMAP = Finding(
     code="no-roadmap",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from msd_publisher.plan.model import STATE, Field, PhaseRow, Position, Source
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import FrontMatter
 from msd_publisher.plan.text.ids import IdStyle, after_phase_word, leading_id
 from msd_publisher.plan.text.lines import Document, Line
@@ -31,18 +32,18 @@ _BODY_KEYS = (
     "plan", "current_plan", "progress", "milestone", "current_milestone", "active_milestone", "milestone_name",
 )  # fmt: skip
 _ANY_KEY = "|".join(_BODY_KEYS).replace("_", "[ _-]+")
-_STARTS_WITH_KEY = re.compile(rf"[\W_]*+(?:\w+>)?(?:{_ANY_KEY})[\W_]*?(?:/\w+>)? *(?:[:：]|$)", re.I)
+_STARTS_WITH_KEY = patterns.lazy(rf"[\W_]*+(?:\w+>)?(?:{_ANY_KEY})[\W_]*?(?:/\w+>)? *(?:[:：]|$)", re.I)
 
 _PHASE_KEYS = ("current_phase", "phase")
-_OUT_OF = re.compile(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")
-_NUMBER = re.compile(r"\d{1,9}(?!\d)")
+_OUT_OF = patterns.lazy(r" ?(?:\([^()]*\) )?(?:of |/ ?)(?P<total>\d{1,9})\b")
+_NUMBER = patterns.lazy(r"\d{1,9}(?!\d)")
 
 _MOST_WRAPS = 12
-_RUNS_ON = re.compile(r" ++(?![-*+•] |\d+[.)] |<!--|```|~~~|[|#])\S")
+_RUNS_ON = patterns.lazy(r" ++(?![-*+•] |\d+[.)] |<!--|```|~~~|[|#])\S")
 _CONCERN_WORDS = frozenset(("blockers", "concerns"))
 _SETTLED_WORDS = frozenset(("resolved", "closed", "cleared", "fixed"))
 # `~~No rope~~ bought` and `[RESOLVED] No rope`, but not `Resolved names leak`.
-_SETTLED = re.compile(r"\W{0,3}(?:~~|✅|(?:RESOLVED|CLOSED)\b|(?i:resolved|closed)(?:[:\])*]| [-–—(\d]))")
+_SETTLED = patterns.lazy(r"\W{0,3}(?:~~|✅|(?:RESOLVED|CLOSED)\b|(?i:resolved|closed)(?:[:\])*]| [-–—(\d]))")
 
 
 class Fields(Struct, frozen=True):

@@ -1,9 +1,9 @@
 """What STATE.md's status and `stopped_at` say. A word inside a path or a name says nothing."""
 
-import re
 from typing import Literal
 
 from msd_publisher.plan.model import Field, Plan
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.markup import WORD
 
 StateStatus = Literal["paused", "failed", "milestone_over", "planning", "executing", "verifying", "complete"]
@@ -19,18 +19,18 @@ _WORDS: dict[StateStatus, str] = {
     "verifying": r"verify|verifying|verification|review|reviewing",
     "complete": r"completed?|done|shipped",
 }
-_PATTERNS = {status: re.compile(rf"(?<!\w)(?:{words})(?!\w)") for status, words in _WORDS.items()}
-_PATH = re.compile(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
+_PATTERNS = {status: patterns.lazy(rf"(?<!\w)(?:{words})(?!\w)") for status, words in _WORDS.items()}
+_PATH = patterns.lazy(r"(?<!\S)(?:\S*[.`]\w+[/\\]\S*|\S*[/\\]\S*[/\\]\S*|\S+\.(?:md|json)\b\S*)")
 _LONGEST = 300
 
-_MILESTONE_COMPLETE = re.compile(r"\b(?:milestone (?:v?\d\S* )?(?:is )?|all (?:\d+ )?phases (?:are )?)completed?\b")
-_TROUBLE = re.compile(r"\W*(?:error|failed|blocked)\b(?! handling)")
-_RESUMED = re.compile(r"\W*(?:(?:session|work) )?resumed\b")
+_MILESTONE_COMPLETE = patterns.lazy(r"\b(?:milestone (?:v?\d\S* )?(?:is )?|all (?:\d+ )?phases (?:are )?)completed?\b")
+_TROUBLE = patterns.lazy(r"\W*(?:error|failed|blocked)\b(?! handling)")
+_RESUMED = patterns.lazy(r"\W*(?:(?:session|work) )?resumed\b")
 _PERSON = r"(?:human|user|operator|owner|your?|manual|uat|approval|sign off)"
 _PERSONS_CHECK = r"(?:uat|approval|sign ?off)"
 _ANY_CHECK = r"(?:checks?|checkpoint|verify|verification|review|tests?|testing|action|decision|confirmation)"
 _NOT_NONE = r"(?<!\bno )(?<!\bnot )(?<!\b0 )(?<!no longer )"
-_AWAITS_PERSON = re.compile(
+_AWAITS_PERSON = patterns.lazy(
     rf"(?<!not )(?<!no longer )\b(?:await(?:s|ing)?|wait(?:s|ing) (?:for|on)|blocked (?:at|on)) "
     rf"(?:[^\s,;]*[^\s,;.] ){{0,3}}{_PERSON}\b"
     r"|(?<!no )\b(?:human needed|needs human)\b"

@@ -4,11 +4,11 @@ import os
 import sys
 import unicodedata
 
-from msd_publisher.freshness import finder, pointer, record
-from msd_publisher.freshness.ledger import Ledger
-from msd_publisher.freshness.record import Fields
+from msd_publisher.freshness import finder
 from msd_publisher.sessions import listing
 from msd_publisher.system import streams
+
+Fields = dict[str, str]  # as in `freshness.record`
 
 NUMBERS = ("milestone_done", "milestone_total", "milestone_percent", "done", "total", "percent")
 TEXTS = ("step", "stage", "attention", "phase", "name", "milestone", "version", "next", "label", "reason", "source")
@@ -43,6 +43,9 @@ def _show(options: dict[str, str] | None, own_session: str) -> bool:
     project = finder.nearest_project(os.path.realpath(place))
     if project is None:
         return True
+    from msd_publisher.freshness import pointer  # `--all` does without these, and without the record.
+    from msd_publisher.freshness.ledger import Ledger
+
     root = pointer.root_meant(project, Ledger(), options.get("--workstream") or options.get("--ws"))
     fields = fields_on_record(project, root)
     if fields is None:
@@ -110,6 +113,8 @@ def of_all_sessions() -> Fields:
 
 def fields_on_record(project: str, root: str) -> Fields | None:
     """None unless the last publish's record has them, and is certainly still true."""
+    from msd_publisher.freshness import record
+
     last = record.load(project, finder.runtime_of(project))
     return last.lines.get(root) if last and last.is_current() else None
 

@@ -6,10 +6,10 @@ Where the file has the heading `## Deferred Items`, only that section counts. An
 - a table's row.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.lines import Document, Line, scan
 from msd_publisher.plan.text.markup import plain
 from msd_publisher.plan.text.paragraphs import with_continuation
@@ -17,7 +17,7 @@ from msd_publisher.plan.text.sections import Section, sections, under
 from msd_publisher.plan.text.visible import Numbered
 
 # GSD reads no other spelling of the key, so an entry with `Status: resolved` still holds up its close.
-_STATUS = re.compile(r"(?:status:|(?i:\*\*status:\*\*|\*status:\*))(?P<value>.*)")
+_STATUS = patterns.lazy(r"(?:status:|(?i:\*\*status:\*\*|\*status:\*))(?P<value>.*)")
 _SETTLED = ("resolved", "acknowledged")
 _SETTLED_CELLS = ("resolved", "done", "pass")
 

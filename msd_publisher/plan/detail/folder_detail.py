@@ -10,6 +10,7 @@ from msd_publisher.plan.folders.file_names import PhaseFile, plan_id, plan_numbe
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.folders.stages import PhaseFolder
 from msd_publisher.plan.model import Finding
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import FrontMatter
 from msd_publisher.plan.text.ids import phase_order
 from msd_publisher.plan.text.lines import Document, scan
@@ -36,8 +37,8 @@ _ENDINGS: dict[str, DocumentKind] = {
     "continue-here": "handoff",
 }
 _YES_OR_NO = ("true", "yes", "false", "no")
-_OBJECTIVE_TAG = re.compile(r"^ *<objective>", re.I | re.M)
-_OBJECTIVE_END = re.compile(r"</objective>", re.I)
+_OBJECTIVE_TAG = patterns.lazy(r"^ *<objective>", re.I | re.M)
+_OBJECTIVE_END = patterns.lazy(r"</objective>", re.I)
 _OBJECTIVE_LABELS = ("objective", "goal")
 _LONGEST_OBJECTIVE = 4000
 
@@ -53,9 +54,9 @@ _UNITS = {
     86400: ("d", "day", "days"),
 }
 _SECONDS = {unit: seconds for seconds, units in _UNITS.items() for unit in units}
-_ABOUT = re.compile(r"(?:[~≈]|about|approx\.?|approximately|ca\.)? *(?=\d)")
-_AMOUNT = re.compile(r"(?P<number>\d{1,7}(?:\.\d{1,6}|,\d\d?)?) ?(?P<unit>[a-z]+)(?:,? (?:and )?)?")
-_RANGE_GOES_ON = re.compile(r"(?:[-–]|to) ?\d")
+_ABOUT = patterns.lazy(r"(?:[~≈]|about|approx\.?|approximately|ca\.)? *(?=\d)")
+_AMOUNT = patterns.lazy(r"(?P<number>\d{1,7}(?:\.\d{1,6}|,\d\d?)?) ?(?P<unit>[a-z]+)(?:,? (?:and )?)?")
+_RANGE_GOES_ON = patterns.lazy(r"(?:[-–]|to) ?\d")
 
 
 def read_documents(folder: PhaseFolder) -> tuple[PhaseDocument, ...]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from msd_publisher.plan.detail.phase_references import PhaseNumbers, without_asides
 from msd_publisher.plan.model import Phase
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.lines import Document, Line
 from msd_publisher.plan.text.markup import as_key, is_placeholder, plain, split_field
 from msd_publisher.plan.text.paragraphs import index_of, paragraph_below, prose_below, with_continuation
@@ -19,10 +20,10 @@ _KEYS = {
     "requirements": ("requirements", "requirement"),
 }
 _BY_LABEL = {label: key for key, labels in _KEYS.items() for label in labels}
-_STILL_TO_WRITE = re.compile(r"\[[^\[\]]*\]")  # GSD's `[To be planned]`
-_NOTHING = re.compile(r"(?:nothing|none|no|nichts|keine|nada|无)\b", re.I)
+_STILL_TO_WRITE = patterns.lazy(r"\[[^\[\]]*\]")  # GSD's `[To be planned]`
+_NOTHING = patterns.lazy(r"(?:nothing|none|no|nichts|keine|nada|无)\b", re.I)
 # What follows these explains the dependency, or names phases that are none.
-_END_OF_DEPENDENCIES = re.compile(r"\. |\b(?:independent|blocks|unblocks|parallel|not|but|before)\b", re.I)
+_END_OF_DEPENDENCIES = patterns.lazy(r"\. |\b(?:independent|blocks|unblocks|parallel|not|but|before)\b", re.I)
 
 
 class PhaseGoal(Struct, frozen=True):

@@ -6,15 +6,16 @@ from collections.abc import Iterator, Sequence
 
 from msd_publisher.plan.folders.folder_names import FolderNames
 from msd_publisher.plan.model import Finding, Phase
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import PHASE_WORD, IdStyle, leading_id, leading_range, phase_key, phase_order
 
 _WIDEST_RANGE = 200
 
-_ASIDE = re.compile(r"\([^()]*\)")
-_PHASE_WORD = re.compile(rf"(?<![a-z]){PHASE_WORD}[sn]?[ -]?#?", re.I)
-_LIST_GOES_ON = re.compile(r"(?: *(?:[,;+&/→、]|\b(?:and|und)\b))+ *", re.I)
-_BARE_ID = re.compile(r"\d[\w.-]* *(?:$|[,;+&/→–—:]|and\b|to\b)")  # but not `3 services`
-_PREFIXED = re.compile(r"\d+-\d")
+_ASIDE = patterns.lazy(r"\([^()]*\)")
+_PHASE_WORD = patterns.lazy(rf"(?<![a-z]){PHASE_WORD}[sn]?[ -]?#?", re.I)
+_LIST_GOES_ON = patterns.lazy(r"(?: *(?:[,;+&/→、]|\b(?:and|und)\b))+ *", re.I)
+_BARE_ID = patterns.lazy(r"\d[\w.-]* *(?:$|[,;+&/→–—:]|and\b|to\b)")  # but not `3 services`
+_PREFIXED = patterns.lazy(r"\d+-\d")
 
 
 class WideRanges:

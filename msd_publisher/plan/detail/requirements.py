@@ -6,7 +6,6 @@ A bullet without a box is for a later release in GSD's template, so it counts on
 or if the file has no boxes at all.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
@@ -17,6 +16,7 @@ from msd_publisher.plan.detail.goals import PhaseGoal
 from msd_publisher.plan.detail.model import Requirement
 from msd_publisher.plan.detail.phase_references import PhaseNumbers, WideRanges
 from msd_publisher.plan.model import Phase
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.lines import Document, Line
 from msd_publisher.plan.text.markup import as_key, plain
 from msd_publisher.plan.text.paragraphs import with_continuation
@@ -26,13 +26,13 @@ from msd_publisher.plan.text.statuses import read_status
 REQUIREMENTS = "REQUIREMENTS.md"
 
 # AUTH-01, NFR-PERF-2.1, REQ-login-form, R12
-_ID = re.compile(
+_ID = patterns.lazy(
     r"(?<![\w-])(?:[A-Z][A-Z0-9]{0,15}(?:[-_][A-Za-z0-9]{1,30}){1,8}|[A-Z]{1,5}\d{1,4})(?:\.\d{1,4}){0,3}\b"
 )
 _PREFIX = r"(?P<prefix>[A-Z][A-Z0-9]{0,15}(?:[-_][A-Za-z0-9]{1,30}){0,7}[-_]|[A-Z]{1,5})"
-_NUMBERED_ID = re.compile(rf"{_PREFIX}(?P<number>\d{{1,9}})")
+_NUMBERED_ID = patterns.lazy(rf"{_PREFIX}(?P<number>\d{{1,9}})")
 # HIV-01..HIV-03, HIV-01..03, HIV-01 through HIV-03. A plain hyphen needs the prefix after it.
-_RANGE = re.compile(
+_RANGE = patterns.lazy(
     rf"(?<![\w-]){_PREFIX}(?P<first>\d{{1,9}})"
     r"(?:(?: ?(?:\.\.+|…) ?|–)(?P=prefix)?| ?(?:[-–—~→]|to|through|thru) ?(?P=prefix))(?P<last>\d{1,9})\b"
 )

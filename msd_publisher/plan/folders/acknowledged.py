@@ -11,11 +11,12 @@ It notes how the file stood, and GSD honours it only while the file still stands
 import re
 
 from msd_publisher.plan.folders.reports import Report
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import FrontMatter
 
 _MARK = "audit_acknowledged"
 _NO_STATUS = "unknown"
-_PENDING_TEST = re.compile(r"result:\s*(?:pending|\[pending\])", re.I)
+_PENDING_TEST = patterns.lazy(r"result:\s*(?:pending|\[pending\])", re.I)
 
 
 def is_acknowledged(report: Report) -> bool:

@@ -1,12 +1,12 @@
 """What a file in a phase's folder is, by its name."""
 
-import re
 from itertools import takewhile
 from string import ascii_uppercase
 from typing import Literal
 
 from msgspec import Struct
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import phase_key
 from msd_publisher.plan.text.markup import WORD
 
@@ -21,11 +21,11 @@ _WORDS: dict[FileKind, tuple[str, ...]] = {
 }
 _KINDS = {word: kind for kind, words in _WORDS.items() for word in words}
 _OUT_OF_USE = frozenset(("ARCHIVE", "ARCHIVED", "SUPERSEDED", "OBSOLETE", "OLD", "BACKUP"))
-_EXTENSION = re.compile(r"\.[A-Za-z]\w{0,5}$")
+_EXTENSION = patterns.lazy(r"\.[A-Za-z]\w{0,5}$")
 _PAIRED = ("plan", "summary")
-_YEAR = re.compile(r"\d{4,}")
-_SEPARATOR = re.compile(r"[-_ ]+")
-_NUMBER = re.compile(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
+_YEAR = patterns.lazy(r"\d{4,}")
+_SEPARATOR = patterns.lazy(r"[-_ ]+")
+_NUMBER = patterns.lazy(r"[A-Z]?\d+[A-Z]?(?:\.\d+[A-Z]?)*")
 
 
 class PhaseFile(Struct, frozen=True):

@@ -6,12 +6,13 @@ from collections.abc import Sequence, Set
 from msgspec import Struct
 
 from msd_publisher.plan.model import Phase
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import IdStyle, leading_id, phase_key
 from msd_publisher.plan.text.markup import WORD
 
 # `AB-` of `AB-02-name`, `KILN.02-` of `KILN.02-01-name`, or the word itself.
-_PROJECT_CODE = re.compile(r"(?:[A-Z][A-Z0-9_]{0,15}(?:\.\d+)?-|[Pp]hase[-_ ]?)(?=\d)")
-_LETTER_ID = re.compile(r"(?:[A-Z]|[IVX]{2,4})(?=-|$)", re.I)
+_PROJECT_CODE = patterns.lazy(r"(?:[A-Z][A-Z0-9_]{0,15}(?:\.\d+)?-|[Pp]hase[-_ ]?)(?=\d)")
+_LETTER_ID = patterns.lazy(r"(?:[A-Z]|[IVX]{2,4})(?=-|$)", re.I)
 
 
 class FolderName(Struct, frozen=True):

@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import find_front_matter
 from msd_publisher.plan.text.ids import VERSION
 from msd_publisher.plan.text.markup import plain
 from msd_publisher.plan.text.moments import Moment, read_moment
 from msd_publisher.plan.text.visible import split_lines
 
-HANDOFF = re.compile(r"HANDOFF(?:\.[\w.-]+)?\.json")  # Newer GSD adds a role or a session.
+HANDOFF = patterns.lazy(r"HANDOFF(?:\.[\w.-]+)?\.json")  # Newer GSD adds a role or a session.
 CONTINUE_HERE = ".continue-here.md"
 
 _SHARED_HANDOFF = "HANDOFF.json"
@@ -19,7 +20,7 @@ _CLAIMED = "HANDOFF.claimed."  # A resume renames the file so.
 _MOST_CHARACTERS = 64 * 1024
 _LONGEST_TEXT = 300
 _DONE = ("complete", "completed", "done", "resumed")
-_NEXT_ACTION = re.compile(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)\s*([^\s<#].*)", re.I | re.M)
+_NEXT_ACTION = patterns.lazy(r"(?:<next_action>|^#{1,6} next (?:action|step)s?\b.*)\s*([^\s<#].*)", re.I | re.M)
 
 
 class Handoff(Struct, frozen=True):

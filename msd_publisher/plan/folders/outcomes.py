@@ -8,6 +8,7 @@ from msgspec import Struct
 from msd_publisher.plan.folders.file_names import PhaseFile
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.model import PlanFiles, Source
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import version_key
 from msd_publisher.plan.text.moments import Moment
 
@@ -16,7 +17,7 @@ FAILED = ("gaps found", "failed", "fail")
 _UNDER_WAY = ("testing", "partial")
 
 # Some releases of GSD write the version twice. A second audit may have a word added, as in `-RERUN`.
-_AUDIT_NAME = re.compile(r"(?:(?P<version>.+?)(?:-(?P=version))?-)?MILESTONE-AUDIT(?:-[\w.-]+)?\.md", re.I)
+_AUDIT_NAME = patterns.lazy(r"(?:(?P<version>.+?)(?:-(?P=version))?-)?MILESTONE-AUDIT(?:-[\w.-]+)?\.md", re.I)
 
 
 class Outcome(Struct, frozen=True):

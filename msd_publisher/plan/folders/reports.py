@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from msd_publisher.plan.folders.uat import Uat, open_rows, read_uat
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import Value, read_front_matter
 from msd_publisher.plan.text.lines import scan
 from msd_publisher.plan.text.markup import WORD, is_placeholder, plain, split_field, starts_with_any, words_of
@@ -18,12 +19,12 @@ from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines, visibl
 
 _MOST_CHARACTERS = 64 * 1024  # in which a line like `Status:` is sought
 _BEFORE_VALUE = r"(?:[\s*_~-]|</\w+>)*+[:：]"
-_WAVE = re.compile(r"\d{1,6}(?!\d)")  # GSD runs `2a` in wave 2.
-_CHECKPOINT_TASK = re.compile(r""" *(?:<tasks> *)?<task\b[^<>]*\btype=["']?checkpoint\b""")
+_WAVE = patterns.lazy(r"\d{1,6}(?!\d)")  # GSD runs `2a` in wave 2.
+_CHECKPOINT_TASK = patterns.lazy(r""" *(?:<tasks> *)?<task\b[^<>]*\btype=["']?checkpoint\b""")
 _YES = ("true", "yes")
 _NO = ("false", "no", "null")
 _TIME_KEYS = ("verified", "completed", "updated", "audited")
-_NUMBERED = re.compile(r"(?:test |gap )?\d+[.:)] *(?P<title>.+)", re.I)
+_NUMBERED = patterns.lazy(r"(?:test |gap )?\d+[.:)] *(?P<title>.+)", re.I)
 _TITLE_KEYS = ("truth", "test", "id", "description", "issue")
 
 

@@ -9,6 +9,7 @@ import re
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.lines import Line, scan
 from msd_publisher.plan.text.markup import (
     as_key,
@@ -31,13 +32,13 @@ _RESOLVED = (
 _RESOLUTION_KEYS = ("resolved_by", "resolved_at", "resolved_in", "fixed_in", "fixed_by")
 _TITLE_COLUMNS = ("truth", "description", "gap", "issue", "finding", "problem", "title", "item", "test")
 _STATUS_COLUMNS = ("status", "state", "result")
-_WORDS = re.compile(r"\w \w|^[^\W\d]+$")  # and not only an id, such as `GAP-01`
+_WORDS = patterns.lazy(r"\w \w|^[^\W\d]+$")  # and not only an id, such as `GAP-01`
 _GAP_KEYS = ("truth", "gap_id")
 # `~~No rope~~`, `No rope (fixed)` and `No rope: RESOLVED`, but not `Fixed fares are wrong` or `is NOT FIXED`.
-_MARKED_RESOLVED = re.compile(
+_MARKED_RESOLVED = patterns.lazy(
     r"^~~|✅|(?<!NOT )\b(?:RESOLVED|FIXED|CLOSED)\b|(?i:(?:[(\[→]|[-–—,] ) ?(?:now )?(?:resolved|fixed|closed)\b)"
 )
-_NUMBERED = re.compile(r"(?:test )?(?P<number>\d+)[.:)]? *(?P<name>.*)", re.I)
+_NUMBERED = patterns.lazy(r"(?:test )?(?P<number>\d+)[.:)]? *(?P<name>.*)", re.I)
 
 
 class _Entry(Struct):

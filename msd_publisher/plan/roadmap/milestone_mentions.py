@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from msd_publisher.plan.roadmap.milestone_names import is_section_title, milestone_name, words_after_version
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import (
     BRACKET_CODE,
     VERSION,
@@ -37,31 +38,33 @@ ADJECTIVES: dict[str, MilestoneState] = {
 _STATES: dict[WrittenStatus | None, MilestoneState] = {"complete": "closed", "in_progress": "active"}
 LATER_WORDS = ("future", "planned", "deferred", "upcoming", "later", "beyond", "next milestone", "out of scope")
 
-_VERSION_OR_WORD = re.compile(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
-_STARTS_WITH_VERSION_OR_WORD = re.compile(r"[\W_]*+(?:\w+>\W*+)?(?:(?:\w++-){0,3}v\d|(?:\w++\W++)?milestone)", re.I)
-_PHASE_RANGE = re.compile(r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I)
+_VERSION_OR_WORD = patterns.lazy(rf"v\d|V\d|ilestone|ILESTONE|{BRACKET_CODE.pattern}")
+_STARTS_WITH_VERSION_OR_WORD = patterns.lazy(r"[\W_]*+(?:\w+>\W*+)?(?:(?:\w++-){0,3}v\d|(?:\w++\W++)?milestone)", re.I)
+_PHASE_RANGE = patterns.lazy(
+    r"\b(?:ph|f)ase[sn]?:? (?P<first>\d[\d.]{0,12})(?: ?[-–—] ?(?P<last>\d[\d.]{0,12}))?", re.I
+)
 
 _ACTIVE_SYMBOLS = STATUS_SYMBOLS["in_progress"] + "🏗"
-_ACTIVE = re.compile(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
-_CLOSED = re.compile(
+_ACTIVE = patterns.lazy(r"[🚧🔄]|(?<!NOT )\b(?:STARTED|ACTIVE|WIP)\b|(?i:\bin[ -]progress\b|\((?:active|current)\b)")
+_CLOSED = patterns.lazy(
     r"[✅🗄✓✔]|(?<!NOT )(?<!PARTIALLY )\b(?:CLOSED|ARCHIVED|ABANDONED|SHIPPED|FAILED|COMPLETED?|DONE)\b"
     r"|(?i:(?:[(\[]|[-–—] )(?:shipped|completed?|archived|closed|done)(?= *(?:$|[^\w ]|\d))|\bshipped:? \d)"
 )
-_COUNT = re.compile(
+_COUNT = patterns.lazy(
     r"(?<![\w./-])(?P<done>\d{1,6})(?: ?/ ?| of )(?P<total>\d{1,6})(?![\w/])(?P<of_work> (?:plan|phase))?"
 )
-_TICK = re.compile(r"[✅✓✔]|(?i:\b(?:completed?|done)\b)")
-_PLANNED = re.compile(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
-_LATER = re.compile(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
-_LABEL = re.compile(
+_TICK = patterns.lazy(r"[✅✓✔]|(?i:\b(?:completed?|done)\b)")
+_PLANNED = patterns.lazy(r"📋|[(\[](?:planned|future|deferred|upcoming|proposed)\b", re.I)
+_LATER = patterns.lazy(rf"(?:{'|'.join(LATER_WORDS)})\b", re.I)
+_LABEL = patterns.lazy(
     r"(?:(?P<adjective>\w+) )?milestone\b[ :–—-]*(?:(?P<number>\d{1,4}(?:\.\d+)*|M\d{1,4})\b[ :.–—-]*)?", re.I
 )
 _LONGEST_NAME = 80
-_DESCRIPTION = re.compile(r" (?:--?|[–—]) ")
-_ROADMAP_LABEL = re.compile(r"roadmap[ :–—-]*(?:for )?", re.I)
-_SEPARATOR = re.compile(r"$| ?[:(–—]| -|\. ")
-_TO_ANOTHER_VERSION = re.compile(r" ?(?:[-–—→]|to|through) ?v\d")
-_HISTORY = re.compile(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
+_DESCRIPTION = patterns.lazy(r" (?:--?|[–—]) ")
+_ROADMAP_LABEL = patterns.lazy(r"roadmap[ :–—-]*(?:for )?", re.I)
+_SEPARATOR = patterns.lazy(r"$| ?[:(–—]| -|\. ")
+_TO_ANOTHER_VERSION = patterns.lazy(r" ?(?:[-–—→]|to|through) ?v\d")
+_HISTORY = patterns.lazy(r"(?:completed?|shipped|archived|previous|past|prior) (?:milestones|releases)", re.I)
 
 Row = dict[str, str]  # each cell's text, by its column's word in lower case
 

@@ -2,6 +2,7 @@
 
 import re
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.markup import from_first_word
 from msd_publisher.plan.text.moments import MONTHS
 from msd_publisher.plan.text.statuses import MARK_WORDS
@@ -13,17 +14,17 @@ SECTION_WORDS = (
     "requirements", "coverage", "summary", "goal", "goals", "scope", "backlog", "status", "archive",
     "traceability", "dependencies", "execution", "order", "notes", "ideas", "candidates",
 )  # fmt: skip
-_ONLY_SECTION_WORDS = re.compile(rf"(?:(?:{'|'.join(SECTION_WORDS)})\W*)+$", re.I)
+_ONLY_SECTION_WORDS = patterns.lazy(rf"(?:(?:{'|'.join(SECTION_WORDS)})\W*)+$", re.I)
 _STATUS_WORDS = (*MARK_WORDS, "planning", "in planning", "started", "released", "upcoming", "wip")
 _STATUS = "|".join(_STATUS_WORDS)
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-z]{{0,6}}\.? "
 _DATE = rf"\d{{4}}-\d\d(?:-\d\d)?|\d\d?[./]\d\d?[./]\d{{4}}|(?:\d\d? )?{_MONTH}(?:\d\d?,? )?\d{{4}}"
 _PHASES = r"(?:ph|f)ase[sn]?:? \d[\d., –—-]*+|\d[\d.]*+ ?[-–—] ?\d[\d.]*+"
-_NO_NAME = re.compile(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
-_ROADMAP_BEFORE_NAME = re.compile(r"^ roadmap ?(?::|[-–—] )", re.I)
+_NO_NAME = patterns.lazy(rf"[\W_]*+(?:(?:{_STATUS}|{_DATE}|{_PHASES})(?: on\b)?[\W_]*+){{0,4}}", re.I)
+_ROADMAP_BEFORE_NAME = patterns.lazy(r"^ roadmap ?(?::|[-–—] )", re.I)
 _LONGEST_TITLE = 80
 _ENCLOSURES = ('""', "“”", "()")
-_NAME_END = re.compile(
+_NAME_END = patterns.lazy(
     r"(?:\(|[-–—:,] )(?:(?:ph|f)ase[sn]?:? \w*\d|\d+ (?:ph|f)ases?\b|in planning|shipped\b)"  # (Phases 5-8)
     r"|\[(?:archive|roadmap)",
     re.I,

@@ -5,7 +5,6 @@ the work, else the last one shipped. STATE.md's yields to one in progress when t
 only GSD's default. One that was never marked as shipped yields to a later one that has shipped.
 """
 
-import re
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -15,6 +14,7 @@ from msd_publisher.plan.model import ROADMAP, Field, Milestone, Phase, Source
 from msd_publisher.plan.roadmap.milestone_mentions import MILESTONE_KEYS, MilestoneMention, MilestoneState
 from msd_publisher.plan.roadmap.milestone_names import milestone_name
 from msd_publisher.plan.state import Fields
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import VERSION, phase_order, version_key, whole_number
 from msd_publisher.plan.text.markup import from_first_word, is_placeholder, plain
 from msd_publisher.plan.text.statuses import read_status
@@ -24,7 +24,7 @@ _ACTIVE_BULLET, _OPEN_HEADING, _TITLE, _ELSEWHERE = range(4)
 
 Mentions = list[MilestoneMention]
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_DATE = patterns.lazy(r"\d{4}-\d\d-\d\d")
 
 _DEFAULTS = {"milestone": "v1.0", "milestone_name": "milestone"}
 

@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import IdStyle
 from msd_publisher.plan.text.lines import Line
 from msd_publisher.plan.text.markup import BOLD, from_first_word, plain, split_field
@@ -14,26 +15,26 @@ from msd_publisher.plan.text.sections import lines_under
 from msd_publisher.plan.text.statuses import WrittenStatus, read_status
 from msd_publisher.plan.text.titles import MAY_BE_TITLE, Title, name_in, read_title, title_mark
 
-_IN_CELL = re.compile(
+_IN_CELL = patterns.lazy(
     r"(?<![\d./-])(?P<done>\d{1,6}) ?/ ?(?P<total>\d{1,6})(?![\d/])"  # `1/3`, but not a date
     r"|^\(?(?P<only_total>\d{1,6})(?: plans?\b|$)"
 )
-_IN_TITLE = re.compile(r"(?P<done>\d{1,6})/(?P<total>\d{1,6}) plans?\b|\((?P<only_total>\d{1,6}) plans?\b")
+_IN_TITLE = patterns.lazy(r"(?P<done>\d{1,6})/(?P<total>\d{1,6}) plans?\b|\((?P<only_total>\d{1,6}) plans?\b")
 
 # Strongest first. A `row` is in a table with a Status column, and an `index` row in one without.
 # An `item` is a bullet with a box or bold, and a `note` has neither.
 Form = Literal["row", "item", "heading", "index", "note"]
 
 _HALF_TICKS = ("~", "/", "🚧", "🔄")
-_AFTER_ID = re.compile(r"$| ?[:：–—(]|\.(?: |$)| --? ")
-_DESCRIPTION = re.compile(r" (?:--?|[–—]) ")
+_AFTER_ID = patterns.lazy(r"$| ?[:：–—(]|\.(?: |$)| --? ")
+_DESCRIPTION = patterns.lazy(r" (?:--?|[–—]) ")
 
 # `Phase 7 details` is about a phase, and does not open one.
 TOPIC_WORDS = (
     "detail", "details", "note", "notes", "plan", "plans", "progress", "summary", "status", "requirements",
     "dependencies", "result", "results", "success criteria", "deliverables", "tasks", "completion", "verification",
 )  # fmt: skip
-_TOPIC = re.compile(rf"'s|’s| (?:{'|'.join(TOPIC_WORDS)})\b", re.I)
+_TOPIC = patterns.lazy(rf"'s|’s| (?:{'|'.join(TOPIC_WORDS)})\b", re.I)
 _SUMMARY_LEVEL = 3  # A <summary> counts as a heading of this level.
 
 

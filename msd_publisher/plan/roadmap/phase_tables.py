@@ -3,13 +3,13 @@
 A row like `1-4. Earlier work` or `1, 2, 3` is no phase, but speaks for those that it names.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from msd_publisher.plan.roadmap.phase_mentions import PhaseMention, PlanCount, count_in_cell
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import (
     VERSION,
     IdRange,
@@ -48,7 +48,7 @@ Columns = dict[str, int]  # for a key of COLUMN_WORDS, the index of its first co
 _MOST_OVERLAPS = 32
 
 _NO_PHASE_WORDS = ("total", "totals", "overall", "all", "milestone", "backlog", "999")
-_COUNT = re.compile(r"[\d?]+ ?/ ?[\w?]+$")
+_COUNT = patterns.lazy(r"[\d?]+ ?/ ?[\w?]+$")
 
 
 def _columns_of(table: Table) -> Columns | None:

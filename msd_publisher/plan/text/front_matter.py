@@ -11,16 +11,17 @@ from functools import cached_property
 import yaml
 from msgspec import Struct
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.visible import CONFLICT_START, WIDTH, Numbered, split_lines
 
 Value = str | list["Value"] | dict[str, "Value"]
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)  # PyYAML may be built without libyaml.
 _DEEPEST = 20
-_PAIR = re.compile(r"""(?P<indent> *)["']?(?P<key>[\w-]+)["']? ?: *(?P<value>.*)""")
-_CLOSING_RULE = re.compile(r"\n--- *\r?\n.*")  # with the next line, which may close a code fence
-_FENCE = re.compile(r"```(?:ya?ml|markdown|md)?")
-_ALIAS = re.compile(r"\*[\w-]+")
+_PAIR = patterns.lazy(r"""(?P<indent> *)["']?(?P<key>[\w-]+)["']? ?: *(?P<value>.*)""")
+_CLOSING_RULE = patterns.lazy(r"\n--- *\r?\n.*")  # with the next line, which may close a code fence
+_FENCE = patterns.lazy(r"```(?:ya?ml|markdown|md)?")
+_ALIAS = patterns.lazy(r"\*[\w-]+")
 
 
 class _Entry(Struct, frozen=True, dict=True):

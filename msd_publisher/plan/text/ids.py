@@ -6,6 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from msd_publisher.plan.text import patterns
+
 # As `config.json` has it. A prefixed id is `3-01`, and a custom one is a word such as `AUTH`.
 IdStyle = Literal["plain", "prefixed", "custom"]
 
@@ -17,25 +19,27 @@ _NUMBER = r"\d{1,9}[A-Za-z]?(?:\.\d{1,9}[A-Za-z]?){0,6}"  # 01, 4A, 24.3.1
 _CODE = r"[A-Z]{1,8}(?:-[A-Z]{1,8}){0,3}-?"  # K, ORC-, CP-PTY-
 _ID = rf"(?![Vv]\d)(?:{_CODE})?{_NUMBER}"
 _LETTERS = r"(?:[A-Z]|[IVX]{2,4})(?=$|[:.)]| [-–—(])"
-_PLAIN_ID = re.compile(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
-_PREFIXED_ID = re.compile(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
+_PLAIN_ID = patterns.lazy(rf"(?:{_ID}|{_LETTERS})(?![A-Za-z0-9])")
+_PREFIXED_ID = patterns.lazy(r"\d{1,9}(?:-\d{1,9}){1,2}(?:\.\d{1,9}){0,6}(?![A-Za-z0-9])")
 # GSD makes a custom id in capitals, and keeps one that the user gives. `Phase Numbering:` is a label, and has none.
-_CUSTOM_ID = re.compile(
+_CUSTOM_ID = patterns.lazy(
     r"(?=[\d._-]*+[A-Z])[A-Z0-9]{1,60}(?:[._-][A-Z0-9]{1,60}){0,20}(?=$|[:：,]|\. | [-–—(]| of | and )"
     r"|[a-z][a-z0-9]{0,60}(?:[._-][a-z0-9]{1,60}){0,20}(?=[:：]| \()"
 )
 _NOT_CUSTOM_IDS = frozenset(("none", "null", "tbd", "total", "all", "complete", "details", "numbering", "summary"))
-_NEXT_IN_GROUP = re.compile(r" ?[+&,] ?(?:and )?| and ")
-_MORE_IDS = re.compile(
+_NEXT_IN_GROUP = patterns.lazy(r" ?[+&,] ?(?:and )?| and ")
+_MORE_IDS = patterns.lazy(
     rf"(?:[-–—]|\.\.+| ?[+&,/→] ?| (?:to|and|through) ){_ID}(?!\w)"  # 1-4, 8 + 8.5, M001-M010
     r"| [-–—] [\d.]*\d(?:$|[:.] | \()"  # `1 - 4`, but not `2 - 3D views` or `2 - 10 faster loads`
     r"|\.x\b|\+"  # 5.x, 5+
 )
-_RANGE = re.compile(rf"(?i:{PHASE_WORD}s? )?(?P<first>{_ID})(?: ?[-–—→] ?|\.\.+| to | through )(?P<last>{_ID})(?!\w)")
-_PHASE_WORD = re.compile(rf"{PHASE_WORD}(?![a-z]) ?#?", re.I)
-_PHASES_WORD = re.compile(rf"^{PHASE_WORD}s? ", re.I)
-_LEADING_ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
-_PARTS = re.compile(r"\d+|[A-Z]+")
+_RANGE = patterns.lazy(
+    rf"(?i:{PHASE_WORD}s? )?(?P<first>{_ID})(?: ?[-–—→] ?|\.\.+| to | through )(?P<last>{_ID})(?!\w)"
+)
+_PHASE_WORD = patterns.lazy(rf"{PHASE_WORD}(?![a-z]) ?#?", re.I)
+_PHASES_WORD = patterns.lazy(rf"^{PHASE_WORD}s? ", re.I)
+_LEADING_ZEROS = patterns.lazy(r"(?<!\d)0+(?=\d)")
+_PARTS = patterns.lazy(r"\d+|[A-Z]+")
 
 # `Post-v1.0 ideas` speaks of a time. Any other word there is a product's name, as in `depot-v1.1`.
 _TIME_WORDS = ("post", "pre", "after", "before", "beyond", "since", "until", "mid", "non")
@@ -43,9 +47,9 @@ _PRODUCT = rf"(?!(?i:{'|'.join(_TIME_WORDS)})-)[A-Za-z]\w{{0,30}}(?:-[A-Za-z]\w{
 _NUMBERS = r"[vV]\d{1,9}(?:\.(?:\d{1,9}[a-z]?|x)){0,4}"
 _SUFFIX = r"-(?!v\d)[a-z]+\.?\d*"  # -beta, -rc.1
 
-VERSION = re.compile(rf"(?<![\w./-])(?:(?![vV]\d){_PRODUCT})?{_NUMBERS}(?:{_SUFFIX})?(?!\w)")
+VERSION = patterns.lazy(rf"(?<![\w./-])(?:(?![vV]\d){_PRODUCT})?{_NUMBERS}(?:{_SUFFIX})?(?!\w)")
 # GSD's bracket convention: `[KILN.02]` is the second milestone of the project KILN.
-BRACKET_CODE = re.compile(r"\[[A-Z][A-Z0-9_]{0,15}\.(?P<milestone>\d{1,4})\]")
+BRACKET_CODE = patterns.lazy(r"\[[A-Z][A-Z0-9_]{0,15}\.(?P<milestone>\d{1,4})\]")
 
 
 class IdRange(Struct, frozen=True):

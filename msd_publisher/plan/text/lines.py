@@ -10,6 +10,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.front_matter import FrontMatter, find_front_matter
 from msd_publisher.plan.text.visible import WIDTH, Numbered, split_lines, visible_lines
 
@@ -39,11 +40,11 @@ class Document(Struct, frozen=True):
 
 
 _MOST_CELLS = 40
-_BULLET = re.compile(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\ufe0f?\](?!\() *)?")
-_FIELD = re.compile(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
-_TABLE_RULE = re.compile(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
-_TAG = re.compile(r"<(/?(?:details|summary))\b[^<>]*>", re.I)
-_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_BULLET = patterns.lazy(r"(?:[-*+•]|\d{1,4}[.)]) +(?:\[(?P<box>.?)\ufe0f?\](?!\() *)?")
+_FIELD = patterns.lazy(r"\*\*|[*_]{0,2}[^\W\d][\w /()-]{0,40}[*_]{0,2} ?[:：]")
+_TABLE_RULE = patterns.lazy(r"\|? *:?-+:? *(?:\|[-:| ]*)?$")
+_TAG = patterns.lazy(r"<(/?(?:details|summary))\b[^<>]*>", re.I)
+_CELL_EDGE = patterns.lazy(r"(?<!\\)\|")
 
 
 def scan(text: str) -> Document:

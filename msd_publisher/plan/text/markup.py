@@ -3,21 +3,23 @@
 import re
 import unicodedata
 
-WORD = re.compile(r"[^\W_]+")
-BOLD = re.compile(r"\*\*(?P<text>.*?)\*\*(?!\*)")
+from msd_publisher.plan.text import patterns
+
+WORD = patterns.lazy(r"[^\W_]+")
+BOLD = patterns.lazy(r"\*\*(?P<text>.*?)\*\*(?!\*)")
 
 _PLACEHOLDERS = frozenset(("", "-", "—", "–", "~", "?", "none", "null", "n/a", "tbd", "false", "no", "[]"))
 # `None yet` and `No known blockers`, but not `None of the pumps work`.
-_NOTHING = re.compile(
+_NOTHING = patterns.lazy(
     r"(?:none|nothing|n/a)(?:$|[^\w ]| [-–—(]| (?:yet|known|currently|at|so|for|right|identified|active|open)\b)"
     r"|nothing (?:is )?block"
     r"|no (?:\w+ ){0,2}(?:block|(?:concern|gap|issue)s?\b)",
     re.I,
 )
-_LINK = re.compile(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
-_HTML = re.compile(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
+_LINK = patterns.lazy(r"!?\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_HTML = patterns.lazy(r"</?(?:strong|b|em|i|a|br|span|s|del|code|h[1-6])(?: [^<>]*)?/?>", re.I)
 # Each branch starts with its sign and looks behind afterwards, so that a search can skip to the next sign.
-_EMPHASIS = re.compile(
+_EMPHASIS = patterns.lazy(
     r"`[^`]*`"  # Code stays whole.
     r"|\*\*\*?|~~"
     r"|\*(?<![\w*].)([^\s*][^*]*)\*(?!\w)"  # `*this*`, but not `*arr`

@@ -1,12 +1,13 @@
 """Dates and times as people and the host write them. A time without a zone is UTC."""
 
-import re
 from datetime import UTC, datetime, timedelta
 
 from msgspec import Struct
 
-_ISO = re.compile(r"(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
-_SPELLED = re.compile(r"([A-Za-z]{3})[a-z]*\.? (\d\d?),? (\d{4})")
+from msd_publisher.plan.text import patterns
+
+_ISO = patterns.lazy(r"(\d{4}-\d\d-\d\d)([T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?")
+_SPELLED = patterns.lazy(r"([A-Za-z]{3})[a-z]*\.? (\d\d?),? (\d{4})")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 

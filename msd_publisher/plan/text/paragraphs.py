@@ -1,19 +1,19 @@
 """Text that runs over several lines. A scan types the first line only, and yields nothing for prose."""
 
-import re
 from bisect import bisect_left
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.lines import Document, Line
 from msd_publisher.plan.text.markup import plain
 from msd_publisher.plan.text.visible import WIDTH
 
 _MOST_LINES = 40
-_LABEL = re.compile(
+_LABEL = patterns.lazy(
     r"\*\*[^*]{1,60}(?:[:：] ?\*\*|\*\*(?: ?\([^()]*\))? ?[:：])"  # **Goal:**, **Criteria** (what must be true):
     r"|(?:[A-Z][\w-]*(?: \w+){0,2}|status)[:：](?: |$)"  # Depends on:
 )
-_NO_PROSE = re.compile(r"$|```|~~~|</?[a-z_]+>$|[-*_=]{3,}$|@\S+$")  # `@path` has GSD load a file.
-_COMMENT = re.compile(r"<!--.*?(?:-->|$)")
+_NO_PROSE = patterns.lazy(r"$|```|~~~|</?[a-z_]+>$|[-*_=]{3,}$|@\S+$")  # `@path` has GSD load a file.
+_COMMENT = patterns.lazy(r"<!--.*?(?:-->|$)")
 
 
 def with_continuation(document: Document, line: Line) -> str:

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.markup import WORD
 
 # What a document says of a phase. The contract's status has only the first three.
@@ -62,16 +63,16 @@ _LONGEST_PHRASE = 3  # in words
 _MARK_WORD = "|".join(MARK_WORDS)
 
 SYMBOLS = "".join(_BY_SYMBOL)
-_SYMBOL = re.compile(f"[{SYMBOLS}]")
+_SYMBOL = patterns.lazy(f"[{SYMBOLS}]")
 # A status after a dash, in brackets or in capitals; `— Complete rewrite` and `(active learning)` are names.
-MARK = re.compile(
+MARK = patterns.lazy(
     r"(?:[(\[]|(?<= )(?:[-–—]|--) |[–—])"
     rf"(?P<set_off>(?:{_MARK_WORD})(?= *(?:$|[^\w ]|\d|(?:on|to|by|in|until) ))[^()\[\]]*)"
     rf"| (?P<capitals>(?-i:{_MARK_WORD.upper()}))(?= *(?:$|[(\d]))",
     re.I,
 )
 # Most titles hold none of the characters or capitals that a mark or a tail needs.
-MAY_BE_MARKED = re.compile(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
+MAY_BE_MARKED = patterns.lazy(r"[^ -'*-,.-;=-Z^-~]|[A-Z]{4}")
 
 
 def read_status(text: str) -> WrittenStatus | None:

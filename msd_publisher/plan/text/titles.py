@@ -8,6 +8,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
+from msd_publisher.plan.text import patterns
 from msd_publisher.plan.text.ids import (
     BRACKET_CODE,
     PHASE_WORD,
@@ -21,22 +22,22 @@ from msd_publisher.plan.text.markup import from_first_word, is_placeholder
 from msd_publisher.plan.text.statuses import MARK, MAY_BE_MARKED, SYMBOLS, WrittenStatus, read_mark
 
 # A quick test on the raw line, which spares most lines the work of `plain`.
-MAY_BE_TITLE = re.compile(
+MAY_BE_TITLE = patterns.lazy(
     r"[\W_]*+(?:\w+>)?"  # symbols, emphasis or an HTML tag
     rf"(?:{PHASE_WORD}"
     rf"|[^\[\]]{{1,40}}+\][ *]*(?:\d|{PHASE_WORD})"  # after a tag in brackets
     rf"|(?:\w+-)?v\d[\w.-]* {PHASE_WORD})",  # after a version
     re.I,
 )
-_TAG_BEFORE = re.compile(rf"[^\w\[]*(?P<tag>\[[^\[\]]{{1,40}}\]|{VERSION.pattern}) ?")
-_TAG_AFTER = re.compile(r" ?(?P<tag>\([^()]{1,60}\)|\[[^\[\]]{1,60}\])(?= ?[:：])")
-_NAME_FOLLOWS = re.compile(r"$| ?[:：–—]|\. | --? ")
+_TAG_BEFORE = patterns.lazy(rf"[^\w\[]*(?P<tag>\[[^\[\]]{{1,40}}\]|{VERSION.pattern}) ?")
+_TAG_AFTER = patterns.lazy(r" ?(?P<tag>\([^()]{1,60}\)|\[[^\[\]]{1,60}\])(?= ?[:：])")
+_NAME_FOLLOWS = patterns.lazy(r"$| ?[:：–—]|\. | --? ")
 
 _WARNING_SIGNS = "⚠❗‼🚨⛔"
 _TEMPLATE_NAMES = ("[name]", "[phase name]")
 # After a space, the dot of `.NET` and the dashes of `--force` belong to the name.
-_SEPARATOR = re.compile(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{SYMBOLS}{_WARNING_SIGNS}]|(?<= )[.-]+(?= |$))*")
-_TAIL = re.compile(
+_SEPARATOR = patterns.lazy(rf"^[.:：),–—-]*(?:[ :：–—·|\ufe0f{SYMBOLS}{_WARNING_SIGNS}]|(?<= )[.-]+(?= |$))*")
+_TAIL = patterns.lazy(
     r"[(\[](?:\d+|TBD)(?:/[\d?]+)? (?:\w+ )?plans?\b"  # (2 plans)
     r"|\(\d+/\d+\)"
     r"|(?:[-–—] |\()\d{4}-\d\d-\d\d"

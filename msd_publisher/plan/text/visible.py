@@ -4,10 +4,11 @@ That is stray characters, their side of a merge conflict, code fences and HTML c
 A fence or a comment that never closes hides nothing.
 """
 
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
+
+from msd_publisher.plan.text import patterns
 
 Numbered = tuple[int, str]  # a line's number, from 1, and its text
 
@@ -18,11 +19,11 @@ _SPACES = "\t\xa0\u2002\u2003\u2007\u2009\u202f\u3000"
 _INVISIBLE = "\ufeff\u200b\u2060\x00\x1a"
 _STRAY_CHARACTERS = dict.fromkeys(_SPACES, " ") | dict.fromkeys(_INVISIBLE, "")
 _LINE_ENDS = ("\r\r\n", "\r\n", "\r")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]{0,40}m")  # in text that was pasted from a terminal
+_COLOUR_CODE = patterns.lazy(r"\x1b\[[\d;]{0,40}m")  # in text that was pasted from a terminal
 _FENCES = ("```", "~~~")
 _COMMENT_START = "<!--"
 _COMMENT_END = "-->"
-_CODE_OR_COMMENT = re.compile(r"`[^`]{0,200}`|<!--")
+_CODE_OR_COMMENT = patterns.lazy(r"`[^`]{0,200}`|<!--")
 
 CONFLICT_START = "<<<<<<<"
 _CONFLICT_MIDDLES = ("=======", "|||||||")

@@ -135,11 +135,7 @@ def _entries_of(plan: Overview, cells: Cells, items: list[_Item], widths: dict[s
 
 
 def _line(cells: Cells, widths: dict[str, int]) -> Text:
-    """Rich's tables take ten times as long, which a board of 200 plans would feel at each change."""
-    fitted = [cells.get(heading, Text()).copy() for heading in widths]
-    for cell, room in zip(fitted, widths.values(), strict=True):
-        cell.truncate(room, overflow="ellipsis", pad=True)
-    return words.on_one_line(Text(" " * GAP).join(fitted))
+    return words.in_columns((cells.get(heading, Text()), room) for heading, room in widths.items())
 
 
 def _below(note: Text) -> RenderableType:

@@ -92,10 +92,17 @@ def _rows(plan: Overview, phases: list[PhaseDetail], width: int) -> Iterator[Ren
     rows = [_cells(phase) for phase in phases]
     widths = _widths(rows, width)
     for phase, cells in zip(phases, rows, strict=True):
-        table = Table.grid(*(Column(width=room, overflow="fold") for room in widths if room), padding=(0, GAP))
-        table.add_row(*(cell for cell, room in zip(cells, widths, strict=True) if room))
-        yield table
+        yield _row([(cell, room) for cell, room in zip(cells, widths, strict=True) if room])
         yield from (Padding.indent(line, widths[0] + GAP) for line in _plans(plan, phase.plans or ()))
+
+
+def _row(cells: list[tuple[Text, int]]) -> RenderableType:
+    """Only a row that wraps needs a table."""
+    if all(cell.cell_len <= room for cell, room in cells):
+        return words.in_columns(cells)
+    table = Table.grid(*(Column(width=room, overflow="fold") for _, room in cells), padding=(0, GAP))
+    table.add_row(*(cell for cell, _ in cells))
+    return table
 
 
 def _widths(rows: list[Cells], width: int) -> list[int]:

@@ -3,6 +3,7 @@
 Every text goes through `text`, which makes it inert and takes none of it for markup. So no plan can steer the terminal.
 """
 
+from collections.abc import Iterable
 from datetime import date, datetime
 from pathlib import Path
 
@@ -50,6 +51,15 @@ def text(value: str | None, style: str = "") -> Text:
 def on_one_line(line: Text) -> Text:
     line.no_wrap, line.overflow = True, "ellipsis"
     return line
+
+
+def in_columns(cells: Iterable[tuple[Text, int]]) -> Text:
+    """One line, with each cell cut or padded to its width. Rich's tables take much longer to draw."""
+    fitted = []
+    for cell, room in cells:
+        fitted.append(cell.copy())
+        fitted[-1].truncate(room, overflow="ellipsis", pad=True)
+    return on_one_line(Text(" " * GAP).join(fitted))
 
 
 def linked(label: Text, plan: Overview, file: str | None) -> Text:
