@@ -75,7 +75,11 @@ class Notifier:
             if self._has_news.wait(None if pause == math.inf else pause):
                 time.sleep(timing.NEEDS_GATHER / 2)  # A burst over many projects is looked at once.
             self._has_news.clear()
-            pause = self.step(time.monotonic())
+            try:
+                pause = self.step(time.monotonic())
+            except Exception as error:  # One plan's trouble must not end all notifications.
+                self._warn(Error(f"internal error while notifying: {error!r}."))
+                pause = math.inf
 
     def _pause(self, now: float) -> float:
         times = [at + timing.NEED_HOLDS + timing.NEEDS_GATHER for at in self._came_at.values()]

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import commit, install_gsd, launcher_of, make_project, roadmap, run, script, settle, with_git, write
+from tests.support import commit, install_gsd, launcher_of, make_project, roadmap, run, script, settle, wait_for, with_git, write
 
 HARNESS = Path(__file__).with_name("harness") / "run"
 USER_FOLDERS = {
@@ -110,6 +110,7 @@ def test_the_file_is_fresh_after_each_step_and_the_model_hears_nothing(stage, ag
     assert stage.arrived() == ["Edited", "Failed", "Keel"], told
     assert stage.our_words_to_the_model() == []
     assert stage.host_waited() == (agent not in WITHOUT_WAIT)
+    wait_for(lambda: "!" not in run("msd-state", "line", "--all", env=stage.environment).stdout, 5)  # It has not died.
 
 
 @pytest.mark.parametrize("agent", USER_FOLDERS)

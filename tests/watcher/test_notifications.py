@@ -22,7 +22,7 @@ from tests.tmux import attached
 from tests.watcher.test_notifier import block
 
 pytestmark = needs.sh
-HOSTILE = "<b>bold</b> & \\n \x1b[31m #(touch ran) #{pid} 100%Y $(touch ran) \"' ;"
+HOSTILE = "<b>bold</b> & \\n \x1b[31m #(touch ran) #{pid} #[bold] 100%Y $(touch ran) \"' ;"
 
 
 def hostile_notice(project):
@@ -108,7 +108,7 @@ def test_without_a_desktop_tmux_shows_them_as_text(project, home, tmux, monkeypa
         notifications.send([hostile_notice(project)])
     with attached(tmux.socket) as client:
         notifications.send([hostile_notice(project)])
-        wait_for(lambda: "#(touch ran) #{pid} 100%Y $(touch ran) \"' ;" in client.drawn())
+        wait_for(lambda: "#(touch ran) #{pid} #[bold] 100%Y $(touch ran) \"' ;" in client.drawn())
         assert "\x1b[31m #" not in client.drawn()
 
 
