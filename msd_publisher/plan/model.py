@@ -110,7 +110,6 @@ class Position(Struct, frozen=True):
     paused_at: Field | None = None
     last_activity: Field | None = None
     current_phase: Field | None = None  # an id, as STATE.md spells it
-    current_plan: Field | None = None  # for people: "2 of 3"
     total_phases: Field | None = None
     phase_out_of: Field | None = None  # the 5 of `Phase: 2 of 5`
     percent: Field | None = None

@@ -90,7 +90,6 @@ def _position(state: Document, present: list[Section], fields: Fields, id_style:
         paused_at=fields.first("paused_at"),
         last_activity=fields.first("last_activity"),
         current_phase=_current_phase(fields, id_style),
-        current_plan=fields.first("current_plan", "plan"),
         total_phases=_first_number(fields.filled("progress.total_phases", "total_phases")),
         phase_out_of=_phase_out_of(fields, id_style),
         percent=_first_number(fields.filled("progress.percent", "progress")),

@@ -63,14 +63,12 @@ def arguments_of(pid: int) -> list[str]:
 
 def client_in(folder: str, program: str) -> tuple[int, dict[str, str]] | None:
     """The terminal program in which the user has just prompted an agent's daemon, with its environment."""
-    if sys.platform == "win32":
-        return None
     import psutil
 
     clients = []
     for process in psutil.process_iter():
         with suppress(psutil.Error, OSError):
-            if process.name().startswith(program) and (tty := process.terminal()) and process.cwd() == folder:
+            if process.name().startswith(program) and (tty := _terminal_of(process)) and process.cwd() == folder:
                 last_input = os.stat(tty).st_atime
                 clients.append((last_input, process.pid, process.environ()))
     latest = [client for client in clients if client[0] == max(clients)[0]]
@@ -100,11 +98,17 @@ def _in_psutil(pid: int) -> Process | None:
         process = psutil.Process(pid)
         if process.status() == psutil.STATUS_ZOMBIE:
             return None
-        tty = "" if sys.platform == "win32" else process.terminal() or ""
+        tty = _terminal_of(process)
         born_at = process.create_time()
         return Process(pid=pid, birth=str(hash(process)), order=born_at, born_at=born_at, tty=tty)
     except (psutil.Error, OSError, OverflowError, ValueError):
         return None
+
+
+def _terminal_of(process: object) -> str:
+    """Of one of psutil's processes. On Windows they have none."""
+    terminal = getattr(process, "terminal", None)
+    return (terminal and terminal()) or ""
 
 
 def _children_in_proc(pid: int) -> list[int]:

@@ -6,7 +6,9 @@ People keep this file among their dotfiles, so a folder in the home is listed as
 import json
 from pathlib import Path
 
-from msd_publisher.system import json_files, paths
+from msd_publisher.errors import SettingsError
+from msd_publisher.system import files, jsonc, paths
+from msd_publisher.system.text import decode
 from msd_publisher.workspace import settings
 
 _HOME = "~"
@@ -17,11 +19,15 @@ def file() -> Path:
 
 
 def folders() -> list[Path]:
-    """Absolute paths, in the order given. One may be gone by now."""
-    listed = json_files.load(file().resolve())
-    if not isinstance(listed, list):
-        return []
-    return [_folder_named(name) for name in listed if isinstance(name, str)]
+    """Absolute paths, in the order given. One may be gone by now. Raises SettingsError."""
+    remedy = 'Write it like ["~/code"], or delete it.'
+    try:
+        listed = jsonc.load(decode(files.read(file()) or b"").strip() or "[]")
+    except ValueError as error:
+        raise SettingsError(f"{file()} is not valid JSON: {error}.", remedy) from error
+    if not isinstance(listed, list) or not all(isinstance(name, str) for name in listed):
+        raise SettingsError(f"{file()} does not hold a list of folders.", remedy)
+    return [_folder_named(name) for name in listed]
 
 
 def as_text(folders: list[Path]) -> str:

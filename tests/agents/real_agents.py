@@ -14,7 +14,19 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import commit, install_gsd, launcher_of, make_project, roadmap, run, script, settle, wait_for, with_git, write
+from tests.support import (
+    commit,
+    install_gsd,
+    launcher_of,
+    make_project,
+    roadmap,
+    run,
+    script,
+    settle,
+    wait_for,
+    with_git,
+    write,
+)
 
 HARNESS = Path(__file__).with_name("harness") / "run"
 USER_FOLDERS = {

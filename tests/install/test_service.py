@@ -1,5 +1,6 @@
 """The watcher's service. No test reaches a real service manager: `systemctl` is a stand-in, or finds none."""
 
+import json
 import os
 import plistlib
 import re
@@ -202,3 +203,13 @@ def test_the_service_goes_with_its_last_folder(own_home, code, systemctl):
     hooks(own_home, "install", "--global")
     assert not (own_home / UNIT).exists()
     assert "stop" in systemctl.read_text().split()
+
+
+def test_the_list_of_folders_is_read_as_people_edit_it_and_a_damaged_one_changes_nothing(own_home, code):
+    write(watched.file(), f"[\n  // mine\n  {json.dumps(str(code))},\n]\n")
+    assert watched.folders() == [code]
+    write(watched.file(), '["~/code"')
+    before = whole(own_home)
+    refused = run("msd-hooks", "install", "--global", check=False)
+    assert (refused.returncode, "watched.json is not valid JSON" in refused.stderr) == (1, True)
+    assert whole(own_home) == before

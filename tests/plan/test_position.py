@@ -24,7 +24,6 @@ from tests.plan.reading import read
         ("Phase: 2 (Sails) of 05", "phase_out_of", "5"),
         ("Phase: 2 (Sails)", "phase_out_of", None),
         ("| Status |\nStatus: planning", "status", "planning"),
-        ("Plan: 2 of 3", "current_plan", "2 of 3"),
         ("Status：planning", "status", "planning"),
         ("# History of tides\nStatus: planning", "status", "planning"),
         ("## History\n## Now\nStatus: planning\nStatus: done", "status", "planning"),

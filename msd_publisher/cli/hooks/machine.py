@@ -46,7 +46,9 @@ def install(options: Namespace) -> int:
 def uninstall(options: Namespace) -> int:
     site = sites.of_user()
     changes = Changes(dry_run=options.dry_run)
-    known = sites.under(watched.folders())
+    known = []
+    with suppress(Error):  # A damaged list of folders does not stand in the way.
+        known = sites.under(watched.folders())
     if service.is_installed(site):
         _stop_service(site, changes)
     changes.make(partial(service.uninstall, site))

@@ -50,7 +50,6 @@ class Agent(Struct, frozen=True):
     sets_path: bool = False  # A hook can add the folder of our gsd_run to the PATH of its commands.
     project_advice: str = ""  # what the user must do before a project's hooks run
     user_advice: str = ""
-    asks_for_trust: bool = False  # in a changed hook
 
     @property
     def hooks(self) -> tuple[Hook, ...]:
@@ -83,7 +82,6 @@ _AGENTS = (
         uses_login_shell=True,
         project_advice=_TRUST_IN_CODEX,
         user_advice=_TRUST_IN_CODEX,
-        asks_for_trust=True,
     ),
     Agent(
         name="gemini",
