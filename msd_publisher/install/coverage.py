@@ -1,6 +1,7 @@
 """What keeps `state.json` fresh now, and what does not. Only a hook that will fire counts."""
 
 import os
+import sys
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,10 +12,10 @@ from msd_publisher.install.checks import Item
 from msd_publisher.install.git_hooks import config_hooks, wiring
 from msd_publisher.install.sites import ProjectSite, UserSite
 from msd_publisher.marker import liveness
-from msd_publisher.system import json_files
+from msd_publisher.system import json_files, programs
 from msd_publisher.watcher import running
 from msd_publisher.watcher.running import RunningWatcher
-from msd_publisher.workspace import watched
+from msd_publisher.workspace import settings, watched
 from msd_publisher.workspace.project import PLANNING, Project
 
 _INSTALL = "msd-hooks install --global"
@@ -206,6 +207,9 @@ def _notify_item() -> Item:
         text = f"{what}: the last was lost, at {failure.get('at')}: {failure.get('message')}"
         return Item(name="notify", covered=False, text=text)
     if any(watcher.notifies for watcher in running.watchers()):
+        has_no_desktop = sys.platform == "linux" and not programs.locate("notify-send")
+        if has_no_desktop and not settings.of_user().notify_command:
+            what += ", but only in tmux; for the desktop, install notify-send"
         return Item(name="notify", covered=True, text=what)
     return Item(name="notify", covered=False, text=f"{what}: run {_INSTALL} --watch FOLDER --notify", is_detail=True)
 

@@ -7,7 +7,6 @@ import sys
 
 import pytest
 
-from msd_publisher.sessions import events
 from tests import needs
 from tests.agent_events import tell
 from tests.install.wired import copy_of_our_commands, covered, hooks, path_without_us, whole
@@ -160,7 +159,7 @@ def test_an_uninstall_removes_our_folder_from_each_watched_repository_and_the_se
     tell(ferry, "claude", "done")
     hooks(own_home, "uninstall", "--global")
     assert not (ferry / ".git/msd").exists()
-    assert not os.path.exists(events.folder())
+    assert whole(own_home) == ({}, [])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the service manager is a stand-in for systemd")

@@ -51,6 +51,8 @@ def uninstall(options: Namespace) -> int:
         known = sites.under(watched.folders())
     if service.is_installed(site):
         _stop_service(site, changes)
+    if not options.dry_run:  # First, so that a folder that we made is empty in the end.
+        running.forget_sessions_and_notifications()
     changes.make(partial(service.uninstall, site))
     changes.make(partial(config_hooks.remove_for_user, site))
     changing.uninstall_agents(site, changes)
@@ -59,7 +61,6 @@ def uninstall(options: Namespace) -> int:
             project.refuse_borrowed_git_folder()
             changing.remove_runtime_folder(project, changes)
     if not options.dry_run and not changes.has_failed:
-        running.forget_sessions_and_notifications()
         receipts.discard_all(site)
     return changing.finish_uninstall(changes)
 
