@@ -204,21 +204,22 @@ Path(sys.argv[1]).write_text(f"{bool(kernel.GetConsoleCP())} {bool(kernel.GetCon
 
 
 @pytest.mark.parametrize("hook", ["msd-mark", "msd-publish"])
-def test_both_pre_commit_ids_work(tracked, source, tmp_path, monkeypatch, hook):
+def test_both_pre_commit_ids_work(request, source, tmp_path, monkeypatch, hook):
     """The hook is given in place, since cloning it would need git's sh."""
+    project = request.getfixturevalue("repository" if hook == "msd-mark" else "tracked")
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
     defined = {each["id"]: each for each in yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_bytes())}
     config = {"repos": [{"repo": "local", "hooks": [defined[hook] | {"additional_dependencies": [str(source)]}]}]}
-    write(tracked / ".pre-commit-config.yaml", yaml.safe_dump(config))
-    finish_phase(tracked)
-    git(tracked, "add", "-A")
+    write(project / ".pre-commit-config.yaml", yaml.safe_dump(config))
+    finish_phase(project)
+    git(project, "add", "-A")
     pre_commit = shutil.which("pre-commit")
     others = [folder for folder in os.get_exec_path() if not Path(folder, "msd-mark").exists()]
     monkeypatch.setenv("PATH", os.pathsep.join(others))
-    done = run(pre_commit, "run", cwd=tracked, check=False, timeout=900)
+    done = run(pre_commit, "run", cwd=project, check=False, timeout=900)
     assert ("Passed" if hook == "msd-mark" else "Stage it") in done.stdout
-    settle(tracked)
-    assert statuses(tracked) == NEW
+    settle(project)
+    assert statuses(project) == NEW
 
 
 @pytest.mark.parametrize("is_tracked", [False, True])

@@ -32,9 +32,16 @@ def look_up(pid: int) -> Process | None:
     return _in_proc(pid) if _HAS_PROC else _in_psutil(pid)
 
 
-def children_of(pid: int) -> list[Process]:
-    pids = _children_in_proc(pid) if _HAS_PROC else _children_in_psutil(pid)
-    return [child for each in pids if (child := look_up(each))]
+def commands_of(pid: int) -> list[Process]:
+    """The children that lead a process group, as an agent's commands do. Windows has no such groups."""
+    if sys.platform == "win32":
+        return []
+    commands = []
+    for child in _children_in_proc(pid) if _HAS_PROC else _children_in_psutil(pid):
+        with suppress(OSError):
+            if os.getpgid(child) == child and (process := look_up(child)):
+                commands.append(process)
+    return commands
 
 
 def above_our_shell() -> int:

@@ -135,5 +135,5 @@ def _has_started_the_command(session: Session, runs: state.Runs) -> bool:
     earliest, latest = busy[0][-1].at + timing.COMMAND_PROOF, time.time() - timing.COMMAND_PROOF
     return any(
         earliest < child.born_at < latest and not (child.tty and child.tty == session.tty)  # as an editor would be
-        for child in agent_process.children_of(session.pid)
+        for child in agent_process.commands_of(session.pid)
     )

@@ -62,3 +62,16 @@ def test_detail_is_null_unless_it_is_asked_for(project):
     assert detailed.requirements[0].id == "BOAT-01"
     assert json.loads(run("msd-state", "--json", "--detail", project).stdout) == detailed.to_dict()
     assert json.loads(run("msd-state", "projects", "--json", "--detail", project).stdout) == [detailed.to_dict()]
+
+
+def test_a_plan_waits_since_its_latest_need(project):
+    write(project / ".planning/STATE.md", state(extra="last_updated: 2020-01-01\n") + "## Blockers\n- No rope\n")
+    run("msd-loop", "init", "rope", "--goal", "g", "--dir", project / ".codex/loop", cwd=project)
+    file = project / ".codex/loop/rope.state.json"
+    for changed_at, expected in (
+        ("2021-02-03T04:05:06Z", "2021-02-03T04:05:06Z"),
+        ("2019-01-01T00:00:00Z", "2020-01-01"),
+    ):
+        write(file, json.dumps(json.loads(file.read_bytes()) | {"phase": "gate", "updated_at": changed_at}))
+        overview = msd_publisher.inspect(project)
+        assert ([need.kind for need in overview.attention], overview.waiting_since) == (["blocker", "loop"], expected)

@@ -280,3 +280,9 @@ def test_a_command_that_has_started_since_the_dialog_proves_its_approval(project
         wait_for(lambda: "control working" in shown())
         assert ("before working" in shown()) == proves
         assert "after asking/permission" in shown()
+
+
+def test_a_child_that_is_no_command_proves_nothing(project, agent, monkeypatch):
+    monkeypatch.setattr(timing, "COMMAND_PROOF", 0)
+    tell(project, "gemini", "permission", ago=60)
+    assert shown() == ["s1 asking/permission"]

@@ -82,6 +82,7 @@ def test_it_answers_at_once_and_after_each_change_only_for_that_project(tmp_path
     assert following.asked.count(other) == 1
 
 
+@needs.nested_folder_events
 def test_it_follows_an_extra_folder_that_is_made_later(project, view):
     save(project, "plan")
     following = view(project)

@@ -236,7 +236,7 @@ def test_a_dry_run_shows_our_lines_and_none_of_the_users(project, theirs):
     write(project / FILES["claude"], theirs)
     for command in ("install", "uninstall"):
         shown = run("msd-hooks", command, "--dry-run", project).stdout
-        assert ("msd_agent" in shown, "s3cret" in shown) == (True, False)
+        assert ("msd-publisher" in shown, "s3cret" in shown) == (True, False)
         run("msd-hooks", command, project)
 
 
