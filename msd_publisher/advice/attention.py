@@ -15,7 +15,7 @@ from msd_publisher.advice.pauses import Pause, stopped_in_a_phase_that_work_has_
 from msd_publisher.advice.phase_work import PhaseWork
 from msd_publisher.advice.plans_due import has_only_gap_plans_left, stopped_plans
 from msd_publisher.advice.worklist import Worklist
-from msd_publisher.plan.folders.outcomes import Audit, Outcome
+from msd_publisher.plan.folders.outcomes import Audit, CheckOutcome
 from msd_publisher.plan.model import Field, Source
 from msd_publisher.plan.status_line import fields_that_await_a_person, says_trouble
 from msd_publisher.plan.text.ids import phase_key
@@ -43,7 +43,7 @@ def about_reports(work: PhaseWork, stage: Stage) -> list[Attention]:
     return [_about_outcome(work, outcome) for outcome in outcomes[:1]]
 
 
-def _about_outcome(work: PhaseWork, outcome: Outcome) -> Attention:
+def _about_outcome(work: PhaseWork, outcome: CheckOutcome) -> Attention:
     since = outcome.report.written()
     phase = f"Phase {work.number}" if outcome.wanted() else f"Phase {work.number_and_name()}"
     if outcome.stage == "gaps_found":

@@ -10,7 +10,7 @@ from msd_publisher.advice.facts import Facts
 from msd_publisher.advice.model import PhaseProgress, Stage
 from msd_publisher.advice.refusals import Refusal, refusal_of
 from msd_publisher.plan.folders.acknowledged import is_acknowledged
-from msd_publisher.plan.folders.outcomes import Outcome
+from msd_publisher.plan.folders.outcomes import CheckOutcome
 from msd_publisher.plan.folders.stages import PhaseFolder, StageAndSource
 from msd_publisher.plan.model import ROADMAP, Phase, Source
 from msd_publisher.plan.text.ids import is_backlog, is_inserted_under, phase_order
@@ -104,7 +104,7 @@ class PhaseWork(Struct, frozen=True, eq=False, dict=True):
             return None
         return refusal_of(folder, self.facts.pass_is_stale)
 
-    def open_outcomes(self) -> list[Outcome]:
+    def open_outcomes(self) -> list[CheckOutcome]:
         """Its gaps and checks that nothing has settled, and that the owner has not acknowledged. The worst first."""
         outcomes = self.folder.open_outcomes if self.folder else []
         if outcomes and self._inserted_phase_that_closed_gaps():

@@ -27,14 +27,16 @@ def in_foreground(project: Project, request: Request, cause: str) -> PublishRepo
 
 
 def in_background(
-    project: Project, cause: str, *, patient: bool = True, closed: bool = False
+    project: Project, cause: str, *, waits_for_quiet: bool = True, save_has_ended: bool = False
 ) -> tuple[PublishReport | None, Error | None]:
     """The report, unless all roots failed alike; and the first failure. A plan in flux is put off, not waited for."""
     if project.is_gone():
         return PublishReport(), None
     report = None
     try:
-        report = publish(project, Request(background=True, patient=patient, closed=closed), cause)
+        report = publish(
+            project, Request(background=True, waits_for_quiet=waits_for_quiet, save_has_ended=save_has_ended), cause
+        )
         failure = next(iter(report.failures()), None)
     except Error as error:
         failure = error

@@ -26,8 +26,8 @@ class Request(Struct, frozen=True, kw_only=True):
     force: bool = False
     contract: str | None = None
     formatter: bool = False  # the pre-commit hook of teams that track the file on purpose
-    patient: bool = True  # Put off a plan that is half saved or is being taken away.
-    closed: bool = False  # The writer was seen to close its file.
+    waits_for_quiet: bool = True  # Put off a plan that is half saved or is being taken away.
+    save_has_ended: bool = False  # The writer was seen to close its file.
 
 
 class StoredFile(Struct, frozen=True, kw_only=True):

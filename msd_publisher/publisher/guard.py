@@ -45,16 +45,18 @@ def wait_for_quiet(project: Project) -> bool:
     return True
 
 
-def is_in_flux(roots: list[Path], last: Ledger | None, now: float | None = None, *, closed: bool = False) -> bool:
+def is_in_flux(
+    roots: list[Path], last: Ledger | None, now: float | None = None, *, save_has_ended: bool = False
+) -> bool:
     """`last` is the ledger of the previous look at these planning roots.
 
-    `closed` says that the writer was seen to close its file. A roadmap may then be a little shorter without a wait.
+    `save_has_ended` says that the writer was seen to close its file. A shorter roadmap is then taken sooner.
     """
     now = time.time() if now is None else now
     before = {Path(path): stamp for path, stamp in last.file_stamps().items()} if last else {}
     documents = (root / name for root in roots for name in DOCUMENTS)
     texts = dict.fromkeys([*documents, *(path for path in before if path.suffix == ".md")])
-    cut_short = (path for path in texts if _is_cut_short(path, before.get(path), closed))
+    cut_short = (path for path in texts if _is_cut_short(path, before.get(path), save_has_ended))
     if any(_changed_within(timing.QUIET, path, now) for path in cut_short):
         return True
     if last is None:
@@ -66,7 +68,7 @@ def is_in_flux(roots: list[Path], last: Ledger | None, now: float | None = None,
     return any(_changed_within(timing.QUIET, folder, now) for folder in scenes)
 
 
-def _is_cut_short(path: Path, before: files.Stamp | None, closed: bool) -> bool:
+def _is_cut_short(path: Path, before: files.Stamp | None, save_has_ended: bool) -> bool:
     stamp = files.stamp(path)
     if stamp is None or stamp == before:
         return False
@@ -75,7 +77,7 @@ def _is_cut_short(path: Path, before: files.Stamp | None, closed: bool) -> bool:
         return True
     if before is None or not files.is_same_file(stamp, before):
         return False  # It was renamed into place, whole.
-    if path.name == ROADMAP and not closed:
+    if path.name == ROADMAP and not save_has_ended:
         return size < files.size_of(before) - _REWORDING
     return size < files.size_of(before) * 0.75
 

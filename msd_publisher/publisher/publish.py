@@ -104,7 +104,9 @@ def _build(context: Context, root: Path) -> Answer:
 
 def _must_put_off(project: Project, request: Request, roots: list[Path], gone: list[Path], activity: Activity) -> bool:
     concerned = roots + [snapshot.parent for snapshot in gone]
-    if request.patient and guard.is_in_flux(concerned, guard.last_ledger(project), closed=request.closed):
+    if request.waits_for_quiet and guard.is_in_flux(
+        concerned, guard.last_ledger(project), save_has_ended=request.save_has_ended
+    ):
         return True
     git_may_refill_folders = bool(gone) and activity.git_may_be_writing_files()
     return git_may_refill_folders or guard.is_being_removed(project, activity)

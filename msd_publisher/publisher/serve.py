@@ -130,7 +130,7 @@ def _refresh(project: Project, cause: str) -> bool:
         log.add(project.runtime, f"{cause} -> {claims.NOTHING_CHANGED}")
         return True
     is_quiet = guard.wait_for_quiet(project)
-    report, _ = in_background(project, cause, patient=is_quiet)
+    report, _ = in_background(project, cause, waits_for_quiet=is_quiet)
     return report is None or not report.is_busy()
 
 

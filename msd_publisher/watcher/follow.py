@@ -34,13 +34,13 @@ _PROJECTS_IN_A_SHORT_BURST = 100
 Value = TypeVar("Value")
 
 
-class Answer(Struct, Generic[Value], frozen=True):
+class FollowedAnswer(Struct, Generic[Value], frozen=True):
     value: Value
     volatile: bool = False  # It may change though nothing in the ledger does, so ask again on a timer.
 
 
 # It notes all that it depends on in the ledger. It runs on another thread, for several projects at once.
-Answerer = Callable[[Project, Ledger], Answer[Value]]
+Answerer = Callable[[Project, Ledger], FollowedAnswer[Value]]
 # It gets the folders searched and None, and later the projects read and their number.
 OnProgress = Callable[[int, int | None], None]
 
@@ -154,12 +154,12 @@ class Following(Generic[Value]):
     def _drop(self, folder: Path, _: "_FollowedProject[Value]") -> None:
         self._receive(folder, None)
 
-    def _answer_if_listed(self, project: Project, ledger: Ledger) -> Answer[Value] | None:
+    def _answer_if_listed(self, project: Project, ledger: Ledger) -> FollowedAnswer[Value] | None:
         if not search.is_worth_listing(project):
             return None
         return self._answer(project, ledger)
 
-    def _receive(self, folder: Path, answer: Answer[Value] | None) -> None:
+    def _receive(self, folder: Path, answer: FollowedAnswer[Value] | None) -> None:
         self._awaited.discard(folder)
         if answer is None:
             if self._values.pop(folder, None) is not None:
@@ -176,8 +176,8 @@ class _FollowedProject(Generic[Value]):
         self,
         loop: WatchLoop,
         folder: Path,
-        answer: Callable[[Project, Ledger], Answer[Value] | None],
-        tell: Callable[[Path, Answer[Value] | None], None],
+        answer: Callable[[Project, Ledger], FollowedAnswer[Value] | None],
+        tell: Callable[[Path, FollowedAnswer[Value] | None], None],
     ) -> None:
         self._loop = loop
         self._folder = folder
@@ -197,7 +197,7 @@ class _FollowedProject(Generic[Value]):
             return Look(again_in=self._expires_at - now)
         ledger = ledger_of_roots(project)
         answer = self._answer(project, ledger)
-        is_half_saved = guard.is_in_flux(project.roots(), self._ledger, closed=cause is Cause.SAVE)
+        is_half_saved = guard.is_in_flux(project.roots(), self._ledger, save_has_ended=cause is Cause.SAVE)
         if (is_half_saved or _is_overtaken(project, answer, ledger)) and self._has_patience(now):
             self._expires_at = now
             return Look(again_in=timing.FOLLOWER_RETRY)
@@ -218,6 +218,6 @@ class _FollowedProject(Generic[Value]):
         return now - self._in_flux_since < timing.FOLLOWER_PATIENCE
 
 
-def _is_overtaken(project: Project, answer: Answer[Value] | None, ledger: Ledger) -> bool:
+def _is_overtaken(project: Project, answer: FollowedAnswer[Value] | None, ledger: Ledger) -> bool:
     """A plan that was away only while we looked for it leaves no trace in the ledger."""
     return ledger.has_changed() or (answer is None and search.is_worth_listing(project))

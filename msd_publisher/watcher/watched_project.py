@@ -149,7 +149,9 @@ class WatchedProject:
 
     def _await_a_plan(self) -> float:
         if self._is_ours and not self._project.is_gone():
-            report, _ = in_background(self._project, "", patient=self._has_patience())  # It takes `state.json` away.
+            report, _ = in_background(
+                self._project, "", waits_for_quiet=self._has_patience()
+            )  # It takes `state.json` away.
             if report and report.is_busy():
                 return self._put_off()
         self.leave()
@@ -217,7 +219,7 @@ class WatchedProject:
     def _publish(self, cause: Cause) -> None:
         started = self._loop.clock()
         report, failure = in_background(
-            self._project, self._inbox.cause(), patient=self._has_patience(), closed=cause is Cause.SAVE
+            self._project, self._inbox.cause(), waits_for_quiet=self._has_patience(), save_has_ended=cause is Cause.SAVE
         )
         self._published_at = time.time()
         self._is_busy = report is not None and self._must_try_again(report)

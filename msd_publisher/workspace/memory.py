@@ -19,7 +19,7 @@ _NAME = "memory.json"
 _PREFIX, _GOOD = "prefix ", "good "  # before a path from `.planning/`, in the file's keys
 
 
-class Facts(Struct, kw_only=True):
+class RememberedFacts(Struct, kw_only=True):
     prefixes: dict[str, str | None] = field(default_factory=dict)  # of the commands in each snapshot that we published
     good_copies: dict[str, int] = field(default_factory=dict)  # the checksum of each document's last good copy
     tracked: list[str] | None = None  # the snapshots that git tracks, if that is known
@@ -90,7 +90,7 @@ class Memory:
         return f"good.{zlib.crc32(os.fsencode(_GOOD + self._key(document))):08x}"
 
 
-def _facts_in(stored: dict[str, Any]) -> Facts:
+def _facts_in(stored: dict[str, Any]) -> RememberedFacts:
     def under(kind: str, is_sound: type | tuple[type, ...]) -> dict[str, Any]:
         entries = ((key, value) for key, value in stored.items() if key.startswith(kind))
         return {key.removeprefix(kind): value for key, value in entries if isinstance(value, is_sound)}
@@ -98,7 +98,7 @@ def _facts_in(stored: dict[str, Any]) -> Facts:
     def listed(key: str) -> list[Any] | None:
         return stored[key] if isinstance(stored.get(key), list) else None
 
-    return Facts(
+    return RememberedFacts(
         prefixes=under(_PREFIX, (str, type(None))),
         good_copies=under(_GOOD, int),
         tracked=listed("tracked"),
@@ -107,7 +107,7 @@ def _facts_in(stored: dict[str, Any]) -> Facts:
     )
 
 
-def _as_stored(facts: Facts) -> bytes:
+def _as_stored(facts: RememberedFacts) -> bytes:
     stored: dict[str, object] = {
         "tracked": facts.tracked,
         "index": facts.index_stamp,

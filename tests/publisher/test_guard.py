@@ -66,7 +66,7 @@ def test_a_roadmap_that_was_seen_closed_may_be_a_little_shorter(project, text, w
     last = guard.last_ledger(Project(project))
     now = time.time()
     write(path, text)
-    assert guard.is_in_flux([path.parent], last, now, closed=True) == waits
+    assert guard.is_in_flux([path.parent], last, now, save_has_ended=True) == waits
 
 
 def test_any_document_that_was_read_may_be_half_saved(project):
@@ -137,7 +137,7 @@ def test_a_plan_that_goes_during_a_publish_leaves_the_git_folder_alone(repositor
     project = Project(repository)
     prepare(project)
     monkeypatch.setattr(leftovers, "remove", lambda *_: shutil.rmtree(project.planning))
-    assert attempts.in_background(project, "mark", patient=False)[1] is None
+    assert attempts.in_background(project, "mark", waits_for_quiet=False)[1] is None
     assert not {"fresh", "log"} & set(os.listdir(project.runtime))
 
 

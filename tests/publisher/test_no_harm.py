@@ -89,7 +89,7 @@ def test_a_file_that_is_stashed_between_the_decision_and_the_write_stays_away(re
         return decision
 
     monkeypatch.setattr(one_root, "decide", decide_and_stash)
-    publish(Project(repository), Request(background=True, patient=False), "test")
+    publish(Project(repository), Request(background=True, waits_for_quiet=False), "test")
     git(repository, "stash", "pop")
     assert statuses(repository) == OLD
 
@@ -184,9 +184,9 @@ def test_no_file_appears_in_the_way_of_a_remover_that_has_begun(repository):
     asking_at_each_file = ["sh", "-c", 'rm -ri "$1"; :', "sh", repository]  # Our own children would not count.
     with subprocess.Popen(asking_at_each_file, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as remover:
         remover.stderr.read(1)
-        report = publish(Project(repository), Request(background=True, patient=False), "test")
+        report = publish(Project(repository), Request(background=True, waits_for_quiet=False), "test")
     assert (report.put_off, published(repository)) == (True, None)
-    publish(Project(repository), Request(background=True, patient=False), "test")
+    publish(Project(repository), Request(background=True, waits_for_quiet=False), "test")
     assert statuses(repository) == OLD
 
 

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from msd_publisher.system import timing
-from msd_publisher.watcher.follow import Answer, Following
+from msd_publisher.watcher.follow import FollowedAnswer, Following
 from msd_publisher.watcher.loop import WatchOptions
 from msd_publisher.workspace import search
 from msd_publisher.workspace.project import Project
@@ -29,7 +29,7 @@ class View:
         self.asked.append(project.folder)
         loops = project.folder / "deep/loops"
         paths = [project.planning / "ROADMAP.md", *(loops / name for name in ledger.names(loops))]
-        return Answer(b"".join(ledger.read(path) or b"" for path in paths).decode())
+        return FollowedAnswer(b"".join(ledger.read(path) or b"" for path in paths).decode())
 
     def until(self, condition):
         def holds():
@@ -205,7 +205,7 @@ def test_waking_ends_a_wait(project, view):
 
 def test_an_agents_event_reads_no_plan(project):
     readings = []
-    with Following(lambda *_: Answer(readings.append(1)), projects=[Project(project)], warn=print) as following:
+    with Following(lambda *_: FollowedAnswer(readings.append(1)), projects=[Project(project)], warn=print) as following:
         assert following.wait(30)
         before = len(readings)
         tell(project, "claude", "question")
@@ -216,7 +216,7 @@ def test_an_agents_event_reads_no_plan(project):
 def test_a_worktree_outside_is_followed_while_an_agent_is_open_there(tmp_path):
     ferry = make_project(tmp_path / "code/ferry", repository=True)
     git(ferry, "worktree", "add", "-q", tmp_path / "outside")
-    with Following(lambda *_: Answer(True), under=[tmp_path / "code"], warn=print) as following:
+    with Following(lambda *_: FollowedAnswer(True), under=[tmp_path / "code"], warn=print) as following:
         for meaning, folders in (("working", [ferry, tmp_path / "outside"]), ("ended", [ferry])):
             tell(tmp_path / "outside", "codex", meaning)
             wait_for(lambda folders=folders: following.wait(0.1) and list(following.answers()) == folders)
@@ -226,7 +226,7 @@ def test_a_burst_over_many_projects_is_one_piece_of_news(tmp_path):
     roadmaps = [make_project(tmp_path / f"boat-{number}") / ".planning/ROADMAP.md" for number in range(20)]
 
     def answer(project, ledger):
-        return Answer(ledger.read(project.planning / "ROADMAP.md"))
+        return FollowedAnswer(ledger.read(project.planning / "ROADMAP.md"))
 
     options = WatchOptions(clock=lambda: time.monotonic() / 1000)  # So a busy machine does not wear out its patience.
     with Following(answer, under=[tmp_path], warn=print, options=options) as following:
@@ -245,7 +245,7 @@ def test_a_long_first_search_tells_its_progress(tmp_path):
     told, may_answer = [], threading.Event()
 
     def answer(project, _):
-        return Answer(project.folder != slow or may_answer.wait(30))
+        return FollowedAnswer(project.folder != slow or may_answer.wait(30))
 
     with Following(answer, under=[tmp_path], warn=print, on_progress=lambda *counts: told.append(counts)) as following:
         wait_for(lambda: not following.wait(0.01) and (1, 2) in told)

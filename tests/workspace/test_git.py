@@ -86,7 +86,7 @@ def test_a_branch_that_moves_just_after_gits_status_calls_for_another_look(waiti
     monkeypatch.setenv("PATH", moving["PATH"])
     project, ledger = Project(waiting), Ledger()
     if looker == "publisher":
-        assert publish(project, Request(background=True, patient=False), "test").is_busy()
+        assert publish(project, Request(background=True, waits_for_quiet=False), "test").is_busy()
     else:
         assert Observer(project, ledger).chosen_root(None, None).next.command.endswith("ship")
         assert ledger.has_changed()

@@ -21,11 +21,11 @@ from msd_publisher.cli.state import as_json, as_text, reading
 from msd_publisher.cli.state.command import PROGRAM
 from msd_publisher.cli.state.scan_bar import ScanBar
 from msd_publisher.cli.state.views import live, many_projects
-from msd_publisher.cli.state.views.printing import Entry, Output, View
+from msd_publisher.cli.state.views.printing import Output, View, ViewEntry
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system import streams, timing
-from msd_publisher.watcher.follow import Answer, Following
+from msd_publisher.watcher.follow import FollowedAnswer, Following
 from msd_publisher.workspace import roots
 from msd_publisher.workspace.project import Project
 
@@ -61,7 +61,7 @@ def _follow_one(project: Project, options: Namespace) -> None:
         return [observer.chosen_root_or_broken(options.project, options.workstream)]
 
     def content(plans: Plans) -> live.Content:
-        return lambda width, _, now: [Entry(as_text.view_of_one(options, plans[0])(width, now))]
+        return lambda width, _, now: [ViewEntry(as_text.view_of_one(options, plans[0])(width, now))]
 
     _refuse_a_wrong_name(project, options)
     with _following(ask, reading.extent(options), projects=[project]) as followed:
@@ -89,10 +89,10 @@ def _following(
 ) -> Iterator[Following[Plans]]:
     """Gives it once its first answer is whole."""
 
-    def answer(project: Project, ledger: Ledger) -> Answer[Plans]:
+    def answer(project: Project, ledger: Ledger) -> FollowedAnswer[Plans]:
         observer = Observer(project, ledger, extent)
         plans = ask(observer)
-        return Answer(plans, volatile=observer.volatile)
+        return FollowedAnswer(plans, volatile=observer.volatile)
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     bar = ScanBar()

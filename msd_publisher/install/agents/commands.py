@@ -33,7 +33,7 @@ _ONLY_ABSOLUTE_ENTRIES = r"-split [IO.Path]::PathSeparator -match '^([a-z]:)?[\\
 _OWN_PYTHON = "; ".join(f"[Environment]::SetEnvironmentVariable('{name}', '')" for name in ("PYTHONPATH", "PYTHONHOME"))
 
 
-class Call(Struct, frozen=True):
+class MarkerCall(Struct, frozen=True):
     """How one agent's hooks reach the marker: where it is now, else through PATH."""
 
     agent: Agent
@@ -56,7 +56,7 @@ class Call(Struct, frozen=True):
         return self.spelled(paths.shipped("bin").parent) if self.agent.sets_path else None
 
 
-def in_sh(call: Call, meaning: str = "") -> str:
+def in_sh(call: MarkerCall, meaning: str = "") -> str:
     """The marker is sourced, which saves the start of a second shell."""
     steps = [_sh_label(call.plan)]
     if call.agent.uses_login_shell:
@@ -67,7 +67,7 @@ def in_sh(call: Call, meaning: str = "") -> str:
     return _sh_group([*steps, f"{_sourcing_marker(call)} && {mark}"])
 
 
-def in_powershell(call: Call, meaning: str = "") -> str:
+def in_powershell(call: MarkerCall, meaning: str = "") -> str:
     """A block, since Cursor puts a command at the end of a pipeline, where no expression may stand."""
     mark = f"msd-publish --marker -C {_powershell_quote(call.plan)} --agent{_event_words(call, meaning)}"
     if call.agent.wraps_command:
@@ -77,7 +77,7 @@ def in_powershell(call: Call, meaning: str = "") -> str:
     return "& { " + "; ".join(steps) + " }; exit 0"
 
 
-def offering_gsd_run(call: Call, hooks: str) -> str:
+def offering_gsd_run(call: MarkerCall, hooks: str) -> str:
     """For Claude Code, which runs the lines in $CLAUDE_ENV_FILE before each command."""
     offer = f'msd_offer_to_claude "$msd_bin" {_sh_quote(marker_for_preload(call))} >>"$CLAUDE_ENV_FILE"'
     is_asked = '[ -n "${CLAUDE_ENV_FILE-}" ]'
@@ -86,13 +86,13 @@ def offering_gsd_run(call: Call, hooks: str) -> str:
     )
 
 
-def checking_gsd_at_home(call: Call, hooks: str) -> str:
+def checking_gsd_at_home(call: MarkerCall, hooks: str) -> str:
     """sh that takes the agent's own folder. It succeeds if our gsd_run may stand in for GSD, and else says why not."""
     check = 'msd_may_stand_in "$1" "$msd_bin"'
     return f'{_sourcing_gsd_at_home(call, hooks)} && {check} || {{ printf %s "${{msd_obstacle-}}"; false; }}'
 
 
-def marker_for_preload(call: Call) -> str:
+def marker_for_preload(call: MarkerCall) -> str:
     """What the preload runs to leave a marker, as JSON."""
     if not traits.HAS_OWN_SH:
         return json.dumps(preload.marker_command(call.scripts))
@@ -117,25 +117,25 @@ def has_label(text: str) -> bool:
     return "{ : msd-publisher " in text or "[void]'msd-publisher " in text
 
 
-def _event_words(call: Call, meaning: str) -> str:
+def _event_words(call: MarkerCall, meaning: str) -> str:
     return f" {call.agent.name} {meaning}" if meaning else ""
 
 
-def _sourcing_marker(call: Call) -> str:
+def _sourcing_marker(call: MarkerCall) -> str:
     finding = f"msd_mark=; {_SH_SEARCH}"
     if marker := call.spelled(call.scripts / "msd-mark"):
         finding = f'msd_mark={_sh_path(marker)}; [ -f "$msd_mark" ] || {{ {finding}; }}'
     return f'{finding}; [ -r "$msd_mark" ] && . "$msd_mark"'
 
 
-def _sourcing_gsd_at_home(call: Call, hooks: str) -> str:
+def _sourcing_gsd_at_home(call: MarkerCall, hooks: str) -> str:
     """It also sets $msd_bin, as this sh spells it: on Windows a drive's colon would split PATH."""
     script = _sh_path(f"{hooks}/gsd-at-home.sh")
     resolve = f"msd_resolve {_sh_path(f'{hooks}/bin')} && msd_bin=$msd_path"
     return f"{_sourcing_marker(call)} && [ -r {script} ] && . {script} && {resolve}"
 
 
-def _setting_powershells_path(call: Call) -> str:
+def _setting_powershells_path(call: MarkerCall) -> str:
     entries = _POWERSHELL_PATH
     if scripts := call.spelled(call.scripts):
         first = _powershell_quote(scripts.removeprefix("~"))

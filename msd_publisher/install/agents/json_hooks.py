@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.catalog import HookList
-from msd_publisher.install.agents.commands import Call
+from msd_publisher.install.agents.commands import MarkerCall
 from msd_publisher.sessions.dialects import Hook
 from msd_publisher.system import jsonc, programs, traits
 from msd_publisher.system.json_files import as_object
@@ -25,7 +25,7 @@ class _Found(Struct, frozen=True):
     route: jsonc.Route  # to the hook, or to the largest thing that holds nothing else
 
 
-def wire(text: str, call: Call) -> str:
+def wire(text: str, call: MarkerCall) -> str:
     entries = _entries(call)
     if _our_entries(_read_hooks(text, call), call) == _our_entries(entries, call):
         return text  # Codex asks for trust again when a hook so much as moves.
@@ -38,7 +38,7 @@ def wire(text: str, call: Call) -> str:
     return text
 
 
-def strip(text: str, call: Call) -> str:
+def strip(text: str, call: MarkerCall) -> str:
     """The text without our hooks and what only held them; empty when nothing else is left."""
     stripped = text
     while found := next(_ours(_read_hooks(stripped, call), call), None):
@@ -48,7 +48,7 @@ def strip(text: str, call: Call) -> str:
     return stripped
 
 
-def _entries(call: Call) -> dict[str, list[Any]]:
+def _entries(call: MarkerCall) -> dict[str, list[Any]]:
     entries: dict[str, list[Any]] = {}
     for hook in call.agent.hooks:
         entry: _Entry = {"matcher": hook.matcher} if hook.matcher else {}
@@ -60,7 +60,7 @@ def _entries(call: Call) -> dict[str, list[Any]]:
     return entries
 
 
-def _group(call: Call, hook: Hook) -> list[_Entry]:
+def _group(call: MarkerCall, hook: Hook) -> list[_Entry]:
     group = [_marking(call, hook)]
     if hook.event == "SessionStart" and (hooks := call.shipped_hooks()) and _has_bash():
         group.append(dict(call.agent.fields, command=commands.offering_gsd_run(call, hooks)))
@@ -72,7 +72,7 @@ def _has_bash() -> bool:
     return traits.HAS_OWN_SH or programs.locate("git") is not None
 
 
-def _marking(call: Call, hook: Hook) -> _Entry:
+def _marking(call: MarkerCall, hook: Hook) -> _Entry:
     agent = call.agent
     in_sh = commands.in_sh(call, hook.means)
     in_powershell = commands.in_powershell(call, hook.means)
@@ -98,7 +98,7 @@ def _add(text: str, event: str, entry: object) -> str:
     return jsonc.append(text, ["hooks", event], entry)
 
 
-def _read_hooks(text: str, call: Call) -> dict[str, Any]:
+def _read_hooks(text: str, call: MarkerCall) -> dict[str, Any]:
     try:
         top = jsonc.load(text)
     except ValueError as error:
@@ -111,12 +111,12 @@ def _read_hooks(text: str, call: Call) -> dict[str, Any]:
     raise ValueError('it is not an object whose "hooks" holds a list for each event')
 
 
-def _our_entries(hooks: dict[str, Any], call: Call) -> list[str]:
+def _our_entries(hooks: dict[str, Any], call: MarkerCall) -> list[str]:
     """Whole, and in whatever order the file has them or their keys."""
     return sorted(json.dumps([found.event, found.matcher, found.hook], sort_keys=True) for found in _ours(hooks, call))
 
 
-def _ours(hooks: dict[str, Any], call: Call) -> Iterator[_Found]:
+def _ours(hooks: dict[str, Any], call: MarkerCall) -> Iterator[_Found]:
     for event, entries in hooks.items():
         for index, entry in enumerate(_as_list(entries)):
             group = _as_list(as_object(entry).get("hooks")) or [entry]

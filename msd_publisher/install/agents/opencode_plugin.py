@@ -3,14 +3,14 @@
 import json
 
 from msd_publisher.install.agents import commands
-from msd_publisher.install.agents.commands import Call
+from msd_publisher.install.agents.commands import MarkerCall
 from msd_publisher.system import paths, traits
 
 _HEADING = "// Written by msd-hooks install"
 _WIRING = "const WIRING = {};"
 
 
-def wire(text: str, call: Call) -> str:
+def wire(text: str, call: MarkerCall) -> str:
     if strip(text, call).strip():
         raise ValueError("it is not the plugin that msd-hooks writes")
     wiring: dict[str, object] = {
@@ -30,9 +30,9 @@ def wire(text: str, call: Call) -> str:
     return plugin
 
 
-def strip(text: str, call: Call) -> str:
+def strip(text: str, call: MarkerCall) -> str:
     return "" if text.startswith(_HEADING) else text
 
 
-def _commands(call: Call, meaning: str) -> dict[str, str]:
+def _commands(call: MarkerCall, meaning: str) -> dict[str, str]:
     return {"sh": commands.in_sh(call, meaning), "powershell": commands.in_powershell(call, meaning)}

@@ -17,7 +17,7 @@ from msd_publisher.errors import Error
 from msd_publisher.install import checks
 from msd_publisher.install.agents import commands
 from msd_publisher.install.agents.catalog import AGENTS, Agent
-from msd_publisher.install.agents.commands import Call
+from msd_publisher.install.agents.commands import MarkerCall
 from msd_publisher.install.agents.wiring import AgentWiring, working_folder
 from msd_publisher.install.checks import Item
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
@@ -128,7 +128,7 @@ def _trial_fault(site: Site, agent: Agent) -> str | None:
     return f"its hook was tried, and published nothing; run {_install_command(site, agent)}"
 
 
-def run_hook(call: Call, folder: Path) -> None:
+def run_hook(call: MarkerCall, folder: Path) -> None:
     """As the agent would. Raises OSError and SubprocessError."""
     command = commands.in_sh(call) if traits.HAS_OWN_SH else commands.in_powershell(call)
     payload = json.dumps({"cwd": str(folder)})

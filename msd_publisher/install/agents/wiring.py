@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from msd_publisher.install import local_files, upgrade
 from msd_publisher.install.agents import commands, json_hooks, opencode_plugin
 from msd_publisher.install.agents.catalog import Agent, HookList
-from msd_publisher.install.agents.commands import Call
+from msd_publisher.install.agents.commands import MarkerCall
 from msd_publisher.install.config import ConfigFile
 from msd_publisher.install.edits import Edit
 from msd_publisher.install.sites import ProjectSite, Site, UserSite
@@ -57,7 +57,7 @@ class AgentWiring:
     def sets_node_options(self) -> bool:
         return self.is_installed() and upgrade.sets_node_options(self._config.text)
 
-    def _changed_by(self, change: Callable[[str, Call], str]) -> str:
+    def _changed_by(self, change: Callable[[str, MarkerCall], str]) -> str:
         try:
             return change(self._config.text, self.call)
         except ValueError as error:
@@ -96,7 +96,7 @@ def hook_file(site: Site, agent: Agent) -> Path:
     return _private_call(site, agent).file
 
 
-def _private_call(site: Site, agent: Agent) -> Call:
+def _private_call(site: Site, agent: Agent) -> MarkerCall:
     if isinstance(site, UserSite):
         plan = "."
         file = agent.user_folder.path() / agent.user_file
@@ -106,4 +106,6 @@ def _private_call(site: Site, agent: Agent) -> Call:
         file = folder / agent.project_file
     if agent.shape is HookList.PLUGIN and plan != ".":  # A plugin serves one project.
         file = file.with_stem(f"{file.stem}-{hashlib.sha256(os.fsencode(plan)).hexdigest()[:8]}")
-    return Call(agent=agent, file=file, plan=plan, scripts=site.scripts, is_in_project=isinstance(site, ProjectSite))
+    return MarkerCall(
+        agent=agent, file=file, plan=plan, scripts=site.scripts, is_in_project=isinstance(site, ProjectSite)
+    )

@@ -20,7 +20,7 @@ _UNDER_WAY = ("testing", "partial")
 _AUDIT_NAME = patterns.lazy(r"(?:(?P<version>.+?)(?:-(?P=version))?-)?MILESTONE-AUDIT(?:-[\w.-]+)?\.md", re.I)
 
 
-class Outcome(Struct, frozen=True):
+class CheckOutcome(Struct, frozen=True):
     stage: Literal["gaps_found", "human_check", "verified"]
     file: PhaseFile
     report: Report
@@ -39,30 +39,30 @@ class Outcome(Struct, frozen=True):
         return report.titles("human_verification") or report.listed_under("human verification")
 
 
-def of_verification(file: PhaseFile, report: Report) -> Outcome | None:
+def of_verification(file: PhaseFile, report: Report) -> CheckOutcome | None:
     """One that gives no status at all is a pass. One whose status cannot be read never is."""
     if report.says(*FAILED):
-        return Outcome("gaps_found", file, report)
+        return CheckOutcome("gaps_found", file, report)
     if report.says("human needed"):
-        return Outcome("human_check", file, report)
+        return CheckOutcome("human_check", file, report)
     if report.says(*PASSED) or report.line is None:
-        return Outcome("verified", file, report)
+        return CheckOutcome("verified", file, report)
     return None
 
 
-def of_uat(file: PhaseFile, report: Report) -> Outcome | None:
+def of_uat(file: PhaseFile, report: Report) -> CheckOutcome | None:
     if report.says("resolved"):  # GSD's word, once it has closed every gap
-        return Outcome("verified", file, report)
+        return CheckOutcome("verified", file, report)
     uat = report.uat
     if uat.open_gaps or (report.says("diagnosed", *FAILED) and not uat.is_mended):
-        return Outcome("gaps_found", file, report)
+        return CheckOutcome("gaps_found", file, report)
     if report.has_unreadable_status():
         return None
     if report.says(*PASSED) or uat.is_answered:
-        return Outcome("verified", file, report)
+        return CheckOutcome("verified", file, report)
     if report.says(*_UNDER_WAY) or (report.says("diagnosed") and uat.untried):
-        return Outcome("human_check", file, report)
-    return Outcome("verified", file, report) if uat.is_mended else None
+        return CheckOutcome("human_check", file, report)
+    return CheckOutcome("verified", file, report) if uat.is_mended else None
 
 
 class Audit(Struct, frozen=True):

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from msd_publisher.plan.folders import file_names
 from msd_publisher.plan.folders.file_names import FileKind, PhaseFile, plan_number, read_file_name
-from msd_publisher.plan.folders.outcomes import Outcome, of_uat, of_verification
+from msd_publisher.plan.folders.outcomes import CheckOutcome, of_uat, of_verification
 from msd_publisher.plan.folders.reports import Report
 from msd_publisher.plan.model import PlanFiles, Source
 
@@ -109,13 +109,13 @@ class PhaseFolder:
     # Its reports
 
     @cached_property
-    def verdicts(self) -> list[Outcome]:
+    def verdicts(self) -> list[CheckOutcome]:
         """What the verifier has said."""
         said = (of_verification(file, report) for file in self.verifications if (report := self._read(file)))
         return list(filter(None, said))
 
     @cached_property
-    def outcomes(self) -> list[Outcome]:
+    def outcomes(self) -> list[CheckOutcome]:
         """What its reports say, worst first. A clean UAT is the check that a verification asked for."""
         by_user = list(filter(None, (of_uat(file, report) for file in self.uats if (report := self._read(file)))))
         outcomes = self.verdicts + by_user
@@ -124,7 +124,7 @@ class PhaseFolder:
         return sorted(outcomes, key=lambda outcome: _WORST_FIRST.index(outcome.stage))
 
     @cached_property
-    def open_outcomes(self) -> list[Outcome]:
+    def open_outcomes(self) -> list[CheckOutcome]:
         """The gaps and the checks, without the gaps whose plans have run since."""
         unsettled = (outcome for outcome in self.outcomes if outcome.stage != "verified")
         return [outcome for outcome in unsettled if not self._summary_that_closed(outcome)]
@@ -170,21 +170,21 @@ class PhaseFolder:
             return StageAndSource("executed", Source(summary.path))
         return StageAndSource(worst.stage, worst.source)
 
-    def _with_gaps(self, gaps: Outcome) -> StageAndSource:
+    def _with_gaps(self, gaps: CheckOutcome) -> StageAndSource:
         """Once their plans have run, the phase is to be checked again."""
         still_open = next((outcome for outcome in self.open_outcomes if outcome.stage == "gaps_found"), None)
         if still_open is None and (summary := self._summary_that_closed(gaps)):
             return StageAndSource("executed", Source(summary.path))
         return StageAndSource("gaps_found", (still_open or gaps).source)
 
-    def _summary_that_closed(self, outcome: Outcome) -> PhaseFile | None:
+    def _summary_that_closed(self, outcome: CheckOutcome) -> PhaseFile | None:
         """The summary of the last plan for gaps, unless the report came after it."""
         summaries = self.summaries_of_gap_plans() if outcome.stage == "gaps_found" else []
         if not summaries or self._came_after(outcome, summaries[-1]):
             return None
         return summaries[-1]
 
-    def _came_after(self, outcome: Outcome, summary: PhaseFile) -> bool:
+    def _came_after(self, outcome: CheckOutcome, summary: PhaseFile) -> bool:
         """By their times where those tell. Gaps are often found, closed and found again on one day."""
         reported, summed_up = outcome.report.written(), self.report(summary).written()
         if reported and summed_up:
@@ -218,7 +218,7 @@ class PhaseFolder:
                 return summary
         return None
 
-    def _passes(self) -> list[Outcome]:
+    def _passes(self) -> list[CheckOutcome]:
         """The verifier's, for the whole phase. `03-01-VERIFICATION.md` speaks for one plan."""
         passed = (outcome for outcome in self.outcomes if outcome.stage == "verified")
         of_the_verifier = (outcome for outcome in passed if outcome.file.kind == "verification")

@@ -20,7 +20,7 @@ from tests.support import SCRIPTS, is_fresh, make_project, published, run, scrip
 @pytest.fixture(params=FILES)
 def call(request, monkeypatch):
     monkeypatch.setattr(traits, "HAS_OWN_SH", False)
-    return commands.Call(
+    return commands.MarkerCall(
         agent=AGENTS[request.param],
         file=Path("hooks.json"),
         plan="my apps/ferry",
@@ -53,7 +53,7 @@ def test_we_know_the_hook_again(call):
 @pytest.mark.parametrize("is_global", [False, True])
 def test_the_payload_that_cursor_pipes_in_reaches_the_marker(project, tmp_path, home, monkeypatch, is_global):
     monkeypatch.setattr(traits, "HAS_OWN_SH", False)
-    call = commands.Call(AGENTS["cursor"], Path("hooks.json"), ".", SCRIPTS, is_in_project=not is_global)
+    call = commands.MarkerCall(AGENTS["cursor"], Path("hooks.json"), ".", SCRIPTS, is_in_project=not is_global)
     payload = json.dumps({"workspace_roots": [str(project)]})
     wrapped = commands.wrapped_as_by_cursor(commands.in_powershell(call), payload)
     done = run("pwsh", "-NoProfile", "-Command", wrapped, cwd=tmp_path)
@@ -67,7 +67,7 @@ def test_status_tries_a_command_inside_cursors_pipeline(tmp_path, monkeypatch):
     project = make_project(tmp_path / "ferry")
     monkeypatch.setattr(traits, "HAS_OWN_SH", False)
     monkeypatch.setattr(commands, "in_powershell", lambda _: "[void]'starts with an expression'; exit 0")
-    call = commands.Call(AGENTS["qwen"], Path("hooks.json"), ".", SCRIPTS, is_in_project=False)
+    call = commands.MarkerCall(AGENTS["qwen"], Path("hooks.json"), ".", SCRIPTS, is_in_project=False)
     status.run_hook(call, project)
     with pytest.raises(subprocess.CalledProcessError):
         status.run_hook(replace(call, agent=AGENTS["cursor"]), project)

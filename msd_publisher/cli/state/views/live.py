@@ -16,12 +16,12 @@ from rich.live import Live
 from rich.segment import Segment, SegmentLines
 from rich.style import Style
 
-from msd_publisher.cli.state.views.printing import Entry, Line, Output
+from msd_publisher.cli.state.views.printing import Line, Output, ViewEntry
 from msd_publisher.cli.state.views.words import on_one_line, text
 from msd_publisher.sessions import tmux, visits
 from msd_publisher.system import timing
 
-Content = Callable[[int, int, float], list[Entry]]  # given the width, the height and the time
+Content = Callable[[int, int, float], list[ViewEntry]]  # given the width, the height and the time
 
 _STEPS = {
     "j": 1,
@@ -53,7 +53,7 @@ class Screen:
         self._pinned = pinned  # lines at the top that do not scroll
         self._scrolled = 0
         self._lines: list[Line] = []
-        self._rows: list[tuple[int, Entry]] = []  # where the cursor can rest, each with its line
+        self._rows: list[tuple[int, ViewEntry]] = []  # where the cursor can rest, each with its line
         self._cursor = 0  # among those
         self._chosen: tuple[Hashable, ...] = ()  # the keys of its row
         self._drawn: object = None  # all that the lines depend on
@@ -78,7 +78,7 @@ class Screen:
         """Above the footer."""
         return self._output.size.height - 1
 
-    def _lay_out(self, entries: list[Entry]) -> None:
+    def _lay_out(self, entries: list[ViewEntry]) -> None:
         self._lines, self._rows = [], []
         for entry in entries:
             if entry.keys:
@@ -108,7 +108,7 @@ class Screen:
             self._scrolled += page
             self._move_to(self._cursor + steps)
 
-    def _act(self, row: Entry, *, is_jump: bool) -> None:
+    def _act(self, row: ViewEntry, *, is_jump: bool) -> None:
         if row.session is None:
             self._message = "No agent is open there."
         elif not is_jump:

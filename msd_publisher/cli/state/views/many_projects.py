@@ -21,7 +21,7 @@ from msd_publisher.answer import listing
 from msd_publisher.answer.listing import Row
 from msd_publisher.answer.model import Agent, AgentNeed, Overview
 from msd_publisher.cli.state.views import words
-from msd_publisher.cli.state.views.printing import Entry
+from msd_publisher.cli.state.views.printing import ViewEntry
 from msd_publisher.cli.state.views.words import GAP, text
 
 Cells = dict[str, Text]  # by heading
@@ -55,17 +55,17 @@ def entries(
     *,
     unfold: bool = False,
     only_waiting: bool = False,
-) -> list[Entry]:
+) -> list[ViewEntry]:
     """Where they would not fit in `height`, each plan shows only the first of its own needs."""
     rows = listing.rows(plans, now)
     if not rows:
-        return [Entry(text("No GSD project was found."))]
+        return [ViewEntry(text("No GSD project was found."))]
     wanted = listing.waiting(rows, idle_too=True) if only_waiting else rows
     active = [row for row in wanted if unfold or not row.is_idle]
-    head, foot = [Entry(_summary(rows))], []
+    head, foot = [ViewEntry(_summary(rows))], []
     if idle := len(wanted) - len(active):
         note = f"{words.count(idle, 'plan')} idle for over {listing.IDLE_AFTER.days} days; see --all"
-        foot = [Entry(Text()), Entry(text(note, "dim"))]
+        foot = [ViewEntry(Text()), ViewEntry(text(note, "dim"))]
     if not active:
         return head + foot
     shown = [(row, 0) for row in active] if unfold else list(_with_quiet_worktrees_folded(active))
@@ -100,21 +100,21 @@ def _is_a_quiet_worktree(row: Row) -> bool:
     return listing.is_in_linked_worktree(row.plan) and not (row.needs or row.plan.agents or row.plan.error)
 
 
-def _table(shown: list[tuple[Row, int]], width: int, now: float, *, all_needs: bool) -> list[Entry]:
+def _table(shown: list[tuple[Row, int]], width: int, now: float, *, all_needs: bool) -> list[ViewEntry]:
     rows = [row for row, _ in shown]
     items = [_items(row, now, all_needs=all_needs) or [_Item(Text())] for row in rows]
     all_cells = [_cells(row, name, width, now) for row, name in zip(rows, _names(rows), strict=True)]
     widths = _widths(all_cells, [item.cell for each in items for item in each], width)
     headings = {heading: text(f"  {heading}" if heading == "PROJECT" else heading, "dim") for heading in widths}
-    table = [Entry(Text()), Entry(_line(headings, widths))]
+    table = [ViewEntry(Text()), ViewEntry(_line(headings, widths))]
     for (row, folded), cells, own_items in zip(shown, all_cells, items, strict=True):
         table += _entries_of(row.plan, cells, own_items, widths)
         if folded:
-            table.append(Entry(words.on_one_line(text(f"  └ {words.count(folded, 'quiet worktree')}", "dim"))))
+            table.append(ViewEntry(words.on_one_line(text(f"  └ {words.count(folded, 'quiet worktree')}", "dim"))))
     return table
 
 
-def _entries_of(plan: Overview, cells: Cells, items: list[_Item], widths: dict[str, int]) -> Iterator[Entry]:
+def _entries_of(plan: Overview, cells: Cells, items: list[_Item], widths: dict[str, int]) -> Iterator[ViewEntry]:
     """The cursor can rest on the plan's first line, and on that of each further agent."""
     cells = cells | {"PROJECT": _cut_in_the_middle(cells["PROJECT"], widths["PROJECT"])}
     for index, item in enumerate(items):
@@ -122,16 +122,16 @@ def _entries_of(plan: Overview, cells: Cells, items: list[_Item], widths: dict[s
         keys += [plan.root] if keys or not index else []
         session = item.agent.source if item.agent else None
         if "NOW" in widths:
-            yield Entry(_line({**({} if index else cells), "NOW": item.cell}, widths), tuple(keys), session)
+            yield ViewEntry(_line({**({} if index else cells), "NOW": item.cell}, widths), tuple(keys), session)
         elif index:
-            yield Entry(_below(words.on_one_line(item.cell)), tuple(keys), session)
+            yield ViewEntry(_below(words.on_one_line(item.cell)), tuple(keys), session)
         else:
-            yield Entry(_line(cells, widths), tuple(keys), session)
-            yield from [Entry(_below(words.on_one_line(item.cell)))] if item.cell else []
+            yield ViewEntry(_line(cells, widths), tuple(keys), session)
+            yield from [ViewEntry(_below(words.on_one_line(item.cell)))] if item.cell else []
         if item.command:
-            yield Entry(_below(item.command))
+            yield ViewEntry(_below(item.command))
     if cells["NEXT"] and "NEXT" not in widths:
-        yield Entry(_below(cells["NEXT"]))
+        yield ViewEntry(_below(cells["NEXT"]))
 
 
 def _line(cells: Cells, widths: dict[str, int]) -> Text:

@@ -19,7 +19,7 @@ _UNLIMITED = 10_000
 _ASCII = str.maketrans("✓▸○–█░━─└·—…↑↓", "x>o-#.#.`--~^v")
 
 
-class Entry(Struct, frozen=True):
+class ViewEntry(Struct, frozen=True):
     """A piece of a live view."""
 
     shown: RenderableType
