@@ -49,9 +49,10 @@ def test_a_key_jumps_and_the_status_line_says_what_to_type(repository, tmux):
 def test_where_it_cannot_switch_it_says_where_the_agent_is_and_the_alarm_stays(project, tmux):
     pane = tmux.new_pane()
     tell(project, "codex", "done", **pane)
-    tell(project, "gemini", "permission", session="s2", tty="/dev/pts/7")
+    childless = tmux.new_pane()["pid"]  # Under this process, the client would count as an approved command.
+    tell(project, "gemini", "permission", session="s2", tty="/dev/pts/7", pid=childless)
     assert jump().splitlines() == [
-        f"gemini asking in {project}, on /dev/pts/7 (pid {os.getpid()})",
+        f"gemini asking in {project}, on /dev/pts/7 (pid {childless})",
         f"codex stopped in {project}, on {pane['tty']}, in pane {pane['pane']} of tmux -S {tmux.socket}"
         f" (pid {pane['pid']})",
     ]

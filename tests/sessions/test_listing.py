@@ -282,7 +282,12 @@ def test_a_command_that_has_started_since_the_dialog_proves_its_approval(project
         assert "after asking/permission" in shown()
 
 
-def test_a_child_that_is_no_command_proves_nothing(project, agent, monkeypatch):
+def test_a_child_that_is_no_command_proves_nothing(project, monkeypatch):
     monkeypatch.setattr(timing, "COMMAND_PROOF", 0)
-    tell(project, "gemini", "permission", ago=60)
-    assert shown() == ["s1 asking/permission"]
+    program = "import subprocess as s, sys; s.run(sys.argv[1:])"
+    with subprocess.Popen(
+        [sys.executable, "-c", program, *CAT], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as agent:
+        agent.stdout.readline()
+        tell(project, "gemini", "permission", pid=agent.pid, ago=60)
+        assert shown() == ["s1 asking/permission"]
