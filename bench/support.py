@@ -69,7 +69,11 @@ def settle():
 def _wait_until_idle(process):
     def has_slept():
         time.sleep(0.01)
-        return all(psutil.Process(thread.id).status() == psutil.STATUS_SLEEPING for thread in process.threads())
+        threads = process.threads()
+        try:
+            return all(psutil.Process(thread.id).status() == psutil.STATUS_SLEEPING for thread in threads)
+        except psutil.NoSuchProcess:  # A thread has just ended.
+            return False
 
     wait_for(has_slept, every=0)
 
