@@ -13,12 +13,11 @@ from msd_publisher.freshness.record import Fields
 from msd_publisher.loops import waiting
 from msd_publisher.plan.model import Phase
 from msd_publisher.quick import line
-from msd_publisher.workspace import roots
 from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import Project
 
 
-def of(answer: Answer, *, waiting_loops: int) -> Fields:
+def of(answer: Answer, usual: set[Path], *, waiting_loops: int) -> Fields:
     advice, context, root = answer.advice, answer.sources.context, answer.sources.root
     phases = answer.content["phases"]
     complete = sum(phase["status"] == "complete" for phase in phases)
@@ -39,7 +38,7 @@ def of(answer: Answer, *, waiting_loops: int) -> Fields:
         "reason": recommended.get("reason", ""),
         # for `line.with_sessions`
         "root": root.relative_to(context.project.planning).as_posix(),
-        "is_usual_root": "yes" * roots.is_usual(context.project, root, answer.sources.ledger),
+        "is_usual_root": "yes" * (root in usual),
         "is_spelling_set": "yes" * bool(context.settings.command_prefix),
     }
 

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from enum import Enum, auto
+from functools import cached_property
 from pathlib import Path
 
 from msd_publisher.answer import listing, overview
@@ -60,9 +61,13 @@ class Observer:
         plans = map(self._root_or_broken, self._project.roots(self._ledger))
         return [overview.with_last_change(plan, self._project) for plan in plans]
 
+    @cached_property
+    def _usual(self) -> set[Path]:
+        return roots.meant_without_a_choice(self._project, self._ledger)
+
     def _broken(self, root: Path, error: Error) -> Overview:
         self.volatile = True  # What failed may have left no trace in the ledger.
-        return overview.of_failure(self._project, root, error, self._ledger)
+        return overview.of_failure(self._project, root, error, self._usual, self._ledger)
 
     def _root_or_broken(self, root: Path) -> Overview:
         try:
@@ -76,7 +81,7 @@ class Observer:
             ledger.follow(root / SNAPSHOT)
         context = Context(self._project)
         answer = build(context, root)
-        plan = overview.row_of(answer, ledger)
+        plan = overview.row_of(answer, self._usual, ledger)
         if self._extent not in (Extent.NEXT, Extent.ROW):
             plan = overview.with_the_rest(plan, answer, ledger)
         if self._extent is Extent.NEXT and plan.step and answer.advice.next:

@@ -15,12 +15,12 @@ from msd_publisher.loops import waiting
 from msd_publisher.plan.model import Finding, MilestoneTitle
 from msd_publisher.plan.text.moments import read_moment
 from msd_publisher.system import clock
-from msd_publisher.workspace import branch, last_change, memory, roots, runtime, tracked
+from msd_publisher.workspace import branch, last_change, memory, runtime, tracked
 from msd_publisher.workspace.project import Project
 
 
-def located(project: Project, root: Path, ledger: Ledger) -> Overview:
-    """Only what is known before the plan is read."""
+def located(project: Project, root: Path, usual: set[Path], ledger: Ledger) -> Overview:
+    """Only what is known before the plan is read. `usual` is from `roots.meant_without_a_choice`."""
     sub_project, workstream = project.names_of(root)
     repository = project.repository
     return Overview(
@@ -31,20 +31,20 @@ def located(project: Project, root: Path, ledger: Ledger) -> Overview:
         repository=str(repository.main_work_tree()) if repository else None,
         work_tree=str(repository.top) if repository else None,
         branch=branch.current(project, ledger),
-        is_usual_root=roots.is_usual(project, root, ledger),
+        is_usual_root=root in usual,
     )
 
 
-def of_failure(project: Project, root: Path, error: Error, ledger: Ledger) -> Overview:
-    return replace(located(project, root, ledger), error=_fault(error))
+def of_failure(project: Project, root: Path, error: Error, usual: set[Path], ledger: Ledger) -> Overview:
+    return replace(located(project, root, usual, ledger), error=_fault(error))
 
 
-def row_of(answer: Answer, ledger: Ledger) -> Overview:
+def row_of(answer: Answer, usual: set[Path], ledger: Ledger) -> Overview:
     """It adds to the answer's ledger what it reads of the plan, and to `ledger` all else."""
     project, advice = answer.sources.context.project, answer.advice
     needs = [*advice.attention, *_waiting_loops(project, ledger)]
     return replace(
-        located(project, answer.sources.root, ledger),
+        located(project, answer.sources.root, usual, ledger),
         error=_fault_in(answer),
         step=advice.step,
         attention=tuple(needs),

@@ -40,7 +40,8 @@ def _remember(context: Context, answer: Answer) -> None:
 
 def _lines_of(project: Project, report: PublishReport) -> dict[str, Fields]:
     waiting_loops = line_fields.count_waiting_loops(project, report.ledger)
-    by_root = {each.root: line_fields.of(each.answer, waiting_loops=waiting_loops) for each in report.outcomes}
+    meant = roots.meant_without_a_choice(project, report.ledger)
+    by_root = {each.root: line_fields.of(each.answer, meant, waiting_loops=waiting_loops) for each in report.outcomes}
     lines = {root.relative_to(project.planning).as_posix(): fields for root, fields in by_root.items()}
     with suppress(roots.SeveralRootsError):
         if usual := by_root.get(roots.usual(project, project.planning, report.ledger)):

@@ -31,7 +31,7 @@ from msd_publisher.system import timing
 from msd_publisher.watcher.changes import Plans, PlanState
 from msd_publisher.watcher.loop import Cause, Look, WatchLoop
 from msd_publisher.watcher.watches import Interest
-from msd_publisher.workspace import runtime, tracked
+from msd_publisher.workspace import roots, runtime, tracked
 from msd_publisher.workspace.context import Context
 from msd_publisher.workspace.project import Project
 
@@ -272,9 +272,10 @@ class WatchedProject:
     def _tell_plans(self, snapshots: list[tuple[Answer, contract.Content]], ledger: Ledger) -> None:
         """What it reads of open work goes into `ledger`."""
         self._rows_ledger = Ledger()
+        usual = roots.meant_without_a_choice(self._project, self._rows_ledger)
         plans = {}
         for answer, snapshot in snapshots:
-            row = overview.with_last_change(overview.row_of(answer, self._rows_ledger), self._project)
+            row = overview.with_last_change(overview.row_of(answer, usual, self._rows_ledger), self._project)
             plans[answer.sources.stored.path] = PlanState(snapshot=snapshot, overview=row)
             ledger.absorb(answer.sources.ledger)
         if plans != self._told:

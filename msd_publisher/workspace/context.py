@@ -1,11 +1,15 @@
 """What one look at a project shares between its planning roots."""
 
+import os
+from functools import cached_property
+from pathlib import Path
+
 from msd_publisher.errors import Error
 from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.system import user_folders
 from msd_publisher.workspace import git, settings
 from msd_publisher.workspace.memory import Memory
-from msd_publisher.workspace.project import Project
+from msd_publisher.workspace.project import SNAPSHOT, Project
 
 
 class Context:
@@ -15,6 +19,12 @@ class Context:
         self.settings = settings.load(project, contract=contract)
         self.memory = Memory(project)
         self.git = questions or git.Questions(project)
+
+    @cached_property
+    def missing_snapshots(self) -> list[Path]:
+        """Those that were missing when first asked for, though we may have written some since."""
+        snapshots = (root / SNAPSHOT for root in self.project.roots())
+        return [snapshot for snapshot in snapshots if not os.path.lexists(snapshot)]
 
     def warnings(self) -> list[Error]:
         """What went wrong for the whole project, once its roots are read."""

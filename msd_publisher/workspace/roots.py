@@ -1,5 +1,6 @@
 """Choosing one of a project's planning roots, as the host does."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from msd_publisher.errors import FileError, NoRootError
@@ -54,13 +55,13 @@ def usual(project: Project, base: Path, ledger: Ledger) -> Path:
     return streams[0]
 
 
-def is_usual(project: Project, root: Path, ledger: Ledger) -> bool:
-    """Whether someone who has chosen none may mean this root. Where no single one is meant, any may be."""
-    try:
+def meant_without_a_choice(project: Project, ledger: Ledger) -> set[Path]:
+    """The usual root. Where no single one is meant, any may be."""
+    with suppress(SeveralRootsError):
         meant = usual(project, project.planning, ledger)
-    except SeveralRootsError:
-        return True
-    return meant == root or not has_documents(meant, ledger)
+        if has_documents(meant, ledger):
+            return {meant}
+    return set(project.possible_roots(ledger))
 
 
 def pointed(project: Project, base: Path, ledger: Ledger) -> Path | None:

@@ -1,6 +1,5 @@
 """Whether git tracks a `state.json`, or has stashed it."""
 
-import os
 import shlex
 from pathlib import Path
 
@@ -40,8 +39,7 @@ def is_in_a_stash(context: Context, path: Path) -> bool | None:
     if repository is None or not repository.may_have_stashes():
         return False
     # A stash takes them all along, so one git call answers for them all.
-    snapshots = (root / SNAPSHOT for root in context.project.roots())
-    missing = [snapshot for snapshot in snapshots if snapshot == path or not os.path.lexists(snapshot)]
+    missing = context.missing_snapshots if path in context.missing_snapshots else [path]
     since = None if context.memory.has_published(path) else repository.linked_at()
     return context.git.has_stashed_any(missing, since=since)
 

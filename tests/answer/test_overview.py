@@ -7,9 +7,10 @@ import pytest
 import msd_publisher
 from msd_publisher.advice.model import ItemKind, Stage, StepAction
 from msd_publisher.cli.state.views import words
+from msd_publisher.freshness.ledger import Ledger
 from msd_publisher.plan.detail.model import DocumentKind
 from tests.advice.plans import folder, lay
-from tests.support import DATA, run, schema, state, write
+from tests.support import DATA, make_project, roadmap, run, schema, state, write
 
 CASES = sorted(path.name for path in (DATA / "cases").iterdir() if path.is_dir())
 
@@ -75,3 +76,18 @@ def test_a_plan_waits_since_its_latest_need(project):
         write(file, json.dumps(json.loads(file.read_bytes()) | {"phase": "gate", "updated_at": changed_at}))
         overview = msd_publisher.inspect(project)
         assert ([need.kind for need in overview.attention], overview.waiting_since) == (["blocker", "loop"], expected)
+
+
+@pytest.mark.parametrize("command", [["msd-publish"], ["msd-state", "projects", "--json"]], ids=" ".join)
+def test_many_workstreams_are_listed_no_more_often_than_few(tmp_path, monkeypatch, command):
+    listed, names = [], Ledger.names
+    monkeypatch.setattr(Ledger, "names", lambda self, *what: listed.append(what[0]) or names(self, *what))
+
+    def listings_with(count):
+        workstreams = make_project(tmp_path / str(count)) / ".planning/workstreams"
+        for number in range(count):
+            write(workstreams / f"{number}/ROADMAP.md", roadmap("Complete"))
+        run(*command, tmp_path / str(count))
+        return listed.count(workstreams)
+
+    assert 0 < listings_with(2) == listings_with(6)

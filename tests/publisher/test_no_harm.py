@@ -113,6 +113,15 @@ def test_a_plain_stash_does_not_keep_a_deleted_file_away(repository):
     assert statuses(repository) == OLD
 
 
+def test_a_stash_does_not_make_new_workstreams_wait_for_another_publish(repository):
+    finish_phase(repository)
+    git(repository, "stash")
+    for name in "abcde":
+        write(repository / f".planning/workstreams/{name}/ROADMAP.md", roadmap("Complete"))
+    report = publish(Project(repository), Request(background=True, waits_for_quiet=False), "test")
+    assert [outcome.result for outcome in report.outcomes] == ["written"] * 6
+
+
 def test_a_workstreams_folder_goes_with_its_branch(repository):
     git(repository, "switch", "-qc", "deck")
     write(repository / ".planning/workstreams/deck/ROADMAP.md", roadmap("Complete"))

@@ -68,4 +68,5 @@ def _fields(project: Project, sub_project: str | None, workstream: str | None) -
         return line_fields.of_several(project, several.roots, waiting_loops=waiting_loops) | {"source": "markdown"}
     answer = build(Context(project), root)
     source = "markdown" if answer.is_stale() else "file"
-    return line_fields.of(answer, waiting_loops=waiting_loops) | {"source": source}
+    usual = roots.meant_without_a_choice(project, Ledger())
+    return line_fields.of(answer, usual, waiting_loops=waiting_loops) | {"source": source}
