@@ -56,7 +56,7 @@ LOOK_FOR_RESULT = 0.02  # of either
 # The views
 PROGRESS_DELAY = 0.5  # before a search shows a bar
 READER_PAUSE = 0.5  # between a follower's looks at whether its reader is gone
-AGES_LAST = 20.0  # before a live view draws them anew
+AGES_LAST = 60.0  # before a live view draws them anew; they are shown in whole minutes
 IDLE_AFTER = 14 * 24 * 3600.0
 
 # The watcher and followers
